@@ -1,0 +1,201 @@
+"""One streamed round with an OpenAI-compatible provider."""
+
+import json
+import random
+import time
+import weakref
+from collections.abc import Callable
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+from functools import lru_cache
+from typing import Any
+
+import httpx2
+import openai
+from pydantic_core import PydanticSerializationError, to_json
+
+from casewise.domain.errors import RunFailure
+from casewise.model import failures
+from casewise.model.assembly import Assembly
+from casewise.model.cleaning import clean_text
+from casewise.model.endpoint import Endpoint
+from casewise.model.history import as_sent
+from casewise.model.reply import Message, Reply
+from casewise.model.stop import Stop
+from casewise.model.transport import CONNECTION_ERRORS, SILENCES, Watch, WatchedTransport, watching
+
+BACKOFF_SECONDS = (0.5, 1.0, 2.0)
+LONGEST_RETRY_AFTER = 60.0
+
+# Reading past [DONE] to the end of the body keeps the connection reusable, but is not worth a long wait.
+_DRAIN_SECONDS = 0.2
+
+
+class _Transient(Exception):
+    """A failure that another attempt may not meet."""
+
+    def __init__(self, failure: RunFailure, retry_after: float = 0.0) -> None:
+        self.failure, self.retry_after = failure, retry_after
+
+
+class _Drained(Exception):
+    """The server kept sending after [DONE]."""
+
+
+def complete(
+    endpoint: Endpoint,
+    messages: list[Message],
+    tools: list[dict[str, Any]],
+    *,
+    on_text: Callable[[str], None],
+    on_thinking: Callable[[str], None],
+    deadline: float,
+    stop: Stop,
+) -> Reply:
+    """Raises `Stopped` once `stop` is set or `deadline` (monotonic) passes, and `RunFailure` if the provider fails."""
+    provider = _provider(endpoint.base_url, endpoint.api_key.strip())
+    body = _request_body(endpoint, messages, tools)
+    backoffs = iter(BACKOFF_SECONDS)
+    while True:
+        watch = Watch(stop, deadline, endpoint.idle_seconds)
+        watch.check()
+        try:
+            with watching(watch):
+                return _attempt(provider, body, endpoint, Assembly(endpoint, on_text, on_thinking), watch)
+        except _Transient as transient:
+            watch.check()
+            backoff = next(backoffs, None)
+            if backoff is None:
+                raise transient.failure from None
+            pause = max(transient.retry_after, backoff * random.uniform(0.5, 1))
+            if pause > min(LONGEST_RETRY_AFTER, deadline - time.monotonic()):
+                raise transient.failure from None
+        stop.wait(pause)
+
+
+def _attempt(provider: "_Provider", body: bytes, endpoint: Endpoint, assembly: Assembly, watch: Watch) -> Reply:
+    try:
+        stream = provider.open_stream(body)
+    except openai.APIStatusError as error:
+        status = error.status_code
+        failure = failures.refused(status, error.body, endpoint)
+        if status in (408, 429) or status >= 500:
+            raise _Transient(failure, _retry_after(error.response.headers.get("retry-after", ""))) from None
+        raise failure from None
+    except SILENCES:
+        raise failures.silent(endpoint) from None
+    except CONNECTION_ERRORS as error:
+        raise _Transient(failures.unreachable(error)) from None
+    try:
+        with stream:
+            _read(stream.response, assembly, watch)
+    except (*SILENCES, _Drained):
+        if not assembly.is_whole:
+            raise failures.silent(endpoint) from None
+    except CONNECTION_ERRORS:
+        if not assembly.is_whole:
+            raise failures.ended_early() if assembly.has_released else _Transient(failures.ended_early()) from None
+    reply = assembly.finish()
+    watch.check()
+    return reply
+
+
+def _read(response: httpx2.Response, assembly: Assembly, watch: Watch) -> None:
+    """One network read can hold hundreds of HTTP chunks. They are taken together, just before the next read."""
+    blocks: list[bytes] = []
+    drain_until = float("inf")
+
+    def take() -> None:
+        if blocks:
+            joined = b"".join(blocks)
+            blocks.clear()
+            assembly.feed(joined)
+
+    def before_read() -> None:
+        nonlocal drain_until
+        take()
+        if assembly.done:
+            watch.idle_seconds = _DRAIN_SECONDS
+            drain_until = min(drain_until, time.monotonic() + _DRAIN_SECONDS)
+            if time.monotonic() > drain_until:
+                raise _Drained
+
+    watch.before_read = before_read
+    waiting_for_first = True
+    try:
+        for block in response.iter_raw():
+            blocks.append(block)
+            if waiting_for_first:
+                take()
+                waiting_for_first = not assembly.has_released
+    finally:
+        take()
+
+
+def _request_body(endpoint: Endpoint, messages: list[Message], tools: list[dict[str, Any]]) -> bytes:
+    body = {
+        "model": endpoint.model,
+        "messages": [as_sent(message, endpoint) for message in messages],
+        **({"tools": tools} if tools else {}),
+        endpoint.max_tokens_field: endpoint.max_output_tokens,
+        "stream": True,
+        "stream_options": {"include_usage": True},
+    }
+    try:
+        return to_json(body)
+    except PydanticSerializationError:  # a lone surrogate
+        return clean_text(json.dumps(body, ensure_ascii=False)).encode()
+
+
+def _retry_after(header: str) -> float:
+    """The header holds either seconds or a date."""
+    with suppress(ValueError):
+        return max(0.0, float(header))
+    with suppress(ValueError, OverflowError):
+        return parsedate_to_datetime(header).timestamp() - time.time()
+    return 0.0
+
+
+class _Provider(openai.OpenAI):
+    def __init__(self, url: httpx2.URL, api_key: str) -> None:
+        transport = WatchedTransport(url)
+        super().__init__(
+            # A local server needs no key, but the package insists on one.
+            api_key=api_key or "none",
+            base_url=url,
+            max_retries=0,
+            http_client=httpx2.Client(transport=transport, follow_redirects=False, trust_env=False),
+        )
+        self._completions_url = str(url.copy_with(path=url.path.rstrip("/") + "/chat/completions"))
+        weakref.finalize(self, transport.close)
+
+    @property
+    def default_headers(self) -> dict[str, str | openai.Omit]:
+        """Replaces the package's, which include the organisation, project and headers of OPENAI_* variables."""
+        return {
+            "Authorization": f"Bearer {self.api_key}",
+            "Content-Type": "application/json",
+            "Accept": "application/json, text/event-stream",
+            "Accept-Encoding": "identity",
+            "User-Agent": self.user_agent,
+        }
+
+    def open_stream(self, body: bytes) -> openai.Stream[object]:
+        # Typed chunks would double the CPU of a turn, and they reject shapes that real servers send.
+        return self.post(
+            self._completions_url, content=body, cast_to=object, stream=True, stream_cls=openai.Stream[object]
+        )
+
+
+@lru_cache(maxsize=32)
+def _provider(base_url: str, api_key: str) -> _Provider:
+    if not (api_key.isascii() and api_key.isprintable()):
+        raise failures.misconfigured("The API key holds characters that an HTTP header cannot carry.")
+    try:
+        url = httpx2.URL(base_url.strip())
+        url.raw_host.decode().encode("idna")  # as the name look-up will
+    except (httpx2.InvalidURL, UnicodeError):
+        url = httpx2.URL()
+    if url.scheme not in ("http", "https") or not url.host or not 0 <= (url.port or 0) < 2**16:
+        raise failures.misconfigured("The base URL is not an http or https address.")
+    return _Provider(url, api_key)

@@ -1,0 +1,138 @@
+"""Keeps the messages sent to a model well formed and within its window."""
+
+import json
+import math
+import string
+from collections.abc import Iterable
+from typing import Any
+
+from casewise.model import failures
+from casewise.model.endpoint import Endpoint
+from casewise.model.reply import REASONING_FIELDS, Message
+
+NO_RESULT = "This call was interrupted and has no result. It may or may not have run."
+CUT_NOTE = "[The rest of this result was cut to fit the context window. Do not guess at it.]"
+
+_MESSAGE_OVERHEAD = 5
+_LETTERS = (string.ascii_letters + " ").encode()
+_DIGITS = string.digits.encode()
+_ASCII = bytes(range(128))
+_VALUE_CHARACTERS = string.ascii_letters + string.digits + ".:-"
+
+
+def well_formed(messages: list[Message]) -> list[Message]:
+    """Each tool call is followed by exactly one result, and no result stands without its call."""
+    mended: list[Message] = []
+    waiting: list[str] = []
+
+    def give_up_waiting() -> None:
+        mended.extend({"role": "tool", "tool_call_id": call_id, "content": NO_RESULT} for call_id in waiting)
+
+    for message in messages:
+        if message["role"] != "tool":
+            if waiting:
+                give_up_waiting()
+            waiting = [call["id"] for call in message.get("tool_calls") or ()]
+            mended.append(message)
+        elif message.get("tool_call_id") in waiting:
+            waiting.remove(message["tool_call_id"])
+            mended.append(message)
+    give_up_waiting()
+    return mended
+
+
+def as_sent(message: Message, endpoint: Endpoint) -> Message:
+    """Some providers refuse a stored message with its reasoning, and others refuse it without."""
+    if message["role"] != "assistant":
+        return message
+    if not message.keys().isdisjoint(REASONING_FIELDS):
+        if endpoint.replay_reasoning:
+            return message
+        return {name: value for name, value in message.items() if name not in REASONING_FIELDS}
+    if endpoint.replay_reasoning and message.get("tool_calls"):
+        return {**message, REASONING_FIELDS[0]: ""}
+    return message
+
+
+def estimate_tokens(text: str) -> int:
+    """Errs on the high side. Many tokenizers spend a token on each digit, and about one on each Chinese character."""
+    whole = text.encode(errors="replace")
+    no_letters = whole.translate(None, _LETTERS)
+    no_digits = no_letters.translate(None, _DIGITS)
+    wide = len(no_digits.translate(None, _ASCII))
+    letters, digits, marks = len(whole) - len(no_letters), len(no_letters) - len(no_digits), len(no_digits) - wide
+    return math.ceil(letters * 0.28 + digits + marks * 0.7 + wide * 0.4)
+
+
+def fit(messages: list[Message], tools: list[dict[str, Any]], endpoint: Endpoint) -> list[Message]:
+    """Leaves room for the reply by giving up the oldest material first.
+
+    Earlier turns lose their tool results and then go whole. Only then does the turn in progress lose its results,
+    and last its rounds. System messages and the newest user message always stay.
+    """
+    room = endpoint.window - endpoint.max_output_tokens - (_json_tokens(tools) if tools else 0)
+    draft = _Draft(messages, endpoint, room)
+    if draft.excess <= 0:
+        return list(messages)
+    newest = max((at for at, message in enumerate(messages) if message["role"] == "user"), default=-1)
+    for span, opener in ((range(newest), "user"), (range(newest + 1, len(messages)), "assistant")):
+        draft.cut_results(span)
+        draft.drop_groups(span, opener)
+    if draft.excess > 0:
+        raise failures.context_too_large(
+            f"The prompt, the tools and the question are about {draft.excess:,} tokens too long for a window of "
+            f"{endpoint.window:,} with {endpoint.max_output_tokens:,} kept for the reply."
+        )
+    return list(draft.kept.values())
+
+
+class _Draft:
+    def __init__(self, messages: list[Message], endpoint: Endpoint, room: int) -> None:
+        self.kept = dict(enumerate(messages))
+        self._costs = [_message_tokens(as_sent(message, endpoint)) for message in messages]
+        self.excess = sum(self._costs) - room
+
+    def cut_results(self, span: Iterable[int]) -> None:
+        for at in span:
+            if self.excess <= 0:
+                return
+            message = self.kept[at]
+            if message["role"] == "tool":
+                shorter = {**message, "content": _cut(message["content"], self.excess)}
+                if (saved := self._costs[at] - _message_tokens(shorter)) > 0:
+                    self.kept[at] = shorter
+                    self._costs[at] -= saved
+                    self.excess -= saved
+
+    def drop_groups(self, span: Iterable[int], opener: str) -> None:
+        """Stops only at a message that opens a group, so that a call never parts from its result."""
+        if self.excess <= 0:
+            return
+        for at in span:
+            role = self.kept[at]["role"]
+            if role == opener and self.excess <= 0:
+                return
+            if role != "system":
+                del self.kept[at]
+                self.excess -= self._costs[at]
+
+
+def _cut(text: str, excess: int) -> str:
+    allowed = estimate_tokens(text) - excess - estimate_tokens("\n" + CUT_NOTE)
+    while text and (tokens := estimate_tokens(text)) > allowed:
+        text = text[: len(text) * max(allowed, 0) // tokens]
+    # Half a figure or half a handle would read as another one.
+    text = text.rstrip(_VALUE_CHARACTERS)
+    return f"{text}\n{CUT_NOTE}" if text else CUT_NOTE
+
+
+def _message_tokens(message: Message) -> int:
+    tokens = _MESSAGE_OVERHEAD
+    for name, value in message.items():
+        if value and name != "role":
+            tokens += estimate_tokens(value) if isinstance(value, str) else _json_tokens(value)
+    return tokens
+
+
+def _json_tokens(value: Any) -> int:
+    return estimate_tokens(json.dumps(value, ensure_ascii=False, separators=(",", ":")))
