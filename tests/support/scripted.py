@@ -89,7 +89,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def handle(self):
         self.server.model.connections.append(self.connection)
-        with suppress(ConnectionError):
+        with suppress(OSError):
             super().handle()
 
     def do_POST(self):
@@ -131,7 +131,7 @@ class _Server(ThreadingHTTPServer):
 
 
 class ScriptedModel:
-    def __init__(self):
+    def __init__(self, tls=None):
         self.requests = []
         self.raw = []
         self.headers = []
@@ -142,7 +142,9 @@ class ScriptedModel:
         self._lock = threading.Lock()
         self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.model = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self._server.server_port}/v1"
 
     def __enter__(self):
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()

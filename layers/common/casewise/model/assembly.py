@@ -54,7 +54,8 @@ class Assembly:
         self._take_all(self._reader.feed(block), last=False)
 
     def finish(self) -> Reply:
-        self._take_all(() if self.is_whole else self._reader.finish(), last=True)
+        # Once the answer is whole, a last line still counts if it is complete, and is no loss if it is cut off.
+        self._take_all(self._reader.feed(b"\n") if self.is_whole else self._reader.finish(), last=True)
         if not self._finish:
             raise failures.ended_early()
         if self._finish not in _SUCCESSES:

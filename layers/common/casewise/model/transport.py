@@ -71,12 +71,16 @@ def _interruptibly(work: Callable[[], T], discard: Callable[[T], None] = lambda 
         except Exception as error:
             outcome.set_exception(error)
 
+    def abandon(late: Future[T]) -> None:
+        if late.exception() is None:
+            discard(late.result())
+
     threading.Thread(target=run, daemon=True).start()
     try:
         while not wait([outcome], _GLANCE_SECONDS).done:
             _watch.get().check()
     except BaseException:
-        outcome.add_done_callback(lambda late: late.exception() or discard(late.result()))
+        outcome.add_done_callback(abandon)
         raise
     return outcome.result()
 

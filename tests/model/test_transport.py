@@ -1,0 +1,66 @@
+import datetime
+import ipaddress
+import socket
+import ssl
+
+import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+
+from tests.support.scripted import ScriptedModel, say, stall
+
+
+@pytest.fixture
+def certificate(tmp_path):
+    key = ec.generate_private_key(ec.SECP256R1())
+    name = x509.Name.from_rfc4514_string("CN=model")
+    now, day = datetime.datetime.now(datetime.UTC), datetime.timedelta(days=1)
+    signed = (
+        x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
+        .add_extension(x509.SubjectAlternativeName([x509.IPAddress(ipaddress.ip_address("127.0.0.1"))]), False)
+        .sign(key, hashes.SHA256())
+    )
+    pem = serialization.Encoding.PEM
+    path = tmp_path / "model.pem"
+    path.write_bytes(
+        signed.public_bytes(pem)
+        + key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    )
+    return path
+
+
+@pytest.fixture
+def secure(certificate):
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate)
+    with ScriptedModel(tls=context) as scripted:
+        yield scripted
+
+
+def test_one_tls_connection_serves_slow_replies_and_long_requests(ask, secure, certificate, monkeypatch):
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    secure.script(say("ab", chunk=1, pace=0.12), say("c"), stall())
+
+    assert ask(base_url=secure.url).text == "ab"
+    assert ask(base_url=secure.url, messages=[{"role": "user", "content": "x" * 500_000}]).text == "c"
+    assert ask.failure(base_url=secure.url, idle_seconds=0.2).code == "MODEL_TIMEOUT"
+    assert secure.closed.wait(1)
+    assert len(secure.connections) == 1
+
+
+def test_an_untrusted_certificate_is_refused(ask, secure):
+    assert "certificate is not trusted" in ask.failure(base_url=secure.url).message
+    assert secure.requests == []
+
+
+def test_a_configured_proxy_carries_requests_except_to_this_machine(ask, server, monkeypatch):
+    with ScriptedModel() as proxy, socket.socket() as behind:
+        behind.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("http_proxy", proxy.url.removesuffix("/v1"))
+        monkeypatch.setenv("no_proxy", "")
+        proxy.script(say("proxied"))
+
+        # 127.1 is loopback in a spelling that does not count as this machine.
+        assert ask(base_url=f"http://127.1:{behind.getsockname()[1]}/v1").text == "proxied"
+        assert ask(say("direct")).text == "direct"
