@@ -1,0 +1,85 @@
+"""From a Function URL event to its answer. Errors become HTTP here and nowhere else."""
+
+import importlib
+import pkgutil
+import time
+from functools import cache
+from typing import Any, Literal, Protocol
+
+from psycopg.errors import DeadlockDetected, ForeignKeyViolation, SerializationFailure
+
+from casewise.api.routing import Event, Route
+from casewise.domain.errors import CallerError, Conflict, NotFound, SetupError
+from casewise.domain.logs import log_failure, logger
+from casewise.domain.types import Model
+
+Function = Literal["records", "sessions", "catalog", "stream"]
+Response = dict[str, Any]
+HEADERS = {"content-type": "application/json", "cache-control": "no-store", "x-content-type-options": "nosniff"}
+
+
+class Context(Protocol):
+    @property
+    def aws_request_id(self) -> str: ...
+
+    def get_remaining_time_in_millis(self) -> int: ...
+
+
+class Problem(Model):
+    code: str
+    message: str
+
+
+class WrongMethod(CallerError):
+    status = 405
+    code = "METHOD_NOT_ALLOWED"
+
+
+@cache
+def routes_of(function: Function) -> list[Route]:
+    """The routes of every module in the function's package, fixed paths before those with parts."""
+    package = importlib.import_module(f"casewise.api.{function}")
+    modules = [importlib.import_module(f"{package.__name__}.{m.name}") for m in pkgutil.iter_modules(package.__path__)]
+    routes = [route for module in modules if hasattr(module, "router") for route in module.router.routes]
+    return sorted(routes, key=lambda route: route.path.count("{"))
+
+
+def find(function: Function, event: Event) -> tuple[Route, dict[str, str]]:
+    matches = [(route, match) for route in routes_of(function) if (match := route.pattern.fullmatch(event["rawPath"]))]
+    for route, match in matches:
+        if route.method == event["requestContext"]["http"]["method"]:
+            return route, match.groupdict()
+    raise WrongMethod("This path takes another method.") if matches else NotFound("There is no such route.")
+
+
+def failure(error: Exception, context: Context) -> Response:
+    if isinstance(error, ForeignKeyViolation | SerializationFailure | DeadlockDetected):
+        error = Conflict("Somebody changed or deleted this at the same moment. Nothing was stored; try again.")
+    if isinstance(error, CallerError):
+        status, problem = error.status, Problem(code=error.code, message=error.message)
+    elif isinstance(error, SetupError):
+        status, problem = 503, Problem(code="NOT_SET_UP", message=str(error))
+    else:
+        log_failure(error, request_id=context.aws_request_id)
+        status, problem = 500, Problem(code="INTERNAL", message=f"Request {context.aws_request_id} failed.")
+    return {"statusCode": status, "headers": HEADERS, "body": problem.model_dump_json()}
+
+
+def log_request(route: Route | None, status: int, started: float, context: Context) -> None:
+    # The route's template and not its path or query, which can hold a name or a number.
+    name = route and f"{route.method} {route.path}"
+    elapsed = round((time.monotonic() - started) * 1000, 1)
+    logger().info("request", route=name, status=status, ms=elapsed, request_id=context.aws_request_id)
+
+
+def answer(function: Function, event: Event, context: Context) -> Response:
+    started, route = time.monotonic(), None
+    try:
+        route, parts = find(function, event)
+        result = route.function(**route.arguments(event, parts))
+        body = "{}" if result is None else route.answer.dump_json(result, by_alias=True).decode()
+        response: Response = {"statusCode": 200, "headers": HEADERS, "body": body}
+    except Exception as error:
+        response = failure(error, context)
+    log_request(route, response["statusCode"], started, context)
+    return response

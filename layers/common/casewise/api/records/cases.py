@@ -1,0 +1,112 @@
+"""Cases, their members and dates, and the audit log."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator
+
+from casewise.api.routing import Router
+from casewise.db import cases
+from casewise.db.cases import AuditEntry, Case, Member, SensitiveDate
+from casewise.db.scope import CaseScope
+from casewise.domain.types import Day, Input, Language, Model, Name, Page, PageRequest, User, Zone
+
+router = Router()
+
+
+def _known_region(region: str) -> str:
+    from phonenumbers import SUPPORTED_REGIONS
+
+    if region.upper() not in SUPPORTED_REGIONS:
+        raise ValueError("not a two-letter country code, such as CN")
+    return region.upper()
+
+
+class NewCase(Input):
+    name: Name
+    timezone: Zone = "Asia/Shanghai"
+    region: Annotated[str, AfterValidator(_known_region)] = "CN"
+    language: Language = "zh"
+
+
+class CaseChange(Input):
+    """The zone and region are fixed, as stored months and numbers depend on them."""
+
+    name: Name | None = None
+    language: Language | None = None
+
+
+class NewMember(Input):
+    user_id: Name
+
+
+class Me(Model):
+    user_id: str
+    admin: bool
+
+
+@router.get("/me")
+def who_am_i(user: User) -> Me:
+    return Me(user_id=user.id, admin=user.admin)
+
+
+@router.post("/cases")
+def create_case(user: User, body: NewCase) -> Case:
+    return cases.read(cases.create(user, body.name, body.timezone, body.region, body.language))
+
+
+@router.get("/cases")
+def list_cases(user: User, query: PageRequest) -> Page[Case]:
+    return cases.of_user(user, query)
+
+
+@router.get("/cases/{case_id}")
+def read_case(case: CaseScope) -> Case:
+    return cases.read(case)
+
+
+@router.patch("/cases/{case_id}")
+def change_case(case: CaseScope, body: CaseChange) -> Case:
+    cases.change(case, body.name, body.language)
+    return cases.read(case)
+
+
+@router.delete("/cases/{case_id}")
+def delete_case(case: CaseScope) -> None:
+    cases.delete(case)
+
+
+@router.get("/cases/{case_id}/members")
+def list_members(case: CaseScope) -> list[Member]:
+    return cases.members(case)
+
+
+@router.post("/cases/{case_id}/members")
+def add_member(case: CaseScope, body: NewMember) -> list[Member]:
+    cases.add_member(case, body.user_id)
+    return cases.members(case)
+
+
+@router.delete("/cases/{case_id}/members/{user_id}")
+def remove_member(case: CaseScope, user_id: Name) -> None:
+    cases.remove_member(case, user_id)
+
+
+@router.get("/cases/{case_id}/dates")
+def list_dates(case: CaseScope) -> list[SensitiveDate]:
+    return cases.sensitive_dates(case)
+
+
+@router.post("/cases/{case_id}/dates")
+def add_date(case: CaseScope, body: SensitiveDate) -> list[SensitiveDate]:
+    cases.mark_date(case, body)
+    return cases.sensitive_dates(case)
+
+
+@router.delete("/cases/{case_id}/dates/{day}")
+def remove_date(case: CaseScope, day: Day) -> None:
+    cases.unmark_date(case, day)
+
+
+@router.get("/cases/{case_id}/audit")
+def read_audit_log(case: CaseScope, query: PageRequest) -> Page[AuditEntry]:
+    return cases.audit_log(case, query)

@@ -1,0 +1,136 @@
+"""Cases, their members, their sensitive dates and their audit log."""
+
+from datetime import date, datetime
+from typing import Any
+
+from casewise.db.scope import CaseScope, Db, open_case
+from casewise.domain.errors import Conflict, NotFound
+from casewise.domain.types import Day, Id, Language, Model, Name, Page, PageRequest, User, new_id
+
+COLUMNS = "case_id as id, name, timezone, region, language, fictional, created_by, create_at"
+
+
+class Case(Model):
+    id: Id
+    name: str
+    timezone: str
+    region: str
+    language: Language
+    fictional: bool
+    created_by: str
+    create_at: datetime
+
+
+class Member(Model):
+    user_id: str
+    create_at: datetime
+
+
+class SensitiveDate(Model):
+    day: Day
+    label: Name
+
+
+class AuditEntry(Model):
+    id: Id
+    user_id: str
+    action: str
+    detail: dict[str, Any]
+    create_at: datetime
+
+
+def create(
+    user: User,
+    name: str,
+    timezone: str = "Asia/Shanghai",
+    region: str = "CN",
+    language: Language = "zh",
+    *,
+    fictional: bool = False,
+) -> CaseScope:
+    case = CaseScope(new_id(), user)
+    case.batch(
+        (
+            "insert into cases"
+            " values (%(case_id)s, %(name)s, %(zone)s, %(region)s, %(language)s, %(fictional)s, %(by)s)",
+            dict(name=name, zone=timezone, region=region, language=language, fictional=fictional, by=user.id),  # noqa: C408
+        ),
+        ("insert into case_member values (%(case_id)s, %(user)s)", {"user": user.id}),
+        case.audit_statement("case.create"),
+    )
+    return open_case(user, case.id)
+
+
+def of_user(user: User, page: PageRequest) -> Page[Case]:
+    return Db().page(Case, page, f"select {COLUMNS} from cases_of(%(user)s) order by create_at desc, id", user=user.id)
+
+
+def read(case: CaseScope) -> Case:
+    found = case.models(Case, f"select {COLUMNS} from cases where case_id = %(case_id)s")
+    if not found:
+        raise NotFound("caseId: the case has been deleted.")
+    return found[0]
+
+
+def change(case: CaseScope, name: str | None, language: Language | None) -> None:
+    case.batch(
+        (
+            "update cases set name = coalesce(%(name)s, name), language = coalesce(%(language)s, language)"
+            " where case_id = %(case_id)s",
+            {"name": name, "language": language},
+        ),
+        case.audit_statement("case.change"),
+    )
+
+
+def delete(case: CaseScope) -> None:
+    case.rows("delete from cases where case_id = %(case_id)s")
+
+
+def members(case: CaseScope) -> list[Member]:
+    return case.models(Member, "select * from case_member where case_id = %(case_id)s order by create_at, user_id")
+
+
+def add_member(case: CaseScope, user_id: str) -> None:
+    case.batch(
+        ("insert into case_member values (%(case_id)s, %(user)s) on conflict do nothing", {"user": user_id}),
+        case.audit_statement("member.add", member=user_id),
+    )
+
+
+def remove_member(case: CaseScope, user_id: str) -> None:
+    with case.transaction() as tx:
+        # Locked, or two members could remove each other and leave the case to nobody.
+        current = tx.values("select user_id from case_member where case_id = %(case_id)s order by 1 for update")
+        if user_id not in current:
+            raise NotFound("userId: not a member of this case.")
+        if len(current) == 1:
+            raise Conflict("userId: a case needs at least one member.", code="LAST_MEMBER")
+        tx.rows("delete from case_member where case_id = %(case_id)s and user_id = %(user)s", user=user_id)
+        tx.audit("member.remove", member=user_id)
+
+
+def sensitive_dates(case: CaseScope) -> list[SensitiveDate]:
+    return case.models(SensitiveDate, "select day, label from sensitive_date where case_id = %(case_id)s order by day")
+
+
+def mark_date(case: CaseScope, marked: SensitiveDate) -> None:
+    case.batch(
+        (
+            "insert into sensitive_date values (%(case_id)s, %(day)s, %(label)s)"
+            " on conflict (case_id, day) do update set label = excluded.label",
+            {"day": marked.day, "label": marked.label},
+        ),
+        case.audit_statement("date.add", day=marked.day.isoformat()),
+    )
+
+
+def unmark_date(case: CaseScope, day: date) -> None:
+    case.batch(
+        ("delete from sensitive_date where case_id = %(case_id)s and day = %(day)s", {"day": day}),
+        case.audit_statement("date.remove", day=day.isoformat()),
+    )
+
+
+def audit_log(case: CaseScope, page: PageRequest) -> Page[AuditEntry]:
+    return case.page(AuditEntry, page, "select * from audit_log where case_id = %(case_id)s order by id desc")

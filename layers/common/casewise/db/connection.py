@@ -1,0 +1,95 @@
+"""Connections, kept between requests and lent for one statement or one transaction."""
+
+import select
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Literal
+
+import psycopg
+from psycopg.pq import TransactionStatus
+from psycopg.rows import dict_row
+
+from casewise.db.credentials import open_as
+from casewise.domain.errors import SetupError, Unavailable
+from casewise.domain.settings import settings
+
+Connection = psycopg.Connection[dict[str, Any]]
+Lane = Literal["requests", "heartbeats", "sql"]
+"""Heartbeats have connections of their own, so that busy requests cannot cost a run its lease."""
+
+WAIT_SECONDS = 20
+CAN_BYPASS = """
+    select exists (
+        select from pg_roles
+        where pg_has_role(oid, 'member')
+          and (rolsuper or rolbypassrls or oid = (select relowner from pg_class where oid = to_regclass('cases')))
+    ) as can_bypass
+"""
+
+
+def connect(url: str) -> Connection:
+    # Nothing is prepared: a transaction pooler forbids it, and one plan does not fit a small and a large case.
+    return psycopg.connect(
+        url, autocommit=True, row_factory=dict_row, prepare_threshold=None, connect_timeout=settings().connect_seconds
+    )
+
+
+class _Pool:
+    """No threads and no idle minimum, unlike psycopg_pool: Lambda freezes threads, and Aurora pauses when idle."""
+
+    def __init__(self, lane: Lane) -> None:
+        self.login: Literal["app", "sql"] = "sql" if lane == "sql" else "app"
+        self.idle: list[Connection] = []
+        self.slots = threading.BoundedSemaphore(settings().connections if lane == "requests" else 4)
+
+    def take(self) -> Connection:
+        while True:
+            try:
+                connection = self.idle.pop()
+            except IndexError:
+                return self._open()
+            # An idle connection has something to read only when the server has closed it.
+            poll = select.poll()
+            poll.register(connection.fileno(), select.POLLIN)
+            if not poll.poll(0):
+                return connection
+            connection.close()
+
+    def _open(self) -> Connection:
+        connection = open_as(self.login, connect)
+        if connection.execute(CAN_BYPASS).fetchall()[0]["can_bypass"]:
+            connection.close()
+            raise SetupError("The functions' database role could bypass row-level security. Use the application role.")
+        return connection
+
+
+_pools: dict[Lane, _Pool] = {}
+
+
+@contextmanager
+def borrow(lane: Lane = "requests") -> Iterator[Connection]:
+    pool = _pools.get(lane) or _pools.setdefault(lane, _Pool(lane))
+    if not pool.slots.acquire(timeout=WAIT_SECONDS):
+        raise Unavailable("The database is busy. Try again shortly.", code="DATABASE_BUSY")
+    connection = None
+    try:
+        connection = pool.take()
+        yield connection
+    except psycopg.Error as error:
+        if connection is None or connection.closed:
+            raise Unavailable("The database cannot be reached.", code="DATABASE_UNAVAILABLE") from error
+        raise
+    finally:
+        if connection is not None:
+            if connection.info.transaction_status == TransactionStatus.IDLE and _pools.get(lane) is pool:
+                pool.idle.append(connection)
+            else:
+                connection.close()
+        pool.slots.release()
+
+
+def close_all() -> None:
+    while _pools:
+        for connection in _pools.popitem()[1].idle:
+            connection.close()

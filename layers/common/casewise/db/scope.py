@@ -1,0 +1,143 @@
+"""Queries run through a scope. A case's scope binds `case_id`, and row-level security stands behind it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import copy
+from typing import Any, Self, TypeVar
+from zoneinfo import ZoneInfo
+
+from psycopg import Cursor
+from psycopg.types.json import Jsonb
+from pydantic import BaseModel
+
+from casewise.db.connection import Connection, Lane, borrow
+from casewise.domain.errors import Forbidden
+from casewise.domain.types import Language, Page, PageRequest, User
+
+M = TypeVar("M", bound=BaseModel)
+Record = dict[str, Any]
+Statement = tuple[str, dict[str, Any]]
+ENTER = "select set_config('casewise.case_id', %s, true)"
+
+
+class Db:
+    """Reaches the tables that belong to no case. It holds a connection only inside `transaction`."""
+
+    def __init__(self) -> None:
+        self.id: int | None = None
+        self.lane: Lane = "requests"
+        self._connection: Connection | None = None
+
+    @property
+    def connection(self) -> Connection:
+        assert self._connection, "only a transaction has a connection"
+        return self._connection
+
+    @contextmanager
+    def transaction(self, *, snapshot: bool = False) -> Iterator[Self]:
+        """Yields a scope whose statements commit together. With `snapshot` they all see one moment."""
+        if self._connection:
+            yield self
+            return
+        with borrow(self.lane) as connection, connection.transaction():
+            if snapshot:
+                # Analyses compute between reads, and hold no lock that a run could be waiting for.
+                connection.execute(
+                    "set transaction isolation level repeatable read;"
+                    "set local idle_in_transaction_session_timeout = '5min'"
+                )
+            connection.execute(ENTER, [str(self.id or "")])
+            pinned = copy(self)
+            pinned._connection = connection
+            yield pinned
+
+    def batch(self, *statements: Statement) -> list[list[Record]]:
+        """Runs statements atomically in one round trip, and gives the rows of each."""
+        if self._connection:
+            return [_fetch(self._send(self._connection, statement)) for statement in statements]
+        with borrow(self.lane) as connection:
+            with connection.pipeline():
+                connection.execute(ENTER, [str(self.id or "")])
+                cursors = [self._send(connection, statement) for statement in statements]
+            return [_fetch(cursor) for cursor in cursors]
+
+    def _send(self, connection: Connection, statement: Statement) -> Cursor[Record]:
+        sql, params = statement
+        return connection.execute(sql, {**params, "case_id": self.id}, binary=True)
+
+    def rows(self, sql: str, /, **params: Any) -> list[Record]:
+        return self.batch((sql, params))[0]
+
+    def row(self, sql: str, /, **params: Any) -> Record | None:
+        return next(iter(self.rows(sql, **params)), None)
+
+    def values(self, sql: str, /, **params: Any) -> list[Any]:
+        """The first column of every row."""
+        return [next(iter(row.values())) for row in self.rows(sql, **params)]
+
+    def value(self, sql: str, /, **params: Any) -> Any:
+        return next(iter(self.values(sql, **params)), None)
+
+    def models(self, model: type[M], sql: str, /, **params: Any) -> list[M]:
+        return [model.model_validate(row) for row in self.rows(sql, **params)]
+
+    def page(self, model: type[M], request: PageRequest, sql: str, /, **params: Any) -> Page[M]:
+        counted, rows = self.batch(
+            (f"select count(*) from ({sql}) as matching", params),
+            (f"{sql} limit {request.size:d} offset {request.offset:d}", params),
+        )
+        return Page.of([model.model_validate(row) for row in rows], counted[0]["count"], request)
+
+
+def _fetch(cursor: Cursor[Record]) -> list[Record]:
+    return cursor.fetchall() if cursor.description else []
+
+
+class CaseScope(Db):
+    """One user's reach into one case. Get it from `open_case`, which checks membership."""
+
+    id: int
+    name: str
+    timezone: str
+    region: str
+    language: Language
+    fictional: bool
+
+    def __init__(self, case_id: int, user: User) -> None:
+        super().__init__()
+        self.id = case_id
+        self.user = user
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
+
+    def audit_statement(self, action: str, **detail: Any) -> Statement:
+        return (
+            "insert into audit_log (case_id, user_id, action, detail)"
+            " values (%(case_id)s, %(user)s, %(action)s, %(detail)s)",
+            {"user": self.user.id, "action": action, "detail": Jsonb(detail)},
+        )
+
+    def audit(self, action: str, **detail: Any) -> None:
+        self.batch(self.audit_statement(action, **detail))
+
+    def last_import(self) -> int:
+        """What a report pins as `through`."""
+        sql = "select coalesce(max(no), 0) from import_file where case_id = %(case_id)s and status = 'DONE'"
+        return int(self.value(sql))
+
+
+def open_case(user: User, case_id: int) -> CaseScope:
+    case = CaseScope(case_id, user)
+    row = case.row(
+        """
+        select name, timezone, region, language, fictional from cases join case_member using (case_id)
+        where case_id = %(case_id)s and user_id = %(user)s
+        """,
+        user=user.id,
+    )
+    if row is None:
+        raise Forbidden("caseId: you are not a member of this case.")
+    vars(case).update(row)
+    return case

@@ -1,0 +1,75 @@
+"""Rows that a model may cite. A fact is one cell of such a row, named as in R7.pairTotalCalls."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from casewise.domain.types import Day, Model, Month, Period, Words, words
+
+Unit = Literal[
+    # Figures. `percent` runs from 0 to 100, `money` is an exact decimal as a string, `count` is any other tally.
+    "calls", "texts", "transfers", "months", "days", "hours", "seconds", "percent", "money", "contacts", "count",
+    # Moments in the case's zone: 2024-01, 2024-01-31, 2024-01-31 23:05:00, and an hour of the day from 0 to 23.
+    "month", "date", "time", "hour",
+    # One handle, or several with spaces between them.
+    "party",
+    # `label` is a word that the code chose. `text` is the case's own free text, which is redacted for a model.
+    "label", "text",
+]  # fmt: skip
+Value = int | float | str | None
+No = Annotated[int, Field(ge=0, lt=2**31)]
+
+
+class Source(Period):
+    """Selects the records behind a row. An empty list does not restrict."""
+
+    records: Literal["calls", "transfers", "meetings", "document"] = "calls"
+    owns: list[No] = Field(default=[], max_length=10_000, description="Phone or account numbers, as in handles")
+    others: list[No] = Field(default=[], max_length=10_000)
+    months: list[Month] = Field(default=[], max_length=10_000)
+    dates: list[Day] = Field(default=[], max_length=10_000)
+    hours: list[Annotated[int, Field(ge=0, le=23)]] = Field(default=[], max_length=24)
+    weekdays: list[Annotated[int, Field(ge=0, le=6)]] = Field(default=[], max_length=7, description="Monday is 0")
+    direction: Literal["out", "in"] | None = None
+    kind: Literal["call", "text"] | None = None
+    rows: list[tuple[No, No, No]] = Field(
+        default=[], max_length=10_000, description="Exact records: import number, sheet, row (a document's passage)"
+    )
+    through: No | None = Field(default=None, description="The last import that counts; all of them when absent")
+
+
+class Column(Model):
+    name: str
+    unit: Unit
+    label: Words
+
+
+def column(name: str, unit: Unit, zh: str, en: str) -> Column:
+    return Column(name=name, unit=unit, label=words(zh, en))
+
+
+class Row(Model):
+    id: str = Field(default="", description="Given when a session stores the row")
+    cells: dict[str, Value]
+    source: Source | None = None
+    cell_sources: dict[str, Source | None] = Field(
+        default={}, description="For a cell whose records differ from the row's, such as a baseline"
+    )
+
+    def source_of(self, name: str) -> Source | None:
+        return self.cell_sources.get(name, self.source)
+
+
+class Table(Model):
+    """What a tool or an analysis found. `total` above the number of rows means that it was cut."""
+
+    columns: list[Column]
+    rows: list[Row]
+    total: int
+    note: str | None = Field(default=None, description="Written by code, with handles only")
+
+
+class Plain(Model):
+    """A tool's result that holds no facts. The tool answers for keeping names and numbers out of it."""
+
+    data: dict[str, Any]

@@ -1,0 +1,87 @@
+"""Plays the part of the Function URLs: turns each HTTP request into an event for the function that serves it."""
+
+import base64
+import importlib
+import time
+import uuid
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from http import HTTPStatus
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+from casewise.api.http import Function, Response, answer, failure
+from casewise.api.routing import MAX_BODY, Event
+from casewise.domain.errors import TooLarge
+from casewise.domain.settings import settings
+
+
+@dataclass
+class LocalContext:
+    seconds: float
+    aws_request_id: str = field(default_factory=lambda: str(uuid.uuid4()))
+    started: float = field(default_factory=time.monotonic)
+
+    def get_remaining_time_in_millis(self) -> int:
+        return int((self.started + self.seconds - time.monotonic()) * 1000)
+
+
+def function_for(path: str) -> Function | None:
+    if path.startswith(("/insight/", "/chat/")):
+        return "stream" if path.endswith("/stream") else "sessions"
+    if path.startswith("/api/"):
+        return "catalog"
+    return "records" if path.startswith("/cases") or path == "/me" else None
+
+
+def url_event(method: str, target: str, headers: dict[str, str], body: bytes) -> Event:
+    path, _, query = target.partition("?")
+    return {
+        "version": "2.0",
+        "rawPath": path,
+        "rawQueryString": query,
+        "headers": headers,
+        "requestContext": {"http": {"method": method, "path": path}},
+        "body": base64.b64encode(body).decode(),
+        "isBase64Encoded": True,
+    }
+
+
+def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    path = environ["PATH_INFO"]
+    function = function_for(path)
+    if function is None:
+        module = "files" if path.startswith("/files/") else "pages"
+        other: Iterable[bytes] = importlib.import_module(f"casewise.local.{module}").application(
+            environ, start_response
+        )
+        return other
+    context = LocalContext(settings().run_seconds + 60)
+    body = environ["wsgi.input"].read(MAX_BODY + 1)
+    if len(body) > MAX_BODY:
+        return _whole(failure(TooLarge("body: larger than 6 MB."), context), start_response)
+    headers = {key[5:].lower().replace("_", "-"): value for key, value in environ.items() if key.startswith("HTTP_")}
+    target = environ["REQUEST_URI"].encode("latin-1").decode(errors="replace")
+    event = url_event(environ["REQUEST_METHOD"], target, headers, body)
+    if function != "stream":
+        return _whole(answer(function, event, context), start_response)
+
+    from casewise.api.streaming import stream
+
+    def begin(status: int, headers: dict[str, str]) -> Callable[[bytes], object]:
+        return start_response(_status_line(status), list(headers.items()))
+
+    with suppress(OSError):
+        stream(event, context, begin)
+    return []
+
+
+def _status_line(status: int) -> str:
+    return f"{status} {HTTPStatus(status).phrase}"
+
+
+def _whole(response: Response, start_response: StartResponse) -> list[bytes]:
+    body = response["body"].encode()
+    headers = {**response["headers"], "content-length": str(len(body))}
+    start_response(_status_line(response["statusCode"]), list(headers.items()))
+    return [body]

@@ -1,0 +1,192 @@
+"""A private PostgreSQL server in a data folder, on loopback and behind a password."""
+
+import fcntl
+import os
+import pwd
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import psycopg
+from psycopg.conninfo import make_conninfo
+
+from casewise.domain.errors import SetupError
+from casewise.local.programs import postgres_folder
+
+OWNER = DATABASE = "casewise"
+SERVER_SETTINGS = {
+    "listen_addresses": "127.0.0.1",
+    "unix_socket_directories": "",
+    "max_connections": "300",
+    "shared_buffers": "256MB",
+    "work_mem": "64MB",
+    "max_wal_size": "4GB",
+    # Failed statements and their details can quote records.
+    "log_min_error_statement": "panic",
+    "log_error_verbosity": "terse",
+}
+THROWAWAY = {"fsync": "off", "synchronous_commit": "off", "full_page_writes": "off"}
+PATIENCE_SECONDS = 120
+
+
+@contextmanager
+def private_postgres(data: Path, password: str, *, durable: bool = True) -> Iterator[str]:
+    """Yields the owner's connection string. Commands may share the server; the last to leave stops it."""
+    cluster = data / "postgres"
+    with (data / "postgres.users").open("w") as users:
+        with _turn(data):
+            fcntl.flock(users, fcntl.LOCK_SH)
+            if not cluster.exists():
+                _initialise(cluster, password, durable)
+            url, child = _attach(cluster, password, SERVER_SETTINGS | ({} if durable else THROWAWAY))
+        try:
+            yield url
+        finally:
+            with _turn(data):
+                if _try_lock(users.fileno()):
+                    _stop(cluster, child)
+                fcntl.flock(users, fcntl.LOCK_UN)
+
+
+@contextmanager
+def _turn(data: Path) -> Iterator[None]:
+    with (data / "postgres.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+def _try_lock(descriptor: int) -> bool:
+    with suppress(BlockingIOError):
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        return True
+    return False
+
+
+@contextmanager
+def _opened(folder: Path) -> Iterator[int]:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        yield descriptor
+    finally:
+        os.close(descriptor)
+
+
+def _account() -> pwd.struct_passwd | None:
+    """PostgreSQL refuses to run as root."""
+    if os.geteuid():
+        return None
+    with suppress(KeyError):
+        return pwd.getpwnam("postgres")
+    return pwd.getpwnam("nobody")
+
+
+def _launch(program: Path, folder: Path, descriptor: int, *arguments: str, **streams: Any) -> subprocess.Popen[bytes]:
+    location = str(folder)
+    if account := _account():
+        streams |= {"user": account.pw_uid, "group": account.pw_gid, "extra_groups": []}
+        if folder.stat().st_uid != account.pw_uid:
+            for path in [*folder.rglob("*"), folder]:
+                os.lchown(path, account.pw_uid, account.pw_gid)
+        # Root's folders stay closed: the server reaches its own through the descriptor that it inherits.
+        location = f"/proc/self/fd/{descriptor}"
+    return subprocess.Popen(
+        [program, "-D", location, *arguments],
+        cwd="/",
+        env={"PATH": os.defpath, "LC_ALL": "C"},
+        pass_fds=[descriptor],
+        start_new_session=True,
+        stderr=subprocess.STDOUT,
+        **streams,
+    )
+
+
+def _initialise(cluster: Path, password: str, durable: bool) -> None:
+    # Made beside its place and renamed, so that an interrupted first start leaves nothing half done.
+    draft = Path(tempfile.mkdtemp(prefix="postgres-", dir=cluster.parent))
+    programs = postgres_folder()
+    options = ["-U", OWNER, "-E", "UTF8", "--locale=C", "--auth=scram-sha-256", "--pwfile=/dev/stdin"]
+    with _opened(draft) as descriptor, tempfile.TemporaryFile() as secret:
+        secret.write(password.encode())
+        secret.seek(0)
+        if account := _account():
+            os.fchown(secret.fileno(), account.pw_uid, account.pw_gid)
+        options += [] if durable else ["--no-sync"]
+        process = _launch(programs / "initdb", draft, descriptor, *options, stdin=secret, stdout=subprocess.PIPE)
+        output = process.communicate()[0].decode(errors="replace")
+    if process.returncode:
+        shutil.rmtree(draft)
+        raise SetupError(f"PostgreSQL could not set up {cluster}:\n{output}")
+    draft.rename(cluster)
+
+
+def _attach(cluster: Path, password: str, options: dict[str, str]) -> tuple[str, subprocess.Popen[bytes] | None]:
+    """Joins the running server, such as one that a killed command left behind, or starts one."""
+    child, log = None, cluster.with_suffix(".log")
+
+    def connected() -> str | None:
+        nonlocal child
+        if child is None:
+            child = _start_if_stopped(cluster, options, log)
+        elif child.poll() is not None:
+            raise SetupError(f"PostgreSQL did not start:\n{log.read_text(errors='replace')[-2000:]}")
+        with suppress(OSError, IndexError, psycopg.OperationalError):
+            port = (cluster / "postmaster.pid").read_text().splitlines()[3]
+            url = make_conninfo(host="127.0.0.1", port=port, user=OWNER, password=password, sslmode="disable")
+            with psycopg.connect(url, dbname="postgres", autocommit=True, connect_timeout=2) as connection:
+                if not connection.execute("select 1 from pg_database where datname = %s", [DATABASE]).fetchone():
+                    connection.execute(f"create database {DATABASE}")
+            return make_conninfo(url, dbname=DATABASE)
+        return None
+
+    return str(_wait(connected, f"PostgreSQL did not answer. See {log}.")), child
+
+
+def _start_if_stopped(cluster: Path, options: dict[str, str], log: Path) -> subprocess.Popen[bytes] | None:
+    # Every process of the server inherits this lock, so it is free exactly when none is left.
+    with _opened(cluster) as descriptor:
+        if not _try_lock(descriptor):
+            return None
+        (cluster / "postmaster.pid").unlink(missing_ok=True)
+        program = postgres_folder((cluster / "PG_VERSION").read_text().strip()) / "postgres"
+        # The same port again where possible, so that whoever holds the address reconnects.
+        arguments = [f"--{name}={value}" for name, value in (options | {"port": _port(cluster)}).items()]
+        with log.open("wb") as output:
+            return _launch(program, cluster, descriptor, *arguments, stdin=subprocess.DEVNULL, stdout=output)
+
+
+def _port(cluster: Path) -> str:
+    remembered = cluster.with_suffix(".port")
+    try:
+        probe = socket.create_server(("127.0.0.1", int(remembered.read_text())))
+    except (OSError, ValueError):
+        probe = socket.create_server(("127.0.0.1", 0))
+    with probe:
+        port = str(probe.getsockname()[1])
+    remembered.write_text(port)
+    return port
+
+
+def _stop(cluster: Path, child: subprocess.Popen[bytes] | None) -> None:
+    with _opened(cluster) as descriptor:
+        if not _try_lock(descriptor):
+            with suppress(FileNotFoundError, ProcessLookupError):
+                os.kill(int((cluster / "postmaster.pid").read_text().splitlines()[0]), signal.SIGINT)
+            _wait(lambda: _try_lock(descriptor), "PostgreSQL did not stop.")
+    if child:
+        child.wait()
+
+
+def _wait(check: Callable[[], object], complaint: str) -> object:
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not (result := check()):
+        if time.monotonic() > deadline:
+            raise SetupError(complaint)
+        time.sleep(0.02)
+    return result

@@ -1,0 +1,100 @@
+"""Finds PostgreSQL and Node.js, and installs them where they are missing: `python -m casewise.local.programs`."""
+
+import glob
+import os
+import re
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from casewise.domain.errors import SetupError
+
+
+@dataclass(frozen=True)
+class Program:
+    command: str
+    oldest: int
+    folders: tuple[str, ...]
+    conda: str
+    packages: dict[str, tuple[str, ...]]
+
+
+POSTGRES = Program(
+    "postgres",
+    15,
+    (
+        "/usr/lib/postgresql/*/bin",
+        "/usr/pgsql-*/bin",
+        "/opt/homebrew/opt/postgresql*/bin",
+        "/usr/local/opt/postgresql*/bin",
+    ),
+    "postgresql>=15",
+    {"apt-get": ("postgresql",), "dnf": ("postgresql-server",), "brew": ("postgresql@17",)},
+)
+NODE = Program(
+    "node", 20, (), "nodejs>=20", {"apt-get": ("nodejs", "npm"), "dnf": ("nodejs", "npm"), "brew": ("node",)}
+)
+
+
+def _prefix(program: Program) -> Path:
+    # Root's home is closed to the account that PostgreSQL runs as.
+    return (Path.home() / ".local/share" if os.geteuid() else Path("/opt")) / "casewise" / program.command
+
+
+def find(program: Program, major: str | None = None) -> Path | None:
+    installed = [folder for pattern in program.folders for folder in sorted(glob.glob(pattern), reverse=True)]  # noqa: PTH207
+    for folder in [*os.get_exec_path(), *installed, str(_prefix(program) / "bin")]:
+        if path := shutil.which(program.command, path=folder):
+            version = re.search(r"\d+", subprocess.run([path, "--version"], capture_output=True, text=True).stdout)
+            if version and (version[0] == major if major else int(version[0]) >= program.oldest):
+                return Path(folder)
+    return None
+
+
+def postgres_folder(major: str | None = None) -> Path:
+    if folder := find(POSTGRES, major):
+        return folder
+    if major:
+        raise SetupError(f"This data folder was made by PostgreSQL {major}, which is not installed.")
+    raise SetupError(
+        "Install PostgreSQL 15 or later (`python -m casewise.local.programs postgres`), or set DATABASE_URL."
+    )
+
+
+def ensure(program: Program) -> Path:
+    """Prefers conda-forge, which needs no privileges and starts no system service."""
+    if folder := find(program):
+        return folder
+    if conda := next(filter(shutil.which, ("micromamba", "mamba", "conda")), None):
+        _run(
+            conda,
+            "create",
+            "-y",
+            "-p",
+            str(_prefix(program)),
+            "--override-channels",
+            "-c",
+            "conda-forge",
+            program.conda,
+        )
+    elif manager := next(filter(shutil.which, program.packages), None):
+        sudo = ["sudo"] if os.geteuid() and manager != "brew" else []
+        if manager == "apt-get":
+            _run(*sudo, manager, "update")
+        _run(*sudo, manager, "install", *([] if manager == "brew" else ["-y"]), *program.packages[manager])
+    if folder := find(program):
+        return folder
+    raise SetupError(f"Install {program.command} {program.oldest} or later, or micromamba, and try again.")
+
+
+def _run(*command: str) -> None:
+    subprocess.run(command, stdout=sys.stderr, check=False)
+
+
+if __name__ == "__main__":
+    try:
+        print(ensure({"postgres": POSTGRES, "node": NODE}[sys.argv[1]]))
+    except SetupError as error:
+        sys.exit(str(error))

@@ -1,0 +1,84 @@
+"""A tool is a typed function. Code owns what it does and accepts; the catalog's row owns its wording and switch."""
+
+import importlib
+import inspect
+import pkgutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any, Literal, Protocol, TypeVar
+
+from casewise import tools
+from casewise.domain.facts import Column, Plain, Row, Table
+from casewise.domain.types import Input
+
+Group = Literal["base", "call", "trans", "track", "graph", "person", "file"]
+Result = Table | Plain
+F = TypeVar("F", bound=Callable[..., Result])
+
+
+class RunContext(Protocol):
+    """What a tool with a third parameter gets. The model cannot set any of it."""
+
+    def row(self, row_id: str) -> tuple[list[Column], Row] | None:
+        """A row that this session has been shown. A manual call has none."""
+
+    def equip(self, groups: list[str]) -> list[str]:
+        """Chooses among the granted groups for the rest of the session, and gives the codes of their tools."""
+
+
+@dataclass(frozen=True)
+class Tool:
+    code: str
+    group: Group
+    description: str
+    arguments: type[Input]
+    function: Callable[..., Result]
+    needs_run: bool
+
+    @cached_property
+    def input_schema(self) -> dict[str, Any]:
+        schema: dict[str, Any] = _slim(self.arguments.model_json_schema())
+        schema.pop("description", None)
+        return schema
+
+
+def _slim(schema: Any) -> Any:
+    """Drops what costs tokens on every request and tells a model nothing. Validation still applies it."""
+    if isinstance(schema, list):
+        return [_slim(item) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    choices = [choice for choice in schema.get("anyOf", ()) if choice != {"type": "null"}]
+    if len(choices) == 1:
+        schema = choices[0] | {key: value for key, value in schema.items() if key != "anyOf"}
+    return {
+        key: {name: _slim(field) for name, field in value.items()} if key in ("properties", "$defs") else _slim(value)
+        for key, value in schema.items()
+        if key not in ("title", "pattern", "maxLength", "maxItems", "additionalProperties", "ge", "le")
+        and not (key == "default" and value in (None, []))
+    }
+
+
+_registered: dict[str, Tool] = {}
+
+
+def tool(group: Group) -> Callable[[F], F]:
+    """Registers `def code(case, args)` or `def code(case, args, run)`. The docstring is the default description."""
+
+    def register(function: F) -> F:
+        parameters = inspect.signature(function).parameters
+        description = " ".join((function.__doc__ or "").split())
+        _registered[function.__name__] = Tool(
+            function.__name__, group, description, parameters["args"].annotation, function, "run" in parameters
+        )
+        return function
+
+    return register
+
+
+@cache
+def implemented() -> dict[str, Tool]:
+    for module in pkgutil.iter_modules(tools.__path__):
+        importlib.import_module(f"{tools.__name__}.{module.name}")
+    return dict(sorted(_registered.items()))

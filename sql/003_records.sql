@@ -1,0 +1,115 @@
+-- Imported files and the records that they hold.
+
+create table import_file (
+    case_id    bigint not null references cases on delete cascade,
+    id         bigint not null,
+    no         int,
+    kind       text not null check (kind in ('calls', 'transfers', 'people', 'document')),
+    filename   text not null,
+    status     text not null default 'WAITING' check (status in ('WAITING', 'RUNNING', 'DONE', 'FAILED', 'UNDONE')),
+    sha256     text,
+    timezone   text not null,
+    sheets     text[] not null default '{}',
+    rows_read  int not null default 0,
+    stored     int not null default 0,
+    duplicates int not null default 0,
+    rejected   int not null default 0,
+    created_by text not null,
+    create_at  timestamptz not null default now(),
+    primary key (case_id, id),
+    unique (case_id, no)
+);
+call confine_to_case('import_file');
+comment on column import_file.no is 'Order of storing. A report pins the last one that it counted';
+
+-- The large tables have one foreign key, as each costs seconds per million rows. Parties are never deleted.
+create table call_record (
+    case_id    bigint not null,
+    started_at timestamptz not null,
+    import_no  int not null,
+    row_no     int not null,
+    own        int not null,
+    other      int not null,
+    duration   int,
+    sheet      smallint not null,
+    direction  smallint not null check (direction between 0 and 2),
+    is_text    boolean not null,
+    cell       text collate "C",
+    primary key (case_id, import_no, sheet, row_no, own),
+    foreign key (case_id, import_no) references import_file (case_id, no) on delete cascade
+);
+create index idx_call_pair on call_record (case_id, own, other, started_at);
+call confine_to_case('call_record');
+comment on column call_record.other is 'A phone.no, or 0 where the record has no other number';
+comment on column call_record.direction is '0 unknown, 1 outgoing, 2 incoming';
+comment on column call_record.sheet is 'Index into import_file.sheets, from 0';
+
+-- The rollup: the same calls packed as arrays, which db/rollup.py writes and reads.
+create table call_block (
+    case_id   bigint not null,
+    shard     smallint not null,
+    month     int not null,
+    import_no int not null,
+    calls     bytea not null,
+    primary key (case_id, shard, month, import_no),
+    foreign key (case_id, import_no) references import_file (case_id, no) on delete cascade
+);
+create index idx_call_block_import on call_block (case_id, import_no);
+alter table call_block alter calls set storage external;
+call confine_to_case('call_block');
+
+create table pair_rollup (
+    case_id  bigint not null references cases on delete cascade,
+    shard    smallint not null,
+    pairs    bytea not null,
+    sizes    bytea not null,
+    months   bytea not null,
+    counts   bytea not null,
+    coverage bytea not null,
+    primary key (case_id, shard)
+);
+alter table pair_rollup
+    alter pairs set storage external, alter sizes set storage external, alter months set storage external,
+    alter counts set storage external, alter coverage set storage external;
+call confine_to_case('pair_rollup');
+
+create table transfer (
+    case_id   bigint not null,
+    booked_at timestamptz not null,
+    import_no int not null,
+    row_no    int not null,
+    own       int not null,
+    other     int not null,
+    sheet     smallint not null,
+    amount    numeric not null,
+    memo      text,
+    serial    text,
+    primary key (case_id, import_no, sheet, row_no),
+    foreign key (case_id, import_no) references import_file (case_id, no) on delete cascade
+);
+create index idx_transfer_pair on transfer (case_id, own, other, booked_at);
+call confine_to_case('transfer');
+comment on column transfer.other is 'An account.no, or 0 where the record has no other side';
+comment on column transfer.amount is 'Positive into the own account, negative out of it';
+
+create table relation (
+    case_id   bigint not null,
+    import_no int not null,
+    person_no int not null,
+    other_no  int not null,
+    label     text not null,
+    primary key (case_id, import_no, person_no, other_no, label),
+    foreign key (case_id, import_no) references import_file (case_id, no) on delete cascade
+);
+call confine_to_case('relation');
+
+create table passage (
+    case_id   bigint not null,
+    import_no int not null,
+    no        int not null,
+    page      int,
+    body      text not null,
+    primary key (case_id, import_no, no),
+    foreign key (case_id, import_no) references import_file (case_id, no) on delete cascade
+);
+call confine_to_case('passage');

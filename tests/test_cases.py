@@ -1,0 +1,66 @@
+import pytest
+
+from tests.support.client import ok
+
+
+def test_the_creator_is_the_first_member_and_defaults_are_chinese(case):
+    assert case.get().items() >= {"timezone": "Asia/Shanghai", "region": "CN", "language": "zh"}.items()
+    assert [member["userId"] for member in case.get("/members")] == ["ann"]
+
+
+def test_a_user_lists_only_their_own_cases(case, sign_in):
+    bob = sign_in("bob")
+    own = bob.new_case("Bob's")
+
+    assert [row["id"] for row in ok(bob.get("/cases"))["records"]] == [own.id]
+
+
+def test_a_member_can_be_added_and_removed_but_not_the_last(case, sign_in):
+    bob = sign_in("bob@example.org")
+    case.post("/members", userId="bob@example.org")
+
+    ok(bob.delete(f"{case.path}/members/ann"))
+
+    assert case.client.get(case.path).status_code == 403
+    assert bob.delete(f"{case.path}/members/bob%40example.org").status_code == 409
+    actions = [entry["action"] for entry in ok(bob.get(f"{case.path}/audit"))["records"]]
+    assert actions == ["member.remove", "member.add", "case.create"]
+
+
+def test_an_administrator_sees_a_case_only_as_a_member(case, sign_in):
+    assert sign_in("root", admin=True).get(case.path).status_code == 403
+
+
+@pytest.mark.parametrize("case_id", ["1", "nonsense", "9" * 30])
+def test_a_case_that_does_not_exist_looks_like_somebody_elses(ann, case_id):
+    assert ann.get(f"/cases/{case_id}").status_code == 403
+
+
+@pytest.mark.parametrize(
+    ("body", "field"),
+    [
+        ({}, "name"),
+        ({"name": "  "}, "name"),
+        ({"name": "a\0b"}, "name"),
+        ({"name": "x", "timezone": "Mars/Olympus"}, "timezone"),
+        ({"name": "x", "timezone": "../etc"}, "timezone"),
+        ({"name": "x", "region": "XX"}, "region"),
+        ({"name": "x", "language": "fr"}, "language"),
+        ({"name": "x", "timeZone": "UTC"}, "timeZone"),
+        ([], "body"),
+    ],
+)
+def test_bad_input_names_the_field(ann, body, field):
+    response = ann.post("/cases", json=body)
+
+    assert response.status_code == 400
+    assert response.json()["message"].startswith(f"{field}:")
+
+
+def test_sensitive_dates_are_kept_by_day(case):
+    case.post("/dates", day="2024-05-20", label="Tender closes")
+    case.post("/dates", day="2024-05-20", label="Tender opens")
+    case.post("/dates", day="2024-06-01", label="Search")
+    ok(case.client.delete(f"{case.path}/dates/2024-06-01"))
+
+    assert case.get("/dates") == [{"day": "2024-05-20", "label": "Tender opens"}]
