@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import date, timedelta
+from functools import cache
 
 
 def month_of(day: date) -> int:
@@ -16,6 +17,7 @@ def last_day(month: int) -> date:
     return first_day(month + 1) - timedelta(days=1)
 
 
+@cache
 def month_text(month: int) -> str:
     return f"{1970 + month // 12:04}-{month % 12 + 1:02}"
 
