@@ -6,7 +6,8 @@ create table import_file (
     no         int,
     kind       text not null check (kind in ('calls', 'transfers', 'people', 'document')),
     filename   text not null,
-    status     text not null default 'WAITING' check (status in ('WAITING', 'RUNNING', 'DONE', 'FAILED', 'UNDONE')),
+    status     text not null default 'WAITING'
+               check (status in ('WAITING', 'RUNNING', 'PREVIEW', 'DONE', 'FAILED', 'UNDONE')),
     sha256     text,
     timezone   text not null,
     sheets     text[] not null default '{}',
@@ -16,11 +17,25 @@ create table import_file (
     rejected   int not null default 0,
     created_by text not null,
     create_at  timestamptz not null default now(),
+    options    jsonb not null default '{}',
+    preview    boolean not null default false,
+    findings   jsonb not null default '{}',
+    status_at  timestamptz not null default now(),
     primary key (case_id, id),
     unique (case_id, no)
 );
 call confine_to_case('import_file');
 comment on column import_file.no is 'Order of storing. A report pins the last one that it counted';
+
+-- Apart from import_file, whose row a running import keeps locked.
+create table import_progress (
+    case_id bigint not null,
+    id      bigint not null,
+    share   real not null default 0,
+    primary key (case_id, id),
+    foreign key (case_id, id) references import_file on delete cascade
+);
+call confine_to_case('import_progress');
 
 -- The large tables have one foreign key, as each costs seconds per million rows. Parties are never deleted.
 create table call_record (
@@ -35,12 +50,14 @@ create table call_record (
     direction  smallint not null check (direction between 0 and 2),
     is_text    boolean not null,
     cell       text collate "C",
+    dialled    int,
     primary key (case_id, import_no, sheet, row_no, own),
     foreign key (case_id, import_no) references import_file (case_id, no) on delete cascade
 );
 create index idx_call_pair on call_record (case_id, own, other, started_at);
 call confine_to_case('call_record');
 comment on column call_record.other is 'A phone.no, or 0 where the record has no other number';
+comment on column call_record.dialled is 'The short number that the file holds, where `other` is its full one';
 comment on column call_record.direction is '0 unknown, 1 outgoing, 2 incoming';
 comment on column call_record.sheet is 'Index into import_file.sheets, from 0';
 

@@ -9,6 +9,7 @@ from casewise.db import cases
 from casewise.db.cases import AuditEntry, Case, Member, SensitiveDate
 from casewise.db.scope import CaseScope
 from casewise.domain.types import Day, Input, Language, Model, Name, Page, PageRequest, User, Zone
+from casewise.imports.storage import delete_case_files
 
 router = Router()
 
@@ -73,6 +74,7 @@ def change_case(case: CaseScope, body: CaseChange) -> Case:
 @router.delete("/cases/{case_id}")
 def delete_case(case: CaseScope) -> None:
     cases.delete(case)
+    delete_case_files(case.id)
 
 
 @router.get("/cases/{case_id}/members")

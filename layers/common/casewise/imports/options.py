@@ -1,0 +1,47 @@
+"""What an analyst can say about a file, and the failure that asks for it."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from casewise.domain.types import Input, Name, Zone
+
+Kind = Literal["calls", "transfers", "people", "document"]
+DateOrder = Literal["dmy", "mdy", "ymd"]
+Option = Literal["kind", "timezone", "owner", "mapping", "dateOrder", "year", "decimal", "encoding"]
+FLAGS: dict[Option, str] = {
+    "kind": "--kind",
+    "timezone": "--timezone",
+    "owner": "--owner",
+    "mapping": "--map FIELD=TITLE",
+    "dateOrder": "--date-order",
+    "year": "--year",
+    "decimal": "--decimal",
+    "encoding": "--encoding",
+}
+
+
+class Options(Input):
+    kind: Kind = "calls"
+    timezone: Zone | None = Field(default=None, description="Of times that state none. By default the case's.")
+    owner: Name | None = Field(default=None, description="The number or account whose records these are.")
+    mapping: Annotated[dict[Name, Annotated[str, Field(max_length=200)]], Field(max_length=40)] | None = Field(
+        default=None, description="Field to column title, or to `#3` for the third column. An empty title is none."
+    )
+    date_order: DateOrder | None = Field(default=None, description="For dates such as 01/02/2024.")
+    year: int | None = Field(default=None, ge=1970, le=2100, description="For dates that have none.")
+    decimal: Literal[".", ","] | None = Field(default=None, description="The decimal mark of amounts such as 1.234.")
+    encoding: Literal["utf-8", "utf-16", "gb18030", "big5", "cp1252"] | None = None
+
+
+def named(option: Option) -> str:
+    return f"`{option}` ({FLAGS[option]})"
+
+
+class Unreadable(Exception):
+    """Fails the whole import. `needs` is the option that would settle it."""
+
+    def __init__(self, message: str, needs: Option | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.needs = needs

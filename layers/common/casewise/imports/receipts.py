@@ -1,0 +1,186 @@
+"""The record of each import, and its passage from WAITING to an end."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from psycopg.types.json import Jsonb
+from pydantic import Field
+
+from casewise.db.scope import CaseScope, Record
+from casewise.domain.errors import Conflict, NotFound
+from casewise.domain.settings import settings
+from casewise.domain.types import Id, Model, Page, PageRequest, new_id
+from casewise.imports.options import Kind, Option, Options
+from casewise.imports.storage import UPLOAD_SECONDS
+
+Status = Literal["WAITING", "RUNNING", "PREVIEW", "DONE", "FAILED", "UNDONE"]
+STOPPED = "The import stopped before it finished, and nothing was stored. Try again."
+NEVER_BEGAN = "The import never began, and nothing was stored. Upload the file again."
+SELECT = """
+    select f.*, case when status in ('DONE', 'UNDONE', 'PREVIEW') then 1 else coalesce(p.share, 0) end as progress
+    from import_file f left join import_progress p using (case_id, id) where case_id = %(case_id)s
+"""
+
+
+class RowProblem(Model):
+    row: int
+    reason: str
+    sheet: str = ""
+
+
+class Findings(Model):
+    """What reading the file showed."""
+
+    message: str = ""
+    needs: Option | None = Field(default=None, description="The option that would settle a failure.")
+    timezone: str = ""
+    sheets: list[str] = Field(default=[])
+    columns: dict[str, str] = Field(default={}, description="Field to column title.")
+    rows_read: int = 0
+    stored: int = 0
+    duplicates: int = 0
+    rejected: int = 0
+    problems: list[RowProblem] = Field(default=[], description="The first 100 rejected rows.")
+    notes: list[str] = Field(default=[])
+    owners: list[str] = Field(default=[], description="The first 20 own numbers or accounts.")
+    first_at: datetime | None = None
+    last_at: datetime | None = None
+    titles: list[str] = Field(default=[], description="The file's column titles, to choose a mapping from.")
+    sample_rows: list[list[str]] = Field(default=[], description="The first rows, as written.")
+    sample: list[dict[str, str]] = Field(default=[], description="The first records, as understood.")
+
+
+class Receipt(Findings):
+    id: Id
+    no: int | None
+    kind: Kind
+    filename: str
+    status: Status
+    progress: float = Field(description="From 0 to 1.")
+    sha256: str | None
+    options: Options
+    created_by: str
+    create_at: datetime
+
+
+def _receipt(row: Record) -> Receipt:
+    return Receipt.model_validate(row["findings"] | row)
+
+
+def _stored(options: Options) -> Jsonb:
+    return Jsonb(options.model_dump(mode="json", exclude_none=True))
+
+
+def create(case: CaseScope, filename: str, options: Options, *, preview: bool = False) -> int:
+    import_id = new_id()
+    values = {"id": import_id, "kind": options.kind, "name": filename, "zone": options.timezone or case.timezone}
+    case.batch(
+        (
+            "insert into import_file (case_id, id, kind, filename, timezone, created_by, options, preview)"
+            " values (%(case_id)s, %(id)s, %(kind)s, %(name)s, %(zone)s, %(user)s, %(options)s, %(preview)s)",
+            values | {"user": case.user.id, "options": _stored(options), "preview": preview},
+        ),
+        ("insert into import_progress values (%(case_id)s, %(id)s)", values),
+        case.audit_statement("import.start", importId=str(import_id), kind=options.kind),
+    )
+    return import_id
+
+
+def fail_stale(case: CaseScope) -> None:
+    """A live import keeps its row locked, so a RUNNING row that is free has lost its process."""
+    case.rows(
+        """
+        update import_file set status = 'FAILED', status_at = now(),
+            findings = jsonb_build_object('message', case status when 'RUNNING' then %(stopped)s else %(never)s end)
+        where case_id = %(case_id)s and id in (
+            select id from import_file
+            where case_id = %(case_id)s and status in ('WAITING', 'RUNNING') and status_at
+                < now() - make_interval(secs => case status when 'RUNNING' then %(grace)s else %(patience)s end)
+            for no key update skip locked
+        )
+        """,
+        stopped=STOPPED,
+        never=NEVER_BEGAN,
+        grace=settings().lease_seconds,
+        patience=2.0 * UPLOAD_SECONDS,
+    )
+
+
+def read(case: CaseScope, import_id: int) -> Receipt:
+    fail_stale(case)
+    row = case.row(f"{SELECT} and id = %(id)s", id=import_id)
+    if row is None:
+        raise NotFound("importId: not an import of this case.")
+    return _receipt(row)
+
+
+class _Row(Model, extra="allow"):
+    pass
+
+
+def listed(case: CaseScope, request: PageRequest) -> Page[Receipt]:
+    fail_stale(case)
+    page = case.page(_Row, request, f"{SELECT} order by create_at desc, id")
+    return Page.of([_receipt(dict(row)) for row in page.records], page.total, request)
+
+
+def claim(case: CaseScope, import_id: int) -> Record | None:
+    """Only one of several triggers gets the row."""
+    return case.row(
+        """
+        update import_file set status = 'RUNNING', status_at = now()
+        where case_id = %(case_id)s and id = %(id)s and status = 'WAITING' returning *
+        """,
+        id=import_id,
+    )
+
+
+def reopen(case: CaseScope, import_id: int, options: Options, *, preview: bool) -> None:
+    """Puts a previewed or failed import back in line."""
+    values: dict[str, Any] = {"id": import_id, "kind": options.kind, "zone": options.timezone or case.timezone}
+    with case.transaction() as tx:
+        if not tx.row(
+            """
+            update import_file set status = 'WAITING', status_at = now(), kind = %(kind)s, timezone = %(zone)s,
+                options = %(options)s, preview = %(preview)s, findings = '{}', rows_read = 0, rejected = 0
+            where case_id = %(case_id)s and id = %(id)s and status in ('PREVIEW', 'FAILED') returning id
+            """,
+            **values,
+            options=_stored(options),
+            preview=preview,
+        ):
+            raise Conflict("importId: only a previewed or failed import can be run again.")
+        tx.rows("update import_progress set share = 0 where case_id = %(case_id)s and id = %(id)s", **values)
+        tx.audit("import.start", importId=str(import_id), kind=options.kind)
+
+
+def take_number(tx: CaseScope, import_id: int) -> int:
+    """Call it under the case's lock, so that numbers rise in the order of commits."""
+    return int(
+        tx.value(
+            """
+            update import_file set no = (select coalesce(max(no), 0) + 1 from import_file where case_id = %(case_id)s)
+            where case_id = %(case_id)s and id = %(id)s returning no
+            """,
+            id=import_id,
+        )
+    )
+
+
+def finish(tx: CaseScope, import_id: int, status: Status, sha256: str | None, found: Findings) -> None:
+    tx.rows(
+        """
+        update import_file set status = %(status)s, status_at = now(), sha256 = %(sha256)s, findings = %(findings)s,
+            timezone = coalesce(nullif(%(timezone)s, ''), timezone), sheets = %(sheets)s, rows_read = %(rows_read)s,
+            stored = %(stored)s, duplicates = %(duplicates)s, rejected = %(rejected)s
+        where case_id = %(case_id)s and id = %(id)s
+        """,
+        **dict(found),
+        id=import_id,
+        status=status,
+        sha256=sha256,
+        findings=Jsonb(found.model_dump(mode="json", by_alias=False, exclude=_IN_COLUMNS)),
+    )
+
+
+_IN_COLUMNS = {"timezone", "sheets", "rows_read", "stored", "duplicates", "rejected"}

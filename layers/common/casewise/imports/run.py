@@ -1,0 +1,149 @@
+"""Runs one import, all or nothing, whether an upload or a command began it."""
+
+import hashlib
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from copy import copy
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from casewise.db.scope import CaseScope, Record, open_case
+from casewise.domain.errors import CallerError, Forbidden, Unavailable
+from casewise.domain.logs import log_failure
+from casewise.domain.types import User
+from casewise.domain.validation import explain
+from casewise.imports import receipts
+from casewise.imports.options import Kind, Options, Unreadable
+from casewise.imports.receipts import Findings, Receipt, Status
+from casewise.imports.storage import MAX_BYTES, TOO_LARGE, keep, key_of, store
+
+Progress = Callable[[float], None]
+# The role's limits suit requests. An import parses between statements, and one statement may store millions of rows.
+PATIENCE = """
+    set local idle_in_transaction_session_timeout = '5min'; set local statement_timeout = 0; set local lock_timeout = 0;
+    set local work_mem = '128MB'; set local jit = off
+"""
+
+
+def import_path(
+    case: CaseScope,
+    path: Path,
+    *,
+    kind: Kind = "calls",
+    timezone: str | None = None,
+    owner: str | None = None,
+    mapping: dict[str, str] | None = None,
+    progress: Progress | None = None,
+    **more: Any,
+) -> Receipt:
+    """Imports a file of this machine. `more` takes the other fields of `Options`."""
+    try:
+        options = Options(kind=kind, timezone=timezone, owner=owner, mapping=mapping, **more)
+    except ValidationError as error:
+        raise CallerError(explain(error)) from None
+    if path.stat().st_size > MAX_BYTES:
+        raise CallerError(TOO_LARGE)
+    import_id = receipts.create(case, path.name.encode(errors="replace").decode(), options)
+    keep(key_of("uploads", case.id, import_id), path)
+    run(case, import_id, progress)
+    return receipts.read(case, import_id)
+
+
+def run_uploaded(case_id: int, import_id: int) -> None:
+    """Runs as the member who asked for the upload."""
+    upload = key_of("uploads", case_id, import_id)
+    sql = "select created_by from import_file where case_id = %(case_id)s and id = %(id)s"
+    case = CaseScope(case_id, User(""))
+    try:
+        case = open_case(User(case.value(sql, id=import_id) or ""), case_id)
+    except Forbidden:
+        # The case is gone, or the uploader has left it. Another member may have asked for a second run.
+        member = case.value("select min(user_id) from case_member where case_id = %(case_id)s")
+        if member is None or store().size(key_of("originals", case_id, import_id)) is None:
+            store().delete(upload)
+            return
+        case = open_case(User(member), case_id)
+    run(case, import_id)
+
+
+def run(case: CaseScope, import_id: int, progress: Progress | None = None) -> None:
+    claimed = receipts.claim(case, import_id)
+    upload, original = key_of("uploads", case.id, import_id), key_of("originals", case.id, import_id)
+    if claimed is None:
+        # A trigger that came twice, or a second PUT. Until the original is safe, the upload belongs to the first.
+        if store().size(original) is not None:
+            store().delete(upload)
+        return
+    with case.transaction() as tx:
+        tx.connection.execute(PATIENCE)
+        tx.rows("select from cases where case_id = %(case_id)s for key share")
+        if not tx.row(
+            """
+            select id from import_file
+            where case_id = %(case_id)s and id = %(id)s and status = 'RUNNING' and status_at = %(status_at)s
+            for no key update
+            """,
+            **claimed,
+        ):
+            return
+        found, sha256 = Findings(), claimed["sha256"]
+        status: Status = "PREVIEW" if claimed["preview"] else "DONE"
+        try:
+            _secure(upload, original)
+            with store().fetched(original) as path, tx.connection.transaction():
+                with path.open("rb") as file:
+                    sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+                _read(tx, claimed, path, found, _reporter(case, import_id, progress))
+        except Exception as error:
+            status = "FAILED"
+            _explain(error, found, import_id)
+        receipts.finish(tx, import_id, status, sha256, found)
+
+
+def _secure(upload: str, original: str) -> None:
+    """Moves the file to where no URL can replace it."""
+    if store().size(original) is not None:
+        store().delete(upload)
+        return
+    size = store().size(upload)
+    if size is None or size > MAX_BYTES:
+        store().delete(upload)
+        raise Unreadable(receipts.NEVER_BEGAN if size is None else TOO_LARGE)
+    store().move(upload, original)
+
+
+def _read(tx: CaseScope, claimed: Record, path: Path, found: Findings, progress: Progress) -> None:
+    from casewise.imports.first import read
+
+    read(tx, claimed, path, found)
+
+
+def _explain(error: Exception, found: Findings, import_id: int) -> None:
+    found.stored = found.duplicates = 0
+    found.rows_read = found.rejected
+    if isinstance(error, Unreadable):
+        found.message, found.needs = error.message, error.needs
+    else:
+        log_failure(error, import_id=str(import_id))
+        found.message = receipts.STOPPED
+
+
+def _reporter(case: CaseScope, import_id: int, progress: Progress | None) -> Progress:
+    """Progress is written outside the import's transaction, where readers can see it."""
+    outside, due = copy(case), time.monotonic() + 0.5
+    outside.lane = "heartbeats"
+
+    def report(share: float) -> None:
+        nonlocal due
+        if progress:
+            progress(share)
+        if time.monotonic() >= due:
+            due = time.monotonic() + 0.5
+            sql = "update import_progress set share = %(share)s where case_id = %(case_id)s and id = %(id)s"
+            with suppress(Unavailable):
+                outside.rows(sql, share=share, id=import_id)
+
+    return report

@@ -1,0 +1,77 @@
+"""Plays the part of S3: takes and gives files at signed URLs, and tells the records function of each upload."""
+
+import hmac
+import time
+from collections.abc import Iterable, Iterator
+from http import HTTPStatus
+from typing import IO
+from urllib.parse import parse_qsl
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+from casewise.api.http import failure
+from casewise.api.records.imports import notify_locally
+from casewise.domain.errors import CallerError, Forbidden, NotFound, TooLarge
+from casewise.imports.storage import MAX_BYTES, TOO_LARGE, Folder, signature
+from casewise.local.gateway import LocalContext
+
+PIECE = 1024 * 1024
+# The signature is the only credential, so a page on any origin may use a URL that it was given.
+HEADERS = [("cache-control", "no-store"), ("x-content-type-options", "nosniff"), ("access-control-allow-origin", "*")]
+PREFLIGHT = [("access-control-allow-methods", "GET, PUT"), ("access-control-allow-headers", "content-type")]
+
+
+def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    method, key = environ["REQUEST_METHOD"], environ["PATH_INFO"].removeprefix("/files/")
+    query = dict(parse_qsl(environ.get("QUERY_STRING", "")))
+    try:
+        if method != "OPTIONS":
+            _check(method, key, query)
+        if method == "GET":
+            return _give(key, query, start_response)
+        if method == "PUT":
+            _take(key, environ)
+            notify_locally(key)
+    except Exception as error:
+        response = failure(error, LocalContext(0))
+        status = HTTPStatus(response["statusCode"])
+        start_response(f"{status.value} {status.phrase}", [*HEADERS, ("content-type", "application/json")])
+        return [response["body"].encode()]
+    start_response("200 OK", [*HEADERS, *PREFLIGHT, ("content-length", "0")])
+    return []
+
+
+def _check(method: str, key: str, query: dict[str, str]) -> None:
+    given = query.pop("signature", "")
+    if not hmac.compare_digest(given.encode(), signature(method, key, query).encode()):
+        raise Forbidden("This link is not valid.")
+    if int(query["expires"]) < time.time():
+        raise Forbidden("This link has expired. Ask for a new one.")
+
+
+def _take(key: str, environ: WSGIEnvironment) -> None:
+    promised = int(environ.get("CONTENT_LENGTH") or 0)
+    if promised > MAX_BYTES:
+        raise TooLarge(TOO_LARGE)
+    with Folder().writing(key) as file:
+        while piece := environ["wsgi.input"].read(PIECE):
+            file.write(piece)
+            if file.tell() > MAX_BYTES:
+                raise TooLarge(TOO_LARGE)
+        if file.tell() < promised:
+            raise CallerError("The upload ended early. Nothing was imported; send the file again.")
+
+
+def _give(key: str, query: dict[str, str], start_response: StartResponse) -> Iterator[bytes]:
+    size = Folder().size(key)
+    if size is None:
+        raise NotFound("This file is no longer kept.")
+    file = Folder().path(key).open("rb")
+    described = {"content-type": query["type"], "content-disposition": query["disposition"], "content-length": size}
+    start_response("200 OK", [*HEADERS, *((name, str(value)) for name, value in described.items())])
+    return _pieces(file)
+
+
+def _pieces(file: IO[bytes]) -> Iterator[bytes]:
+    with file:
+        while piece := file.read(PIECE):
+            yield piece
