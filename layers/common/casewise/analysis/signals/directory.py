@@ -1,0 +1,87 @@
+"""What the case has declared about its phones: whose they are, their tags, and who is related."""
+
+from functools import cached_property
+
+import numpy as np
+
+from casewise.db.rollup import Array, group_starts
+from casewise.db.scope import CaseScope
+from casewise.domain.handles import UNKNOWN_NAME
+
+TAGS = (None, "family", "colleague", "service")
+_TAG = "coalesce(array_position(array['family', 'colleague', 'service'], tag), 0)"
+
+
+def _rows(blob: bytes | None, width: int) -> Array:
+    return np.frombuffer(blob or b"", ">i4").astype(np.int32).reshape(-1, width)
+
+
+class Directory:
+    """Arrays indexed by phone. They follow the `party` view, whose join would cost more than all the signals."""
+
+    def __init__(self, case: CaseScope) -> None:
+        (phones,), (people,), relations = case.batch(
+            (
+                f"""
+                select max(no) as last,
+                       string_agg(int4send(no) || int4send(coalesce(person_no, 0)) || int4send({_TAG})
+                                  || int4send(service::int), '')
+                           filter (where person_no is not null or tag is not null or service) as known
+                from phone where case_id = %(case_id)s
+                """,
+                {},
+            ),
+            (
+                f"""
+                select string_agg(int4send(no) || int4send({_TAG})
+                                  || int4send((coalesce(name, %(unknown)s) = %(unknown)s)::int), '') as marked
+                from person where case_id = %(case_id)s and (tag is not null or name is null or name = %(unknown)s)
+                """,
+                {"unknown": UNKNOWN_NAME},
+            ),
+            ("select person_no, other_no from relation where case_id = %(case_id)s", {}),
+        )
+        no, person, tag, shaped = _rows(phones["known"], 4).T
+        marked, person_tag, nameless = _rows(people["marked"], 3).T
+        inherited = np.zeros(max(person.max(initial=0), marked.max(initial=0)) + 1, np.int8)
+        inherited[marked] = person_tag
+        tag = np.where(tag > 0, tag, inherited[person])
+
+        self.size: int = (phones["last"] or 0) + 1
+        self.person, self.tag = np.zeros(self.size, np.int32), np.zeros(self.size, np.int8)
+        self.person[no] = person
+        self.tag[no] = np.where(tag > 0, tag, shaped * TAGS.index("service"))
+        self.service: Array = self.tag == TAGS.index("service")
+        self.named: Array = (self.person > 0) & ~np.isin(self.person, marked[nameless > 0])
+        self._related = {frozenset(row.values()) for row in relations}
+
+    @cached_property
+    def leader(self) -> Array:
+        """For each phone, the lowest phone of the same person."""
+        held = np.flatnonzero(self.person)
+        held = held[np.argsort(self.person[held], kind="stable")]
+        starts = group_starts(self.person[held])
+        leader = np.arange(self.size, dtype=np.int32)
+        leader[held] = np.repeat(held[starts], np.diff(starts, append=len(held)))
+        return leader
+
+    @cached_property
+    def _followers(self) -> dict[int, list[int]]:
+        followers: dict[int, list[int]] = {}
+        for phone in np.flatnonzero(self.leader != np.arange(self.size)).tolist():
+            followers.setdefault(int(self.leader[phone]), []).append(phone)
+        return followers
+
+    def siblings(self, phone: int) -> list[int]:
+        """All the phones of this phone's person, itself included."""
+        leader = int(self.leader[phone])
+        return [leader, *self._followers.get(leader, ())]
+
+    def tie(self, owns: list[int], others: list[int]) -> str | None:
+        """The declared tie between two sides, as a key of `texts.TIES`."""
+        ours, theirs = ({int(self.person[no]) for no in side} - {0} for side in (owns, others))
+        if ours & theirs:
+            return "same_person"
+        if tag := next((TAGS[self.tag[no]] for no in others if self.tag[no]), None):
+            return tag
+        return "relation" if any(frozenset((a, b)) in self._related for a in ours for b in theirs) else None

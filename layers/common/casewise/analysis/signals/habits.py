@@ -1,0 +1,98 @@
+"""Pairs whose hours or direction depart from the subject's habits: `night` and `one_way`."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from casewise.analysis.signals.chance import bar, ratio, share_surprise
+from casewise.analysis.signals.finding import Cells, Finding, about_pair, graded, percent
+from casewise.analysis.signals.ledger import LATE, SMALL_HOURS, Ledger
+from casewise.analysis.signals.thresholds import NIGHT_HOURS, limit
+from casewise.db.rollup import INCOMING, OUTGOING
+
+PRIOR_CALLS = 10
+"""A subject's habit is estimated as if these calls of a typical person were added, so that it is never zero."""
+TYPICAL_NIGHT_SHARE = 0.05
+
+
+def night(ledger: Ledger) -> Iterator[Finding]:
+    nights = ledger.count(ledger.band >= LATE)
+    share, rest, rest_nights = ratio(nights, ledger.calls), ledger.other_calls, ledger.rest(nights)
+    examined = ledger.real & (ledger.calls >= limit("night_calls"))
+    nocturnal = examined & (nights >= limit("night_calls")) & (share >= limit("night_share"))
+    peers = ledger.rest(nocturnal)
+    for pair in np.flatnonzero(nocturnal).tolist():
+        usual = (rest_nights[pair] + PRIOR_CALLS * TYPICAL_NIGHT_SHARE) / (rest[pair] + PRIOR_CALLS)
+        known = rest[pair] >= limit("habit_calls")
+        # With no habits on this side, the other side's own log is the better judge.
+        if share[pair] < limit("habit_ratio") * usual or (not known and ledger.is_subject[ledger.other[pair]]):
+            continue
+        calls = ledger.calls_of(pair)
+        days = len(np.unique(ledger.day[calls][ledger.band[calls] >= LATE]))
+        # Calls of one day come in bursts, so days are the independent trials.
+        surprise = float(share_surprise(share[pair], ledger.days[pair], usual))
+        habit = peers[pair] >= limit("habit_contacts")
+        if days < limit("night_days") or surprise < bar(examined.sum()):
+            continue
+        if habit and usual > limit("night_quiet_share"):
+            continue
+        marked = (
+            share[pair] >= limit("night_high_share")
+            and (ledger.band[calls] == SMALL_HOURS).sum() >= limit("night_high_calls")
+            and usual <= limit("night_quiet_share")
+            and not peers[pair]
+        )
+        at_night = ledger.pair_source(pair, hours=NIGHT_HOURS)
+        evidence: Cells = {
+            "nightCalls": (int(nights[pair]), at_night),
+            "pairCalls": (int(ledger.calls[pair]), ledger.pair_source(pair)),
+            "nightShare": (percent(nights[pair], ledger.calls[pair]), at_night),
+            "nightDays": (days, at_night),
+        }
+        if known:
+            baseline = ledger.rest_source(pair, nights, hours=NIGHT_HOURS)
+            evidence["usualNightShare"] = (percent(rest_nights[pair], rest[pair]), baseline)
+        level = graded(marked, known and not habit)
+        yield about_pair(ledger, pair, "night", level, surprise, evidence, "" if known else "alone")
+
+
+def one_way(ledger: Ledger) -> Iterator[Finding]:
+    outgoing, incoming = ledger.count(ledger.direction == OUTGOING), ledger.count(ledger.direction == INCOMING)
+    directed = outgoing + incoming
+    rest = ledger.rest(directed)
+    examined = ledger.real & (directed >= limit("one_way_calls")) & (ledger.days >= limit("one_way_days"))
+    for name, calls in (("out", outgoing), ("in", incoming)):
+        share, rest_calls = ratio(calls, directed), ledger.rest(calls)
+        lopsided = examined & (calls >= limit("one_way_calls")) & (share >= limit("one_way_share"))
+        peers = ledger.rest(lopsided)
+        for pair in np.flatnonzero(lopsided & (rest >= limit("habit_calls"))).tolist():
+            # A bill that lists only outgoing calls makes every pair one-way.
+            if rest_calls[pair] > limit("one_way_usual_share") * rest[pair]:
+                continue
+            usual = (rest_calls[pair] + PRIOR_CALLS / 2) / (rest[pair] + PRIOR_CALLS)
+            surprise = float(share_surprise(share[pair], directed[pair], usual))
+            own = ledger.calls_of(pair)
+            monthly = calls[pair] / ledger.months[pair]
+            business = ledger.business[pair] >= limit("day_share") * ledger.calls[pair]
+            delivery = name == "in" and business and ledger.brief[own].mean() > 0.5
+            if surprise < bar(examined.sum()) or monthly < limit("delivery_monthly" if delivery else "one_way_monthly"):
+                continue
+            notable = calls[pair] >= limit("one_way_medium_calls") and peers[pair] < limit("habit_contacts")
+            source = ledger.pair_source(pair, direction=name)
+            back = ledger.pair_source(pair, direction="in" if name == "out" else "out")
+            evidence: Cells = {
+                f"{name}Calls": (int(calls[pair]), source),
+                "inCalls" if name == "out" else "outCalls": (int(directed[pair] - calls[pair]), back),
+                f"{name}Share": (percent(calls[pair], directed[pair]), source),
+                f"usual{name.title()}Share": (
+                    percent(rest_calls[pair], rest[pair]),
+                    ledger.rest_source(pair, calls, direction=name),
+                ),
+            }
+            level = graded(False, notable and not delivery and not (business and _shared(ledger, pair)))
+            yield about_pair(ledger, pair, "one_way", level, surprise, evidence, name)
+
+
+def _shared(ledger: Ledger, pair: int) -> bool:
+    """Several subjects have this contact, as they would a switchboard."""
+    return bool((ledger.other == ledger.other[pair]).sum() > 1)

@@ -1,0 +1,229 @@
+"""A period's calls, sorted once by pair and day, with the tallies that several signals share."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from casewise.analysis.signals.directory import Directory
+from casewise.analysis.signals.thresholds import BUSINESS_HOURS, NIGHT_HOURS, limit
+from casewise.db.rollup import DAY, EPOCH, Array, Calls, group_starts, pair_key
+from casewise.domain.facts import Source
+from casewise.domain.handles import NO_NUMBER
+from casewise.domain.types import Period
+
+EVENING, BUSINESS, LATE, SMALL_HOURS = range(4)
+BANDS = np.array(
+    [(LATE if h > 12 else SMALL_HOURS) if h in NIGHT_HOURS else int(h in BUSINESS_HOURS) for h in range(24)], np.int8
+)
+MOST_LISTED = 10_000
+"""A source cannot list more parties than this."""
+
+
+def sort_together(*columns: Array) -> list[Array]:
+    """Sorts rows of non-negative integers. Packed into one word, they sort several times faster than by index."""
+    widths = [int(column.max(initial=0)).bit_length() for column in columns]
+    if sum(widths) > 63:
+        order = np.lexsort(columns[::-1])
+        return [column[order] for column in columns]
+    key = np.zeros(len(columns[0]), np.int64 if sum(widths) > 31 else np.int32)
+    for column, width in zip(columns, widths, strict=True):
+        key <<= width
+        key |= column
+    key.sort()
+    unpacked = []
+    for column, width in zip(columns[::-1], widths[::-1], strict=True):
+        part = key.astype(column.dtype)
+        part &= (1 << width) - 1
+        unpacked.append(part)
+        key >>= width
+    return unpacked[::-1]
+
+
+def spread(starts: Array, sizes: Array) -> Array:
+    """The indexes of several ranges, end to end."""
+    return np.asarray(np.arange(sizes.sum()) + np.repeat(starts - np.cumsum(sizes) + sizes, sizes))
+
+
+@dataclass(frozen=True)
+class Runs:
+    """Each pair's longest run of months, the latest of equals. A month missing from the log does not break it."""
+
+    months: Array
+    calls: Array
+    peak: Array
+    first: Array
+    last: Array
+    later: Array  # months after the run in which the subject has calls
+
+
+class Ledger:
+    """`day`, `band`, `direction` and `brief` have an entry per call; the other arrays have one per pair.
+
+    Service numbers are left out. Days count from the first call. Grouped by person, a leader stands for their phones.
+    """
+
+    def __init__(self, records: Calls, directory: Directory, period: Period, by_person: bool = False) -> None:
+        self.directory, self.period, self.by_person = directory, period, by_person
+        own, other = records.own, records.other
+        self._records = records
+        keep = ~(records.is_text | directory.service[other] | directory.service[own])
+        if by_person:
+            own, other = directory.leader[own], directory.leader[other]
+        hours = (records.local // 3600).astype(np.int32)
+        day = hours // 24
+        brief = (records.duration >= 0) & (records.duration < int(limit("brief_seconds")))
+        flags = BANDS[hours - day * 24] * 8 + records.direction.astype(np.int8) * 2 + brief
+        day = day[keep]
+        self.origin = int(day.min()) if len(day) else 0
+        own, other, self.day, flags = sort_together(own[keep], other[keep], day - self.origin, flags[keep])
+        self.band, self.direction, self.brief = flags >> 3, flags >> 1 & 3, flags & 1
+        self.span = int(self.day.max(initial=0)) + 1
+
+        self.starts = group_starts(own, other)
+        self.calls = np.diff(self.starts, append=len(own))
+        self.own, self.other = own[self.starts], other[self.starts]
+        self.first, self.last = self.day[self.starts], self.day[self.starts + self.calls - 1]
+        self.new_day = self._changes(self.day)
+        self.days = self.count(self.new_day)
+        # Calls without a number may be anybody's, so they are nobody's pattern.
+        self.real: Array = (self.other != NO_NUMBER) & (self.other != self.own)
+
+        self._subject_starts = group_starts(self.own)
+        self._subject_sizes = np.diff(self._subject_starts, append=len(self.own))
+        self.is_subject = np.zeros(directory.size, bool)
+        self.is_subject[self.own] = True
+        self._timelines: dict[int, Array] = {}
+
+    def _changes(self, values: Array) -> Array:
+        """Marks each pair's first call, and every call whose value differs from the one before."""
+        changed = np.ones(len(values), bool)
+        changed[1:] = values[1:] != values[:-1]
+        changed[self.starts] = True
+        return changed
+
+    def count(self, flags: Array) -> Array:
+        """Per pair, the calls for which this holds."""
+        return np.asarray(np.add.reduceat(flags, self.starts, dtype=np.int32))
+
+    def rest(self, values: Array) -> Array:
+        """Per pair, the sum over the same subject's other contacts."""
+        values = values * self.real
+        totals = np.add.reduceat(values, self._subject_starts, dtype=np.int64)
+        return np.asarray(np.repeat(totals, self._subject_sizes) - values)
+
+    @cached_property
+    def other_calls(self) -> Array:
+        return self.rest(self.calls)
+
+    @cached_property
+    def business(self) -> Array:
+        return self.count(self.band == BUSINESS)
+
+    @cached_property
+    def month_of_day(self) -> Array:
+        return (np.arange(self.span) + self.origin).astype("M8[D]").astype("M8[M]").astype(np.int32)
+
+    @cached_property
+    def _new_month(self) -> Array:
+        return self._changes(self.month_of_day[self.day])
+
+    @cached_property
+    def months(self) -> Array:
+        return self.count(self._new_month)
+
+    @cached_property
+    def runs(self) -> Runs:
+        cells = np.flatnonzero(self._new_month)
+        pair = np.repeat(np.arange(len(self.own)), self.months)
+        month = self.month_of_day[self.day[cells]] - self.month_of_day[0]
+        calls = np.diff(cells, append=len(self.day))
+
+        # Numbering each subject's covered months consecutively bridges the months that a log lacks.
+        width = int(month.max()) + 1
+        subject = np.repeat(np.arange(len(self._subject_starts)), self._subject_sizes)
+        slot = subject[pair] * width + month
+        covered = np.zeros(len(self._subject_starts) * width, bool)
+        covered[slot] = True
+        ranks = np.cumsum(covered, dtype=np.int32)
+        rank = ranks[slot]
+
+        starts = group_starts(pair, rank - np.arange(len(rank)))
+        lengths = np.diff(starts, append=len(rank))
+        ranked = lengths * len(starts) + np.arange(len(starts))
+        best = np.maximum.reduceat(ranked, group_starts(pair[starts])) % len(starts)
+        ends = starts[best] + lengths[best] - 1
+        return Runs(
+            months=lengths[best],
+            calls=np.add.reduceat(calls, starts)[best],
+            peak=np.maximum.reduceat(calls, starts)[best],
+            first=month[starts[best]] + self.month_of_day[0],
+            last=month[ends] + self.month_of_day[0],
+            later=ranks[subject * width + width - 1] - rank[ends],
+        )
+
+    @cached_property
+    def regular(self) -> Array:
+        return np.asarray(self.real & (self.runs.months >= limit("regular_months")))
+
+    def pairs_of(self, own: int) -> slice:
+        first, end = self.own.searchsorted(np.array([own, own + 1], self.own.dtype))
+        return slice(int(first), int(end))
+
+    def pair(self, own: int, other: int) -> int | None:
+        pairs = self.pairs_of(own)
+        index = pairs.start + int(self.other[pairs].searchsorted(np.int32(other)))
+        return index if index < pairs.stop and self.other[index] == other else None
+
+    def calls_of(self, pair: int) -> slice:
+        return slice(self.starts[pair], self.starts[pair] + self.calls[pair])
+
+    def timeline(self, own: int) -> Array:
+        """The day of each of a subject's calls, in order."""
+        if own not in self._timelines:
+            pairs = self.pairs_of(own)
+            self._timelines[own] = np.sort(self.day[self.starts[pairs.start] : self.calls_of(pairs.stop - 1).stop])
+        return self._timelines[own]
+
+    def texted_after(self, pairs: Array, days: Array) -> Array:
+        """Whether each of these pairs, given in order, has a text after its day."""
+        records, found = self._records, np.zeros(len(pairs), bool)
+        texts = np.flatnonzero(records.is_text)
+        own, other = records.own[texts], records.other[texts]
+        if self.by_person:
+            own, other = self.directory.leader[own], self.directory.leader[other]
+        if len(pairs):
+            wanted, keys = pair_key(self.own[pairs], self.other[pairs]), pair_key(own, other)
+            at = np.minimum(wanted.searchsorted(keys), len(pairs) - 1)
+            found[at[(wanted[at] == keys) & (records.local[texts] // DAY - self.origin > days[at])]] = True
+        return found
+
+    def date(self, day: int) -> date:
+        return EPOCH + timedelta(days=self.origin + int(day))
+
+    def phones(self, nos: Any) -> list[int]:
+        """The phones that one or several of the ledger's numbers stand for."""
+        listed: list[int] = np.atleast_1d(nos).tolist()
+        return sorted({p for no in listed for p in self.directory.siblings(no)} if self.by_person else listed)
+
+    def source(self, owns: Any, others: Any = (), **narrowed: Any) -> Source | None:
+        ours, theirs = self.phones(owns), self.phones(others)
+        if max(len(ours), len(theirs)) > MOST_LISTED:
+            return None
+        return Source(owns=ours, others=theirs, kind="call", **(vars(self.period) | narrowed))
+
+    def pair_source(self, pair: int, **narrowed: Any) -> Source | None:
+        return self.source(self.own[pair], self.other[pair], **narrowed)
+
+    def rest_source(self, pair: int, among: Array, **narrowed: Any) -> Source | None:
+        """The same subject's calls with those other contacts for which `among` holds; with none, no records."""
+        pairs = self.pairs_of(self.own[pair])
+        others = self.other[pairs][(among[pairs] > 0) & self.real[pairs]]
+        others = others[others != self.other[pair]]
+        return self.source(self.own[pair], others, **narrowed) if len(others) else self.nothing(self.own[pair])
+
+    def nothing(self, owns: Any) -> Source:
+        """The source of a zero. An empty list would select everybody, so a phone that cannot exist stands in."""
+        return Source(owns=self.phones(owns)[:1], others=[2**31 - 1], kind="call")
