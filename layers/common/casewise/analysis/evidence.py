@@ -1,0 +1,235 @@
+"""The records that a source selects, each with its file, sheet and row."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from typing import Any
+
+from casewise.analysis import questions
+from casewise.analysis.tables import ACCOUNTS, CONTACT, SUBJECT, analysis, name_holders
+from casewise.db.parties import accounts_of, phones_of
+from casewise.db.scope import CaseScope, Record
+from casewise.domain.facts import Column, Row, Source, Table, Value, column
+from casewise.domain.handles import NO_NUMBER, account_handle, phone_handle
+from casewise.domain.months import first_day, last_day, parse_month, stretches
+from casewise.domain.types import Language, Page, PageRequest, words
+
+BATCH = 5000
+TIME = column("time", "time", "时间", "Time")
+DIRECTION = column("direction", "label", "方向", "Direction")
+FILE = column("file", "text", "文件", "File")
+ORIGIN = [FILE, column("sheet", "text", "工作表", "Sheet"), column("row", "count", "行", "Row")]
+CALL = [
+    TIME, *SUBJECT, *CONTACT,
+    column("kind", "label", "类型", "Kind"),
+    DIRECTION,
+    column("duration", "seconds", "时长", "Duration"),
+    column("cell", "text", "基站", "Cell"),
+]  # fmt: skip
+TRANSFER = [
+    TIME,
+    *ACCOUNTS,
+    DIRECTION,
+    column("amount", "money", "金额", "Amount"),
+    column("memo", "text", "摘要", "Memo"),
+]
+PASSAGE = [
+    FILE,
+    column("page", "count", "页", "Page"),
+    column("row", "count", "段", "Passage"),
+    column("text", "text", "内容", "Text"),
+]
+KINDS = {False: words("通话", "call"), True: words("短信", "text")}
+DIRECTIONS = {1: words("主叫", "outgoing"), 2: words("被叫", "incoming")}
+FLOWS = {False: words("收入", "in"), True: words("支出", "out")}
+
+
+class Evidence(Page[Row]):
+    columns: list[Column]
+    predates: bool
+    withdrawn: bool
+
+
+def _call(record: Record, language: Language) -> dict[str, Value]:
+    return {
+        "personPhone": phone_handle(record["own"]),
+        "otherPhone": phone_handle(record["other"]),
+        "kind": KINDS[record["is_text"]].say(language),
+        "direction": DIRECTIONS[record["direction"]].say(language) if record["direction"] else None,
+        "duration": record["duration"],
+        "cell": record["cell"],
+    }
+
+
+def _transfer(record: Record, language: Language) -> dict[str, Value]:
+    return {
+        "personAccount": account_handle(record["own"]),
+        "otherAccount": None if record["other"] == NO_NUMBER else account_handle(record["other"]),
+        "direction": FLOWS[record["amount"] < 0].say(language),
+        "amount": f"{record['amount'].copy_abs():f}",
+        "memo": record["memo"],
+    }
+
+
+def _passage(record: Record, _: Language) -> dict[str, Value]:
+    return {"page": record["page"], "text": record["body"]}
+
+
+@dataclass(frozen=True)
+class _Kind:
+    table: str
+    moment: str | None
+    columns: list[Column]
+    cells: Callable[[Record, Language], dict[str, Value]]
+
+    @property
+    def order(self) -> str:
+        return f"{self.moment}, import_no, sheet, row_no, own" if self.moment else "import_no, row_no"
+
+
+_KINDS = {
+    "calls": _Kind("call_record", "started_at", CALL + ORIGIN, _call),
+    "transfers": _Kind("transfer", "booked_at", TRANSFER + ORIGIN, _transfer),
+    "document": _Kind(
+        "(select case_id, import_no, 0 as sheet, no as row_no, page, body from passage) as passage",
+        None,
+        PASSAGE,
+        _passage,
+    ),
+}
+
+
+def _spans(source: Source) -> Iterator[tuple[date, date]]:
+    """Stretches of days that every record lies in. An index can use them, unlike an expression on the time."""
+    if source.start_date or source.end_date:
+        yield source.start_date or date(1900, 1, 1), source.end_date or date(9998, 12, 31)
+    if source.dates:
+        yield min(source.dates), max(source.dates)
+    if runs := stretches(sorted(map(parse_month, source.months))):
+        yield first_day(runs[0][0]), last_day(min(runs[-1][1], parse_month("9998-12")))
+
+
+def selecting(case: CaseScope, source: Source) -> tuple[str, dict[str, Any]]:
+    """The `from` and `where` of the source's records, and their parameters."""
+    kind, params = _KINDS[source.records], source.model_dump(by_alias=False) | {"zone": case.timezone}
+    conditions = {"case_id = %(case_id)s": True, "import_no <= %(through)s": source.through is not None}
+    if source.rows:
+        params["imports"], params["sheets"], params["row_nos"] = map(list, zip(*source.rows, strict=True))
+        exact = "select * from unnest(%(imports)s::int[], %(sheets)s::int[], %(row_nos)s::int[])"
+        conditions[f"(import_no, sheet, row_no) in ({exact})"] = True
+    if kind.moment:
+        local, calls = f"({kind.moment} at time zone %(zone)s)", source.records == "calls"
+        params["months"] = [int(month.replace("-", "")) for month in source.months]
+        others = "other = any(%(others)s::int[])"
+        conditions |= {
+            "own = any(%(owns)s::int[])": bool(source.owns),
+            f"({others} or dialled = any(%(others)s::int[]))" if calls else others: bool(source.others),
+            f"date_part('year', {local}) * 100 + date_part('month', {local}) = any(%(months)s::float8[])": bool(
+                source.months
+            ),
+            f"{local}::date = any(%(dates)s::date[])": bool(source.dates),
+            f"date_part('hour', {local}) = any(%(hours)s::float8[])": bool(source.hours),
+            f"date_part('isodow', {local}) - 1 = any(%(weekdays)s::float8[])": bool(source.weekdays),
+            "direction = 1" if calls else "amount < 0": source.direction == "out",
+            "direction = 2" if calls else "amount >= 0": source.direction == "in",
+            "is_text": calls and source.kind == "text",
+            "not is_text": calls and source.kind == "call",
+        }
+        for i, (first, last) in enumerate(_spans(source)):
+            params[f"from{i}"] = datetime.combine(first, time(), case.zone)
+            params[f"to{i}"] = datetime.combine(last + timedelta(days=1), time(), case.zone)
+            conditions[f"{kind.moment} >= %(from{i})s and {kind.moment} < %(to{i})s"] = True
+    sql = f"from {kind.table} where " + " and ".join(condition for condition, used in conditions.items() if used)
+    return sql, {name: value for name, value in params.items() if f"%({name})s" in sql}
+
+
+def _table(case: CaseScope, source: Source, found: list[Record], total: int) -> Table:
+    kind, rows = _KINDS[source.records], []
+    files = {
+        file["no"]: file
+        for file in case.rows(
+            "select no, filename, sheets from import_file where case_id = %(case_id)s and no = any(%(nos)s::int[])",
+            nos=list({record["import_no"] for record in found}),
+        )
+    }
+    for record in found:
+        file, sheet = files[record["import_no"]], record["sheet"]
+        cells = kind.cells(record, case.language) | {
+            "file": file["filename"],
+            "sheet": file["sheets"][sheet] or None if sheet < len(file["sheets"]) else None,
+            "row": record["row_no"],
+        }
+        if kind.moment:
+            cells["time"] = record[kind.moment].astimezone(case.zone).strftime("%Y-%m-%d %H:%M:%S")
+        # One row of a caller-and-callee file can be a record of each party.
+        owns = [record["own"]] if kind.moment else []
+        exact = Source(records=source.records, owns=owns, rows=[(record["import_no"], sheet, record["row_no"])])
+        rows.append(Row(cells=cells, source=exact))
+    table = Table(columns=kind.columns, rows=rows, total=total)
+    name_holders(case, table)
+    return table
+
+
+def _part(case: CaseScope, source: Source, part: slice) -> Table:
+    sql, params = selecting(case, source)
+    size = "all" if part.stop is None else f"{part.stop - part.start:d}"
+    counted, found = case.batch(
+        (f"select count(*) {sql}", params),
+        (f"select * {sql} order by {_KINDS[source.records].order} limit {size} offset {part.start:d}", params),
+    )
+    return _table(case, source, found, counted[0]["count"])
+
+
+def records(case: CaseScope, source: Source, page: PageRequest) -> Evidence:
+    with case.transaction(snapshot=True) as tx:
+        source = _plain(tx, source)
+        table = _part(tx, source, questions.part_of(page))
+        predates, withdrawn = standing(tx, source)
+    paged = Page.of(table.rows, table.total, page)
+    return Evidence.model_construct(**vars(paged), columns=table.columns, predates=predates, withdrawn=withdrawn)
+
+
+def every_record(case: CaseScope, source: Source) -> Iterator[Table]:
+    """All the records, a few thousand at a time. There is always a first table, and each gives the whole total."""
+    with case.transaction(snapshot=True) as tx:
+        source = _plain(tx, source)
+        sql, params = selecting(tx, source)
+        total = tx.value(f"select count(*) {sql}", **params)
+        with tx.connection.cursor("evidence") as cursor:
+            cursor.execute(f"select * {sql} order by {_KINDS[source.records].order}", params | {"case_id": tx.id})
+            for _ in range(0, total or 1, BATCH):
+                yield _table(tx, source, cursor.fetchmany(BATCH), total)
+
+
+def _plain(case: CaseScope, source: Source) -> Source:
+    return source
+
+
+def standing(case: CaseScope, source: Source) -> tuple[bool, bool]:
+    """Whether such records were imported after the source was pinned, and whether an import it counted is undone."""
+    found = case.rows(
+        """
+        select coalesce(bool_or(status = 'DONE' and no > %(through)s::int), false) as predates,
+               coalesce(bool_or(status = 'UNDONE' and case when %(exact)s::int[] = '{}' then no <= %(through)s::int
+                                                      else no = any(%(exact)s::int[]) end), false) as withdrawn
+        from import_file where case_id = %(case_id)s and kind = %(kind)s
+        """,
+        through=source.through,
+        exact=list({row[0] for row in source.rows}),
+        kind="calls" if source.records == "meetings" else source.records,
+    )[0]
+    return found["predates"], found["withdrawn"]
+
+
+def asked_for(case: CaseScope, question: questions.CallRecords | questions.Transfers) -> Source:
+    calls = isinstance(question, questions.CallRecords)
+    held = phones_of if calls else accounts_of
+    # An empty list does not restrict, so a person who holds nothing stands for a number that nobody has.
+    owns, others = ((held(case, side) or [2**31 - 1]) if side else [] for side in (question.subjects, question.others))
+    fields = question.model_dump(include={"start_date", "end_date", "direction", "kind", "hours"})
+    return Source(records="calls" if calls else "transfers", owns=owns, others=others, **fields)
+
+
+@analysis
+def single_records(case: CaseScope, question: questions.CallRecords | questions.Transfers, part: slice) -> Table:
+    return _part(case, asked_for(case, question), part)

@@ -1,0 +1,87 @@
+"""What each analysis can be asked. Tools and routes share these, so parties are named by handle only."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from casewise.domain.handles import Handle
+from casewise.domain.types import Input, PageRequest, Period
+
+Handles = Annotated[list[Handle], Field(max_length=200)]
+Hour = Annotated[int, Field(ge=0, le=23)]
+Direction = Literal["out", "in"]
+
+
+def part_of(page: PageRequest) -> slice:
+    return slice(page.offset, page.offset + page.size)
+
+
+class OfSubjects(Period):
+    subjects: Handles = Field(default=[], description="Whose records to read; all by default")
+
+
+class OfPairs(OfSubjects):
+    others: Handles = Field(default=[], description="The other side")
+
+
+class PairMonths(Period):
+    subject: Handle
+    other: Handle
+
+
+class CallRecords(OfPairs):
+    direction: Direction | None = None
+    kind: Literal["call", "text"] | None = None
+    hours: list[Hour] = Field(default=[], max_length=24)
+
+
+class Profile(OfPairs):
+    by: Literal["total", "hour", "weekday", "grid"] = "total"
+    night_from: Hour | None = Field(default=None, description="The hour at which night starts")
+    night_to: Hour | None = Field(default=None, description="The hour at which it ends")
+
+
+class CommonContacts(OfSubjects):
+    min_subjects: int = Field(default=2, ge=2, le=10_000)
+
+
+class Changes(OfSubjects):
+    change: Literal["new", "vanished"] | None = None
+    quiet_days: int = Field(
+        default=14, ge=1, le=10_000, description="Fewest days on which the subject has records without the contact"
+    )
+    min_records: int = Field(default=3, ge=1, le=1_000_000)
+
+
+class Transfers(OfPairs):
+    direction: Direction | None = None
+
+
+class TransferTotals(Transfers):
+    by: Literal["counterparty", "month"] = "counterparty"
+
+
+class Links(Period):
+    via: list[Literal["calls", "transfers", "relations"]] = Field(default=[], max_length=3, description="Default: all")
+
+
+class Paths(Links):
+    source: Handle
+    target: Handle
+    max_steps: int = Field(default=3, ge=1, le=5)
+
+
+class Network(Links):
+    parties: Handles = Field(default=[], description="The centre; every subject by default")
+
+
+class People(Input):
+    parties: Annotated[Handles, Field(min_length=1)]
+
+
+class Everything(Input):
+    pass
+
+
+class Search(Input):
+    query: str = Field(min_length=1, max_length=200, description="Keywords or handles")

@@ -1,0 +1,109 @@
+"""What the tables of the analyses have in common."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from casewise.db.parties import describe
+from casewise.db.scope import CaseScope
+from casewise.domain.facts import Source, Table, column
+from casewise.domain.handles import handles_in
+from casewise.domain.types import Period, words
+
+P = ParamSpec("P")
+T = TypeVar("T", bound=Table)
+WHOLE = slice(0, None)
+MOST_IN_CELL = 20
+MOST_IN_SOURCE = 10_000
+
+SUBJECT = [
+    column("personName", "party", "本方", "Subject"),
+    column("personPhone", "party", "本方号码", "Subject's number"),
+]
+CONTACT = [
+    column("otherName", "party", "对方", "Contact"),
+    column("otherPhone", "party", "对方号码", "Contact's number"),
+]
+ACCOUNTS = [
+    SUBJECT[0],
+    column("personAccount", "party", "本方账号", "Subject's account"),
+    column("otherName", "party", "对方", "Counterparty"),
+    column("otherAccount", "party", "对方账号", "Counterparty's account"),
+]
+CALLS = column("calls", "calls", "通话", "Calls")
+TEXTS = column("texts", "texts", "短信", "Texts")
+FIRST = column("firstDate", "date", "最早记录", "First record")
+LAST = column("lastDate", "date", "最近记录", "Last record")
+TAG = column("tag", "label", "标签", "Tag")
+TAGS = {
+    "family": words("家人", "family"),
+    "colleague": words("同事", "colleague"),
+    "service": words("服务号码", "service"),
+}
+HOLDERS = {
+    "personPhone": "personName",
+    "personAccount": "personName",
+    "otherPhone": "otherName",
+    "otherAccount": "otherName",
+}
+
+
+def analysis(function: Callable[Concatenate[CaseScope, P], T]) -> Callable[Concatenate[CaseScope, P], T]:
+    """Reads one moment of the case, pins the sources to it, and says who holds each number and account."""
+
+    @wraps(function)
+    def run(case: CaseScope, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        with case.transaction(snapshot=True) as tx:
+            table, through = function(tx, *args, **kwargs), tx.last_import()
+            name_holders(tx, table)
+        for row in table.rows:
+            for source in filter(None, (row.source, *row.cell_sources.values())):
+                source.through = through
+        return table
+
+    return run
+
+
+def name_holders(case: CaseScope, table: Table) -> None:
+    """Fills the name and tag cells that a row lacks, and puts its cells in the order of the columns."""
+    names = [column.name for column in table.columns]
+    wanted = [(held, holder) for held, holder in HOLDERS.items() if held in names and holder in names]
+    cells = " ".join(
+        str(row.cells.get(held)) for row in table.rows for held, holder in wanted if holder not in row.cells
+    )
+    parties = describe(case, handles_in(cells))
+    for row in table.rows:
+        for held, holder in wanted:
+            found = [parties[handle] for handle in str(row.cells.get(held)).split() if handle in parties]
+            row.cells.setdefault(
+                holder, " ".join(dict.fromkeys(p.person for p in found if p.person and p.name)) or None
+            )
+            if holder == "otherName" and found and found[0].tag:
+                row.cells.setdefault("tag", TAGS[found[0].tag].say(case.language))
+        row.cells = {name: row.cells.get(name) for name in names}
+
+
+def source_in(period: Period, **fields: Any) -> Source | None:
+    """None where a list is too long to be sent back, as a shortened one would open the wrong records."""
+    if any(isinstance(value, list) and len(value) > MOST_IN_SOURCE for value in fields.values()):
+        return None
+    return Source(start_date=period.start_date, end_date=period.end_date, **fields)
+
+
+def narrowed(source: Source | None, **fields: Any) -> Source | None:
+    return source and source.model_copy(update=fields)
+
+
+def listed(handle: Callable[[int], str], nos: list[int]) -> str | None:
+    return " ".join(map(handle, nos[:MOST_IN_CELL])) or None
+
+
+def share(part: int, whole: int) -> float | None:
+    return round(100 * part / whole, 4) if whole else None
+
+
+def without(table: Table, *names: str) -> Table:
+    table.columns = [column for column in table.columns if column.name not in names]
+    for row in table.rows:
+        row.cells = {name: value for name, value in row.cells.items() if name not in names}
+    return table

@@ -1,0 +1,110 @@
+"""The calls that a question is about, and their totals by pair."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+import numpy as np
+
+from casewise.analysis.questions import OfSubjects
+from casewise.db import rollup
+from casewise.db.parties import phones_of
+from casewise.db.rollup import Array, Calls
+from casewise.db.scope import CaseScope
+from casewise.domain.handles import NO_NUMBER
+
+SAME_CALL_SECONDS = 60
+"""Two operators' clocks differ, and a file saved in Excel may have lost its seconds."""
+
+
+def chosen(case: CaseScope, handles: list[str]) -> list[int] | None:
+    """None does not restrict. A person without a number gives an empty list, which matches nothing."""
+    return phones_of(case, handles) if handles else None
+
+
+def calls_of(case: CaseScope, question: OfSubjects) -> Calls:
+    return rollup.load_calls(case, chosen(case, question.subjects), question.start_date, question.end_date)
+
+
+def with_others(calls: Calls, others: list[int] | None) -> Calls:
+    return calls if others is None else calls.where(np.isin(calls.other, others))
+
+
+def day_text(day: int) -> str:
+    return (rollup.EPOCH + timedelta(days=int(day))).isoformat()
+
+
+def impersonal(case: CaseScope) -> list[int]:
+    """Service numbers and the unknown number. Everybody has them, so they connect nobody."""
+    return [NO_NUMBER, *case.values("select no from party where case_id = %(case_id)s and tag = 'service'")]
+
+
+def stand_ins(case: CaseScope) -> Array:
+    """For each phone, the lowest phone of the same person."""
+    stand_in = np.arange(case.value("select coalesce(max(no), 0) from phone where case_id = %(case_id)s") + 1)
+    for phones in case.values(
+        "select array_agg(no) from phone where case_id = %(case_id)s and person_no is not null"
+        " group by person_no having count(*) > 1"
+    ):
+        stand_in[phones] = min(phones)
+    return stand_in
+
+
+def second_sightings(calls: Calls) -> Array:
+    """Marks the records that repeat one in the other side's log. The caller's record is the one that counts."""
+    repeated = np.zeros(len(calls), bool)
+    at = np.flatnonzero(np.isin(calls.other, calls.own) & (calls.own != calls.other))
+    if not len(at):
+        return repeated
+    both = calls.where(at)
+    low = both.own < both.other
+    pair = rollup.pair_key(np.minimum(both.own, both.other), np.maximum(both.own, both.other))
+    # Where one log gives no direction, the other log's cannot tell calls apart.
+    directed = ~np.isin(pair, pair[both.direction == 0])
+    calling = np.where(directed, both.direction == rollup.OUTGOING, low)
+    kind = (calling == low) * 2 + both.is_text
+    order = np.lexsort((both.local, kind, pair))
+    spell = np.cumsum(np.diff(both.local[order], prepend=0) > SAME_CALL_SECONDS)
+    starts = rollup.group_starts(pair[order], kind[order], spell)
+    sizes, called = np.diff(starts, append=len(at)), ~calling[order]
+    before = np.cumsum(called) - called
+    nth = before - np.repeat(before[starts], sizes)
+    repeated[at[order]] = called & (nth < np.repeat(np.add.reduceat(~called, starts, dtype=np.int64), sizes))
+    return repeated
+
+
+@dataclass(frozen=True)
+class PairTotals:
+    """One entry for each own and other number, in that order. Days count from 1970."""
+
+    own: Array
+    other: Array
+    calls: Array
+    texts: Array
+    outgoing: Array
+    incoming: Array
+    seconds: Array
+    timed: Array
+    first: Array
+    last: Array
+
+    def where(self, selection: Array) -> "PairTotals":
+        return PairTotals(*(values[selection] for values in vars(self).values()))
+
+
+def pair_totals(calls: Calls) -> PairTotals:
+    keys = rollup.pair_key(calls.own, calls.other)
+    order = np.argsort(keys)
+    starts = rollup.group_starts(keys[order])
+    voice, days = ~calls.is_text, calls.local[order] // rollup.DAY
+    timed = voice & (calls.duration >= 0)
+    counted = (
+        voice,
+        calls.is_text,
+        voice & (calls.direction == rollup.OUTGOING),
+        voice & (calls.direction == rollup.INCOMING),
+        calls.duration * timed,
+        timed,
+    )
+    sums = [np.add.reduceat(values[order], starts, dtype=np.int64) for values in counted]
+    ends = [np.minimum.reduceat(days, starts), np.maximum.reduceat(days, starts)]
+    return PairTotals(*rollup.split_key(keys[order[starts]]), *sums, *ends)
