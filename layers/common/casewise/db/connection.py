@@ -2,6 +2,7 @@
 
 import select
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Literal
@@ -19,6 +20,8 @@ Lane = Literal["requests", "heartbeats", "sql"]
 """Heartbeats have connections of their own, so that busy requests cannot cost a run its lease."""
 
 WAIT_SECONDS = 20
+IDLE_SECONDS = 240
+"""An older connection is not used again: a frozen function can miss the server's goodbye, or a NAT forget it."""
 CAN_BYPASS = """
     select exists (
         select from pg_roles
@@ -40,19 +43,19 @@ class _Pool:
 
     def __init__(self, lane: Lane) -> None:
         self.login: Literal["app", "sql"] = "sql" if lane == "sql" else "app"
-        self.idle: list[Connection] = []
+        self.idle: list[tuple[Connection, float]] = []
         self.slots = threading.BoundedSemaphore(settings().connections if lane == "requests" else 4)
 
     def take(self) -> Connection:
         while True:
             try:
-                connection = self.idle.pop()
+                connection, since = self.idle.pop()
             except IndexError:
                 return self._open()
             # An idle connection has something to read only when the server has closed it.
             poll = select.poll()
             poll.register(connection.fileno(), select.POLLIN)
-            if not poll.poll(0):
+            if time.time() - since < IDLE_SECONDS and not poll.poll(0):
                 return connection
             connection.close()
 
@@ -83,7 +86,7 @@ def borrow(lane: Lane = "requests") -> Iterator[Connection]:
     finally:
         if connection is not None:
             if connection.info.transaction_status == TransactionStatus.IDLE and _pools.get(lane) is pool:
-                pool.idle.append(connection)
+                pool.idle.append((connection, time.time()))
             else:
                 connection.close()
         pool.slots.release()
@@ -91,5 +94,5 @@ def borrow(lane: Lane = "requests") -> Iterator[Connection]:
 
 def close_all() -> None:
     while _pools:
-        for connection in _pools.popitem()[1].idle:
+        for connection, _ in _pools.popitem()[1].idle:
             connection.close()

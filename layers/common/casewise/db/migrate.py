@@ -10,7 +10,7 @@ from pathlib import Path
 from psycopg import errors, sql
 from psycopg.conninfo import make_conninfo
 
-from casewise.db.connection import Connection, connect
+from casewise.db.connection import IDLE_SECONDS, Connection, connect
 from casewise.domain.errors import SetupError
 
 SQL = Path(__file__).parent / "sql"
@@ -22,7 +22,13 @@ LEDGER = """
     create table if not exists owner_only.login (role text primary key, password text not null);
 """
 # A frozen process must lose its locks before its lease runs out, or nobody could take the session over.
-ROLE_SETTINGS = {"idle_in_transaction_session_timeout": "10s", "jit": "off", "timezone": "UTC"}
+# Nor can it close its connections, which would count against the server's cap and keep Aurora from pausing.
+ROLE_SETTINGS = {
+    "idle_in_transaction_session_timeout": "10s",
+    "idle_session_timeout": f"{IDLE_SECONDS + 60}s",
+    "jit": "off",
+    "timezone": "UTC",
+}
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,7 @@ def put(name: str, value: str) -> None:
             try:
                 manager.create_secret(Name=_id(name), SecretString=value)
             except manager.exceptions.ResourceExistsException:
-                manager.put_secret_value(SecretId=_id(name), SecretString=value)
+                replace(_id(name), value)
         _cached.pop(_id(name), None)
     else:
         path = _path(name)
@@ -85,6 +85,13 @@ def read(secret_id: str, *, fresh: bool = False) -> str:
             return ""
     _cached[secret_id] = time.monotonic() + CACHE_SECONDS, value
     return value
+
+
+def replace(secret_id: str, value: str) -> None:
+    """Gives a secret that exists, by its full name or ARN, a new value."""
+    with _manager() as manager:
+        manager.put_secret_value(SecretId=secret_id, SecretString=value)
+    _cached.pop(secret_id, None)
 
 
 def _checked(name: str) -> str:

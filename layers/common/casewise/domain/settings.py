@@ -19,6 +19,8 @@ class Settings(BaseModel):
     sql_database_url: str = Field(default="", repr=False)
     app_database_secret: str = ""
     sql_database_secret: str = ""
+    owner_database_secret: str = ""
+    database_host: str = ""
     connections: int = Field(default=20, ge=1)
     connect_seconds: int = Field(default=5, ge=2)
 

@@ -1,0 +1,29 @@
+# The AWS side. The Makefile includes this file, and gives `setup` and `web`.
+
+export SAM_CLI_TELEMETRY := 0
+PROGRAM := .venv/bin/python -m scripts.programs
+SAM := .tools/sam/bin/sam
+OFFLINE := AWS_EC2_METADATA_DISABLED=true AWS_ACCESS_KEY_ID=testing AWS_SECRET_ACCESS_KEY=testing AWS_DEFAULT_REGION=us-east-1
+STORAGE_TESTS := tests/test_cases.py tests/test_continuous.py tests/aws/test_backup.py
+
+.PHONY: sam lambda-build lambda-test deploy
+
+sam: setup
+	$(PROGRAM) sam
+
+lambda-build: sam
+	$(OFFLINE) $(SAM) validate --lint
+	$(OFFLINE) $(SAM) build
+
+# The emulator runs the layer on this machine, so it is built for this one's processor.
+lambda-test: export LAYER_MACHINE := $(shell uname -m)
+lambda-test: lambda-build
+	.venv/bin/python -m casewise.local.programs postgres
+	$(PROGRAM) runtime
+	$(PROGRAM) pgbouncer
+	.venv/bin/pytest -q tests/aws
+	folder=$$($(PROGRAM) postgres15) && PATH="$$folder:$$PATH" .venv/bin/pytest -q -p tests.aws.pooled $(STORAGE_TESTS)
+	folder=$$($(PROGRAM) postgres18) && PATH="$$folder:$$PATH" .venv/bin/pytest -q $(STORAGE_TESTS)
+
+deploy: web lambda-build
+	.venv/bin/python -m scripts.deploy "$(STAGE)"

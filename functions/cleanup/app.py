@@ -1,0 +1,27 @@
+"""Retention. The schedule runs it daily, and the operator may invoke it with `retentionDays` and `dryRun`."""
+
+from typing import Any
+
+from pydantic import Field
+
+from casewise.api.http import Context
+from casewise.api.invocation import Options, logged
+from casewise.api.routing import Event
+from casewise.domain.logs import logger
+from casewise.insight.cleanup import clean
+
+SPARE_SECONDS = 120
+
+
+class Cleanup(Options):
+    retention_days: int | None = Field(default=None, ge=0)
+    dry_run: bool = False
+
+
+def handler(event: Event, context: Context) -> dict[str, Any]:
+    with logged(context):
+        asked = Cleanup.of(event)
+        seconds = context.get_remaining_time_in_millis() / 1000 - SPARE_SECONDS
+        cleaned = clean(asked.retention_days, asked.dry_run, seconds).model_dump(mode="json", by_alias=True)
+        logger().info("cleaned", cleaned=cleaned)
+        return cleaned
