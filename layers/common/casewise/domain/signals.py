@@ -11,6 +11,13 @@ SignalKind = Literal[
     "night", "sparse", "one_way", "star", "unknown_party", "sudden_stop", "sensitive_date", "number_swap",
     "money_link", "co_location",
 ]  # fmt: skip
+ENTANGLED = (
+    {"one_way", "unknown_party"},  # a courier or a seller
+    {"sparse", "sensitive_date"},  # a duty call
+    {"sudden_stop", "unknown_party"},  # a tradesman whose job is done
+    {"sudden_stop", "number_swap"},
+)
+"""Kinds that one ordinary cause produces together, so that their agreement adds nothing."""
 
 
 class Signal(Model):
@@ -38,7 +45,7 @@ class Signal(Model):
 
 
 def joint_level(signals: list[Signal]) -> Level:
-    """The level that signals support together. Two kinds that agree on one pair raise it by a step.
+    """The level that signals support together. Two independent kinds that agree on one pair raise it by a step.
 
     A weak signal raises nothing above medium, and neither does one that a declared tie explains.
     """
@@ -48,6 +55,6 @@ def joint_level(signals: list[Signal]) -> Level:
         for signal in signals:
             if LEVELS.index(signal.level) >= floor and not signal.tie:
                 kinds.setdefault(signal.pair, set()).add(signal.kind)
-        if any(len(agreeing) > 1 for agreeing in kinds.values()):
+        if any(len(agreeing) > 1 and agreeing not in ENTANGLED for agreeing in kinds.values()):
             best = max(best, floor + 1)
     return LEVELS[best]

@@ -71,7 +71,7 @@ def _gathered(ledger: Ledger, dates: list[date], variant: str) -> Iterator[tuple
         surprise = float(share_surprise(trials[special[days]].sum() / trials.sum(), trials.sum(), usual[pair]))
         if surprise < needed:
             continue
-        source = ledger.pair_source(pair, dates=[ledger.date(day) for day in days[special[days]]][:10_000])
+        source = ledger.pair_source(pair, dates=[ledger.date(day) for day in days[special[days]]])
         evidence: Cells = {
             f"{variant}Calls": (int(calls[pair]), source),
             f"{variant}Days": (int(special[days].sum()), source),
@@ -79,7 +79,7 @@ def _gathered(ledger: Ledger, dates: list[date], variant: str) -> Iterator[tuple
             f"{variant}Share": (percent(calls[pair], ledger.calls[pair]), source),
         }
         if ledger.other_calls[pair]:
-            every = [ledger.date(day) for day in np.flatnonzero(special)][:10_000]
+            every = [ledger.date(day) for day in np.flatnonzero(special).tolist()]
             evidence[f"usual{variant.title()}Share"] = (
                 percent(rest_calls[pair], ledger.other_calls[pair]),
                 ledger.rest_source(pair, calls, dates=every),

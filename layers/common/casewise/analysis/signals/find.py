@@ -7,14 +7,17 @@ from collections.abc import Iterator
 from datetime import date
 
 from casewise.analysis.selection import Selection, select
+from casewise.analysis.signals.colocation import co_location
 from casewise.analysis.signals.dates import sensitive_date
 from casewise.analysis.signals.directory import Directory
 from casewise.analysis.signals.finding import Finding
 from casewise.analysis.signals.habits import night, one_way
 from casewise.analysis.signals.ledger import Ledger
+from casewise.analysis.signals.money import money_link
 from casewise.analysis.signals.rhythm import sparse, sudden_stop, unknown_party
 from casewise.analysis.signals.star import star
 from casewise.analysis.signals.swap import number_swap
+from casewise.analysis.signals.visits import load_visits
 from casewise.db.cases import sensitive_dates
 from casewise.db.rollup import load_calls
 from casewise.db.scope import CaseScope
@@ -41,7 +44,11 @@ def find(case: CaseScope, filters: Filters) -> list[Signal]:
 def _detect(case: CaseScope, directory: Directory, period: Period, by_person: bool) -> list[Finding]:
     ledger = Ledger(load_calls(case, None, period.start_date, period.end_date), directory, period, by_person)
     marked = [entry.day for entry in sensitive_dates(case)]
-    return [*in_calls(ledger, case.region, marked)]
+    return [
+        *in_calls(ledger, case.region, marked),
+        *money_link(case, ledger),
+        *co_location(ledger, load_visits(case, period)),
+    ]
 
 
 def in_calls(ledger: Ledger, region: str, marked: list[date]) -> Iterator[Finding]:

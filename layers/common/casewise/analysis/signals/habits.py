@@ -71,10 +71,8 @@ def one_way(ledger: Ledger) -> Iterator[Finding]:
                 continue
             usual = (rest_calls[pair] + PRIOR_CALLS / 2) / (rest[pair] + PRIOR_CALLS)
             surprise = float(share_surprise(share[pair], directed[pair], usual))
-            own = ledger.calls_of(pair)
             monthly = calls[pair] / ledger.months[pair]
-            business = ledger.business[pair] >= limit("day_share") * ledger.calls[pair]
-            delivery = name == "in" and business and ledger.brief[own].mean() > 0.5
+            delivery = ledger.is_delivery(pair)
             if surprise < bar(examined.sum()) or monthly < limit("delivery_monthly" if delivery else "one_way_monthly"):
                 continue
             notable = calls[pair] >= limit("one_way_medium_calls") and peers[pair] < limit("habit_contacts")
@@ -89,10 +87,5 @@ def one_way(ledger: Ledger) -> Iterator[Finding]:
                     ledger.rest_source(pair, calls, direction=name),
                 ),
             }
-            level = graded(False, notable and not delivery and not (business and _shared(ledger, pair)))
+            level = graded(False, notable and not delivery and not ledger.is_office(pair))
             yield about_pair(ledger, pair, "one_way", level, surprise, evidence, name)
-
-
-def _shared(ledger: Ledger, pair: int) -> bool:
-    """Several subjects have this contact, as they would a switchboard."""
-    return bool((ledger.other == ledger.other[pair]).sum() > 1)

@@ -9,7 +9,8 @@ import numpy as np
 
 from casewise.analysis.signals.directory import Directory
 from casewise.analysis.signals.thresholds import BUSINESS_HOURS, NIGHT_HOURS, limit
-from casewise.db.rollup import DAY, EPOCH, Array, Calls, group_starts, pair_key
+from casewise.analysis.tables import source_in
+from casewise.db.rollup import DAY, EPOCH, INCOMING, Array, Calls, group_starts, pair_key
 from casewise.domain.facts import Source
 from casewise.domain.handles import NO_NUMBER
 from casewise.domain.types import Period
@@ -18,8 +19,6 @@ EVENING, BUSINESS, LATE, SMALL_HOURS = range(4)
 BANDS = np.array(
     [(LATE if h > 12 else SMALL_HOURS) if h in NIGHT_HOURS else int(h in BUSINESS_HOURS) for h in range(24)], np.int8
 )
-MOST_LISTED = 10_000
-"""A source cannot list more parties than this."""
 
 
 def sort_together(*columns: Array) -> list[Array]:
@@ -28,7 +27,7 @@ def sort_together(*columns: Array) -> list[Array]:
     if sum(widths) > 63:
         order = np.lexsort(columns[::-1])
         return [column[order] for column in columns]
-    key = np.zeros(len(columns[0]), np.int64 if sum(widths) > 31 else np.int32)
+    key: Array = np.zeros(len(columns[0]), np.int64 if sum(widths) > 31 else np.int32)
     for column, width in zip(columns, widths, strict=True):
         key <<= width
         key |= column
@@ -168,6 +167,23 @@ class Ledger:
     def regular(self) -> Array:
         return np.asarray(self.real & (self.runs.months >= limit("regular_months")))
 
+    @cached_property
+    def _subjects_of(self) -> Array:
+        return np.bincount(self.other)
+
+    def _in_business_hours(self, pair: int) -> bool:
+        return bool(self.business[pair] >= limit("day_share") * self.calls[pair])
+
+    def is_office(self, pair: int) -> bool:
+        """Calls in business hours, with a number that other subjects have too."""
+        return self._in_business_hours(pair) and bool(self.real[pair] and self._subjects_of[self.other[pair]] > 1)
+
+    def is_delivery(self, pair: int) -> bool:
+        """Brief calls that come in during business hours."""
+        calls = self.calls_of(pair)
+        incoming = (self.direction[calls] == INCOMING).mean() >= limit("day_share")
+        return self._in_business_hours(pair) and bool(incoming and self.brief[calls].mean() > 0.5)
+
     def pairs_of(self, own: int) -> slice:
         first, end = self.own.searchsorted(np.array([own, own + 1], self.own.dtype))
         return slice(int(first), int(end))
@@ -209,10 +225,8 @@ class Ledger:
         return sorted({p for no in listed for p in self.directory.siblings(no)} if self.by_person else listed)
 
     def source(self, owns: Any, others: Any = (), **narrowed: Any) -> Source | None:
-        ours, theirs = self.phones(owns), self.phones(others)
-        if max(len(ours), len(theirs)) > MOST_LISTED:
-            return None
-        return Source(owns=ours, others=theirs, kind="call", **(vars(self.period) | narrowed))
+        period = self.period.model_copy(update={end: narrowed.pop(end) for end in vars(self.period) if end in narrowed})
+        return source_in(period, owns=self.phones(owns), others=self.phones(others), kind="call", **narrowed)
 
     def pair_source(self, pair: int, **narrowed: Any) -> Source | None:
         return self.source(self.own[pair], self.other[pair], **narrowed)

@@ -44,9 +44,12 @@ def sparse(ledger: Ledger) -> Iterator[Finding]:
 def unknown_party(ledger: Ledger) -> Iterator[Finding]:
     """A missing name means something only where the subject's other regular contacts of that time have one."""
     runs, named = ledger.runs, ledger.directory.named[ledger.other]
-    busy = (runs.calls >= limit("unknown_calls")) & (runs.calls >= limit("unknown_monthly") * runs.months)
+    monthly = ratio(runs.calls, runs.months)
+    busy = (runs.calls >= limit("unknown_calls")) & (monthly >= limit("unknown_monthly"))
     wanted = busy & ~named & (ledger.regular | (ledger.other == NO_NUMBER)) & (runs.months >= limit("regular_months"))
     for pair in np.flatnonzero(wanted & (ledger.rest(named) > 0) & ~ledger.is_subject[ledger.other]).tolist():
+        if ledger.is_delivery(pair) or ledger.is_office(pair):
+            continue
         mine = ledger.pairs_of(ledger.own[pair])
         meanwhile = ledger.real[mine] & (ledger.first[mine] <= ledger.last[pair])
         meanwhile &= ledger.last[mine] >= ledger.first[pair]
@@ -56,11 +59,11 @@ def unknown_party(ledger: Ledger) -> Iterator[Finding]:
         known = peers[named[peers]]
         if not len(known) or len(known) < limit("unknown_named_share") * len(peers):
             continue
-        busier = int((ledger.calls[peers] > ledger.calls[pair]).sum())
+        busier = int((monthly[peers] > monthly[pair]).sum())
         leading = busier < limit("habit_contacts")
         nearly_all = len(known) >= limit("unknown_medium_share") * len(peers)
         # Among many contacts some always lack a name, so this one must also rank among the busiest.
-        if not leading and not nearly_all and busier * (1 - len(known) / len(peers)) > 1:
+        if not nearly_all and not (leading and monthly[pair] >= limit("unknown_leading_monthly")):
             continue
         source = ledger.source(ledger.own[pair], ledger.other[known])
         evidence: Cells = {"namedShare": (percent(len(known), len(peers)), source)}
@@ -93,7 +96,7 @@ def sudden_stop(ledger: Ledger) -> Iterator[Finding]:
         stretch = min(after / max(during, 1), runs.later[pair] / ledger.months[pair])
         surprise = float(ledger.days[pair] * stretch)
         churn = also_ended[pair] >= limit("habit_contacts") and 2 * also_ended[pair] >= others[pair]
-        if surprise < needed or churn:
+        if surprise < needed or churn or ledger.is_delivery(pair):
             continue
         later = _later_contacts(ledger, pair)
         since = ledger.date(last + 1)
@@ -102,7 +105,8 @@ def sudden_stop(ledger: Ledger) -> Iterator[Finding]:
             "lastCall": (ledger.date(last).isoformat(), ledger.pair_source(pair, dates=[ledger.date(last)])),
             "laterCalls": (after, ledger.source(ledger.own[pair], later, start_date=since)),
         }
-        notable = runs.months[pair] >= limit("stop_medium_months") and also_ended[pair] < limit("habit_contacts")
+        lasting = runs.months[pair] >= limit("stop_medium_months") and runs.calls[pair] >= limit("stop_medium_calls")
+        notable = lasting and also_ended[pair] < limit("habit_contacts")
         finding = about_pair(ledger, pair, "sudden_stop", graded(False, notable), surprise, evidence)
         if _moved(ledger, pair):
             finding.tie = "other_number"

@@ -52,12 +52,11 @@ def _describe(ledger: Ledger, spokes: Array, people: int, peers: int) -> Finding
     pairs = [pair for own in owns for other in others if (pair := ledger.pair(own, other)) is not None]
     calls, business = int(ledger.calls[pairs].sum()), int(ledger.business[pairs].sum())
     direction = np.concatenate([ledger.direction[ledger.calls_of(pair)] for pair in pairs])
-    brief = sum(int(ledger.brief[ledger.calls_of(pair)].sum()) for pair in pairs)
     outgoing, incoming = int((direction == OUTGOING).sum()), int((direction == INCOMING).sum())
     routine = business >= limit("day_share") * calls
     acquainted = any(ledger.pair(a, b) is not None or ledger.pair(b, a) is not None for a, b in combinations(owns, 2))
     enough = people >= limit("star_subjects")
-    delivery = routine and 2 * brief > calls and incoming >= limit("day_share") * calls
+    delivery = 2 * sum(map(ledger.is_delivery, pairs)) >= len(pairs)
     if delivery or (not enough and acquainted) or (routine and acquainted and peers):
         return None
 
@@ -72,6 +71,6 @@ def _describe(ledger: Ledger, spokes: Array, people: int, peers: int) -> Finding
     common = contacts[(counts >= len(owns)) & ~np.isin(contacts, others)]
     evidence["commonContacts"] = (len(common), ledger.source(owns, common) if len(common) else ledger.nothing(owns))
     hidden = not acquainted and not len(common) and 2 * business < calls and ledger.regular[spokes].all()
-    level = graded(hidden, enough and not routine and peers < limit("habit_contacts"))
+    level = graded(hidden, enough and not routine and peers < (1 if acquainted else limit("habit_contacts")))
     strength = people * log(calls) - peers
     return Finding("star", level, strength, ledger.phones(owns), ledger.phones(others), evidence)

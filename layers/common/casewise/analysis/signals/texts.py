@@ -39,7 +39,7 @@ COLUMNS = {c.name: c for c in [
     column("markedDays", "days", "有通话的标记日期", "Marked dates with a call"),
     column("markedShare", "percent", "标记日期通话占双方通话", "Share of the pair's calls on marked dates"),
     column("usualMarkedShare", "percent", "本方与其他联系人在标记日期的占比", "Share on marked dates with the subject's other contacts"),
-    column("starSubjects", "contacts", "与其经常联系的对象", "Subjects in regular contact with this party"),
+    column("starSubjects", "count", "与其经常联系的对象人数", "Subjects in regular contact with this party"),
     column("starCalls", "calls", "这些对象与其通话合计", "Calls of those subjects with this party"),
     column("starOutCalls", "calls", "其中由对象呼出", "Of those, made by the subjects"),
     column("starInCalls", "calls", "其中由对方呼入", "Of those, made by this party"),
@@ -75,6 +75,7 @@ TIES = {
 }  # fmt: skip
 JOINS = {
     "declared": words("人员资料或研判人员已登记为同一人", "Declared as the same person, in a people file or by an analyst"),
+    "subject_name": words("联系人的账户已登记；对象的账户仅姓名相同，未经核实", "The contact's account is declared; the subject's is matched by name alone, unverified"),
     "name": words("仅姓名相同，未经核实", "By name alone, unverified"),
 }  # fmt: skip
 

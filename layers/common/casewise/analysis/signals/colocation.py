@@ -1,0 +1,43 @@
+"""`co_location`: two subjects who keep turning up on the same quiet cells."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from casewise.analysis.signals.chance import bar, count_surprise
+from casewise.analysis.signals.finding import Cells, Finding, graded
+from casewise.analysis.signals.ledger import Ledger
+from casewise.analysis.signals.thresholds import limit
+from casewise.analysis.signals.visits import Coincidences, Company
+from casewise.db.rollup import EPOCH, Array
+from casewise.domain.facts import Source
+from casewise.domain.types import Period
+
+
+def meeting_cells(company: Company, period: Period) -> Cells:
+    source = Source(records="meetings", owns=[company.a], others=[company.b], **vars(period))
+    days = company.days
+    cells: Cells = {"meetingDays": (len(days), source), "meetingCells": (company.cells, source)}
+    # An expectation is computed from all the records of both.
+    cells["chanceDays"] = (round(company.expected, 2), Source(owns=[company.a, company.b], **vars(period)))
+    for name, day in zip(("firstMeeting", "lastMeeting"), days[:1] + days[-1:], strict=False):
+        when = EPOCH + timedelta(days=day)
+        cells[name] = (when.isoformat(), source.model_copy(update={"dates": [when]}))
+    return cells
+
+
+def co_location(ledger: Ledger, visits: Array) -> Iterator[Finding]:
+    if not len(visits):
+        return
+    found = Coincidences(visits)
+    needed = bar(found.subjects * (found.subjects - 1) / 2)
+    for company in found.companies(int(limit("meeting_days"))):
+        days, owns, others = len(company.days), ledger.phones(company.a), ledger.phones(company.b)
+        surprise = float(count_surprise(days, company.expected))
+        if days < max(limit("meeting_days"), limit("habit_ratio") * company.expected) or surprise < needed:
+            continue
+        if owns == others or ledger.directory.service[owns + others].any():
+            continue
+        roaming = days >= limit("meeting_high_days") and company.cells >= limit("meeting_high_cells")
+        # People who live or work together also go out together.
+        level = graded(roaming, days > limit("meeting_days") and not company.routine)
+        yield Finding("co_location", level, surprise, owns, others, meeting_cells(company, ledger.period))

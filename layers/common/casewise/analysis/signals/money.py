@@ -1,0 +1,219 @@
+"""`money_link`: money that reaches a subject from somebody they talk to, above all when it only passes through."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime, time, timedelta
+from decimal import Decimal
+from math import log
+from typing import Any
+
+from casewise.analysis.signals.finding import Cells, Finding, about_pair, graded
+from casewise.analysis.signals.ledger import Ledger
+from casewise.analysis.signals.texts import JOINS
+from casewise.analysis.signals.thresholds import THRESHOLDS, limit
+from casewise.analysis.tables import MOST_IN_SOURCE
+from casewise.db.scope import CaseScope, Record
+from casewise.domain.facts import Source
+from casewise.domain.handles import account_handle
+
+IN_PERIOD = "case_id = %(case_id)s and booked_at >= %(start)s and booked_at < %(end)s"
+LINKS = """
+    with held as (
+        select a.no as account, a.person_no, p.name from account a
+        join person p on p.case_id = a.case_id and p.no = a.person_no where a.case_id = %(case_id)s
+    ), holders as (
+        select account, person_no, name, person_no as candidate from held
+        union
+        select account, person_no, held.name, p.no from held join person p on p.case_id = %(case_id)s
+        and p.name = held.name
+    )
+    select account, h.person_no, name, ph.no as phone, h.person_no = candidate as declared
+    from holders h join phone ph on ph.case_id = %(case_id)s and ph.person_no = candidate
+"""
+
+
+@dataclass
+class Holder:
+    """A person with accounts. `phones` says of each of theirs whether it was declared, or only shares their name."""
+
+    name: str | None
+    accounts: set[int] = field(default_factory=set)
+    phones: dict[int, bool] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, order=True)
+class Payment:
+    at: datetime
+    place: tuple[int, int, int]
+    payer: int
+    payee: int
+    amount: Decimal
+
+
+def money_link(case: CaseScope, ledger: Ledger) -> Iterator[Finding]:
+    if not case.value("select exists (select from account where case_id = %(case_id)s)"):
+        return
+    first, last = ledger.period.start_date, ledger.period.end_date
+    period = {
+        "start": datetime.combine(first or datetime(1900, 1, 1), time(), case.zone),
+        "end": datetime.combine(last or datetime(9998, 12, 31), time(), case.zone) + timedelta(days=1),
+    }
+    holders = _holders(case, ledger)
+    routes = list(_routes(case, ledger, holders, period))
+    if not routes:
+        return
+    accounts = sorted({account for payer, *_ in routes for account in payer.accounts})
+    touching: dict[int, list[Payment]] = defaultdict(list)
+    for payment in _once(
+        case.rows(
+            f"select * from transfer where {IN_PERIOD}"
+            " and (own = any(%(accounts)s::int[]) or other = any(%(accounts)s::int[]))",
+            accounts=accounts,
+            **period,
+        )
+    ):
+        for account in {payment.payer, payment.payee}:
+            touching[account].append(payment)
+    for payer, payee, pair, join in routes:
+        payments = sorted({payment for account in payer.accounts for payment in touching[account]})
+        if finding := _judge(case, ledger, (payer, payee), pair, join, payments, period):
+            yield finding
+
+
+def _holders(case: CaseScope, ledger: Ledger) -> dict[int, Holder]:
+    """By account."""
+    people: dict[int, Holder] = {}
+    for link in case.rows(LINKS):
+        holder = people.setdefault(link["person_no"], Holder(link["name"]))
+        holder.accounts.add(link["account"])
+        phone = int(ledger.directory.leader[link["phone"]]) if ledger.by_person else link["phone"]
+        holder.phones[phone] = link["declared"]
+    return {account: holder for holder in people.values() for account in holder.accounts}
+
+
+def _routes(
+    case: CaseScope, ledger: Ledger, holders: dict[int, Holder], period: dict[str, Any]
+) -> Iterator[tuple[Holder, Holder, int, str]]:
+    """Payers who talk to a subject whom they paid enough, with their best-attested pair of phones."""
+    subjects = [no for no, holder in holders.items() if ledger.is_subject[list(holder.phones)].any()]
+    totals: dict[tuple[int, int], Decimal] = defaultdict(Decimal)
+    for flow in case.rows(
+        f"""
+        select case when amount > 0 then other else own end as payer,
+               case when amount > 0 then own else other end as payee, sum(abs(amount)) as total
+        from transfer where {IN_PERIOD} and case when amount > 0 then own else other end = any(%(subjects)s::int[])
+        group by 1, 2
+        """,
+        subjects=subjects,
+        **period,
+    ):
+        if flow["payer"] in holders:
+            totals[min(holders[flow["payer"]].accounts), min(holders[flow["payee"]].accounts)] += flow["total"]
+    for (paying, paid), total in sorted(totals.items()):
+        payer, payee = holders[paying], holders[paid]
+        if total < limit("money_total") or payer is payee or (payer.name and payer.name == payee.name):
+            continue
+        pairs = [
+            (theirs, ours, int(ledger.calls[pair]), pair)
+            for own, ours in payee.phones.items()
+            for other, theirs in payer.phones.items()
+            if (pair := ledger.pair(own, other)) is not None and ledger.calls[pair] >= limit("money_calls")
+        ]
+        if pairs:
+            theirs, ours, _, pair = max(pairs)
+            yield payer, payee, pair, "name" if not theirs else "declared" if ours else "subject_name"
+
+
+def _once(records: list[Record]) -> list[Payment]:
+    """A payment is on both parties' statements, often at different times. The fuller statement speaks for both."""
+    sides: dict[tuple[int, int, Decimal], tuple[list[Payment], list[Payment]]] = defaultdict(lambda: ([], []))
+    for r in records:
+        payer, payee = (r["other"], r["own"]) if r["amount"] > 0 else (r["own"], r["other"])
+        payment = Payment(r["booked_at"], (r["import_no"], r["sheet"], r["row_no"]), payer, payee, abs(r["amount"]))
+        if payment.amount:
+            sides[payer, payee, payment.amount][r["amount"] < 0].append(payment)
+    return [payment for both in sides.values() for payment in max(both, key=len)]
+
+
+def _relayed(paid: list[Payment], receipts: list[Payment]) -> dict[Payment, Payment]:
+    """Each payment with the receipt that it passes on; none if the account is so busy that chance would match them."""
+    wait, share = timedelta(days=limit("money_relay_days")), Decimal(THRESHOLDS["money_relay_share"].value) / 100
+    funding: dict[Payment, Payment] = {}
+    used: set[Payment] = set()
+    alike = {payment: [r for r in receipts if share * r.amount <= payment.amount <= r.amount] for payment in paid}
+    for payment in paid:
+        if fitting := [r for r in alike[payment] if r not in used and timedelta() <= payment.at - r.at <= wait]:
+            funding[payment] = fitting[-1]
+            used.add(fitting[-1])
+    if not funding:
+        return funding
+    span = max(receipts[-1].at - receipts[0].at, wait)
+    by_chance = sum(min(len(set(alike[payment]) - used) * wait / span, 1) for payment in paid)
+    return funding if len(funding) >= 2 * by_chance and _total(list(funding)) >= limit("money_total") else {}
+
+
+def _total(payments: list[Payment]) -> Decimal:
+    return sum((payment.amount for payment in payments), Decimal())
+
+
+def _source(payments: list[Payment]) -> Source | None:
+    return Source(records="transfers", rows=[p.place for p in payments]) if len(payments) <= MOST_IN_SOURCE else None
+
+
+def _usual_receipt(case: CaseScope, payer: Holder, payee: Holder, period: dict[str, Any]) -> Record:
+    return case.rows(
+        f"""
+        select percentile_disc(0.5) within group (order by amount) as median, array_agg(distinct other) as others
+        from transfer where {IN_PERIOD} and own = any(%(owns)s::int[]) and amount >= 0 and other <> all(%(both)s::int[])
+        """,
+        owns=sorted(payee.accounts),
+        both=sorted(payer.accounts | payee.accounts),
+        **period,
+    )[0]
+
+
+def _judge(
+    case: CaseScope,
+    ledger: Ledger,
+    holders: tuple[Holder, Holder],
+    pair: int,
+    join: str,
+    payments: list[Payment],
+    period: dict[str, Any],
+) -> Finding | None:
+    payer, payee = holders
+    paid = [p for p in payments if p.payer in payer.accounts and p.payee in payee.accounts]
+    returned = [p for p in payments if p.payer in payee.accounts]
+    receipts = [p for p in payments if p.payer not in payer.accounts | payee.accounts]
+    total, funding = _total(paid), _relayed(paid, receipts)
+    if total < limit("money_total"):
+        return None
+    usual = _usual_receipt(case, payer, payee, period)
+    typical = float(_total(list(funding) or paid)) / len(funding or paid)
+    outsized = typical >= limit("money_ratio") * float(usual["median"] or 0)
+    # Money that goes both ways is a loan or a shared purse.
+    mutual = 2 * _total(returned) >= total
+    if not funding and (mutual or not outsized):
+        return None
+
+    source = _source(paid)
+    evidence: Cells = {"paidAmount": (f"{total:f}", source), "paidTransfers": (len(paid), source)}
+    if funding:
+        evidence["relayedTransfers"] = (len(funding), _source(list(funding)))
+        evidence["fundingAmount"] = (f"{_total(list(funding.values())):f}", _source(list(funding.values())))
+    if usual["median"] is not None and len(usual["others"]) <= MOST_IN_SOURCE:
+        owns = sorted(payee.accounts)
+        baseline = Source(records="transfers", owns=owns, others=usual["others"], direction="in", **vars(ledger.period))
+        evidence["usualReceipt"] = (f"{usual['median']:f}", baseline)
+    evidence["pairCalls"] = (int(ledger.calls[pair]), ledger.pair_source(pair))
+    evidence["joinedBy"] = (JOINS[join].say(case.language), source)
+
+    large, several = typical >= limit("money_total"), limit("money_high_transfers")
+    notable = outsized and not mutual and join != "name" and (bool(funding) or (large and len(paid) >= several))
+    level = graded(len(funding) >= several and large and join == "declared", notable)
+    variant = "relayed" if funding else "direct"
+    finding = about_pair(ledger, pair, "money_link", level, log(total) + len(funding), evidence, variant)
+    for name, accounts in (("payerAccount", {p.payer for p in paid}), ("payeeAccount", {p.payee for p in paid})):
+        finding.context[name] = (" ".join(map(account_handle, sorted(accounts))), source)
+    return finding

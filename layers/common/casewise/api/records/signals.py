@@ -1,0 +1,97 @@
+"""The signals of a case, in words."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from casewise.analysis.signals.find import find
+from casewise.api.routing import Router
+from casewise.db.parties import describe
+from casewise.db.scope import CaseScope
+from casewise.domain.contacts import Filters
+from casewise.domain.facts import Source
+from casewise.domain.handles import HANDLE, UNKNOWN_NUMBER, Party, handles_in, phone_handle
+from casewise.domain.signals import Signal, SignalKind
+from casewise.domain.types import Language, Level, Model, Page, PageRequest
+from casewise.domain.wording import render
+
+router = Router()
+
+
+class SignalsQuery(Filters, PageRequest):
+    kind: list[SignalKind] = Field(default=[], max_length=20)
+    level: list[Level] = Field(default=[], max_length=3)
+    sort: Literal["strongest", "weakest", "kind", "subject"] = "strongest"
+
+
+class SignalView(Model):
+    kind: SignalKind
+    level: Level
+    person_phones: list[str]
+    other_phone: str = Field(description="The first of `otherPhones`")
+    other_phones: list[str] = Field(description="Several where one person has several numbers")
+    person_names: list[str | None] = Field(description="In step with `personPhones`")
+    other_name: str | None
+    own_parties: list[str] = Field(description="Handles, in step with `personPhones`")
+    other_parties: list[str]
+    pair: str = Field(description="Signals with the same value make one clue")
+    type: str
+    title: str
+    reason: str
+    evidence: list[str]
+    sources: list[Source | None] = Field(description="In step with `evidence`")
+    innocent: str
+    checks: list[str]
+    tie: str | None
+
+
+def _parties(signal: Signal) -> set[str]:
+    return handles_in(" ".join(str(signal.row.cells[c.name]) for c in signal.columns if c.unit == "party"))
+
+
+def _view(signal: Signal, parties: dict[str, Party], language: Language, through: int) -> SignalView:
+    colon, comma = ("：", "、") if language == "zh" else (": ", ", ")
+    cells = {
+        c.name: comma.join(parties[found[0]].shown() for found in HANDLE.finditer(str(signal.row.cells[c.name])))
+        if c.unit == "party"
+        else render(signal.row.cells[c.name], c.unit, language)
+        for c in signal.columns
+    }
+    labels = {column.name: column.label.say(language) for column in signal.columns}
+    owns, others = ([parties[phone_handle(no)] for no in side] for side in (signal.owns, signal.others))
+    sources = [signal.row.source_of(name) for name in signal.evidence]
+    return SignalView(
+        kind=signal.kind,
+        level=signal.level,
+        person_phones=[party.number or UNKNOWN_NUMBER for party in owns],
+        other_phone=others[0].number or UNKNOWN_NUMBER,
+        other_phones=[party.number or UNKNOWN_NUMBER for party in others],
+        person_names=[party.name for party in owns],
+        other_name=others[0].name,
+        own_parties=[party.handle for party in owns],
+        other_parties=[party.handle for party in others],
+        pair=signal.pair,
+        type=signal.type,
+        title=signal.title.format_map(cells),
+        reason=signal.reason.format_map(cells),
+        evidence=[labels[name] + colon + cells[name] for name in signal.evidence],
+        sources=[source and source.model_copy(update={"through": through}) for source in sources],
+        innocent=signal.innocent.format_map(cells),
+        checks=[check.format_map(cells) for check in signal.checks],
+        tie=signal.tie,
+    )
+
+
+@router.get("/cases/{case_id}/signals")
+def list_signals(case: CaseScope, query: SignalsQuery) -> Page[SignalView]:
+    case.audit("signals.read")
+    with case.transaction(snapshot=True) as tx:
+        found = [s for s in find(tx, query) if s.kind in (query.kind or [s.kind])]
+        found = [s for s in found if s.level in (query.level or [s.level])]
+        if query.sort == "weakest":
+            found.reverse()
+        elif query.sort != "strongest":
+            found.sort(key=lambda s: s.kind if query.sort == "kind" else s.owns)
+        shown = found[query.offset : query.offset + query.size]
+        parties, through = describe(tx, set().union(*map(_parties, shown))), tx.last_import()
+    return Page.of([_view(signal, parties, case.language, through) for signal in shown], len(found), query)
