@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
-from casewise.analysis.signals.chance import bar, count_surprise
+from casewise.analysis.signals.chance import bar
 from casewise.analysis.signals.finding import Cells, Finding, graded
 from casewise.analysis.signals.ledger import Ledger
 from casewise.analysis.signals.thresholds import limit
@@ -32,12 +32,11 @@ def co_location(ledger: Ledger, visits: Array) -> Iterator[Finding]:
     needed = bar(found.subjects * (found.subjects - 1) / 2)
     for company in found.companies(int(limit("meeting_days"))):
         days, owns, others = len(company.days), ledger.phones(company.a), ledger.phones(company.b)
-        surprise = float(count_surprise(days, company.expected))
-        if days < max(limit("meeting_days"), limit("habit_ratio") * company.expected) or surprise < needed:
+        if days < max(limit("meeting_days"), 2 * company.expected) or company.surprise < needed:
             continue
         if owns == others or ledger.directory.service[owns + others].any():
             continue
         roaming = days >= limit("meeting_high_days") and company.cells >= limit("meeting_high_cells")
         # People who live or work together also go out together.
         level = graded(roaming, days > limit("meeting_days") and not company.routine)
-        yield Finding("co_location", level, surprise, owns, others, meeting_cells(company, ledger.period))
+        yield Finding("co_location", level, company.surprise, owns, others, meeting_cells(company, ledger.period))

@@ -17,17 +17,20 @@ BURST = 3
 
 @cache
 def festivals(region: str, year: int) -> frozenset[date]:
-    """A region's public festivals, without the days off that are given in lieu."""
+    """A region's public festivals, without one-off holidays and days off in lieu."""
     import holidays
 
     try:
-        calendar = holidays.country_holidays(region, years=year, observed=False)
+        calendar = holidays.country_holidays(region, observed=False, language="en_US")
     except NotImplementedError:
         return frozenset()
+    calendar.has_special_holidays = False
+    # Asking about one day fills in its year.
+    calendar.get(date(year, 1, 1))
     days = set(calendar)
     if region == "CN":
         # The eve of the Spring Festival is its chief night, but was a day off only in some years.
-        spring = calendar.get_named("春节") or calendar.get_named("Spring Festival")
+        spring = calendar.get_named("Spring Festival")
         if spring and not 2008 <= year <= 2013:
             days.add(min(spring) - date.resolution)
     return frozenset(days)
@@ -61,7 +64,8 @@ def _gathered(ledger: Ledger, dates: list[date], variant: str) -> Iterator[tuple
     examined = ledger.real & (ledger.calls >= limit("date_calls"))
     gathered = ledger.real & (share >= limit("habit_ratio") * usual)
     if festive:
-        gathered &= (occasions >= limit("date_festivals")) & (share >= limit("date_share"))
+        recurring = (occasions >= limit("date_festivals")) | (calls >= limit("date_high_calls"))
+        gathered &= recurring & (share >= limit("date_share"))
     greeting = festive & (calls <= limit("date_greeting_calls") * occasions)
     greets = ledger.rest(gathered & greeting) >= limit("habit_contacts")
     needed = bar(examined.sum())
@@ -84,6 +88,7 @@ def _gathered(ledger: Ledger, dates: list[date], variant: str) -> Iterator[tuple
                 percent(rest_calls[pair], ledger.other_calls[pair]),
                 ledger.rest_source(pair, calls, dates=every),
             )
+        once = festive and occasions[pair] < limit("date_festivals")
         repeated = not festive and occasions[pair] > 1 and calls[pair] >= limit("date_high_calls")
-        level = graded(repeated and share[pair] >= limit("date_share"), not greeting[pair])
+        level = graded(repeated and share[pair] >= limit("date_share"), not greeting[pair] and not once)
         yield pair, about_pair(ledger, pair, "sensitive_date", level, surprise, evidence, variant)

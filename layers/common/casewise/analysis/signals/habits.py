@@ -8,7 +8,6 @@ from casewise.analysis.signals.chance import bar, ratio, share_surprise
 from casewise.analysis.signals.finding import Cells, Finding, about_pair, graded, percent
 from casewise.analysis.signals.ledger import LATE, SMALL_HOURS, Ledger
 from casewise.analysis.signals.thresholds import NIGHT_HOURS, limit
-from casewise.db.rollup import INCOMING, OUTGOING
 
 PRIOR_CALLS = 10
 """A subject's habit is estimated as if these calls of a typical person were added, so that it is never zero."""
@@ -20,9 +19,13 @@ def night(ledger: Ledger) -> Iterator[Finding]:
     share, rest, rest_nights = ratio(nights, ledger.calls), ledger.other_calls, ledger.rest(nights)
     examined = ledger.real & (ledger.calls >= limit("night_calls"))
     nocturnal = examined & (nights >= limit("night_calls")) & (share >= limit("night_share"))
-    peers = ledger.rest(nocturnal)
+    peers, needed = ledger.rest(nocturnal), bar(examined.sum())
+    # One or two other nocturnal contacts are no habit, and must not hide each other.
+    plain, plain_nights = ledger.rest(ledger.calls * ~nocturnal), ledger.rest(nights * ~nocturnal)
     for pair in np.flatnonzero(nocturnal).tolist():
-        usual = (rest_nights[pair] + PRIOR_CALLS * TYPICAL_NIGHT_SHARE) / (rest[pair] + PRIOR_CALLS)
+        habit = peers[pair] >= limit("habit_contacts")
+        part, whole = (rest_nights, rest) if habit or plain[pair] < limit("habit_calls") else (plain_nights, plain)
+        usual = (part[pair] + PRIOR_CALLS * TYPICAL_NIGHT_SHARE) / (whole[pair] + PRIOR_CALLS)
         known = rest[pair] >= limit("habit_calls")
         # With no habits on this side, the other side's own log is the better judge.
         if share[pair] < limit("habit_ratio") * usual or (not known and ledger.is_subject[ledger.other[pair]]):
@@ -31,8 +34,7 @@ def night(ledger: Ledger) -> Iterator[Finding]:
         days = len(np.unique(ledger.day[calls][ledger.band[calls] >= LATE]))
         # Calls of one day come in bursts, so days are the independent trials.
         surprise = float(share_surprise(share[pair], ledger.days[pair], usual))
-        habit = peers[pair] >= limit("habit_contacts")
-        if days < limit("night_days") or surprise < bar(examined.sum()):
+        if days < limit("night_days") or surprise < needed:
             continue
         if habit and usual > limit("night_quiet_share"):
             continue
@@ -52,15 +54,16 @@ def night(ledger: Ledger) -> Iterator[Finding]:
         if known:
             baseline = ledger.rest_source(pair, nights, hours=NIGHT_HOURS)
             evidence["usualNightShare"] = (percent(rest_nights[pair], rest[pair]), baseline)
-        level = graded(marked, known and not habit)
+        level = graded(marked, known and not habit and share[pair] >= limit("night_medium_share"))
         yield about_pair(ledger, pair, "night", level, surprise, evidence, "" if known else "alone")
 
 
 def one_way(ledger: Ledger) -> Iterator[Finding]:
-    outgoing, incoming = ledger.count(ledger.direction == OUTGOING), ledger.count(ledger.direction == INCOMING)
+    outgoing, incoming = ledger.outgoing, ledger.incoming
     directed = outgoing + incoming
     rest = ledger.rest(directed)
     examined = ledger.real & (directed >= limit("one_way_calls")) & (ledger.days >= limit("one_way_days"))
+    needed = bar(examined.sum())
     for name, calls in (("out", outgoing), ("in", incoming)):
         share, rest_calls = ratio(calls, directed), ledger.rest(calls)
         lopsided = examined & (calls >= limit("one_way_calls")) & (share >= limit("one_way_share"))
@@ -72,8 +75,8 @@ def one_way(ledger: Ledger) -> Iterator[Finding]:
             usual = (rest_calls[pair] + PRIOR_CALLS / 2) / (rest[pair] + PRIOR_CALLS)
             surprise = float(share_surprise(share[pair], directed[pair], usual))
             monthly = calls[pair] / ledger.months[pair]
-            delivery = ledger.is_delivery(pair)
-            if surprise < bar(examined.sum()) or monthly < limit("delivery_monthly" if delivery else "one_way_monthly"):
+            delivery = ledger.delivery[pair]
+            if surprise < needed or monthly < limit("delivery_monthly" if delivery else "one_way_monthly"):
                 continue
             notable = calls[pair] >= limit("one_way_medium_calls") and peers[pair] < limit("habit_contacts")
             source = ledger.pair_source(pair, direction=name)
@@ -87,5 +90,5 @@ def one_way(ledger: Ledger) -> Iterator[Finding]:
                     ledger.rest_source(pair, calls, direction=name),
                 ),
             }
-            level = graded(False, notable and not delivery and not ledger.is_office(pair))
+            level = graded(False, notable and not delivery and not ledger.office[pair])
             yield about_pair(ledger, pair, "one_way", level, surprise, evidence, name)

@@ -10,7 +10,7 @@ import numpy as np
 from casewise.analysis.signals.directory import Directory
 from casewise.analysis.signals.thresholds import BUSINESS_HOURS, NIGHT_HOURS, limit
 from casewise.analysis.tables import source_in
-from casewise.db.rollup import DAY, EPOCH, INCOMING, Array, Calls, group_starts, pair_key
+from casewise.db.rollup import DAY, EPOCH, INCOMING, OUTGOING, Array, Calls, group_starts, pair_key
 from casewise.domain.facts import Source
 from casewise.domain.handles import NO_NUMBER
 from casewise.domain.types import Period
@@ -122,6 +122,14 @@ class Ledger:
         return self.count(self.band == BUSINESS)
 
     @cached_property
+    def incoming(self) -> Array:
+        return self.count(self.direction == INCOMING)
+
+    @cached_property
+    def outgoing(self) -> Array:
+        return self.count(self.direction == OUTGOING)
+
+    @cached_property
     def month_of_day(self) -> Array:
         return (np.arange(self.span) + self.origin).astype("M8[D]").astype("M8[M]").astype(np.int32)
 
@@ -168,21 +176,16 @@ class Ledger:
         return np.asarray(self.real & (self.runs.months >= limit("regular_months")))
 
     @cached_property
-    def _subjects_of(self) -> Array:
-        return np.bincount(self.other)
-
-    def _in_business_hours(self, pair: int) -> bool:
-        return bool(self.business[pair] >= limit("day_share") * self.calls[pair])
-
-    def is_office(self, pair: int) -> bool:
+    def office(self) -> Array:
         """Calls in business hours, with a number that other subjects have too."""
-        return self._in_business_hours(pair) and bool(self.real[pair] and self._subjects_of[self.other[pair]] > 1)
+        shared = self.real & (np.bincount(self.other)[self.other] > 1)
+        return np.asarray(shared & (self.business >= limit("day_share") * self.calls))
 
-    def is_delivery(self, pair: int) -> bool:
+    @cached_property
+    def delivery(self) -> Array:
         """Brief calls that come in during business hours."""
-        calls = self.calls_of(pair)
-        incoming = (self.direction[calls] == INCOMING).mean() >= limit("day_share")
-        return self._in_business_hours(pair) and bool(incoming and self.brief[calls].mean() > 0.5)
+        routine = np.minimum(self.business, self.incoming) >= limit("day_share") * self.calls
+        return np.asarray(routine & (2 * self.count(self.brief) > self.calls))
 
     def pairs_of(self, own: int) -> slice:
         first, end = self.own.searchsorted(np.array([own, own + 1], self.own.dtype))

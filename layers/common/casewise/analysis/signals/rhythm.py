@@ -12,6 +12,9 @@ from casewise.analysis.signals.thresholds import limit
 from casewise.db.rollup import Array
 from casewise.domain.handles import NO_NUMBER
 
+AS_THIN = 1.5
+"""Another contact is as thin as this one up to this many times its calls."""
+
 
 def sparse(ledger: Ledger) -> Iterator[Finding]:
     """Occasional contact leaves some months empty and others full. A call or two in every month is upkeep."""
@@ -25,19 +28,20 @@ def sparse(ledger: Ledger) -> Iterator[Finding]:
     surprises = -runs.months[pairs] * np.log(in_range)
     even = np.zeros(len(thin), bool)
     even[pairs] = surprises >= bar(examined.sum(), "sparse_chance")
-    peers, lasting = ledger.rest(even), ledger.rest(long)
+    lasting, monthly = ledger.rest(long), ratio(runs.calls, runs.months)
     for pair, surprise in zip(pairs[even[pairs]].tolist(), surprises[even[pairs]].tolist(), strict=True):
-        if peers[pair] >= limit("habit_contacts") and 2 * peers[pair] >= lasting[pair]:
+        mine = ledger.pairs_of(ledger.own[pair])
+        peers = int((even[mine] & (monthly[mine] <= AS_THIN * monthly[pair])).sum()) - 1
+        if peers >= limit("habit_contacts") and 2 * peers >= lasting[pair]:
             continue
         run = run_cells(ledger, pair)
         evidence: Cells = {"peakCalls": (int(runs.peak[pair]), run["runCalls"][1])}
         if lasting[pair]:
-            mine = ledger.pairs_of(ledger.own[pair])
             others = [other for other in (np.flatnonzero(long[mine]) + mine.start).tolist() if other != pair]
             usual = round(float(ledger.calls[others].sum() / ledger.months[others].sum()), 1)
             evidence["usualMonthlyCalls"] = (usual, ledger.rest_source(pair, long))
         notable = runs.months[pair] >= limit("sparse_medium_months") and surprise >= bar(examined.sum())
-        level = graded(False, notable and lasting[pair] and peers[pair] < limit("habit_contacts"))
+        level = graded(False, notable and lasting[pair] and peers < limit("habit_contacts"))
         yield with_run(about_pair(ledger, pair, "sparse", level, surprise, evidence), run)
 
 
@@ -47,9 +51,8 @@ def unknown_party(ledger: Ledger) -> Iterator[Finding]:
     monthly = ratio(runs.calls, runs.months)
     busy = (runs.calls >= limit("unknown_calls")) & (monthly >= limit("unknown_monthly"))
     wanted = busy & ~named & (ledger.regular | (ledger.other == NO_NUMBER)) & (runs.months >= limit("regular_months"))
-    for pair in np.flatnonzero(wanted & (ledger.rest(named) > 0) & ~ledger.is_subject[ledger.other]).tolist():
-        if ledger.is_delivery(pair) or ledger.is_office(pair):
-            continue
+    wanted &= ~(ledger.delivery | ledger.office | ledger.is_subject[ledger.other])
+    for pair in np.flatnonzero(wanted & (ledger.rest(named) > 0)).tolist():
         mine = ledger.pairs_of(ledger.own[pair])
         meanwhile = ledger.real[mine] & (ledger.first[mine] <= ledger.last[pair])
         meanwhile &= ledger.last[mine] >= ledger.first[pair]
@@ -63,7 +66,7 @@ def unknown_party(ledger: Ledger) -> Iterator[Finding]:
         leading = busier < limit("habit_contacts")
         nearly_all = len(known) >= limit("unknown_medium_share") * len(peers)
         # Among many contacts some always lack a name, so this one must also rank among the busiest.
-        if not nearly_all and not (leading and monthly[pair] >= limit("unknown_leading_monthly")):
+        if not nearly_all and (busier >= limit("unknown_rank") or monthly[pair] < limit("unknown_leading_monthly")):
             continue
         source = ledger.source(ledger.own[pair], ledger.other[known])
         evidence: Cells = {"namedShare": (percent(len(known), len(peers)), source)}
@@ -96,7 +99,7 @@ def sudden_stop(ledger: Ledger) -> Iterator[Finding]:
         stretch = min(after / max(during, 1), runs.later[pair] / ledger.months[pair])
         surprise = float(ledger.days[pair] * stretch)
         churn = also_ended[pair] >= limit("habit_contacts") and 2 * also_ended[pair] >= others[pair]
-        if surprise < needed or churn or ledger.is_delivery(pair):
+        if surprise < needed or churn or ledger.delivery[pair]:
             continue
         later = _later_contacts(ledger, pair)
         since = ledger.date(last + 1)

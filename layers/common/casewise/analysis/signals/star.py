@@ -10,7 +10,7 @@ from casewise.analysis.signals.chance import bar, count_surprise
 from casewise.analysis.signals.finding import Cells, Finding, graded, percent
 from casewise.analysis.signals.ledger import Ledger, sort_together
 from casewise.analysis.signals.thresholds import BUSINESS_HOURS, limit
-from casewise.db.rollup import INCOMING, OUTGOING, Array, group_starts
+from casewise.db.rollup import Array, group_starts
 
 
 def star(ledger: Ledger) -> Iterator[Finding]:
@@ -51,12 +51,11 @@ def _describe(ledger: Ledger, spokes: Array, people: int, peers: int) -> Finding
     owns, others = np.unique(ledger.own[spokes]).tolist(), np.unique(ledger.other[spokes]).tolist()
     pairs = [pair for own in owns for other in others if (pair := ledger.pair(own, other)) is not None]
     calls, business = int(ledger.calls[pairs].sum()), int(ledger.business[pairs].sum())
-    direction = np.concatenate([ledger.direction[ledger.calls_of(pair)] for pair in pairs])
-    outgoing, incoming = int((direction == OUTGOING).sum()), int((direction == INCOMING).sum())
+    outgoing, incoming = int(ledger.outgoing[pairs].sum()), int(ledger.incoming[pairs].sum())
     routine = business >= limit("day_share") * calls
     acquainted = any(ledger.pair(a, b) is not None or ledger.pair(b, a) is not None for a, b in combinations(owns, 2))
     enough = people >= limit("star_subjects")
-    delivery = 2 * sum(map(ledger.is_delivery, pairs)) >= len(pairs)
+    delivery = 2 * ledger.delivery[pairs].sum() >= len(pairs)
     if delivery or (not enough and acquainted) or (routine and acquainted and peers):
         return None
 

@@ -33,6 +33,12 @@ class Side:
     contacts: Array
     strays: int
 
+    def is_silent_for(self, days: int) -> bool:
+        """Whether the strays are few, also against the calls that the number's pace would have put in these days."""
+        due = len(self.days) / (np.ptp(self.days) + 1) * days
+        most = limit("swap_stray_share") * min(due, len(self.days) + self.strays)
+        return bool(due >= MISSED_CALLS and self.strays <= most)
+
 
 class Graph:
     """The numbers with enough contacts to compare, each with its pairs."""
@@ -40,7 +46,9 @@ class Graph:
     def __init__(self, ledger: Ledger) -> None:
         self.ledger = ledger
         forward = np.flatnonzero(ledger.real)
-        self.degree = np.bincount(ledger.other[forward], minlength=ledger.directory.size) * ~ledger.is_subject
+        self.listed = np.bincount(ledger.other[forward], minlength=ledger.directory.size)
+        """In how many subjects' logs each number is."""
+        self.degree = self.listed * ~ledger.is_subject
         backward = forward[self.degree[ledger.other[forward]] >= limit("swap_contacts")]
         self.degree += np.bincount(ledger.own[forward], minlength=ledger.directory.size)
         forward = forward[self.degree[ledger.own[forward]] >= limit("swap_contacts")]
@@ -49,6 +57,8 @@ class Graph:
         )
         self.contact = np.where(ledger.is_subject[self.node], ledger.other[self.pair], ledger.own[self.pair])
         self.links = int(self.degree.sum())
+        self.formerly = np.arange(ledger.directory.size)
+        """The number that each number is known to have replaced, else itself."""
 
     def calls(self, number: int) -> tuple[Array, Array]:
         """The day and the contact of each of a number's calls."""
@@ -62,49 +72,65 @@ class Graph:
         return self.ledger.source(*sides, **narrowed)
 
 
+class Turnover:
+    """The numbers that end early or begin late, by a loose test that `_judge` repeats exactly."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph, ledger = graph, graph.ledger
+        sizes = ledger.calls[graph.pair]
+        node, day = sort_together(np.repeat(graph.node, sizes), ledger.day[spread(ledger.starts[graph.pair], sizes)])
+        starts = group_starts(node)
+        counts = np.diff(starts, append=len(node))
+        self.numbers, strays = node[starts], (counts * limit("swap_stray_share")).astype(int)
+        self.first, self.last = day[starts], day[starts + counts - 1]
+        self.early, self.late = day[starts + strays], day[starts + counts - 1 - strays]
+        rate = (counts - 2 * strays) / (self.late - self.early + 1)
+
+        def silent(empty: Array, thin: Array) -> Array:
+            """So many days hold no call at all, and so many no more than strays."""
+            missed = (empty * rate >= MISSED_CALLS) | (thin * rate >= np.maximum(1.5 * strays, MISSED_CALLS))
+            return np.asarray(missed & (counts >= limit("swap_calls")))
+
+        end = ledger.span - 1
+        self.ends, self.begins = silent(end - self.last, end - self.late), silent(self.first, self.early)
+        self.examined = int(self.ends.sum()) * int(self.begins.sum())
+
+    def candidates(self) -> list[tuple[int, int]]:
+        """An old and a new number that follow each other and share enough contacts."""
+        index, contact = self.numbers.searchsorted(self.graph.node), self.graph.formerly[self.graph.contact]
+        old, new = np.flatnonzero(self.ends[index]), np.flatnonzero(self.begins[index])
+        new = new[np.argsort(contact[new], kind="stable")]
+        low, high = contact[new].searchsorted(contact[old]), contact[new].searchsorted(contact[old], "right")
+        rivals = np.bincount(contact[old], minlength=1)[contact[old]]
+        matches = np.where((high - low) * rivals > CROWD, 0, high - low)
+        olds, news = np.repeat(index[old], matches), index[new[spread(low, matches)]]
+        soon = self.first[news] - self.last[olds] <= limit("swap_gap_days")
+        in_turn = (olds != news) & (self.late[olds] <= self.early[news]) & soon
+        keys = pair_key(self.numbers[olds[in_turn]], self.numbers[news[in_turn]])
+        keys, shared = np.unique(keys, return_counts=True)
+        before, after = split_key(keys[shared >= limit("swap_contacts")])
+        return list(zip(before.tolist(), after.tolist(), strict=True))
+
+
 def number_swap(ledger: Ledger) -> Iterator[Finding]:
     graph = Graph(ledger)
     if not len(graph.node):
         return
-    candidates, examined = _candidates(graph)
-    found = [finding for old, new in candidates if (finding := _judge(graph, old, new, bar(examined)))]
-    olds, news = set(), set()
-    for finding in sorted(found, key=lambda finding: -finding.strength):
-        if finding.owns[0] not in olds and finding.others[0] not in news:
-            olds.add(finding.owns[0])
-            news.add(finding.others[0])
-            yield finding
-
-
-def _candidates(graph: Graph) -> tuple[list[tuple[int, int]], int]:
-    """Numbers that end early, with numbers that begin afterwards and share contacts; and how many were compared."""
-    ledger = graph.ledger
-    sizes = ledger.calls[graph.pair]
-    node, day = sort_together(np.repeat(graph.node, sizes), ledger.day[spread(ledger.starts[graph.pair], sizes)])
-    starts = group_starts(node)
-    counts = np.diff(starts, append=len(node))
-    numbers, strays = node[starts], (counts * limit("swap_stray_share")).astype(int)
-    first, last = day[starts], day[starts + counts - 1]
-    early, late = day[starts + strays], day[starts + counts - 1 - strays]
-    rate = (counts - 2 * strays) / (late - early + 1)
-
-    def silent(before: Array, bulk: Array) -> Array:
-        """`before` days hold no call at all, and `bulk` days only strays."""
-        missed = (before * rate >= MISSED_CALLS) | (bulk * rate >= np.maximum(2.5 * strays, MISSED_CALLS))
-        return np.asarray(missed & (counts >= limit("swap_calls")))
-
-    ends, begins = silent(ledger.span - 1 - last, ledger.span - 1 - late), silent(first, early)
-    index = numbers.searchsorted(graph.node)
-    old, new = np.flatnonzero(ends[index]), np.flatnonzero(begins[index])
-    new = new[np.argsort(graph.contact[new], kind="stable")]
-    low, high = (graph.contact[new].searchsorted(graph.contact[old], side) for side in ("left", "right"))
-    rivals = np.bincount(graph.contact[old], minlength=1)[graph.contact[old]]
-    matches = np.where((high - low) * rivals > CROWD, 0, high - low)
-    olds, news = np.repeat(index[old], matches), index[new[spread(low, matches)]]
-    in_turn = (olds != news) & (late[olds] <= early[news]) & (first[news] - last[olds] <= limit("swap_gap_days"))
-    keys, shared = np.unique(pair_key(numbers[olds[in_turn]], numbers[news[in_turn]]), return_counts=True)
-    before, after = split_key(keys[shared >= limit("swap_contacts")])
-    return list(zip(before.tolist(), after.tolist(), strict=True)), int(ends.sum()) * int(begins.sum())
+    turnover = Turnover(graph)
+    successor: dict[int, int] = {}
+    # When a whole circle changes numbers, its head is found only once the others' new numbers are known.
+    for _ in range(2):
+        judged = [
+            (finding, old, new)
+            for old, new in turnover.candidates()
+            if old not in successor and (finding := _judge(graph, old, new, bar(turnover.examined)))
+        ]
+        for finding, old, new in sorted(judged, key=lambda entry: -entry[0].strength):
+            if old not in successor and graph.formerly[new] == new:
+                successor[old], graph.formerly[new] = new, old
+                yield finding
+        if not successor:
+            return
 
 
 def _split(graph: Graph, old: int, new: int) -> tuple[Side, Side]:
@@ -132,20 +158,21 @@ def _heard_elsewhere(ledger: Ledger, side: Side, start: int, end: int) -> bool:
 def _judge(graph: Graph, old_number: int, new_number: int, needed: float) -> Finding | None:
     ledger = graph.ledger
     old, new = sides = _split(graph, old_number, new_number)
-    if any(
-        len(side.days) < limit("swap_calls") or side.strays > limit("swap_stray_share") * (len(side.days) + side.strays)
-        for side in sides
-    ):
+    if min(len(old.days), len(new.days)) < limit("swap_calls"):
         return None
-    shared = np.intersect1d(old.contacts, new.contacts)
-    kept = [int(np.isin(side.contacts, shared).sum()) for side in sides]
-    share = min(calls / len(side.days) for calls, side in zip(kept, sides, strict=True))
     ended, began = int(old.days.max()), int(new.days.min())
+    if not (old.is_silent_for(ledger.span - 1 - ended) and new.is_silent_for(began)):
+        return None
+    shared = np.intersect1d(*(graph.formerly[side.contacts] for side in sides))
+    old_kept, new_kept = (side.contacts[np.isin(graph.formerly[side.contacts], shared)] for side in sides)
+    kept = len(old_kept), len(new_kept)
+    share = min(calls / len(side.days) for calls, side in zip(kept, sides, strict=True))
     if len(shared) < limit("swap_contacts") or share < limit("swap_share") or began - ended > limit("swap_gap_days"):
         return None
     # A contact that many numbers have is one that any newcomer might have too.
     theirs = np.unique(old.contacts)
-    popularity = (np.maximum(graph.degree[theirs] - 1 - np.isin(theirs, shared), 0) + 0.1) / graph.links
+    reach = graph.listed if ledger.is_subject[old_number] else graph.degree
+    popularity = (np.maximum(reach[theirs] - 1 - np.isin(theirs, shared), 0) + 0.1) / graph.links
     expected = float((1 - np.exp(-popularity * len(np.unique(new.contacts)))).sum())
     surprise = float(count_surprise(len(shared), expected)) - log(min(2 * (began - ended + 1) / ledger.span, 1))
     if surprise < needed:
@@ -154,17 +181,19 @@ def _judge(graph: Graph, old_number: int, new_number: int, needed: float) -> Fin
         return None
 
     until, since = ledger.date(ended), ledger.date(began)
-    taken = graph.source(new_number, shared, start_date=since)
+    taken = graph.source(new_number, np.unique(new_kept), start_date=since)
     evidence: Cells = {
-        "takenContacts": (len(shared), taken),
+        "takenContacts": (len(np.unique(new_kept)), taken),
         "oldLastDay": (until.isoformat(), graph.source(old_number, np.unique(old.contacts), dates=[until])),
         "newFirstDay": (since.isoformat(), graph.source(new_number, np.unique(new.contacts), dates=[since])),
-        "oldShare": (percent(kept[0], len(old.days)), graph.source(old_number, shared, end_date=until)),
+        "oldShare": (percent(kept[0], len(old.days)), graph.source(old_number, np.unique(old_kept), end_date=until)),
         "newShare": (percent(kept[1], len(new.days)), taken),
     }
     if old.strays:
         everybody = np.unique(graph.calls(old_number)[1])
         evidence["oldLaterCalls"] = (old.strays, graph.source(old_number, everybody, start_date=ledger.date(ended + 1)))
     many = len(shared) >= limit("swap_high_contacts")
-    level = graded(many and share >= limit("swap_high_share"), many or ledger.is_subject[old_number])
-    return Finding("number_swap", level, surprise, ledger.phones(old_number), ledger.phones(new_number), evidence)
+    inferred = 2 * len(np.intersect1d(old_kept, new_kept)) < len(shared)
+    level = graded(many and share >= limit("swap_high_share") and not inferred, many or ledger.is_subject[old_number])
+    owns, others = ledger.phones(old_number), ledger.phones(new_number)
+    return Finding("number_swap", level, surprise, owns, others, evidence, variant="circle" if inferred else "")

@@ -120,6 +120,16 @@ _FESTIVAL = Wording(
     words("亲友和客户在节日互致问候、安排聚会十分常见。", "Relatives, friends and customers greet each other and arrange visits on festivals."),
     (_IDENTIFY, words("查看这些日期前后的转账和基站记录", "Look at transfers and cells around those dates")),
 )
+_SWAP = Wording(
+    words("疑似换号", "Possible change of number"),
+    words("{personPhone} 沉寂后，{otherPhone} 接手了它的联系人", "{personPhone} falls silent and {otherPhone} takes over its contacts"),
+    words("旧号码正常使用至 {oldLastDay}，新号码自 {newFirstDay} 起活跃，其 {newShare} 的通话是与旧号码的联系人。", "The old number is in regular use until {oldLastDay}. The new is from {newFirstDay}, with {newShare} of its calls among the old number's contacts."),
+    words("换运营商、丢手机或工作交接都会如此；也可能只是调取的话单时段不同。", "A new operator, a lost phone or a job handed over looks the same. So do logs that were requested for different periods."),
+    (
+        words("比对新旧号码的机主、手机串号和常用基站", "Compare the holders, handsets and usual cells of the numbers"),
+        words("补调 {otherPhone} 此前和 {personPhone} 此后的话单", "Request the earlier records of {otherPhone} and the later records of {personPhone}"),
+    ),
+)
 _RELAYED = Wording(
     words("白手套", "Money through an intermediary"),
     words("第三方资金经联系人 {otherPhone} 转给 {personPhone}", "Money from a third party reaches {personPhone} through contact {otherPhone}"),
@@ -183,15 +193,10 @@ WORDINGS: dict[tuple[str, str], Wording] = {
         words("同一单位的总机或领导、共同的亲友、同片区的商家都会成为共同联系人。", "An office, a manager, a mutual friend or a local shop is shared in the same way."),
         (_IDENTIFY, words("查看其与各对象的通话是否前后相接", "See whether its calls with the different subjects follow closely on each other")),
     ),
-    ("number_swap", ""): Wording(
-        words("疑似换号", "Possible change of number"),
-        words("{personPhone} 沉寂后，{otherPhone} 接手了它的联系人", "{personPhone} falls silent and {otherPhone} takes over its contacts"),
-        words("旧号码正常使用至 {oldLastDay}，新号码自 {newFirstDay} 起活跃，其 {newShare} 的通话是与旧号码的联系人。", "The old number is in regular use until {oldLastDay}. The new is from {newFirstDay}, with {newShare} of its calls among the old number's contacts."),
-        words("换运营商、丢手机或工作交接都会如此；也可能只是调取的话单时段不同。", "A new operator, a lost phone or a job handed over looks the same. So do logs that were requested for different periods."),
-        (
-            words("比对新旧号码的机主、手机串号和常用基站", "Compare the holders, handsets and usual cells of the numbers"),
-            words("补调 {otherPhone} 此前和 {personPhone} 此后的话单", "Request the earlier records of {otherPhone} and the later records of {personPhone}"),
-        ),
+    ("number_swap", ""): _SWAP,
+    ("number_swap", "circle"): replace(
+        _SWAP,
+        reason=words("旧号码正常使用至 {oldLastDay}，新号码自 {newFirstDay} 起活跃。旧号码的联系人多数也疑似换号，本条推断以那些换号成立为前提。", "The old number is in regular use until {oldLastDay}, and the new from {newFirstDay}. Most of the contacts seem to have changed numbers too, and this inference rests on those changes."),
     ),
     ("money_link", "relayed"): _RELAYED,
     ("money_link", "direct"): replace(

@@ -6,9 +6,10 @@ from datetime import date
 
 import numpy as np
 
+from casewise.analysis.signals.chance import count_surprise
 from casewise.analysis.signals.ledger import sort_together
 from casewise.analysis.signals.thresholds import limit
-from casewise.db.rollup import DAY, EPOCH, Array, group_starts, pair_key
+from casewise.db.rollup import DAY, EPOCH, Array, group_starts, pair_key, split_key
 from casewise.db.scope import CaseScope
 from casewise.domain.months import month_of
 from casewise.domain.types import Period
@@ -51,6 +52,7 @@ class Company:
     theirs: Array
     counts: Array
     expected: float
+    surprise: float
     routine: bool
     """They share a home or a workplace."""
 
@@ -65,6 +67,34 @@ class Company:
     @property
     def cells(self) -> int:
         return len(set(self.ours["cell"][self.counts].tolist()))
+
+
+class Haunts:
+    """How often each subject is on each cell."""
+
+    def __init__(self, own: Array, cell: Array, local: Array) -> None:
+        size, day = int(own.max()) + 1, local // DAY
+        self._first, self._last = np.full(size, day.max()), np.full(size, day.min())
+        np.minimum.at(self._first, own, day)
+        np.maximum.at(self._last, own, day)
+        own, cell = sort_together(own, cell)
+        starts = group_starts(own, cell)
+        self._keys, self._records = pair_key(own[starts], cell[starts]), np.diff(starts, append=len(own))
+
+    def records(self, own: Array, cell: Array) -> Array:
+        return np.asarray(self._records[self._keys.searchsorted(pair_key(own, cell))])
+
+    def of(self, own: int) -> tuple[Array, Array]:
+        """A subject's cells, and the records on each."""
+        theirs = slice(*self._keys.searchsorted([own << 32, own + 1 << 32]))
+        return split_key(self._keys[theirs])[1], self._records[theirs]
+
+    def expected(self, a: Array | int, b: Array | int, ours: Array, theirs: Array) -> Array:
+        """The coincidences that chance gives to two subjects with so many records on a cell."""
+        first, last = self._first, self._last
+        overlap = np.maximum(np.minimum(last[a], last[b]) - np.maximum(first[a], first[b]) + 1, 1)
+        daily = ours / (last[a] - first[a] + 1) * theirs / (last[b] - first[b] + 1)
+        return np.asarray(overlap * daily * 2 * limit("meeting_seconds") / ACTIVE_SECONDS)
 
 
 class Coincidences:
@@ -117,55 +147,39 @@ class Coincidences:
         lower = x["own"] < y["own"]
         return np.where(lower, first, second)[apart], np.where(lower, second, first)[apart]
 
-    def companies(self, fewest_days: int = 1, among: tuple[list[int], list[int]] = ([], [])) -> Iterator[Company]:
-        """Pairs with a subject from each list, where an empty list does not restrict."""
-        firsts = group_starts(self._pair[self._spots])
-        ends, pairs = np.append(firsts[1:], len(self._spots)), self._pair[self._spots[firsts]]
-        a, b = pairs >> 32, pairs & 0xFFFFFFFF
-        (a1, b1), (a2, b2) = ([np.isin(side, listed) | (not listed) for side in (a, b)] for listed in among)
-        wanted = (np.add.reduceat(self._spot_days, firsts) >= fewest_days) & (a1 & b2 | b1 & a2)
-        if not wanted.any():
+    def companies(self, fewest_days: int = 0, among: tuple[list[int], list[int]] = ([], [])) -> Iterator[Company]:
+        """Pairs with so many days off busy cells, and a subject from each list. An empty list does not restrict."""
+        if not len(self._spots):
             return
-        haunts = self._haunts(np.union1d(a[wanted], b[wanted]))
-        for i in np.flatnonzero(wanted).tolist():
+        haunts, (a, b) = Haunts(self._own, self._cell, self._local), split_key(self._pair[self._spots])
+        usual = haunts.expected(a, b, haunts.records(a, self._spot_cell), haunts.records(b, self._spot_cell))
+        days = self._spot_days * ~self._busy(self._spot_cell, self._spot_days, usual)
+        firsts = group_starts(a, b)
+        ends, a, b = np.append(firsts[1:], len(a)), a[firsts], b[firsts]
+        (a1, b1), (a2, b2) = ([np.isin(side, listed) | (not listed) for side in (a, b)] for listed in among)
+        for i in np.flatnonzero((np.add.reduceat(days, firsts) >= fewest_days) & (a1 & b2 | b1 & a2)).tolist():
             yield self._company(int(a[i]), int(b[i]), slice(firsts[i], ends[i]), haunts)
 
-    def _haunts(self, subjects: Array) -> dict[int, tuple[Array, Array, int, int]]:
-        """Each subject's cells, their records on each, and their first and last day."""
-        theirs = np.isin(self._own, subjects)
-        day = (self._local[theirs] // DAY).astype(np.int32)
-        origin = int(day.min())
-        own, cell, day = sort_together(self._own[theirs], self._cell[theirs], day - origin)
-        starts, owners = group_starts(own, cell), group_starts(own)
-        bounds = starts.searchsorted(owners[1:])
-        return dict(
-            zip(
-                own[owners].tolist(),
-                zip(
-                    np.split(cell[starts], bounds),
-                    np.split(np.diff(starts, append=len(own)), bounds),
-                    np.minimum.reduceat(day, owners).tolist(),
-                    np.maximum.reduceat(day, owners).tolist(),
-                    strict=True,
-                ),
-                strict=True,
-            )
-        )
+    def _busy(self, cells: Array, observed: Array, expected: Array) -> Array:
+        """Busy with many subjects, or so much used by these two that they would coincide there anyway."""
+        return np.asarray(self._crowded[cells] | (expected >= np.maximum(observed / limit("habit_ratio"), 1)))
 
-    def _company(self, a: int, b: int, spots: slice, haunts: dict[int, tuple[Array, Array, int, int]]) -> Company:
-        (our_cells, ours, first, last), (their_cells, theirs, start, end) = haunts[a], haunts[b]
+    def _company(self, a: int, b: int, spots: slice, haunts: Haunts) -> Company:
+        (our_cells, ours), (their_cells, theirs) = haunts.of(a), haunts.of(b)
         cells, i, j = np.intersect1d(our_cells, their_cells, assume_unique=True, return_indices=True)
-        overlap = max(min(last, end) - max(first, start) + 1, 1)
-        daily = ours[i] / (last - first + 1) * theirs[j] / (end - start + 1)
-        expected = overlap * daily * 2 * limit("meeting_seconds") / ACTIVE_SECONDS
-        observed = np.zeros(len(cells))
+        expected, observed = haunts.expected(a, b, ours[i], theirs[j]), np.zeros(len(cells))
         observed[cells.searchsorted(self._spot_cell[spots])] = self._spot_days[spots]
         routine = (np.minimum(ours[i], theirs[j]) >= ROUTINE_RECORDS) & (
             np.minimum(ours[i] / ours.sum(), theirs[j] / theirs.sum()) >= ROUTINE_SHARE
         )
-        busy = self._crowded[cells] | routine | (expected >= np.maximum(observed / limit("habit_ratio"), 1))
+        busy = self._busy(cells, observed, expected)
         stop = self._spots[spots.stop] if spots.stop < len(self._spots) else len(self._pair)
         mine = slice(self._spots[spots.start], stop)
         counts = ~busy[cells.searchsorted(self._cell[self._ours[mine]])]
         visits = self._visits[self._ours[mine]], self._visits[self._theirs[mine]]
-        return Company(a, b, *visits, counts, float(expected[~busy].sum()), bool(routine.any()))
+        # Meetings on cells that both seldom use must not drown in the chance of cells that both often use.
+        quiet = np.flatnonzero(~busy)[np.argsort(expected[~busy], kind="stable")]
+        seen, due = np.cumsum(observed[quiet]), np.cumsum(expected[quiet])
+        surprise = count_surprise(seen, due)[seen >= limit("meeting_days")].max(initial=0)
+        surprise -= np.log(np.count_nonzero(observed[quiet]) or 1)
+        return Company(a, b, *visits, counts, float(expected[quiet].sum()), float(surprise), bool(routine.any()))

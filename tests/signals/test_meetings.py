@@ -1,0 +1,91 @@
+from datetime import datetime
+
+from casewise.analysis.meetings import meeting_records
+from casewise.domain.facts import Source
+from casewise.tools.registry import implemented
+from tests.signals.small import A, B, C, D, E, X, brief, life, signals
+from tests.support.client import record
+
+
+def visits(own, minute, cells=("north", "east", "south"), months=range(1, 7), other=None):
+    return [
+        record(
+            own,
+            other or f"135{own[-4:]}{month:04}",
+            datetime(2024, month, 28, 7, minute),
+            cell=cells[month % len(cells)],
+        )
+        for month in months
+    ]
+
+
+def homes(*owns):
+    return [row for own in owns for row in life(own, cell=f"home{own}", contacts=2)]
+
+
+def test_repeated_meetings_on_quiet_cells_are_a_signal(case):
+    case.add_calls(homes(A, B, C) + visits(A, 0) + visits(B, 20) + visits(C, 55))
+
+    assert brief(case) == brief(case, personNames=B) == [("co_location", "high", [A], B)]
+    (row,) = case.get("/meetings")["rows"]
+    assert (row["cells"]["meetingDays"], row["cells"]["meetingCells"], row["cells"]["firstMeeting"]) == (
+        6,
+        3,
+        "2024-01-28",
+    )
+
+
+def test_a_cell_where_everybody_coincides_is_discounted(case):
+    everybody = (A, B, C, D, E)
+    case.add_calls(homes(*everybody) + [row for own in everybody for row in visits(own, 0, ["station"])])
+
+    assert brief(case) == []
+    table = case.get("/meetings", limit=3)
+    assert table["total"] == 10
+    assert [(row["cells"]["meetingDays"], row["cells"]["busyDays"]) for row in table["rows"]] == [(0, 6)] * 3
+
+
+def test_sharing_a_home_is_not_meeting(case):
+    case.add_calls(life(A, cell="home", contacts=9) + life(B, cell="home", contacts=9))
+    assert brief(case, "co_location") == []
+
+
+def test_a_call_between_the_two_is_not_a_meeting(case):
+    case.add_calls(homes(A, B) + visits(A, 0, other=B) + visits(B, 0, other=A))
+    assert case.get("/meetings")["total"] == 0
+
+
+def test_a_pinned_source_opens_the_same_records_after_later_imports(case):
+    case.add_calls(visits(A, 0) + visits(B, 5))
+    source = Source.model_validate(signals(case, "co_location")[0]["sources"][0])
+    case.add_calls(visits(A, 0, months=[7]) + visits(B, 5, months=[7]), "later.csv")
+
+    assert meeting_records(case.scope, source) == [(1, 0, row) for row in range(2, 14)]
+    assert len(meeting_records(case.scope, source.model_copy(update={"through": None}))) == 14
+    assert len(meeting_records(case.scope, Source(records="meetings", dates=["2024-02-28"]))) == 2
+
+
+def test_the_track_tools_give_handles_times_and_cells(case):
+    case.add_calls(visits(A, 0) + visits(B, 5))
+
+    def run(code, **arguments):
+        tool = implemented()[code]
+        return tool.function(case.scope, tool.arguments(**arguments))
+
+    (pair,) = run("stat_co_location").rows
+    times = run("get_meetings", subjects=[pair.cells["otherPhone"]], limit=2)
+
+    assert times.total == 6
+    assert [(row.cells["time"], row.cells["cell"], row.cells["gap"]) for row in times.rows] == [
+        ("2024-01-28 07:00:00", "east", 300),
+        ("2024-02-28 07:00:00", "south", 300),
+    ]
+    assert times.rows[0].source.rows == [(1, 0, 2), (1, 0, 8)]
+    assert A not in times.model_dump_json()
+
+
+def test_a_case_without_cells_says_so(case):
+    case.add_calls([record(A, X, datetime(2024, 1, 1)), record(B, X, datetime(2024, 1, 1))])
+
+    table = case.get("/meetings")
+    assert (table["rows"], "基站" in table["note"]) == ([], True)
