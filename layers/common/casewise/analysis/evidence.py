@@ -1,6 +1,6 @@
 """The records that a source selects, each with its file, sheet and row."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from typing import Any
@@ -15,6 +15,8 @@ from casewise.domain.months import first_day, last_day, parse_month, stretches
 from casewise.domain.types import Language, Page, PageRequest, words
 
 BATCH = 5000
+NOBODY = 2**31 - 1
+"""An empty list does not restrict, so a source that must select nothing names a number that nobody has."""
 TIME = column("time", "time", "时间", "Time")
 DIRECTION = column("direction", "label", "方向", "Direction")
 FILE = column("file", "text", "文件", "File")
@@ -143,7 +145,7 @@ def selecting(case: CaseScope, source: Source) -> tuple[str, dict[str, Any]]:
     return sql, {name: value for name, value in params.items() if f"%({name})s" in sql}
 
 
-def _table(case: CaseScope, source: Source, found: list[Record], total: int) -> Table:
+def as_table(case: CaseScope, source: Source, found: list[Record], total: int) -> Table:
     kind, rows = _KINDS[source.records], []
     files = {
         file["no"]: file
@@ -177,19 +179,18 @@ def _part(case: CaseScope, source: Source, part: slice) -> Table:
         (f"select count(*) {sql}", params),
         (f"select * {sql} order by {_KINDS[source.records].order} limit {size} offset {part.start:d}", params),
     )
-    return _table(case, source, found, counted[0]["count"])
+    return as_table(case, source, found, counted[0]["count"])
 
 
 def records(case: CaseScope, source: Source, page: PageRequest) -> Evidence:
     with case.transaction(snapshot=True) as tx:
-        source = _plain(tx, source)
-        table = _part(tx, source, questions.part_of(page))
+        table = _part(tx, _plain(tx, source), questions.part_of(page))
         predates, withdrawn = standing(tx, source)
     paged = Page.of(table.rows, table.total, page)
     return Evidence.model_construct(**vars(paged), columns=table.columns, predates=predates, withdrawn=withdrawn)
 
 
-def every_record(case: CaseScope, source: Source) -> Iterator[Table]:
+def every_record(case: CaseScope, source: Source) -> Generator[Table, None, None]:
     """All the records, a few thousand at a time. There is always a first table, and each gives the whole total."""
     with case.transaction(snapshot=True) as tx:
         source = _plain(tx, source)
@@ -198,11 +199,21 @@ def every_record(case: CaseScope, source: Source) -> Iterator[Table]:
         with tx.connection.cursor("evidence") as cursor:
             cursor.execute(f"select * {sql} order by {_KINDS[source.records].order}", params | {"case_id": tx.id})
             for _ in range(0, total or 1, BATCH):
-                yield _table(tx, source, cursor.fetchmany(BATCH), total)
+                yield as_table(tx, source, cursor.fetchmany(BATCH), total)
 
 
 def _plain(case: CaseScope, source: Source) -> Source:
-    return source
+    """Turns meetings into the calls that make them."""
+    if source.records != "meetings":
+        return source
+    from casewise.analysis.meetings import meeting_records
+
+    exact = set(source.rows)
+    rows = [row for row in meeting_records(case, source) if not exact or row in exact]
+    owns = source.owns + source.others if source.owns and source.others else []
+    # The dates chose the meetings already, and one of those may run past midnight.
+    calls = {"records": "calls", "rows": rows, "owns": owns if rows else [NOBODY], "others": [], "dates": []}
+    return source.model_copy(update=calls)
 
 
 def standing(case: CaseScope, source: Source) -> tuple[bool, bool]:
@@ -210,8 +221,12 @@ def standing(case: CaseScope, source: Source) -> tuple[bool, bool]:
     found = case.rows(
         """
         select coalesce(bool_or(status = 'DONE' and no > %(through)s::int), false) as predates,
-               coalesce(bool_or(status = 'UNDONE' and case when %(exact)s::int[] = '{}' then no <= %(through)s::int
-                                                      else no = any(%(exact)s::int[]) end), false) as withdrawn
+               coalesce(bool_or(status = 'UNDONE' and case
+                   when %(exact)s::int[] <> '{}' then no = any(%(exact)s::int[])
+                   -- One that was undone before the pinned import began was never counted.
+                   else no <= %(through)s::int and status_at >= coalesce((
+                       select create_at from import_file where case_id = %(case_id)s and no = %(through)s::int
+                   ), status_at) end), false) as withdrawn
         from import_file where case_id = %(case_id)s and kind = %(kind)s
         """,
         through=source.through,
@@ -224,8 +239,7 @@ def standing(case: CaseScope, source: Source) -> tuple[bool, bool]:
 def asked_for(case: CaseScope, question: questions.CallRecords | questions.Transfers) -> Source:
     calls = isinstance(question, questions.CallRecords)
     held = phones_of if calls else accounts_of
-    # An empty list does not restrict, so a person who holds nothing stands for a number that nobody has.
-    owns, others = ((held(case, side) or [2**31 - 1]) if side else [] for side in (question.subjects, question.others))
+    owns, others = ((held(case, side) or [NOBODY]) if side else [] for side in (question.subjects, question.others))
     fields = question.model_dump(include={"start_date", "end_date", "direction", "kind", "hours"})
     return Source(records="calls" if calls else "transfers", owns=owns, others=others, **fields)
 

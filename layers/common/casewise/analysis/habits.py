@@ -3,6 +3,7 @@
 import numpy as np
 
 from casewise.analysis import questions
+from casewise.analysis.signals.thresholds import NIGHT_HOURS
 from casewise.analysis.tables import CALLS, CONTACT, SUBJECT, TEXTS, analysis, listed, narrowed, share, source_in
 from casewise.analysis.traffic import calls_of, chosen, second_sightings, with_others
 from casewise.db import rollup
@@ -15,7 +16,6 @@ from casewise.domain.handles import phone_handle
 from casewise.domain.months import month_of, month_text
 from casewise.domain.types import words
 
-NIGHT_HOURS = (23, 0, 1, 2, 3, 4)
 WEEKDAYS = [
     words(f"周{zh}", f"{en}day")
     for zh, en in zip("一二三四五六日", ("Mon", "Tues", "Wednes", "Thurs", "Fri", "Satur", "Sun"), strict=True)

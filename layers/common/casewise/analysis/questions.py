@@ -10,6 +10,7 @@ from casewise.domain.types import Input, PageRequest, Period
 Handles = Annotated[list[Handle], Field(max_length=200)]
 Hour = Annotated[int, Field(ge=0, le=23)]
 Direction = Literal["out", "in"]
+Via = Literal["calls", "transfers", "relations"]
 
 
 def part_of(page: PageRequest) -> slice:
@@ -62,7 +63,7 @@ class TransferTotals(Transfers):
 
 
 class Links(Period):
-    via: list[Literal["calls", "transfers", "relations"]] = Field(default=[], max_length=3, description="Default: all")
+    via: list[Via] = Field(default=[], max_length=3, description="Default: all")
 
 
 class Paths(Links):

@@ -6,8 +6,9 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from casewise.db.parties import describe
 from casewise.db.scope import CaseScope
+from casewise.domain.errors import NotFound
 from casewise.domain.facts import Source, Table, column
-from casewise.domain.handles import handles_in
+from casewise.domain.handles import Party, handles_in
 from casewise.domain.types import Period, words
 
 P = ParamSpec("P")
@@ -75,12 +76,18 @@ def name_holders(case: CaseScope, table: Table) -> None:
     for row in table.rows:
         for held, holder in wanted:
             found = [parties[handle] for handle in str(row.cells.get(held)).split() if handle in parties]
-            row.cells.setdefault(
-                holder, " ".join(dict.fromkeys(p.person for p in found if p.person and p.name)) or None
-            )
+            if people := " ".join(dict.fromkeys(party.person for party in found if party.person and party.name)):
+                row.cells.setdefault(holder, people)
             if holder == "otherName" and found and found[0].tag:
                 row.cells.setdefault("tag", TAGS[found[0].tag].say(case.language))
         row.cells = {name: row.cells.get(name) for name in names}
+
+
+def known(case: CaseScope, handles: list[str]) -> dict[str, Party]:
+    parties = describe(case, handles)
+    if unknown := [handle for handle in handles if handle not in parties]:
+        raise NotFound(f"{unknown[0]} is not a party of this case.")
+    return parties
 
 
 def source_in(period: Period, **fields: Any) -> Source | None:

@@ -1,0 +1,27 @@
+"""The records behind a figure."""
+
+from casewise.analysis.evidence import Evidence, records
+from casewise.api.routing import Router
+from casewise.db.parties import parties_in
+from casewise.db.scope import CaseScope
+from casewise.domain.facts import Source, Table
+from casewise.domain.handles import Party
+from casewise.domain.types import PageRequest
+
+router = Router()
+
+
+class EvidenceRequest(PageRequest):
+    source: Source
+
+
+class EvidenceView(Evidence):
+    parties: dict[str, Party]
+
+
+@router.post("/cases/{case_id}/evidence")
+def read_evidence(case: CaseScope, body: EvidenceRequest) -> EvidenceView:
+    case.audit("evidence.read", records=body.source.records)
+    found = records(case, body.source, body)
+    parties = parties_in(case, [Table(columns=found.columns, rows=found.records, total=found.total)])
+    return EvidenceView.model_construct(**vars(found), parties=parties)

@@ -1,0 +1,53 @@
+"""The links around some parties, as nodes and edges to draw."""
+
+from pydantic import Field
+
+from casewise.analysis import graph, questions
+from casewise.api.records.tables import Portion
+from casewise.api.routing import Router
+from casewise.api.views import view
+from casewise.db.scope import CaseScope
+from casewise.domain.facts import Column, Row
+from casewise.domain.handles import Party
+from casewise.domain.types import Model
+
+router = Router()
+
+
+class GraphQuery(Portion, questions.Network):
+    pass
+
+
+class NetworkNode(Party):
+    subject: bool = Field(description="An edge here comes from this party's own calls or transfers")
+
+
+class NetworkEdge(Model):
+    source: str
+    target: str
+    via: questions.Via
+    weight: int = Field(description="The records of the side that has more, for the width of the line")
+    rows: list[Row] = Field(description="What each side's own records say")
+
+
+class CaseNetwork(Model):
+    nodes: list[NetworkNode]
+    edges: list[NetworkEdge]
+    columns: list[Column]
+    total: int = Field(description="Above the number of the edges' rows when the graph was cut")
+
+
+@router.get("/cases/{case_id}/graph")
+def read_graph(case: CaseScope, query: GraphQuery) -> CaseNetwork:
+    table = view(case, graph.neighbours(case, query, questions.part_of(query)), "graph.read")
+    edges: dict[tuple[frozenset[str], str], NetworkEdge] = {}
+    for row in table.rows:
+        source, target = str(row.cells["subject"]), str(row.cells["other"])
+        via: questions.Via = row.source.records if row.source else "relations"  # type: ignore[assignment]
+        edge = NetworkEdge(source=source, target=target, via=via, weight=1, rows=[])
+        edge = edges.setdefault((frozenset((source, target)), via), edge)
+        edge.weight = max(edge.weight, sum(int(row.cells[name] or 0) for name in ("calls", "texts", "transfers")))
+        edge.rows.append(row)
+    subjects = {row.cells["subject"] for row in table.rows if row.source}
+    nodes = [NetworkNode(**vars(party), subject=handle in subjects) for handle, party in table.parties.items()]
+    return CaseNetwork(nodes=nodes, edges=list(edges.values()), columns=table.columns, total=table.total)

@@ -1,0 +1,134 @@
+"""Any table of this function, whole, as xlsx."""
+
+from collections.abc import Callable, Generator
+from contextlib import closing
+from itertools import chain
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, Field, ValidationError
+
+from casewise.analysis import continuous, evidence, meetings, questions, workbook
+from casewise.analysis.tables import CONTACT, SUBJECT, name_holders
+from casewise.api.records.signals import SignalsQuery, list_signals
+from casewise.api.records.tables import TABLES, Analysis
+from casewise.api.routing import Router
+from casewise.db.scope import CaseScope
+from casewise.domain.contacts import Filters
+from casewise.domain.errors import CallerError, TooLarge
+from casewise.domain.facts import Row, Source, Table, Value, column
+from casewise.domain.types import Input, Model
+from casewise.domain.validation import explain
+
+MOST_ROWS = 2_000_000
+BATCH = 20_000
+SIGNAL_COLUMNS = [
+    column("level", "label", "等级", "Level"),
+    column("kind", "label", "信号", "Signal"),
+    *SUBJECT,
+    *CONTACT,
+    column("title", "label", "所见", "Observed"),
+    column("evidence", "label", "证据", "Evidence"),
+    column("reason", "label", "理由", "Reason"),
+    column("innocent", "label", "正常解释", "Innocent explanation"),
+    column("tie", "label", "已知关系", "Declared tie"),
+    column("checks", "label", "待核查", "To check"),
+]
+Pieces = Generator[Table, None, None]
+router = Router()
+
+
+class EvidenceOf(Input):
+    source: Source
+
+
+class EverySignal(SignalsQuery):
+    @property
+    def size(self) -> int:
+        return MOST_ROWS
+
+
+def _continuous(case: CaseScope, filters: Filters, part: slice) -> Table:
+    return continuous.as_table(*continuous.ranked(case, filters, part.start, part.stop - part.start), filters)
+
+
+def _signals(case: CaseScope, query: EverySignal) -> Pieces:
+    found, rows = list_signals(case, query), []
+    for signal in found.records:
+        cells: dict[str, Value] = signal.model_dump(include={"level", "kind", "title", "reason", "innocent", "tie"})
+        cells |= {
+            "personPhone": " ".join(signal.own_parties),
+            "otherPhone": " ".join(signal.other_parties),
+            "evidence": "\n".join(signal.evidence),
+            "checks": "\n".join(signal.checks),
+        }
+        rows.append(Row(cells=cells))
+    table = Table(columns=SIGNAL_COLUMNS, rows=rows, total=found.total)
+    name_holders(case, table)
+    yield table
+
+
+def _in_batches(analysis: Analysis) -> Callable[[CaseScope, Any], Pieces]:
+    def pieces(case: CaseScope, question: Any) -> Pieces:
+        start, total = 0, 1
+        while start < total:
+            table = analysis(case, question, slice(start, start + BATCH))
+            if len(table.rows) < min(BATCH, table.total - start):
+                raise TooLarge(f"query: only part of these {table.total:,} rows can be listed. Narrow it.")
+            start, total = start + BATCH, table.total
+            yield table
+
+    return pieces
+
+
+def _records(case: CaseScope, question: questions.CallRecords | questions.Transfers) -> Pieces:
+    return evidence.every_record(case, evidence.asked_for(case, question))
+
+
+EXPORTS: dict[str, tuple[type[Input], Callable[[CaseScope, Any], Pieces]]] = {
+    **{name: (question, _in_batches(analysis)) for name, (question, analysis) in TABLES.items()},
+    "calls/records": (questions.CallRecords, _records),
+    "transfers/records": (questions.Transfers, _records),
+    "evidence": (EvidenceOf, lambda case, query: evidence.every_record(case, query.source)),
+    "continuous": (Filters, _in_batches(_continuous)),
+    "signals": (EverySignal, _signals),
+    "meetings": (questions.OfPairs, _in_batches(meetings.co_located)),
+    "meetings/times": (questions.OfPairs, _in_batches(meetings.single_meetings)),
+}
+
+
+def _exportable(name: str) -> str:
+    if name not in EXPORTS:
+        raise ValueError(f"must be one of {', '.join(EXPORTS)}")
+    return name
+
+
+class TableExport(Input):
+    table: Annotated[str, AfterValidator(_exportable)] = Field(
+        description="The table's route, after /cases/{id}/", json_schema_extra={"enum": [*EXPORTS]}
+    )
+    query: dict[str, Any] = Field(default={}, description="That route's arguments; `page` and `limit` are ignored")
+    full_numbers: bool = False
+
+
+class TableDownload(Model):
+    url: str
+
+
+@router.post("/cases/{case_id}/exports/table")
+def export_table(case: CaseScope, body: TableExport) -> TableDownload:
+    model, read = EXPORTS[body.table]
+    try:
+        question = model.model_validate({k: v for k, v in body.query.items() if k not in ("page", "limit")})
+    except ValidationError as error:
+        raise CallerError(f"query.{explain(error)}") from None
+    name = body.table.replace("/", "-")
+    with case.transaction(snapshot=True) as tx, closing(read(tx, question)) as pieces:
+        first = next(pieces)
+        if first.total > MOST_ROWS:
+            raise TooLarge(f"query: selects {first.total:,} rows, and an export takes {MOST_ROWS:,}. Narrow it.")
+        sheets = [workbook.table_sheet(tx, name, chain([first], pieces), full_numbers=body.full_numbers)]
+        title, zone = ("说明", "时区") if case.language == "zh" else ("Notes", "Time zone")
+        sheets.append(workbook.Sheet(title, [title], [[f"{zone}: {case.timezone}"], [first.note]]))
+        url = workbook.offer(tx, f"{name}.xlsx", sheets)
+        tx.audit("table.export", table=body.table, rows=first.total, fullNumbers=body.full_numbers)
+    return TableDownload(url=url)

@@ -1,0 +1,52 @@
+"""Runs SQL that a model wrote. The database confines it, whatever it says: see sql/005_model_sql.sql."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+import psycopg
+from psycopg.errors import QueryCanceled
+
+from casewise.db.connection import borrow
+from casewise.db.scope import CaseScope
+from casewise.domain.errors import SetupError, ToolRefusal
+
+SECONDS = 10.0
+MOST_ROWS = 100
+MOST_BYTES = 16_000
+NOT_CONFINED = "CW001"
+
+
+@dataclass(frozen=True)
+class Answer:
+    columns: list[str]
+    rows: list[list[Any]]
+    cut: bool
+
+
+def run(case: CaseScope, query: str) -> Answer:
+    with borrow("sql") as connection, connection.transaction(force_rollback=True):
+        connection.execute(
+            "select model_gate.enter(%s), set_config('statement_timeout', %s, true)", [case.id, f"{SECONDS * 1000:.0f}"]
+        )
+        try:
+            with connection.transaction(force_rollback=True):
+                connection.execute("set transaction read only")
+                found = connection.execute("select model_gate.run(%s, %s, %s)", [query, MOST_ROWS, MOST_BYTES])
+                lines = [row["run"] for row in found]
+        except QueryCanceled:
+            raise ToolRefusal("timeout", f"The query took more than {SECONDS:g} seconds. Narrow it.") from None
+        except psycopg.Error as error:
+            if connection.closed:
+                raise
+            if error.sqlstate == NOT_CONFINED:
+                raise SetupError(error.diag.message_primary) from None
+            # The message can only quote the query or the views, which hold nothing that the model may not see.
+            raise ToolRefusal("sql_error", (error.diag.message_primary or "The query is not valid.")[:300]) from None
+        finally:
+            # Advisory locks outlive a rollback.
+            if not connection.closed:
+                connection.execute("select pg_advisory_unlock_all()")
+    # Pairs keep two columns of one name apart, and decimals stay text so that money stays exact.
+    rows = [json.loads(line, object_pairs_hook=list, parse_float=str) for line in lines if line is not None]
+    return Answer([name for name, _ in rows[0]] if rows else [], [[v for _, v in row] for row in rows], None in lines)

@@ -1,0 +1,84 @@
+"""Charts and graphs. The model names rows and columns; every value drawn comes from the stored rows."""
+
+from typing import Annotated, Literal, get_args
+
+from pydantic import Field
+
+from casewise.db.scope import CaseScope
+from casewise.domain.drawings import Chart, Edge, Graph, Series
+from casewise.domain.errors import ToolRefusal
+from casewise.domain.facts import Column, Plain, Unit, Value
+from casewise.domain.handles import HANDLE
+from casewise.domain.types import Input
+from casewise.tools.registry import RunContext, tool
+
+Short = Annotated[str, Field(max_length=64)]
+RowIds = Annotated[
+    list[Short], Field(min_length=1, max_length=100, description="Ids of rows shown earlier, such as R1")
+]
+NAMING = {"month", "date", "time", "hour", "party", "label"}
+FIGURES = set(get_args(Unit)) - NAMING - {"text"}
+
+
+class ChartOf(Input):
+    kind: Literal["bar", "line", "pie"] = "bar"
+    rows: RowIds
+    label: Short = Field(description="The column that names each row")
+    values: list[Short] = Field(min_length=1, max_length=4, description="Columns of figures, in one unit")
+
+
+class GraphOf(Input):
+    rows: RowIds
+    source: Short = Field(default="personPhone", description="A column of handles")
+    target: Short = "otherPhone"
+    weight: Short | None = Field(default=None, description="A column of figures")
+
+
+def _cells(run: RunContext, row_ids: list[str], name: str, units: set[str]) -> tuple[Column, list[Value]]:
+    """One column of the rows. It must mean the same in each, or unlike figures would be drawn as comparable."""
+    columns, values = [], []
+    for row_id in row_ids:
+        if (found := run.row(row_id)) is None:
+            raise ToolRefusal("unknown_row", f"rows: {row_id} is not a row of this session.")
+        usable = {column.name: column for column in found[0] if column.unit in units}
+        if name not in usable:
+            raise ToolRefusal("unknown_column", f"{row_id} cannot give {name} here. Use one of: {', '.join(usable)}.")
+        columns.append(usable[name])
+        values.append(found[1].cells.get(name))
+    if any(column != columns[0] for column in columns):
+        raise ToolRefusal("mixed_rows", f"{name} does not mean the same in all these rows.")
+    return columns[0], values
+
+
+@tool("base")
+def render_chart(case: CaseScope, args: ChartOf, run: RunContext) -> Plain:
+    """Shows the analyst a chart of rows."""
+    rows = list(dict.fromkeys(args.rows))
+    axis, labels = _cells(run, rows, args.label, NAMING)
+    drawn = [_cells(run, rows, name, FIGURES) for name in dict.fromkeys(args.values)]
+    if len({column.unit for column, _ in drawn}) > 1:
+        raise ToolRefusal("mixed_units", "values: these columns have different units. Draw a chart for each.")
+    if args.kind == "pie" and (len(drawn) > 1 or any(float(value or 0) < 0 for value in drawn[0][1])):
+        raise ToolRefusal("not_a_pie", "values: a pie takes one column, without negative figures.")
+    series = [Series(column=column, values=values) for column, values in drawn]
+    return Plain(data={"chart": Chart(kind=args.kind, rows=rows, axis=axis, labels=labels, series=series).model_dump()})
+
+
+@tool("base")
+def render_graph(case: CaseScope, args: GraphOf, run: RunContext) -> Plain:
+    """Shows the analyst a graph with an edge for each row."""
+    rows = list(dict.fromkeys(args.rows))
+    sources, targets = (_cells(run, rows, name, {"party"})[1] for name in (args.source, args.target))
+    weight, weights = _cells(run, rows, args.weight, FIGURES) if args.weight else (None, [None] * len(rows))
+    edges = []
+    for row, source, target, value in zip(rows, sources, targets, weights, strict=True):
+        ends = [(a[0], b[0]) for a in HANDLE.finditer(str(source)) for b in HANDLE.finditer(str(target))]
+        if not ends:
+            raise ToolRefusal("no_party", f"{row} has no handle in {args.source} or in {args.target}.")
+        # Where both cells hold several, the row does not say which of them are linked.
+        if len({a for a, _ in ends}) > 1 and len({b for _, b in ends}) > 1:
+            raise ToolRefusal("many_parties", f"{row} has several handles in both columns. Choose a column with one.")
+        # A figure for several parties together is not the figure of any one edge.
+        edges += [Edge(source=a, target=b, row=row, weight=value if len(ends) == 1 else None) for a, b in ends]
+    nodes = list(dict.fromkeys(node for edge in edges for node in (edge.source, edge.target)))
+    return Plain(data={"graph": Graph(nodes=nodes, edges=edges, weight=weight).model_dump()})

@@ -1,0 +1,21 @@
+"""Tools on a case's documents."""
+
+from pydantic import Field
+
+from casewise.analysis import questions
+from casewise.db.scope import CaseScope
+from casewise.domain.facts import Table
+from casewise.tools.paging import Paged
+from casewise.tools.registry import tool
+
+
+class Search(Paged, questions.Search):
+    limit: int | None = Field(default=5, ge=1)
+
+
+@tool("file")
+def search_documents(case: CaseScope, args: Search) -> Table:
+    """Finds passages in the case's documents, best first. To find a person or number, put its handle in the query."""
+    from casewise.analysis.search import documents
+
+    return documents(case, args, args.part, for_model=True)

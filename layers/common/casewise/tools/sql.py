@@ -1,0 +1,53 @@
+"""SQL over the case's views, for a question that no other tool answers."""
+
+import re
+
+from pydantic import Field
+
+from casewise.db import model_sql
+from casewise.db.model_views import VIEWS
+from casewise.db.scope import CaseScope
+from casewise.domain.facts import Plain
+from casewise.domain.types import Input
+from casewise.tools.registry import tool
+
+
+class Nothing(Input):
+    pass
+
+
+class Keywords(Input):
+    query: str = Field(default="", max_length=200, description="Table names or keywords")
+
+
+class Query(Input):
+    sql: str = Field(min_length=1, max_length=8000)
+
+
+@tool("base")
+def list_tables(case: CaseScope, args: Nothing) -> Plain:
+    """The tables that execute_sql can read."""
+    return Plain(data={"tables": [{"name": n, "about": v.about, "columns": list(v.columns)} for n, v in VIEWS.items()]})
+
+
+@tool("base")
+def search_table_schema(case: CaseScope, args: Keywords) -> Plain:
+    """Column types and meanings of the tables that match, or of all."""
+    query = args.query.casefold()
+    asked = re.findall(r"[a-z_]{3,}", query)
+    matching = {
+        name: view
+        for name, view in VIEWS.items()
+        if any(word in query for word in view.keywords.split())
+        or any(word in " ".join([name, *view.columns]) for word in asked)
+    }
+    tables = [{"name": name, "about": v.about, "columns": v.columns} for name, v in (matching or VIEWS).items()]
+    return Plain(data={"tables": tables})
+
+
+@tool("base")
+def execute_sql(case: CaseScope, args: Query) -> Plain:
+    """Runs one PostgreSQL SELECT on this case's tables (see list_tables). Its result cannot be cited as evidence."""
+    from casewise.db import model_parser
+
+    return Plain(data=vars(model_sql.run(case, model_parser.checked(args.sql))))
