@@ -14,6 +14,7 @@ from casewise.domain.redaction import MASKED, SHORTEST_NUMBER
 
 WRITTEN_HANDLE = re.compile(r"(?<![A-Za-z0-9])\[?([PNA])([0-9]{1,9})(?![A-Za-z0-9])\]?")
 REPLACED = re.compile(f"{HANDLE.pattern}|{re.escape(MASKED)}")
+BATCH = 20
 FIRST_MARK = 0x100000
 """Private-use characters from here on stand for the query's handles, as no word can match inside one."""
 PASSAGES = """
@@ -41,6 +42,11 @@ def _aliases(case: CaseScope, party: Party) -> list[tuple[str, str]]:
     return [(row["handle"], row["text"]) for row in found]
 
 
+def _redacted(case: CaseScope, bodies: list[str]) -> list[str]:
+    """A few at a time, since each text is checked against every name that any text of its batch could hold."""
+    return [text for at in range(0, len(bodies), BATCH) for text in redact(case, bodies[at : at + BATCH])]
+
+
 @analysis
 def documents(case: CaseScope, question: questions.Search, part: slice, *, for_model: bool = False) -> Table:
     """Passages, best first. A handle in the query finds the party's names and numbers."""
@@ -60,10 +66,10 @@ def documents(case: CaseScope, question: questions.Search, part: slice, *, for_m
     def read(bodies: list[str]) -> list[str]:
         if for_model:
             # A model searches the text that it would be shown. A hit inside a name would confirm a guess at it.
-            return [REPLACED.sub(lambda match: marks.get(match[0], "|"), text) for text in redact(case, bodies)]
+            return [REPLACED.sub(lambda match: marks.get(match[0], "|"), text) for text in _redacted(case, bodies)]
         if not marks:
             return bodies
-        mentions = (handles_in(text) & marks.keys() for text in redact(case, bodies))
+        mentions = (handles_in(text) & marks.keys() for text in _redacted(case, bodies))
         return [body + "".join(map(marks.__getitem__, found)) for body, found in zip(bodies, mentions, strict=True)]
 
     found = ranked(case, terms, PASSAGES, read)

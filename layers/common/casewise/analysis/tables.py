@@ -13,7 +13,6 @@ from casewise.domain.types import Period, words
 
 P = ParamSpec("P")
 T = TypeVar("T", bound=Table)
-WHOLE = slice(0, None)
 MOST_IN_CELL = 20
 MOST_IN_SOURCE = 10_000
 
