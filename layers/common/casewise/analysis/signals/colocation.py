@@ -18,7 +18,10 @@ def meeting_cells(company: Company, period: Period) -> Cells:
     days = company.days
     cells: Cells = {"meetingDays": (len(days), source), "meetingCells": (company.cells, source)}
     # An expectation is computed from all the records of both.
-    cells["chanceDays"] = (round(company.expected, 2), Source(owns=[company.a, company.b], **vars(period)))
+    cells["chanceDays"] = (
+        round(company.expected, 1 if company.expected >= 0.1 else 3),
+        Source(owns=[company.a, company.b], **vars(period)),
+    )
     for name, day in zip(("firstMeeting", "lastMeeting"), days[:1] + days[-1:], strict=False):
         when = EPOCH + timedelta(days=day)
         cells[name] = (when.isoformat(), source.model_copy(update={"dates": [when]}))

@@ -66,7 +66,8 @@ def _gathered(ledger: Ledger, dates: list[date], variant: str) -> Iterator[tuple
     if festive:
         recurring = (occasions >= limit("date_festivals")) | (calls >= limit("date_high_calls"))
         gathered &= recurring & (share >= limit("date_share"))
-    greeting = festive & (calls <= limit("date_greeting_calls") * occasions)
+    few = limit("date_greeting_calls")
+    greeting = festive & ((calls <= few * occasions) | (calls < few * ledger.count(on & ledger.new_day)))
     greets = ledger.rest(gathered & greeting) >= limit("habit_contacts")
     needed = bar(examined.sum())
     for pair in np.flatnonzero(gathered & (calls >= limit("date_calls")) & ~(greeting & greets)).tolist():

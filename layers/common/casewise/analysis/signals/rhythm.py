@@ -109,7 +109,8 @@ def sudden_stop(ledger: Ledger) -> Iterator[Finding]:
             "laterCalls": (after, ledger.source(ledger.own[pair], later, start_date=since)),
         }
         lasting = runs.months[pair] >= limit("stop_medium_months") and runs.calls[pair] >= limit("stop_medium_calls")
-        notable = lasting and also_ended[pair] < limit("habit_contacts")
+        abrupt = len(final) >= limit("stop_medium_share") * monthly[pair]
+        notable = lasting and abrupt and also_ended[pair] < limit("habit_contacts")
         finding = about_pair(ledger, pair, "sudden_stop", graded(False, notable), surprise, evidence)
         if _moved(ledger, pair):
             finding.tie = "other_number"

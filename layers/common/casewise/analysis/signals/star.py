@@ -70,6 +70,7 @@ def _describe(ledger: Ledger, spokes: Array, people: int, peers: int) -> Finding
     common = contacts[(counts >= len(owns)) & ~np.isin(contacts, others)]
     evidence["commonContacts"] = (len(common), ledger.source(owns, common) if len(common) else ledger.nothing(owns))
     hidden = not acquainted and not len(common) and 2 * business < calls and ledger.regular[spokes].all()
-    level = graded(hidden, enough and not routine and peers < (1 if acquainted else limit("habit_contacts")))
+    circle = peers >= limit("habit_contacts") or (acquainted and len(common) > 0)
+    level = graded(hidden, enough and not routine and not circle)
     strength = people * log(calls) - peers
     return Finding("star", level, strength, ledger.phones(owns), ledger.phones(others), evidence)

@@ -163,7 +163,7 @@ def _judge(graph: Graph, old_number: int, new_number: int, needed: float) -> Fin
     ended, began = int(old.days.max()), int(new.days.min())
     if not (old.is_silent_for(ledger.span - 1 - ended) and new.is_silent_for(began)):
         return None
-    shared = np.intersect1d(*(graph.formerly[side.contacts] for side in sides))
+    shared = np.intersect1d(graph.formerly[old.contacts], graph.formerly[new.contacts])
     old_kept, new_kept = (side.contacts[np.isin(graph.formerly[side.contacts], shared)] for side in sides)
     kept = len(old_kept), len(new_kept)
     share = min(calls / len(side.days) for calls, side in zip(kept, sides, strict=True))

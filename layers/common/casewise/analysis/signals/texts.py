@@ -172,7 +172,7 @@ WORDINGS: dict[tuple[str, str], Wording] = {
     ("sudden_stop", ""): Wording(
         words("反常断联", "Sudden silence"),
         words("{personPhone} 与 {otherPhone} 的稳定联系在 {lastCall} 后中断", "Steady contact between {personPhone} and {otherPhone} ends on {lastCall}"),
-        words("此前连续 {runMonths} 通话 {runCalls}，未见渐疏；此后本方与其他人仍有 {laterCalls} 通话记录。", "They had {runCalls} over {runMonths}, with no fading. Afterwards the subject's log goes on, with {laterCalls} to or from others."),
+        words("此前连续 {runMonths} 通话 {runCalls}，末段仍有 {finalCalls}；此后本方与其他人仍有 {laterCalls} 通话记录。", "They had {runCalls} over {runMonths}, and still {finalCalls} in the last stretch. Afterwards the subject's log goes on, with {laterCalls} to or from others."),
         words("项目结束、离职、搬家、失和或改用聊天软件都会使通话中断。", "A finished job, a move, a quarrel or a switch to a messaging app all end calls."),
         (
             words("查明 {lastCall} 前后发生了什么，{otherPhone} 是否仍在使用", "Find out what happened around {lastCall}, and whether {otherPhone} is still in use"),

@@ -62,6 +62,7 @@ _TABLE: list[tuple[str, int, Unit, str, str]] = [
     ("stop_silent_months", 2, "months", "断联后本方仍有话单的最少月数", "Fewest later months in which the subject has records"),
     ("stop_medium_months", 6, "months", "中等级断联所需的此前连续月数", "Run before a stop for a medium level"),
     ("stop_medium_calls", 40, "calls", "中等级断联所需的此前通话", "Calls before a stop for a medium level"),
+    ("stop_medium_share", 80, "percent", "中等级断联时末段通话相对月均的比例", "Calls in the last stretch, against the monthly average, for a medium level"),
     ("date_calls", 3, "calls", "敏感日期的最少通话", "Fewest calls on sensitive dates"),
     ("date_festivals", 2, "count", "命中的最少节日数", "Fewest festivals with a call"),
     ("date_share", 20, "percent", "节日通话的最低占比", "Lowest share of the pair's calls on festivals"),
