@@ -11,6 +11,7 @@ from hypothesis import settings as hypothesis_settings
 from psycopg.conninfo import make_conninfo
 from psycopg.rows import dict_row
 
+from casewise.catalog.install import install
 from casewise.db.connection import close_all
 from casewise.db.migrate import migrate
 from casewise.domain.settings import settings
@@ -61,7 +62,9 @@ def new_database(superuser_url):
 @pytest.fixture(scope="session")
 def template(new_database):
     url = new_database()
-    return psycopg.conninfo.conninfo_to_dict(url)["dbname"], migrate(url)
+    migrated = migrate(url)
+    install(url)
+    return psycopg.conninfo.conninfo_to_dict(url)["dbname"], migrated
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,6 @@
 """JSON logs. They hold ids, counts and timings, and never a case's data."""
 
+import sys
 import traceback
 from functools import cache
 
@@ -8,7 +9,7 @@ from aws_lambda_powertools.logging import Logger
 
 @cache
 def logger() -> Logger:
-    return Logger(service="casewise")
+    return Logger(service="casewise", stream=sys.stderr)
 
 
 def log_failure(error: BaseException, **ids: object) -> None:

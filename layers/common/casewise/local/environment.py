@@ -7,6 +7,7 @@ from pathlib import Path
 
 import psycopg
 
+from casewise.catalog.install import install
 from casewise.db.connection import close_all
 from casewise.db.migrate import migrate
 from casewise.db.signing import signing_key
@@ -41,6 +42,7 @@ def installation(data: Path, *, throwaway: bool = False) -> Iterator[None]:
             owner_url = stack.enter_context(private_postgres(data, password, durable=not throwaway))
         try:
             migrated = migrate(owner_url)
+            install(owner_url)
         except (psycopg.OperationalError, psycopg.errors.InsufficientPrivilege) as error:
             raise SetupError(f"The database cannot be used: {error}") from None
         configure(app_database_url=migrated.app_url, sql_database_url=migrated.sql_url)

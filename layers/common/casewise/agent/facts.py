@@ -1,0 +1,149 @@
+"""The rows that a session has shown to its model, and how a model reads them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from casewise.db.parties import describe
+from casewise.db.scope import CaseScope
+from casewise.db.sessions import ITS, SessionRef
+from casewise.domain.facts import Column, Row, Table, Unit, Value
+from casewise.domain.handles import Party, account_handle, handles_in, phone_handle
+from casewise.domain.signals import Signal
+from casewise.domain.types import Model
+from casewise.domain.wording import figure
+
+
+class Shown(Model):
+    """A table whose rows have ids. A signal is a table of one row."""
+
+    table: Table
+    holders: dict[str, str] = {}  # noqa: RUF012
+    """The person behind each number and account, when the table was made."""
+    tags: dict[str, str] = {}  # noqa: RUF012
+    signal: Signal | None = None
+
+    def stored(self) -> str:
+        return self.model_dump_json(exclude_defaults=True)
+
+    def as_text(self) -> str:
+        """One line a row. Column names stand once, since a model pays for every token."""
+        table = self.table
+        lines = ["|".join(["id", *(f"{c.name}{UNIT_HINTS.get(c.unit, '')}" for c in table.columns)])]
+        lines += ["|".join([row.id, *(_cell(row.cells.get(c.name)) for c in table.columns)]) for row in table.rows]
+        present = handles_in("".join(lines))
+        if holders := [f"{number}={person}" for number, person in self.holders.items() if person not in present]:
+            lines.append("holders: " + " ".join(holders))
+        if self.tags:
+            lines.append("declared: " + ", ".join(f"{handle} {tag}" for handle, tag in self.tags.items()))
+        if table.total > len(table.rows) or not table.rows:
+            lines.append(f"{len(table.rows)} of {table.total} rows" + ", the rest were cut" * bool(table.total))
+        return "\n".join([*lines, table.note] if table.note else lines)
+
+
+UNIT_HINTS: dict[Unit, str] = {"percent": "(%)", "seconds": "(s)"}
+
+
+def _cell(value: Value) -> str:
+    if isinstance(value, str):
+        return " ".join(value.replace("|", "¦").split())
+    return "" if value is None else figure(value)
+
+
+def show(case: CaseScope, tables: Sequence[Table], letter: str, last: int = 0) -> list[Shown]:
+    """Gives the rows ids that count on from `last`."""
+    handles = [_handles(table.columns, table.rows) for table in tables]
+    parties = describe(case, set().union(*handles))
+    shown = []
+    for table, named in zip(tables, handles, strict=True):
+        for number, row in enumerate(table.rows, last + 1):
+            row.id = f"{letter}{number}"
+        last += len(table.rows)
+        own = [parties[h] for h in sorted(named) if h in parties]
+        holders = {party.handle: party.person for party in own if party.person and party.number and party.name}
+        shown.append(Shown(table=table, holders=holders, tags={party.handle: party.tag for party in own if party.tag}))
+    return shown
+
+
+def _handles(columns: list[Column], rows: Sequence[Row]) -> set[str]:
+    names = [column.name for column in columns if column.unit in ("party", "text")]
+    found = handles_in(" ".join(str(row.cells.get(name)) for row in rows for name in names))
+    # A table about one pair names it in its question and not in its cells.
+    for source in (row.source for row in rows if row.source and not names):
+        handle = account_handle if source.records == "transfers" else phone_handle
+        found |= {handle(no) for side in (source.owns, source.others) if len(side) <= 10 for no in side}
+    return found
+
+
+@dataclass(frozen=True, eq=False)
+class Cited:
+    """A row, with the table that it stands in."""
+
+    shown: Shown
+    row: Row
+
+    @cached_property
+    def parties(self) -> set[str]:
+        own = _handles(self.shown.table.columns, [self.row])
+        return own | {self.shown.holders[handle] for handle in own if handle in self.shown.holders}
+
+    def named_in(self, handles: set[str]) -> bool:
+        """Whether these handles name each party of the row, by number or by person."""
+        ties = [*self.shown.holders.items()]
+        cells = self.row.cells
+        ties += [(str(cells.get(f"{side}Phone")), str(cells.get(f"{side}Name"))) for side in ("person", "other")]
+        return self.parties <= handles.union(*(tie for tie in ties if not handles.isdisjoint(tie)))
+
+    @cached_property
+    def facts(self) -> dict[str, "Fact"]:
+        return {c.name: Fact(self, c, self.row.cells.get(c.name)) for c in self.shown.table.columns}
+
+
+@dataclass(frozen=True, eq=False)
+class Fact:
+    cited: Cited
+    column: Column
+    value: Value
+
+    @property
+    def name(self) -> str:
+        return f"{self.cited.row.id}.{self.column.name}"
+
+
+class Facts:
+    """Read from the database on first use, which a turn without figures or handles never makes."""
+
+    def __init__(self, ref: SessionRef, last_row: int, guests: Sequence[Party] = ()) -> None:
+        self.ref, self.last_row, self.guests = ref, last_row, guests
+        self.unsaved: list[Shown] = []
+        self._rows: dict[str, Cited] | None = None
+        self._parties: dict[str, Party | None] = {guest.handle: guest for guest in guests}
+
+    @property
+    def rows(self) -> dict[str, Cited]:
+        if self._rows is None:
+            stored = self.ref.rows(f"select body::text from {self.ref.store.fact} where {ITS} order by no")
+            self._rows = _index([*(Shown.model_validate_json(row["body"]) for row in stored), *self.unsaved])
+        return self._rows
+
+    def add(self, table: Table) -> Shown:
+        (shown,) = show(self.ref.case, [table], "T", self.last_row)
+        self.last_row += len(table.rows)
+        self.unsaved.append(shown)
+        if self._rows is not None:
+            self._rows |= _index([shown])
+        return shown
+
+    def fact(self, name: str) -> Fact | None:
+        row_id, _, column = name.partition(".")
+        return self.rows[row_id].facts.get(column) if row_id in self.rows else None
+
+    def parties(self, handles: Iterable[str]) -> dict[str, Party]:
+        wanted = set(handles)
+        new = wanted - self._parties.keys()
+        self._parties |= dict.fromkeys(new) | describe(self.ref.case, new)
+        return {handle: party for handle in wanted if (party := self._parties[handle])}
+
+
+def _index(tables: list[Shown]) -> dict[str, Cited]:
+    return {row.id: Cited(shown, row) for shown in tables for row in shown.table.rows}

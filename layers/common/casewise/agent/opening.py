@@ -1,0 +1,104 @@
+"""Starts a run: decides what the request asks for, and takes the session's lease."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from casewise.agent.facts import Facts
+from casewise.agent.lease import Lease, busy, free_expired
+from casewise.agent.loop import Check, Loop
+from casewise.agent.run import Run, Sink
+from casewise.agent.turn import Turn
+from casewise.catalog.assembler import assemble, endpoint_for
+from casewise.db import messages
+from casewise.db.messages import Draft, MessageType
+from casewise.db.redaction import redact
+from casewise.db.sessions import ITS, THIS, SessionRef
+from casewise.domain.errors import CallerError, Conflict, Forbidden
+from casewise.domain.handles import Party
+from casewise.domain.types import Words, words
+
+Work = Callable[[Run], None]
+CONTINUE = words(
+    "上一条回答中断了。请从中断处接着写，不要重复已写的内容；没有写完的 insight 围栏请完整重写。",
+    "Your last answer was cut off. Go on without repeating it, but write an unfinished insight fence again, whole.",
+)
+NO_MODEL = (
+    "No model is configured, and questions need one. Set CASEWISE_MODEL, with OPENAI_BASE_URL and OPENAI_API_KEY,"
+    " or have an administrator add a default model card."
+)
+CHARACTERS_PER_TOKEN = 8
+"""Generous: old tool results are read whole and cut afterwards."""
+
+
+@dataclass(frozen=True)
+class Manner:
+    """How one kind of session runs."""
+
+    check: Check
+    question_type: MessageType
+    first_round: Words | None = None
+    without_model: Work | None = None
+
+
+def _state(ref: SessionRef) -> dict[str, Any]:
+    sql = f"""
+        select s.agent_row_id, s.model_name, s.language, s.sys_prompt, s.guests, s.equipped, s.last_seq, s.last_row,
+               s.status, s.lease_until < now() as expired, last.status as last_status, last.message_type as last_type,
+               last.content_type as last_content,
+               (select id from {ref.store.message} where {ITS} and role = 'assistant' and message_type = 'first_round'
+                order by seq limit 1) as first_answer
+        from (select * from {ref.store.session} where {THIS}) s
+        left join lateral (select * from {ref.store.message} where {ITS} and seq = s.last_seq) last on true
+    """
+    rows = ref.rows(sql)
+    if rows and rows[0]["expired"]:
+        free_expired(ref.case, ref.store)
+        rows = ref.rows(sql)
+    if not rows:
+        raise Forbidden("sessionId: no such session in this case.")
+    if rows[0]["status"] == "STREAMING":
+        raise busy()
+    if rows[0]["status"] == "ARCHIVED":
+        raise Conflict("This session is archived. Restore it to go on.", code="ARCHIVED")
+    return rows[0]
+
+
+def _question(ref: SessionRef, manner: Manner, state: dict[str, Any], message: str, guests: list[Party]) -> Draft:
+    kind = manner.question_type
+    if message:
+        (asked,) = redact(ref.case, [message], guests)
+    elif state["last_status"] == "INTERRUPTED":
+        asked = message = CONTINUE.say(state["language"])
+        if state["last_type"] == "first_round" and state["last_content"] != "insight":
+            kind = "first_round"
+    elif manner.first_round and not state["first_answer"]:
+        asked = message = manner.first_round.say(state["language"])
+        kind = "first_round"
+    else:
+        raise Conflict("message: there is nothing to start or continue. Ask a question.", code="NOTHING_TO_RUN")
+    reply_to = state["first_answer"] if kind == "followup" else None
+    return Draft("user", message, kind, [{"role": "user", "content": asked}], reply_to)
+
+
+def open_run(ref: SessionRef, manner: Manner, message: str | None, sink: Sink, deadline: float) -> Callable[[], None]:
+    """Raises the caller's errors before any event is sent. Calling the result conducts the run."""
+    state = _state(ref)
+    guests = [Party.model_validate(guest) for guest in state["guests"]]
+    question = _question(ref, manner, state, (message or "").strip(), guests)
+    endpoint = endpoint_for(state["model_name"])
+    if endpoint:
+        assembly = assemble(ref.case, state["agent_row_id"])
+        history = messages.history(ref, endpoint.window * CHARACTERS_PER_TOKEN) if state["last_seq"] else []
+        earlier = [{"role": "system", "content": state["sys_prompt"]}, *history, *question.transcript]
+
+        work: Work = lambda run: Loop(run, assembly, endpoint, earlier, manner.check).converse()  # noqa: E731
+    elif manner.without_model and question.message_type == "first_round":
+        work = manner.without_model
+    else:
+        raise CallerError(NO_MODEL, code="NO_MODEL")
+    turn = Turn(question.message_type, question.reply_to, endpoint.model if endpoint else None)
+    lease = Lease.take(ref, state["last_seq"], question, turn)
+    facts = Facts(ref, state["last_row"], guests)
+    run = Run(lease, turn, facts, sink, state["language"], deadline, state["equipped"])
+    return lambda: run.conduct(work)

@@ -1,0 +1,145 @@
+"""One run: its lease, its heartbeat and all that it releases to the analyst."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from casewise.agent.facts import Facts
+from casewise.agent.lease import Lease, lost
+from casewise.agent.turn import Turn
+from casewise.db.messages import Status
+from casewise.domain import metrics
+from casewise.domain.errors import CallerError, RunFailure, Unavailable
+from casewise.domain.logs import log_failure
+from casewise.domain.settings import settings
+from casewise.domain.types import Language
+from casewise.model.stop import Stop, Stopped
+
+BEAT_SECONDS = 0.75
+LEASE_LOST = "lease lost"
+
+
+class Sink(Protocol):
+    """Where a run's events go. It never fails: a run whose browser left still finishes."""
+
+    def send(self, event: str, data: dict[str, Any]) -> None: ...
+
+    def keep_alive(self) -> None: ...
+
+
+@dataclass
+class Run:
+    lease: Lease
+    turn: Turn
+    facts: Facts
+    sink: Sink
+    language: Language
+    deadline: float
+    equipped: list[str] | None
+    stop: Stop = field(default_factory=Stop)
+    content: str = ""
+    """The text released so far."""
+    raw: str = ""
+    """The round in progress as the model wrote it."""
+    started: float = field(default_factory=time.monotonic)
+    # A heartbeat that read the text before a save must not write it after.
+    _saving: threading.Lock = field(default_factory=threading.Lock)
+
+    def say(self, text: str) -> None:
+        if text:
+            first = not self.content
+            self.content += text
+            self.sink.send("token", {"text": text})
+            if first:
+                metrics.record("FirstToken", (time.monotonic() - self.started) * 1000)
+
+    def think(self, text: str) -> None:
+        if text:
+            self.turn.thinking += text
+            self.sink.send("thinking", {"text": text})
+
+    def report(self, report: dict[str, Any], fence: str) -> None:
+        """Saved before it is shown, so that nobody reads a report that was not stored."""
+        self.turn.report = report
+        self.content += fence
+        self.save()
+        self.sink.send("insight", report)
+        self.sink.send("token", {"text": fence})
+
+    def save(self) -> None:
+        facts = [shown.stored() for shown in self.facts.unsaved]
+        with self._saving:
+            self.lease.save(self.turn, (self.content, self.raw), facts, self.facts.last_row, self.equipped)
+        self.facts.unsaved.clear()
+
+    def check_stop(self) -> None:
+        if time.monotonic() >= self.deadline:
+            self.stop.set("deadline")
+        if self.stop.reason:
+            raise Stopped
+
+    def conduct(self, work: Callable[["Run"], None]) -> None:
+        """Does the work, stores what came of it, and ends the stream with exactly one `done` or `error`."""
+        status: Status = "INTERRUPTED"
+        failure, ended_by = None, None
+        with self._beating():
+            try:
+                work(self)
+                status = "DONE"
+            except Stopped:
+                ended_by = self.stop.reason
+                failure = lost() if ended_by == LEASE_LOST else None
+            except Exception as error:
+                failure = _as_failure(error)
+                ended_by = failure.code
+        answer = self.turn.as_message(self.content, self.raw, status, ended_by)
+        try:
+            self.lease.finish(answer)
+        except Exception as error:
+            failure = _as_failure(error)
+        metrics.record("Tokens", answer.tokens)
+        if failure:
+            metrics.record("RunFailures", 1)
+            self.sink.send("error", {"code": failure.code, "message": failure.message})
+        else:
+            self.sink.send("done", {"messageId": str(answer.id), "status": status, "usage": self.turn.usage})
+
+    @contextmanager
+    def _beating(self) -> Iterator[None]:
+        over = threading.Event()
+        heart = threading.Thread(target=self._beat, args=(over,), name="heartbeat", daemon=True)
+        heart.start()
+        try:
+            yield
+        finally:
+            over.set()
+            heart.join()
+
+    def _beat(self, over: threading.Event) -> None:
+        lease_seconds = settings().lease_seconds
+        saved, renewed = ("", ""), time.monotonic()
+        while not over.wait(min(BEAT_SECONDS, lease_seconds / 4)):
+            try:
+                with self._saving:
+                    partial = (self.content, self.raw)
+                    cancelled = self.lease.renew(None if partial == saved else partial)
+                saved, renewed = partial, time.monotonic()
+            except Exception as error:
+                if not isinstance(error, Unavailable):
+                    log_failure(error)
+                cancelled = None if time.monotonic() - renewed > lease_seconds else False
+            if cancelled is not False:
+                self.stop.set("cancelled" if cancelled else LEASE_LOST)
+            self.sink.keep_alive()
+
+
+def _as_failure(error: Exception) -> RunFailure:
+    if isinstance(error, RunFailure):
+        return error
+    if isinstance(error, CallerError):
+        return RunFailure(error.code, error.message)
+    log_failure(error)
+    return RunFailure("INTERNAL", "The run failed unexpectedly. The text so far is kept.")

@@ -1,0 +1,20 @@
+"""Registers the tools that this release implements, leaving administrators' edits alone."""
+
+from casewise.db.connection import connect
+from casewise.tools.registry import implemented
+
+BUILT_IN_PACKS = {"call": 1, "trans": 2, "track": 3, "graph": 4, "person": 5, "file": 6}
+
+
+def install(owner_url: str) -> None:
+    with connect(owner_url) as connection, connection.transaction():
+        for tool in implemented().values():
+            connection.execute(
+                "insert into agent_tool (code, tool_group) values (%s, %s)"
+                " on conflict (code) do update set tool_group = excluded.tool_group",
+                [tool.code, tool.group],
+            )
+            if pack := BUILT_IN_PACKS.get(tool.group):
+                connection.execute(
+                    "insert into agent_tool_pack_item values (%s, %s) on conflict do nothing", [pack, tool.code]
+                )

@@ -1,0 +1,138 @@
+"""A session's messages."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic_core import to_json
+
+from casewise.db.scope import CaseScope, Statement
+from casewise.db.sessions import ITS, THIS, SessionRef, Store, missing
+from casewise.domain.errors import NotFound
+from casewise.domain.types import Id, Model, Page, PageRequest, new_id
+
+MessageType = Literal["chat", "first_round", "followup"]
+Status = Literal["DONE", "INTERRUPTED", "AWAITING_APPROVAL"]
+
+
+class Message(Model):
+    id: Id
+    session_id: Id
+    seq: int
+    role: Literal["user", "assistant", "system"]
+    content: str
+    content_type: Literal["text", "insight"]
+    message_type: MessageType
+    status: Status
+    token_count: int
+    reply_to_message_id: Id | None
+    starred: bool
+    create_at: datetime
+
+
+LISTED = """
+    id, session_id, seq, role, content, content_type, message_type, status, token_count, reply_to_message_id, starred,
+    create_at
+"""
+
+
+@dataclass
+class Draft:
+    role: Literal["user", "assistant"]
+    content: str
+    message_type: MessageType
+    transcript: list[dict[str, Any]]
+    reply_to: int | None = None
+    status: Status = "DONE"
+    tokens: int = 0
+    metadata: dict[str, Any] | None = None
+    tool_events: list[dict[str, Any]] | None = None
+    report: dict[str, Any] | None = None
+    id: int = field(default_factory=new_id)
+
+
+def as_json(value: Any) -> str | None:
+    return None if value is None else to_json(value).decode()
+
+
+def append(ref: SessionRef, draft: Draft, *, when: str = "true", also: str = "", **params: Any) -> Statement:
+    """One statement that takes the next `seq`, counts the message and inserts it, `when` the session's row allows.
+
+    `also` has further assignments to that row. The statement answers with the row's lease token, or with nothing.
+    """
+    transcript = as_json(draft.transcript) or ""
+    sql = f"""
+        with counted as (
+            update {ref.store.session}
+            set last_seq = last_seq + 1, message_count = message_count + 1, total_tokens = total_tokens + %(tokens)s,
+                last_message_at = now(), update_at = now() {"," if also else ""} {also}
+            where {THIS} and {when}
+            returning last_seq, lease_token
+        ), stored as (
+            insert into {ref.store.message} (
+                id, session_id, case_id, seq, role, content, content_type, message_type, metadata, tool_events,
+                output_json, transcript, transcript_size, token_count, reply_to_message_id, status
+            )
+            select %(id)s, %(session)s, %(case_id)s, last_seq, %(role)s, %(content)s, %(content_type)s,
+                   %(message_type)s, %(metadata)s::jsonb, %(tool_events)s::jsonb, %(report)s::jsonb,
+                   %(transcript)s::json, %(size)s, %(tokens)s, %(reply_to)s, %(status)s
+            from counted
+        )
+        select lease_token from counted
+    """
+    return sql, {
+        **vars(draft),
+        **{name: as_json(getattr(draft, name)) for name in ("metadata", "tool_events", "report")},
+        "transcript": transcript,
+        "size": len(transcript),
+        "content_type": "insight" if draft.report else "text",
+        "session": ref.id,
+        **params,
+    }
+
+
+def newest_first(ref: SessionRef, page: PageRequest) -> Page[Message]:
+    # `seq` has no gaps, so a page is a range of it, and one count serves both the total and the range.
+    counted = ref.rows(f"select last_seq from {ref.store.session} where {THIS}")
+    if not counted:
+        raise missing()
+    total = counted[0]["last_seq"]
+    rows = ref.rows(
+        f"select {LISTED} from {ref.store.message} where {ITS} and seq between %(low)s and %(high)s order by seq desc",
+        high=total - page.offset,
+        low=total - page.offset - page.size + 1,
+    )
+    return Page.of([Message.model_validate(row) for row in rows], total, page)
+
+
+def history(ref: SessionRef, characters: int) -> list[dict[str, Any]]:
+    """What the model saw and wrote, oldest first, back to about this much text and starting with a question."""
+    transcripts = ref.rows(
+        f"""
+        select json_agg(transcript order by seq) as turns from (
+            select seq, transcript, sum(transcript_size) over (order by seq desc) - transcript_size as later
+            from (select * from {ref.store.message} where {ITS} order by seq desc limit 1000) as newest
+        ) as sized
+        where later < %(characters)s
+        """,
+        characters=characters,
+    )[0]["turns"]
+    messages = [message for transcript in transcripts or () for message in transcript]
+    return messages[next((at for at, message in enumerate(messages) if message["role"] == "user"), len(messages)) :]
+
+
+def _found(row: dict[str, Any] | None) -> dict[str, Any]:
+    if row is None:
+        raise NotFound("messageId: no such message in this case.")
+    return row
+
+
+def whole(case: CaseScope, store: Store, message_id: int) -> dict[str, Any]:
+    """With the large columns."""
+    sql = f"select * from {store.message} where case_id = %(case_id)s and id = %(id)s"
+    return _found(case.row(sql, id=message_id))
+
+
+def star(case: CaseScope, store: Store, message_id: int, starred: bool) -> Message:
+    sql = f"update {store.message} set starred = %(on)s where case_id = %(case_id)s and id = %(id)s returning {LISTED}"
+    return Message.model_validate(_found(case.row(sql, id=message_id, on=starred)))
