@@ -1,0 +1,69 @@
+"""New analyses, their clues, and the leads kept from them."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from casewise.api.routing import Router
+from casewise.db.scope import CaseScope
+from casewise.domain.types import Id, Input, Level, Page, PageRequest
+from casewise.insight import archive, leads
+from casewise.insight.archive import StoredClue
+from casewise.insight.leads import Lead
+from casewise.insight.report import LeadStatus
+from casewise.insight.start import NewAnalysis, Started, start
+
+router = Router()
+Note = Annotated[str, Field(max_length=4000)]
+
+
+class ClueQuery(PageRequest):
+    level: Level | None = None
+    session_id: Id | None = None
+
+
+class LeadQuery(PageRequest):
+    status: LeadStatus | None = None
+
+
+class NewLead(Input):
+    message_id: Id
+    clue_id: str
+    status: LeadStatus = "pursue"
+    note: Note = ""
+
+
+class LeadChange(Input):
+    status: LeadStatus | None = None
+    note: Note = ""
+
+
+@router.post("/insight/continuous/sessions")
+def create_session(case: CaseScope, body: NewAnalysis) -> Started:
+    return start(case, body)
+
+
+@router.get("/insight/continuous/clues")
+def list_clues(case: CaseScope, query: ClueQuery) -> Page[StoredClue]:
+    return archive.clues(case, query.level, query.session_id, query)
+
+
+@router.post("/insight/leads")
+def keep_lead(case: CaseScope, body: NewLead) -> Lead:
+    return leads.keep(case, body.message_id, body.clue_id, body.status, body.note)
+
+
+@router.get("/insight/leads")
+def list_leads(case: CaseScope, query: LeadQuery) -> Page[Lead]:
+    return leads.listed(case, query.status, query)
+
+
+@router.get("/insight/leads/{lead_id}")
+def read_lead(case: CaseScope, lead_id: Id) -> Lead:
+    return leads.one(case, lead_id)
+
+
+@router.post("/insight/leads/{lead_id}/history")
+def add_to_lead(case: CaseScope, lead_id: Id, body: LeadChange) -> Lead:
+    """Adds a note, a new status or both. Nothing in a history is ever changed."""
+    return leads.decide(case, lead_id, body.status, body.note)

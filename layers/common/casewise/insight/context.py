@@ -1,0 +1,58 @@
+"""What an analysis looked at. It is pinned when the session is made."""
+
+from pydantic import Field
+
+from casewise.domain.contacts import Filters
+from casewise.domain.facts import Unit, Value
+from casewise.domain.types import Model
+
+
+class Coverage(Model):
+    subject: str = Field(description="Name and masked number")
+    party: str
+    months: str = Field(description="The months with any record, as in `2024-01 ~ 2024-06, 2024-08`")
+
+
+class PinnedImport(Model):
+    no: int
+    kind: str
+    filename: str
+    sha256: str | None
+    timezone: str
+    rows_read: int
+    stored: int
+    duplicates: int
+    rejected: int
+
+
+class PinnedThreshold(Model):
+    value: int
+    unit: Unit
+    label: str
+    in_prompt: bool
+
+
+class Context(Model):
+    filters: Filters
+    total: int = Field(description="Pairs that match the filters")
+    provided: int = Field(description="Pairs that the analysis was given")
+    top_n: int
+    supplied: bool = Field(description="A host system supplied the rows, so no records stand behind them")
+    found: int = Field(description="Pairs with a signal, dismissed ones left out")
+    dismissed: int
+    timezone: str
+    subjects: int
+    coverage: list[Coverage]
+    through: int = Field(description="The last import that counted")
+    imports: list[PinnedImport]
+    thresholds: dict[str, PinnedThreshold]
+
+    def given(self) -> list[tuple[Value, Unit]]:
+        """The figures that the prompt names outside its rows."""
+        filters = self.filters
+        dates = [day.isoformat() for day in (filters.start_date, filters.end_date) if day]
+        return [
+            (filters.month_val, "months"),
+            *((threshold.value, threshold.unit) for threshold in self.thresholds.values() if threshold.in_prompt),
+            *((day, "date") for day in dates),
+        ]

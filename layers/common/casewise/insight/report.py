@@ -1,0 +1,119 @@
+"""The checked report, as it is streamed and stored."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from casewise.domain.facts import Source
+from casewise.domain.types import Id, Language, Level, Model, Words, words
+from casewise.insight.context import Coverage
+
+MAX_CLUES = 6
+LeadStatus = Literal["pursue", "explained", "dismissed"]
+Action = Literal["openCallRecord", "openHeatmap", "openGraph", "openTransfers", "openMeetings", "openDocument"]
+Route = Literal["/records", "/heatmap", "/graph", "/transfers", "/meetings", "/signals", "/imports"]
+
+ACTIONS: dict[Action, Words] = {
+    "openCallRecord": words("查看话单", "Call records"),
+    "openHeatmap": words("时段热力图", "Hours and weekdays"),
+    "openGraph": words("关系图", "Contact graph"),
+    "openTransfers": words("查看转账", "Transfers"),
+    "openMeetings": words("同基站记录", "Co-location"),
+    "openDocument": words("查看案卷段落", "Passages"),
+}
+ROUTES: dict[Route, Words] = {
+    "/records": ACTIONS["openCallRecord"],
+    "/heatmap": ACTIONS["openHeatmap"],
+    "/graph": ACTIONS["openGraph"],
+    "/transfers": ACTIONS["openTransfers"],
+    "/meetings": ACTIONS["openMeetings"],
+    "/signals": words("全部信号", "All signals"),
+    "/imports": words("导入数据", "Import files"),
+}
+
+
+class Metric(Model):
+    label: str
+    value: str
+
+
+class Subjects(Model):
+    own: str = Field(alias="self")
+    other_name: str
+    other_phone: str
+
+
+class Link(Model):
+    label: str
+    action: Action
+    params: Source
+
+
+class Origin(Model):
+    """Where one evidence line comes from."""
+
+    fact: str
+    source: Source | None = Field(description="Opens the records at /cases/{id}/evidence. Null for supplied rows")
+
+
+class LeadMark(Model):
+    id: Id
+    status: LeadStatus
+
+
+class Clue(Model):
+    id: str
+    level: Level
+    type: str
+    title: str
+    subjects: Subjects
+    evidence: list[str]
+    sources: list[Origin] = Field(description="One for each evidence line")
+    reason: str
+    innocent: str
+    next_actions: list[str]
+    links: list[Link]
+    suggestion: bool = Field(description="No signal stands behind it: it is the model's suggestion")
+    kinds: list[str] = Field(description="The signals that it cites")
+    pair: str = Field(description="Recognises the same clue in another analysis")
+    imports: list[int] = Field(description="The imports that hold its records")
+    lead: LeadMark | None = None
+
+
+class Entry(Model):
+    label: str
+    route: Route
+
+
+class NextStep(Model):
+    order: int
+    title: str
+    purpose: str
+    entry: Entry | None
+
+
+class Report(Model):
+    summary: str
+    metrics: list[Metric]
+    clues: list[Clue]
+    next_steps: list[NextStep]
+    caveats: list[str]
+    withheld: int = Field(description="The model's clues that failed the check")
+    found: int = Field(description="Pairs with a signal in the whole selection")
+    author: Literal["rules", "model"]
+    model: str | None
+    language: Language
+    timezone: str
+    coverage: list[Coverage]
+    through: int
+
+    def fence(self) -> str:
+        # A name may hold backticks, which must not end the fence.
+        return "```insight\n" + self.model_dump_json().replace("`", "\\u0060") + "\n```\n"
+
+
+def entry(route: str, language: Language) -> Entry | None:
+    """Only routes of the fixed list lead anywhere."""
+    return next(
+        (Entry(label=label.say(language), route=known) for known, label in ROUTES.items() if known == route), None
+    )

@@ -1,0 +1,161 @@
+"""Takes the snapshot that a new session analyses: the top pairs, the signals and what the records cover."""
+
+import hashlib
+from dataclasses import dataclass
+
+from casewise.agent.facts import Shown, show
+from casewise.analysis import continuous
+from casewise.analysis.selection import select
+from casewise.analysis.signals.find import find
+from casewise.analysis.signals.thresholds import HEADLINE, THRESHOLDS
+from casewise.db.parties import describe
+from casewise.db.rollup import load_coverage
+from casewise.db.scope import CaseScope
+from casewise.domain.contacts import Filters
+from casewise.domain.errors import CallerError
+from casewise.domain.facts import Row, Source, Table, column
+from casewise.domain.handles import Party, number_in, phone_handle
+from casewise.domain.months import month_text, stretches, stretches_text
+from casewise.domain.signals import Signal
+from casewise.insight import leads, supplied
+from casewise.insight.clues import by_pair, labelled
+from casewise.insight.context import Context, Coverage, PinnedImport, PinnedThreshold
+from casewise.insight.supplied import SuppliedRow
+
+SIGNAL_PAIRS = 12
+"""The pairs whose signals a model is shown: twice what a report holds."""
+COVERED_SUBJECTS = 100
+OVERVIEW = [
+    column("totalPairs", "count", "符合条件的号码对", "Pairs that match the filters"),
+    column("providedPairs", "count", "参与研判的号码对", "Pairs given to the analysis"),
+    column("subjects", "contacts", "有话单的本方号码", "Own numbers with records"),
+    column("signalPairs", "count", "有信号的号码对", "Pairs with a signal"),
+]
+COVERAGE = [
+    column("personPhone", "party", "本方号码", "Subject's number"),
+    column("recordsFrom", "month", "话单始于", "Records from"),
+    column("recordsUntil", "month", "话单止于", "Records until"),
+    column("recordMonths", "months", "话单覆盖", "Months with records"),
+]
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    context: Context
+    overview: Shown
+    coverage: Shown
+    pairs: Shown
+    signals: list[Shown]
+    guests: list[Party]
+
+    @property
+    def tables(self) -> list[Shown]:
+        return [self.overview, self.coverage, self.pairs, *self.signals]
+
+
+def context_hash(case: CaseScope, scope: str, snapshot: Snapshot, stored: list[str]) -> str:
+    """Equal only when a new analysis would be given the same data, under the same names."""
+    handles = {person for shown in snapshot.tables for person in shown.holders.values()}
+    handles |= {str(cell) for row in snapshot.pairs.table.rows for cell in row.cells.values() if str(cell)[0] == "["}
+    names = sorted((party.handle, party.name) for party in describe(case, handles).values())
+    parts = [scope, case.language, snapshot.context.model_dump_json(), repr(snapshot.guests), repr(names), *stored]
+    return hashlib.sha256("\n".join(parts).encode()).hexdigest()
+
+
+def take(case: CaseScope, filters: Filters, top_n: int, rows: list[SuppliedRow] | None, *, one_pair: bool) -> Snapshot:
+    filters = filters.model_copy(update={"person_names": sorted(set(filters.person_names))})
+    with case.transaction(snapshot=True) as tx:
+        guests: list[Party] = []
+        if rows is None:
+            pairs = continuous.as_table(*continuous.ranked(tx, filters, 0, top_n), filters)
+        else:
+            pairs, guests = supplied.as_table(tx, rows, top_n)
+        if one_pair and pairs.total != 1:
+            raise CallerError(
+                f"scope: PAIR needs filters or rows that give exactly one pair, and these give {pairs.total}."
+            )
+        signals = find(tx, filters)
+        if one_pair:
+            signals = [signal for signal in signals if _concerns(signal, pairs.rows[0])]
+        marks = leads.standing(tx)
+        groups = by_pair(signals)
+        raised = [group for group in groups if not leads.dismisses(marks, group[0].pair, [s.kind for s in group])]
+        kept = [signal for group in raised[:SIGNAL_PAIRS] for signal in group]
+        covered, subjects = _coverage(tx, filters, pairs, kept)
+        parties = describe(tx, map(phone_handle, covered))
+        imports = tx.models(
+            PinnedImport, "select * from import_file where case_id = %(case_id)s and status = 'DONE' order by no"
+        )
+        context = Context(
+            filters=filters,
+            total=pairs.total,
+            provided=len(pairs.rows),
+            top_n=top_n,
+            supplied=rows is not None,
+            found=len(raised),
+            dismissed=len(groups) - len(raised),
+            timezone=case.timezone,
+            subjects=subjects,
+            coverage=[
+                Coverage(
+                    subject=labelled(parties[phone_handle(own)]), party=phone_handle(own), months=stretches_text(months)
+                )
+                for own, months in covered.items()
+            ],
+            through=max((pinned.no for pinned in imports), default=0),
+            imports=imports,
+            thresholds={
+                name: PinnedThreshold(
+                    value=t.value, unit=t.unit, label=t.label.say(case.language), in_prompt=name in HEADLINE
+                )
+                for name, t in THRESHOLDS.items()
+            },
+        )
+        counts = (context.total, context.provided, context.subjects, context.found)
+        overview = Row(cells={heading.name: count for heading, count in zip(OVERVIEW, counts, strict=True)})
+        shown = show(tx, [Table(columns=signal.columns, rows=[signal.row], total=1) for signal in kept], "S")
+        for table, signal in zip(shown, kept, strict=True):
+            table.signal = signal
+        return Snapshot(
+            context,
+            show(tx, [Table(columns=OVERVIEW, rows=[overview], total=1)], "O")[0],
+            show(tx, [_coverage_table(covered)], "M")[0],
+            show(tx, [pairs], "R")[0],
+            shown,
+            guests,
+        )
+
+
+def _concerns(signal: Signal, row: Row) -> bool:
+    own, other = (number_in(str(row.cells[name])) for name in ("personPhone", "otherPhone"))
+    owns, others = (row.source.owns, row.source.others) if row.source else ([own], [other])
+    involved = {*signal.owns, *signal.others}
+    return not involved.isdisjoint(owns) and not involved.isdisjoint(others)
+
+
+def _coverage(
+    case: CaseScope, filters: Filters, pairs: Table, signals: list[Signal]
+) -> tuple[dict[int, list[int]], int]:
+    """The subjects that the analysis speaks of come first, and the second value counts all of them."""
+    covered = load_coverage(case, select(case, filters).owns)
+    spoken_of = [own for signal in signals for own in signal.owns]
+    spoken_of += [own for row in pairs.rows if row.source for own in row.source.owns]
+    listed = [own for own in dict.fromkeys([*spoken_of, *sorted(covered)]) if own in covered][:COVERED_SUBJECTS]
+    return {own: covered[own] for own in sorted(listed)}, len(covered)
+
+
+def _coverage_table(covered: dict[int, list[int]]) -> Table:
+    rows = [
+        Row(
+            cells={
+                "personPhone": phone_handle(own),
+                "recordsFrom": month_text(first),
+                "recordsUntil": month_text(last),
+                "recordMonths": last - first + 1,
+            },
+            source=Source(owns=[own], months=[month_text(month) for month in range(first, last + 1)]),
+        )
+        for own, months in covered.items()
+        for first, last in stretches(months)
+    ]
+    return Table(columns=COVERAGE, rows=rows[: 2 * COVERED_SUBJECTS], total=len(rows))

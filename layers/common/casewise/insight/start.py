@@ -1,0 +1,57 @@
+"""Starts an analysis: a snapshot, its prompt and a session to hold them."""
+
+from datetime import datetime
+
+from pydantic import Field
+
+from casewise.catalog.assembler import INSIGHT_AGENT, endpoint_for
+from casewise.db import sessions
+from casewise.db.scope import CaseScope
+from casewise.db.sessions import INSIGHT, Scope
+from casewise.domain.contacts import Filters
+from casewise.domain.settings import settings
+from casewise.domain.types import Id, Input, Model, words
+from casewise.insight import prompt, snapshot
+from casewise.insight.context import Context
+from casewise.insight.supplied import SuppliedRow
+
+TITLES = {"BATCH": words("持续联系研判", "Continuous contact"), "PAIR": words("单对研判", "One pair")}
+
+
+class NewAnalysis(Input):
+    scope: Scope = "BATCH"
+    filters: Filters | None = None
+    rows: list[SuppliedRow] | None = Field(default=None, max_length=20_000)
+    top_n: int | None = Field(default=None, ge=1, le=1000)
+    reuse: bool = Field(default=False, description="Where the same analysis exists, answer with it and create none")
+
+
+class Started(Model):
+    session_id: Id
+    context: Context
+    existing_session_id: Id | None = Field(description="An earlier session on the same filters and data")
+
+
+def start(case: CaseScope, request: NewAnalysis) -> Started:
+    top_n = request.top_n or settings().top_n
+    taken = snapshot.take(case, request.filters or Filters(), top_n, request.rows, one_pair=request.scope == "PAIR")
+    facts = [table.stored() for table in taken.tables]
+    context_hash = snapshot.context_hash(case, request.scope, taken, facts)
+    existing = sessions.with_hash(case, INSIGHT, context_hash)
+    if existing and request.reuse:
+        return Started(session_id=existing, context=taken.context, existing_session_id=existing)
+    endpoint = endpoint_for(None)
+    session_id = sessions.create(
+        case,
+        INSIGHT,
+        facts,
+        scope=request.scope,
+        agent_row_id=INSIGHT_AGENT,
+        model_name=endpoint and endpoint.model,
+        title=f"{TITLES[request.scope].say(case.language)} · {datetime.now(case.zone):%Y-%m-%d %H:%M}",
+        context=taken.context.model_dump(mode="json"),
+        context_hash=context_hash,
+        sys_prompt=prompt.build(taken, request.scope, case.language),
+        guests=[guest.model_dump() for guest in taken.guests],
+    )
+    return Started(session_id=session_id, context=taken.context, existing_session_id=existing)
