@@ -1,0 +1,105 @@
+"""`casewise analyse`: files in, a report out."""
+
+import json
+import re
+import time
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+from rich.progress import Progress
+
+from casewise.agent.opening import open_run
+from casewise.analysis.continuous import ranked
+from casewise.db.scope import CaseScope
+from casewise.db.sessions import INSIGHT, SessionRef
+from casewise.domain.contacts import Filters
+from casewise.domain.errors import CallerError
+from casewise.domain.settings import settings
+from casewise.imports.options import Options
+from casewise.imports.receipts import Receipt
+from casewise.imports.run import import_path
+from casewise.insight import rules
+from casewise.insight.manner import INSIGHT_MANNER
+from casewise.insight.report import Report
+from casewise.insight.start import NewAnalysis, start
+from casewise.local import reading
+
+TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xls")
+LONG_IMPORT_BYTES = 1_000_000
+
+
+class _Collected:
+    def __init__(self) -> None:
+        self.text = ""
+        self.last: dict[str, dict[str, Any]] = {}
+
+    def send(self, event: str, data: dict[str, Any]) -> None:
+        self.last[event] = data
+        if event == "token":
+            self.text += data["text"]
+
+    def keep_alive(self) -> None:
+        pass
+
+
+def files_in(paths: list[Path]) -> list[Path]:
+    """A folder stands for the tables in it and below it, without hidden files and Excel's lock files."""
+    found = []
+    for path in paths:
+        if not path.is_dir():
+            found.append(path)
+            continue
+        inside = [
+            file
+            for file in sorted(path.rglob("*"))
+            if file.is_file()
+            and file.suffix.lower() in TABLES
+            and not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
+        ]
+        if not inside:
+            raise CallerError(f"{path} holds no {', '.join(TABLES)} file.")
+        found += inside
+    return found
+
+
+def _import(case: CaseScope, path: Path, options: Options, errors: Console) -> Receipt:
+    with Progress(console=errors, transient=True, disable=path.stat().st_size < LONG_IMPORT_BYTES) as bar:
+        task = bar.add_task(re.sub(r"[\[\x00-\x1f]", "", path.name), total=1)
+        return import_path(
+            case, path, progress=lambda share: bar.update(task, completed=share), **options.model_dump(by_alias=False)
+        )
+
+
+def analyse(case: CaseScope, files: list[tuple[Path, Options]], filters: Filters, *, as_json: bool) -> bool:
+    """Prints the result, and says whether all went well. A report on only some of the files would mislead."""
+    out, errors = Console(), Console(stderr=True, soft_wrap=True)
+    receipts = []
+    for path, options in files:
+        receipts.append(receipt := _import(case, path, options, errors))
+        if not as_json or receipt.status != "DONE":
+            reading.print_receipt(out if receipt.status == "DONE" else errors, receipt)
+    result: dict[str, Any] = {"receipts": [r.model_dump(mode="json") for r in receipts], "pairs": [], "insight": None}
+    succeeded = all(receipt.status == "DONE" for receipt in receipts)
+    if succeeded:
+        started, events = start(case, NewAnalysis(filters=filters)), _Collected()
+        with errors.status("Analysing"):
+            ref = SessionRef(case, INSIGHT, started.session_id)
+            open_run(ref, INSIGHT_MANNER, None, events, time.monotonic() + settings().run_seconds)()
+        pairs, total = ranked(case, filters, 0, started.context.total if as_json else reading.SHOWN_PAIRS)
+        report = events.last.get("insight")
+        prose = re.sub(r"```insight\n.*\n```\n", "", events.text).strip()
+        result |= {"pairs": [pair.model_dump(mode="json") for pair in pairs], "insight": report, "text": prose}
+        if not as_json:
+            reading.print_pairs(out, pairs, total, case.language)
+            if report:
+                reading.print_report(out, Report.model_validate(report))
+            notes = [] if report else rules.basis(started.context, case.language)
+            out.print("", *map(reading.plain, [prose, *(f"- {note}" for note in notes)]), sep="\n")
+        if events.last.get("done", {}).get("status") != "DONE":
+            problem = events.last.get("error", {}).get("message", "The model ran out of time.")
+            errors.print(reading.plain(f"The analysis did not finish. {problem}", "red"))
+            succeeded = False
+    if as_json:
+        print(json.dumps(result, ensure_ascii=False, indent=1))
+    return succeeded

@@ -1,0 +1,127 @@
+"""The `casewise` command. Each command imports what it needs, so that `--help` and `token` stay quick."""
+
+import signal
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+from pydantic import ValidationError
+
+from casewise.domain.errors import CallerError, SetupError
+from casewise.domain.types import User
+from casewise.domain.validation import explain
+
+app = typer.Typer(
+    help="Finds the long-running contacts in call records, and turns them into checked clues.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+DEFAULT_DATA = Path(".casewise")
+LOCAL_USER = "analyst"
+Data = Annotated[Path, typer.Option(help="The folder for the database, files and keys.")]
+Language = Annotated[Literal["zh", "en"], typer.Option(help="The language of reports.")]
+UserName = Annotated[str, typer.Option("--user", help="The user's id.")]
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    # Ending by exception lets the private database shut down.
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    except (CallerError, SetupError, ValidationError) as error:
+        typer.secho(explain(error) if isinstance(error, ValidationError) else str(error), fg="red", err=True)
+        raise typer.Exit(1) from None
+
+
+@app.command()
+def serve(
+    data: Data = DEFAULT_DATA,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free port.")] = 8320,
+    demo: Annotated[bool, typer.Option("--demo", help="Open on a fictional case.")] = False,
+    language: Language = "zh",
+    user: UserName = LOCAL_USER,
+) -> None:
+    """Serve the API and the web app."""
+    from casewise.local.serving import serve_until_stopped
+
+    with _plain_errors():
+        serve_until_stopped(data, port, User(user, admin=True), language if demo else None)
+
+
+@app.command()
+def token(
+    user: UserName,
+    data: Data = DEFAULT_DATA,
+    admin: Annotated[bool, typer.Option("--admin", help="May change the catalog.")] = False,
+    hours: Annotated[float, typer.Option(min=0, max=24 * 366, help="How long it is valid.")] = 12,
+) -> None:
+    """Print a bearer token for the local server that uses this data folder."""
+    from casewise.api.auth import local_token
+    from casewise.local.environment import use_folder
+
+    with _plain_errors():
+        if not user.strip():
+            raise CallerError("--user: must not be blank.")
+        use_folder(data)
+        print(local_token(User(user.strip(), admin), hours))
+
+
+Files = Annotated[
+    list[Path] | None, typer.Option(exists=True, dir_okay=False, help="Also import this file. May repeat.")
+]
+
+
+@app.command()
+def analyse(
+    files: Annotated[
+        list[Path], typer.Argument(exists=True, metavar="FILE...", help="Call files, or folders of them.")
+    ],
+    as_json: Annotated[bool, typer.Option("--json", help="Print {receipts, pairs, insight}.")] = False,
+    owner: Annotated[str | None, typer.Option(help="The number whose records these are.")] = None,
+    timezone: Annotated[str, typer.Option(help="The zone of the files and of the report.")] = "Asia/Shanghai",
+    mapping: Annotated[list[str] | None, typer.Option("--map", metavar="FIELD=TITLE", help="Name a column.")] = None,
+    date_order: Annotated[str | None, typer.Option(help="dmy, mdy or ymd, for dates such as 01/02/2024.")] = None,
+    year: Annotated[int | None, typer.Option(help="For dates that have none.")] = None,
+    decimal: Annotated[str | None, typer.Option(help="The decimal mark of amounts.")] = None,
+    encoding: Annotated[str | None, typer.Option(help="Where the text's encoding is ambiguous.")] = None,
+    transfers: Files = None,
+    people: Files = None,
+    document: Files = None,
+    month_val: Annotated[int, typer.Option(help="The shortest run of adjacent months.")] = 2,
+    region: Annotated[str, typer.Option(help="The country whose numbers need no prefix.")] = "CN",
+    language: Language = "zh",
+    data: Annotated[Path | None, typer.Option(help="Keep the case in this data folder.")] = None,
+    user: UserName = LOCAL_USER,
+) -> None:
+    """Import files, analyse them and print the report."""
+    from casewise.api.records.cases import NewCase
+    from casewise.db import cases
+    from casewise.domain.contacts import Filters
+    from casewise.imports.options import Options
+    from casewise.local.analyse import analyse as run
+    from casewise.local.analyse import files_in
+    from casewise.local.environment import installation
+
+    with _plain_errors(), ExitStack() as stack:
+        if any("=" not in item for item in mapping or ()):
+            raise CallerError("--map: write FIELD=TITLE, as in --map otherNumber=Phone.")
+        shared = {"date_order": date_order, "year": year, "decimal": decimal, "encoding": encoding}
+        columns = dict(item.split("=", 1) for item in mapping or ()) or None
+        calls = Options.model_validate(shared | {"owner": owner, "mapping": columns})
+        chosen = [(path, calls) for path in files_in(files)]
+        for kind, paths in (("people", people), ("transfers", transfers), ("document", document)):
+            chosen += [(path, Options.model_validate(shared | {"kind": kind})) for path in paths or ()]
+        name = files[0].resolve().name.encode(errors="replace").decode()[:128].strip() or "analyse"
+        new, filters = NewCase(name=name, timezone=timezone, region=region), Filters(month_val=month_val)
+        folder = data or Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="casewise-")))
+        stack.enter_context(installation(folder, throwaway=data is None))
+        case = cases.create(User(user), new.name, new.timezone, new.region, language)
+        if not run(case, chosen, filters, as_json=as_json):
+            raise typer.Exit(1)

@@ -1,0 +1,2 @@
+.PHONY: web browser web-lint
+web browser web-lint:
