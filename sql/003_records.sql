@@ -51,6 +51,9 @@ create table call_record (
     is_text    boolean not null,
     cell       text collate "C",
     dialled    int,
+    grain      smallint not null default 0,
+    device     text collate "C",
+    sim        text collate "C",
     primary key (case_id, import_no, sheet, row_no, own),
     foreign key (case_id, import_no) references import_file (case_id, no) on delete cascade
 );
@@ -60,6 +63,15 @@ comment on column call_record.other is 'A phone.no, or 0 where the record has no
 comment on column call_record.dialled is 'The short number that the file holds, where `other` is its full one';
 comment on column call_record.direction is '0 unknown, 1 outgoing, 2 incoming';
 comment on column call_record.sheet is 'Index into import_file.sheets, from 0';
+comment on column call_record.grain is 'The file gave the time to the 0 second, 1 minute or 2 day';
+
+-- Rows that repeat an earlier file's. They count if that import is undone.
+create table call_repeat (
+    like call_record including defaults,
+    primary key (case_id, import_no, sheet, row_no, own),
+    foreign key (case_id, import_no) references import_file (case_id, no) on delete cascade
+);
+call confine_to_case('call_repeat');
 
 -- The rollup: the same calls packed as arrays, which db/rollup.py writes and reads.
 create table call_block (
@@ -101,6 +113,9 @@ create table transfer (
     amount    numeric not null,
     memo      text,
     serial    text,
+    grain     smallint not null default 0,
+    reversal  boolean not null default false,
+    reversed  boolean not null default false,
     primary key (case_id, import_no, sheet, row_no),
     foreign key (case_id, import_no) references import_file (case_id, no) on delete cascade
 );
@@ -108,6 +123,15 @@ create index idx_transfer_pair on transfer (case_id, own, other, booked_at);
 call confine_to_case('transfer');
 comment on column transfer.other is 'An account.no, or 0 where the record has no other side';
 comment on column transfer.amount is 'Positive into the own account, negative out of it';
+comment on column transfer.reversal is 'The file marks this entry as taking back another';
+comment on column transfer.reversed is 'One of an entry and its reversal, which together moved no money';
+
+create table transfer_repeat (
+    like transfer including defaults,
+    primary key (case_id, import_no, sheet, row_no),
+    foreign key (case_id, import_no) references import_file (case_id, no) on delete cascade
+);
+call confine_to_case('transfer_repeat');
 
 create table relation (
     case_id   bigint not null,

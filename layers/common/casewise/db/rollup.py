@@ -16,6 +16,7 @@ from casewise.db.scope import CaseScope
 from casewise.domain.months import month_of
 
 SHARDS = 16
+SLICE = 250_000
 DAY = 86_400
 EPOCH = date(1970, 1, 1)
 OUTGOING, INCOMING = 1, 2
@@ -172,10 +173,32 @@ def refresh(case: CaseScope, import_nos: Iterable[int]) -> None:
         _rebuild(case, shard)
 
 
+def _merged(parts: list[tuple[int, Array, Array]]) -> PairMonths:
+    """Sums (month, keys, counts) parts, and empties the list to free them."""
+    months = np.repeat(np.array([part[0] for part in parts], np.int16), [len(part[1]) for part in parts])
+    keys = np.concatenate([np.empty(0, np.int64), *(part[1] for part in parts)])
+    counts = np.concatenate([np.empty(0, np.int32), *(part[2] for part in parts)], dtype=np.int32)
+    parts.clear()
+    return tally(keys, months, counts)
+
+
 def _rebuild(case: CaseScope, shard: int) -> None:
-    calls = _unpack(case, [shard], month_of(date.min), month_of(date.max))
-    counted = count_calls(calls)
-    covered = tally(calls.own, calls.month, np.ones(len(calls), np.int32))
+    """Reads the shard in slices, as one subject may have millions of calls."""
+    slices = case.connection.cursor(binary=True).stream(
+        """
+        select month, substring(calls from start for %(size)s) as calls
+        from call_block, generate_series(1, length(calls), %(size)s) as start
+        where case_id = %(case_id)s and shard = %(shard)s
+        """,
+        {"case_id": case.id, "shard": shard, "size": SLICE * PACKED.itemsize},
+    )
+    pairs, owns = [], []
+    for block in slices:
+        packed = np.frombuffer(block["calls"], PACKED)
+        voice = packed[~packed["is_text"]]
+        pairs.append((block["month"], *np.unique(pair_key(voice["own"], voice["other"]), return_counts=True)))
+        owns.append((block["month"], *np.unique(packed["own"].astype(np.int32), return_counts=True)))
+    counted, covered = _merged(pairs), _merged(owns)
     case.rows(
         """
         insert into pair_rollup

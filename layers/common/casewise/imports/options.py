@@ -1,8 +1,11 @@
 """What an analyst can say about a file, and the failure that asks for it."""
 
-from typing import Annotated, Literal
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from casewise.domain.types import Input, Name, Zone
 
@@ -21,7 +24,12 @@ FLAGS: dict[Option, str] = {
 }
 
 
-class Options(Input):
+@cache
+def known_titles() -> dict[str, dict[str, list[list[str]]]]:
+    return tomllib.loads(files(__package__).joinpath("titles.toml").read_text("utf-8"))
+
+
+class Choices(Input):
     kind: Kind = "calls"
     timezone: Zone | None = Field(default=None, description="Of times that state none. By default the case's.")
     owner: Name | None = Field(default=None, description="The number or account whose records these are.")
@@ -32,6 +40,16 @@ class Options(Input):
     year: int | None = Field(default=None, ge=1970, le=2100, description="For dates that have none.")
     decimal: Literal[".", ","] | None = Field(default=None, description="The decimal mark of amounts such as 1.234.")
     encoding: Literal["utf-8", "utf-16", "gb18030", "big5", "cp1252"] | None = None
+
+
+class Options(Choices):
+    @model_validator(mode="after")
+    def _known_fields(self) -> Self:
+        fields = known_titles().get(self.kind, {}) if self.mapping else {}
+        if unknown := [name for name in self.mapping or {} if name not in fields]:
+            listed = ", ".join(fields) or "none"
+            raise ValueError(f"mapping (--map): {unknown[0]} is not a field of {self.kind}. Its fields: {listed}")
+        return self
 
 
 def named(option: Option) -> str:

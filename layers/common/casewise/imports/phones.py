@@ -6,6 +6,8 @@ import unicodedata
 import phonenumbers
 from phonenumbers import NumberParseException, PhoneNumberFormat, ValidationResult
 
+from casewise.imports.cells import value
+
 LOST_DIGITS = re.compile(r"[+-]?[0-9](?:[.,][0-9]+)?[eE]\+[0-9]{1,2}|[+-]?[0-9][.,][0-9]+[eE][0-9]{1,2}")
 EXCEL_ZEROS = re.compile(r"(?<=[0-9])[.,]0{1,2}$")
 PUNCTUATION = re.compile(r"[\s().,\-‐-―−'/]")
@@ -16,7 +18,8 @@ CN_HOTLINE = r"1(?:1[049]|2[0-2])|1[012][0-9]{3}|9[56][0-9]{3}"
 CN_LOCAL_HOTLINE = re.compile(rf"(?:(?:\+?86|0086)0?|0)(?:10|2[0-9]|[3-9][0-9]{{2}})({CN_HOTLINE})")
 CN_NATIONAL_SERVICE = re.compile(rf"(?:\+?86|0086)({CN_HOTLINE}|106[0-9]{{5,}})")
 CN_SERVICE = re.compile(rf"{CN_HOTLINE}|106[0-9]{{5,}}|[48]00[0-9]{{7}}|95[0-9]{{4,6}}|100(?:86|10|00)[0-9]{{1,4}}")
-SHORTEST = 7
+SHORTEST, LONGEST = 7, 64
+LONGEST_SHORT_NUMBER = 8
 
 
 def bare(text: str) -> str:
@@ -84,3 +87,31 @@ def is_service(number: str, region: str) -> bool:
         # Other short codes look the same as the plain ids of an anonymised file.
         return phonenumbers.is_emergency_number(number, region)
     return phonenumbers.number_type(parsed) == phonenumbers.PhoneNumberType.TOLL_FREE
+
+
+def is_mobile(number: str, region: str) -> bool:
+    parsed = _parse(number, region)
+    kinds = (phonenumbers.PhoneNumberType.MOBILE, phonenumbers.PhoneNumberType.FIXED_LINE_OR_MOBILE)
+    return bool(parsed and phonenumbers.number_type(parsed) in kinds)
+
+
+def _checked(text: str) -> str:
+    if len(text) > LONGEST:
+        raise ValueError("too long for a number")
+    return text
+
+
+def number_in(cell: str, region: str) -> str:
+    """A cell's phone number, or "" where it has none. Android writes -1 to -3 for a withheld one."""
+    if CN_MOBILE.fullmatch(cell):
+        return canonical(cell, region)
+    text = _checked(value(cell))
+    return "" if text in ("", "-1", "-2", "-3") else canonical(text, region)
+
+
+def account_in(cell: str) -> str:
+    text = bare(_checked(value(cell)))
+    packed = re.sub(r"[ -]", "", text)
+    if re.fullmatch(r"[0-9*]+|[A-Z]{2}[0-9]{2}[A-Z0-9]{10,}", packed):
+        return packed if packed.strip("0") else ""
+    return text

@@ -167,6 +167,16 @@ def take_number(tx: CaseScope, import_id: int) -> int:
     )
 
 
+def set_counts(tx: CaseScope, no: int, stored: int, duplicates: int) -> None:
+    tx.rows(
+        "update import_file set stored = %(stored)s, duplicates = %(duplicates)s"
+        " where case_id = %(case_id)s and no = %(no)s",
+        no=no,
+        stored=stored,
+        duplicates=duplicates,
+    )
+
+
 def finish(tx: CaseScope, import_id: int, status: Status, sha256: str | None, found: Findings) -> None:
     tx.rows(
         """

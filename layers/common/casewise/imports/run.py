@@ -8,24 +8,21 @@ from copy import copy
 from pathlib import Path
 from typing import Any
 
+from psycopg import Rollback
 from pydantic import ValidationError
 
-from casewise.db.scope import CaseScope, Record, open_case
+from casewise.db.scope import CaseScope, open_case
 from casewise.domain.errors import CallerError, Forbidden, Unavailable
 from casewise.domain.logs import log_failure
 from casewise.domain.types import User
 from casewise.domain.validation import explain
 from casewise.imports import receipts
+from casewise.imports.locks import FOR_BULK_WORK
 from casewise.imports.options import Kind, Options, Unreadable
 from casewise.imports.receipts import Findings, Receipt, Status
 from casewise.imports.storage import MAX_BYTES, TOO_LARGE, keep, key_of, store
 
 Progress = Callable[[float], None]
-# The role's limits suit requests. An import parses between statements, and one statement may store millions of rows.
-PATIENCE = """
-    set local idle_in_transaction_session_timeout = '5min'; set local statement_timeout = 0; set local lock_timeout = 0;
-    set local work_mem = '128MB'; set local jit = off
-"""
 
 
 def import_path(
@@ -70,6 +67,8 @@ def run_uploaded(case_id: int, import_id: int) -> None:
 
 
 def run(case: CaseScope, import_id: int, progress: Progress | None = None) -> None:
+    from casewise.imports.dispatch import import_file
+
     claimed = receipts.claim(case, import_id)
     upload, original = key_of("uploads", case.id, import_id), key_of("originals", case.id, import_id)
     if claimed is None:
@@ -78,7 +77,7 @@ def run(case: CaseScope, import_id: int, progress: Progress | None = None) -> No
             store().delete(upload)
         return
     with case.transaction() as tx:
-        tx.connection.execute(PATIENCE)
+        tx.connection.execute(FOR_BULK_WORK)
         tx.rows("select from cases where case_id = %(case_id)s for key share")
         if not tx.row(
             """
@@ -96,11 +95,15 @@ def run(case: CaseScope, import_id: int, progress: Progress | None = None) -> No
             with store().fetched(original) as path, tx.connection.transaction():
                 with path.open("rb") as file:
                     sha256 = hashlib.file_digest(file, "sha256").hexdigest()
-                _read(tx, claimed, path, found, _reporter(case, import_id, progress))
+                import_file(tx, claimed, path, sha256, found, _reporter(case, import_id, progress))
+                if claimed["preview"]:
+                    raise Rollback
         except Exception as error:
             status = "FAILED"
             _explain(error, found, import_id)
         receipts.finish(tx, import_id, status, sha256, found)
+    if progress:
+        progress(1)
 
 
 def _secure(upload: str, original: str) -> None:
@@ -113,12 +116,6 @@ def _secure(upload: str, original: str) -> None:
         store().delete(upload)
         raise Unreadable(receipts.NEVER_BEGAN if size is None else TOO_LARGE)
     store().move(upload, original)
-
-
-def _read(tx: CaseScope, claimed: Record, path: Path, found: Findings, progress: Progress) -> None:
-    from casewise.imports.first import read
-
-    read(tx, claimed, path, found)
 
 
 def _explain(error: Exception, found: Findings, import_id: int) -> None:

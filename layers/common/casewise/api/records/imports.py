@@ -2,20 +2,22 @@
 
 import re
 import threading
-from typing import Annotated
+from typing import Annotated, get_args
 from urllib.parse import unquote_plus
 
-from pydantic import Field
+from pydantic import Field, ValidationError
 
 from casewise.api.routing import Event, Router
 from casewise.db.scope import CaseScope
+from casewise.domain.errors import CallerError, Conflict, NotFound
 from casewise.domain.logs import log_failure
 from casewise.domain.types import Id, Model, Page, PageRequest, parse_id
+from casewise.domain.validation import explain
 from casewise.imports import receipts
-from casewise.imports.options import Options
+from casewise.imports.options import Kind, Choices, Options, known_titles
 from casewise.imports.receipts import Receipt
 from casewise.imports.run import run_uploaded
-from casewise.imports.storage import key_of, store
+from casewise.imports.storage import Bucket, download_url, keep, key_of, store
 
 router = Router()
 UPLOAD_KEY = re.compile(r"uploads/([0-9]+)/([0-9]+)")
@@ -31,6 +33,16 @@ class NewImport(Options):
 class Upload(Model):
     id: Id
     upload_url: str
+
+
+class Rerun(Choices):
+    """An option that is left out stays as it was. Null clears it."""
+
+    preview: bool = False
+
+
+class Download(Model):
+    url: str
 
 
 def on_upload(event: Event, context: object) -> None:
@@ -63,9 +75,64 @@ def start_import(case: CaseScope, body: NewImport) -> Upload:
 
 @router.get("/cases/{case_id}/imports")
 def list_imports(case: CaseScope, query: PageRequest) -> Page[Receipt]:
+    case.audit("imports.read")
     return receipts.listed(case, query)
 
 
 @router.get("/cases/{case_id}/imports/{import_id}")
 def read_import(case: CaseScope, import_id: Id) -> Receipt:
     return receipts.read(case, import_id)
+
+
+@router.get("/cases/{case_id}/import-fields")
+def list_fields(case: CaseScope) -> dict[Kind, list[str]]:
+    """The fields that `mapping` takes, for each kind of file."""
+    return {kind: list(known_titles().get(kind, {})) for kind in get_args(Kind)}
+
+
+@router.post("/cases/{case_id}/imports/{import_id}/run")
+def run_again(case: CaseScope, import_id: Id, body: Rerun) -> Receipt:
+    """Confirms a preview, or reads a previewed or failed file with other options."""
+    receipt = receipts.read(case, import_id)
+    changed = body.model_dump(exclude_unset=True, exclude={"preview"})
+    try:
+        options = Options.model_validate(receipt.options.model_dump() | changed)
+    except ValidationError as error:
+        raise CallerError(explain(error)) from None
+    if store().size(key_of("originals", case.id, import_id)) is None:
+        raise Conflict("importId: its file never arrived. Start a new import.")
+    receipts.reopen(case, import_id, options, preview=body.preview)
+    waiting = receipts.read(case, import_id)
+    # An empty upload is the trigger. The import reads the original that it already has.
+    keep(key := key_of("uploads", case.id, import_id), b"")
+    if not isinstance(store(), Bucket):
+        notify_locally(key)
+    return waiting
+
+
+@router.post("/cases/{case_id}/imports/{import_id}/undo")
+def undo_import(case: CaseScope, import_id: Id) -> Receipt:
+    from casewise.imports.undo import undo
+
+    undo(case, import_id)
+    return receipts.read(case, import_id)
+
+
+@router.get("/cases/{case_id}/imports/{import_id}/rejected")
+def download_rejected_rows(case: CaseScope, import_id: Id) -> Download:
+    receipt = receipts.read(case, import_id)
+    if not receipt.rejected:
+        raise NotFound("importId: this import rejected no rows.")
+    case.audit("import.rejected", importId=str(import_id))
+    name = f"{receipt.filename}.rejected.csv"
+    return Download(url=download_url(key_of("rejected", case.id, import_id), name, "text/csv; charset=utf-8"))
+
+
+@router.get("/cases/{case_id}/imports/{import_id}/file")
+def download_original(case: CaseScope, import_id: Id) -> Download:
+    receipt = receipts.read(case, import_id)
+    if not receipt.sha256:
+        raise NotFound("importId: its file has not been read.")
+    case.audit("import.download", importId=str(import_id))
+    key = key_of("originals", case.id, import_id)
+    return Download(url=download_url(key, receipt.filename, "application/octet-stream"))

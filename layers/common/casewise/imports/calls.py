@@ -1,0 +1,206 @@
+"""Rows of a call file to records."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+
+from casewise.db.rollup import INCOMING, OUTGOING
+from casewise.imports.cells import value
+from casewise.imports.layout import Section, stem
+from casewise.imports.owners import find_owner, given_owner, owner_name
+from casewise.imports.phones import bare, is_mobile, number_in
+from casewise.imports.quantities import duration_in, seconds_per_unit
+from casewise.imports.staging import RowReader, Staging
+from casewise.imports.times import Times
+
+Sides = Callable[[list[str]], list[tuple[str, str | None, str, str | None, int]]]
+"""A row's records, each as own number and name, other number and name, and direction if the columns imply one."""
+TEXT = re.compile(r"短信|彩信|短消息|[主被][短彩]|^(?:发送|接收)$|text|sms|mms|message|^sent$")
+NOT_A_CALL = re.compile(r"上网|流量|位置更新|开机|关机|附着|寻呼|切换|gprs|data|internet")
+FORWARDED = re.compile(r"呼转|转移|前转|forward")
+OUT = re.compile(
+    r"主[叫短彩]|呼出|拨出|去电|已拨|发送|发短信|发出|^发$|\b(?:out(?:going|bound)?|moc?|sent|dial+ed|o)\b"
+)
+IN = re.compile(
+    r"被[叫短彩]|呼入|来电|已接|未接|拒接|接听|接收|收短信|^收$"
+    r"|\b(?:in(?:coming|bound|box)?|mtc?|received|missed|rejected|blocked|voicemail|i)\b"
+)
+CALL = re.compile(r"通话|语音|电话|视频|本地|市话|长途|漫游|国内|国际|省内|省际|港澳台|网内|call|voice|video|volte")
+ANDROID = {"1": INCOMING, "2": OUTGOING, "3": INCOMING, "4": INCOMING, "5": INCOMING, "6": INCOMING, "7": INCOMING}
+HEX = re.compile(r"(?:0x)?[0-9a-f]{1,10}", re.IGNORECASE)
+
+
+def _event(cell: str, *, android: bool = False) -> tuple[int, bool]:
+    """The direction, or 0, and whether it is a text. Operators put either in either column."""
+    text = value(cell).casefold().replace("_", " ")
+    if android and bare(text) in ANDROID:
+        return ANDROID[bare(text)], False
+    if NOT_A_CALL.search(text):
+        raise ValueError("neither a call nor a text")
+    forwarded, is_text = FORWARDED.search(text), bool(TEXT.search(text))
+    direction = 0 if forwarded else OUTGOING if OUT.search(text) else INCOMING if IN.search(text) else 0
+    if text and not (direction or forwarded or is_text or CALL.search(text)):
+        raise ValueError("not a known kind of call or text")
+    return direction, is_text
+
+
+def _says(cell: str, *, direction: bool) -> bool:
+    with suppress(ValueError):
+        return bool(_event(cell)[0] or not direction)
+    return False
+
+
+def _events(section: Section) -> Callable[[list[str]], tuple[int, bool]]:
+    def android(at: int) -> bool:
+        return stem(section.title(at)) == "type"
+
+    way_at = section.at("direction", partial(_says, direction=True))
+    way_at = section.at("direction") if way_at < 0 else way_at
+    type_at = section.at("recordType", partial(_says, direction=False))
+    type_at = section.at("recordType") if type_at < 0 and way_at < 0 else type_at
+    ways, types = (section.reader(at, partial(_event, android=android(at))) for at in (way_at, type_at))
+    heading = section.sheet.name if TEXT.search(section.sheet.name.casefold()) else ""
+    heading = (heading or " ".join(section.above) or section.filename).casefold()
+    all_texts = bool(TEXT.search(heading) and not CALL.search(heading)) and not section.has("duration") and type_at < 0
+    if all_texts:
+        section.note("Rows under a heading about texts, with no durations, were read as texts.")
+
+    def read(cells: list[str]) -> tuple[int, bool]:
+        first, second = ways[cells[way_at]], types[cells[type_at]]
+        return first[0] or second[0], first[1] or second[1] or all_texts
+
+    return read
+
+
+def _identifier(cell: str) -> str | None:
+    """A cell, device or SIM. A damaged one is left out, as the call itself is still good."""
+    with suppress(ValueError):
+        text = bare(value(cell))
+        return text if text.strip("0") and text != "-1" and len(text) <= 128 else None
+    return None
+
+
+def _towers(section: Section) -> Callable[[list[str]], str | None]:
+    """`LAC|CI` in decimal where the file has both, so that two files agree on a cell."""
+    cell_at, area_at = section.at("cell"), section.at("area")
+    if cell_at in (area_at, -1):
+        section.columns.pop("area", None)
+        area_at = -1
+
+    def written(cells: list[str]) -> str:
+        return cells[cell_at] if area_at < 0 or "|" in cells[cell_at] else f"{cells[area_at]}|{cells[cell_at]}"
+
+    def lettered(text: str) -> bool:
+        parts = [value(part) for part in text.split("|")]
+        return len(parts) == 2 and all(map(HEX.fullmatch, parts)) and not "".join(parts).isdigit()
+
+    is_hex = cell_at >= 0 and any(map(lettered, {written(cells) for cells in islice(section.rows(), 5000)}))
+
+    def tower(text: str) -> str | None:
+        parts = [_identifier(part) or "" for part in value(text).split("|")]
+        if not all(parts):
+            return None
+        if len(parts) == 2 and all(map(HEX.fullmatch, parts)):
+            return "|".join(str(int(part, 16 if is_hex or lettered(text) else 10)) for part in parts)
+        return "|".join(parts)
+
+    towers = section.reader(cell_at, tower)
+    return lambda cells: towers[written(cells)]
+
+
+def _own_and_other(section: Section, staging: Staging, number: Callable[[str], str]) -> Sides:
+    own_at, other_at = section.at("ownNumber"), section.at("otherNumber")
+    own_name_at, other_name_at = section.at("ownName"), section.at("otherName")
+    if own_at < 0:
+        owner = find_owner(section, "ownNumber", number, partial(is_mobile, region=section.region))
+    else:
+        owner = given_owner(section, number)
+    name = staging.name(owner_name(section) or "") if own_at < 0 else None
+    owns, others = section.reader(own_at, number), section.reader(other_at, number)
+    own_names, other_names = section.reader(own_name_at, staging.name), section.reader(other_name_at, staging.name)
+
+    def sides(cells: list[str]) -> list[tuple[str, str | None, str, str | None, int]]:
+        own = owns[cells[own_at]] or owner
+        if not own:
+            raise section.fault(own_at, cells[own_at], "not a number")
+        return [
+            (own, own_names[cells[own_name_at]] or name, others[cells[other_at]], other_names[cells[other_name_at]], 0)
+        ]
+
+    return sides
+
+
+def _on_every_row(section: Section, ends: Callable[[list[str]], tuple[str, str]], times: Times) -> str:
+    common: set[str] | None = None
+    start = times.reader()
+    for cells in section.rows():
+        with suppress(ValueError):
+            if (numbers := set(ends(cells)) - {""}) and not (common and common <= numbers):
+                start(cells)
+                common = numbers if common is None else common & numbers
+                if not common:
+                    break
+    return common.pop() if common and len(common) == 1 else ""
+
+
+def _caller_and_callee(section: Section, staging: Staging, number: Callable[[str], str], times: Times) -> Sides:
+    places = [section.at(name) for name in ("caller", "callee", "ownNumber")]
+    callers, callees, owns = (section.reader(at, number) for at in places)
+    name_places = [section.at(name) for name in ("callerName", "calleeName", "ownName", "otherName")]
+    names = [(at, section.reader(at, staging.name)) for at in name_places]
+
+    def ends(cells: list[str]) -> tuple[str, str]:
+        return callers[cells[places[0]]], callees[cells[places[1]]]
+
+    owner = given_owner(section, number)
+    if not owner and places[2] < 0:
+        owner = _on_every_row(section, ends, times)
+        section.note(
+            f"The owner is {owner}, the one number on every row."
+            if owner
+            else "No one number is on every row, so each row counts for both parties."
+        )
+
+    def sides(cells: list[str]) -> list[tuple[str, str | None, str, str | None, int]]:
+        (caller, callee), own = ends(cells), owns[cells[places[2]]] or owner
+        caller_name, callee_name, own_name, other_name = [read[cells[at]] for at, read in names]
+        if not own:
+            own_name = other_name = None
+        found = []
+        if caller and own in (caller, ""):
+            found.append((caller, caller_name or own_name, callee, callee_name or other_name, OUTGOING))
+        if callee and own in (callee, "") and callee != caller:
+            found.append((callee, callee_name or own_name, caller, caller_name or other_name, INCOMING))
+        if not found:
+            raise ValueError("the owner is neither caller nor callee" if own else "neither caller nor callee is given")
+        return found
+
+    return sides
+
+
+def row_reader(section: Section, staging: Staging, times: Times) -> RowReader:
+    number = partial(number_in, region=section.region)
+    two_ended = section.has("caller") and section.has("callee")
+    if section.has("otherNumber") and not (two_ended and section.mapping.keys() & {"caller", "callee"}):
+        sides = _own_and_other(section, staging, number)
+    else:
+        sides = _caller_and_callee(section, staging, number, times)
+    start, event, tower, add = times.reader(), _events(section), _towers(section), staging.batch.append
+    duration_at, device_at, sim_at = section.at("duration"), section.at("device"), section.at("sim")
+    durations = section.reader(duration_at, partial(duration_in, unit=seconds_per_unit(section.title(duration_at))))
+    devices, sims = section.reader(device_at, _identifier), section.reader(sim_at, _identifier)
+
+    def read(sheet: int, row: int, cells: list[str]) -> None:
+        at, grain = start(cells)
+        direction, is_text = event(cells)
+        duration, records = durations[cells[duration_at]], sides(cells)
+        cell, device, sim = tower(cells), devices[cells[device_at]], sims[cells[sim_at]]
+        for own, own_name, other, other_name, implied in records:
+            way = implied or direction
+            add((sheet, row, at, grain, own, own_name, other, other_name, way, is_text, duration, cell, device, sim))
+            # A row that counts for both parties tells where only the caller was.
+            cell = device = sim = None
+
+    return read

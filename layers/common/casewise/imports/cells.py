@@ -1,0 +1,59 @@
+"""What every cell goes through before it is given a meaning."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from typing import TypeVar
+
+K = TypeVar("K")
+V = TypeVar("V")
+INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+WRAPPED = re.compile(r'=?"(.*)"|[\'`](.*?)\'?', re.DOTALL)
+NOTHING = re.compile(
+    r"[\W_]*|n/?a|#n/a|null|\\n|none|nan|nil|unknown|anonymous|private|restricted|withheld|unavailable|\(null\)"
+    r"|无|空|暂无|不详|匿名|未登记|未实名|未提供|无名|查无此人|(?:未知|隐藏|私人)(?:号码|姓名|对手|用户|联系人|户名)?",
+    re.IGNORECASE,
+)
+HAN_GAP = re.compile(r"(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff])")
+LONGEST_NAME = 128
+
+
+class Memo(dict[K, V]):
+    """Reads each distinct value once, which is most of an import's speed. It forgets before it grows large."""
+
+    def __init__(self, read: Callable[[K], V]) -> None:
+        self.read = read
+
+    def __missing__(self, key: K) -> V:
+        if len(self) > 200_000 or (isinstance(key, str) and len(key) > 200):
+            self.clear()
+        value = self[key] = self.read(key)
+        return value
+
+
+def clean(cell: str) -> str:
+    """Without padding, and without the marks that keep a spreadsheet from treating it as a number."""
+    text = " ".join(INVISIBLE.sub("", cell).split())
+    wrapped = WRAPPED.fullmatch(text)
+    return (wrapped[1] or wrapped[2] or "").strip() if wrapped else text
+
+
+def value(cell: str) -> str:
+    """A clean cell in ordinary characters. Empty where it only says that there is nothing."""
+    text = clean(unicodedata.normalize("NFKC", cell))
+    return "" if NOTHING.fullmatch(text) else text
+
+
+def name_in(cell: str) -> str | None:
+    """Phones fill the name of an unsaved contact with its number, and lists pad short Chinese names."""
+    if not any(map(str.isalpha, value(cell).strip("()"))) or not value(value(cell).strip("()")):
+        return None
+    name = HAN_GAP.sub("", clean(cell))
+    if len(name) > LONGEST_NAME:
+        raise ValueError(f"longer than {LONGEST_NAME} characters")
+    return name
+
+
+def quoted(text: str) -> str:
+    text = clean(text)
+    return f"“{text[:40]}…”" if len(text) > 40 else f"“{text}”"

@@ -1,0 +1,46 @@
+"""From a file's bytes to its text."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import TextIOWrapper
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from casewise.imports.options import Unreadable, named
+
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1252"]
+SAMPLE = 64 * 1024
+
+
+def _undecodable() -> Unreadable:
+    return Unreadable(
+        f"This is not text in one known encoding. Save it as UTF-8, or set {named('encoding')}.", "encoding"
+    )
+
+
+def encoding_of(path: Path) -> str:
+    """Judged by the first stretch of lines that is not plain ASCII."""
+    with path.open("rb") as file:
+        while (sample := file.read(SAMPLE) + file.readline(SAMPLE)) and sample.isascii() and b"\0" not in sample:
+            pass
+        if b"\0" in sample:
+            sample += file.read(len(sample) % 2)
+    found = from_bytes(sample, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False)
+    # Rows of digits say little about a language, so of the encodings that fit, the strictest is taken.
+    fitting = {name for match in found for name in match.could_be_from_charset}
+    for encoding in ENCODINGS:
+        if encoding in fitting and (b"\0" in sample and sample.count(0) > len(sample) / 50) == ("16" in encoding):
+            return encoding
+    if best := found.best():
+        return best.encoding
+    raise _undecodable()
+
+
+@contextmanager
+def opened(path: Path, encoding: str) -> Iterator[TextIOWrapper]:
+    try:
+        with path.open(encoding=encoding.replace("_", "-").replace("utf-8", "utf-8-sig"), newline="") as file:
+            yield file
+    except UnicodeError:
+        raise _undecodable() from None

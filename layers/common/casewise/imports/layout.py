@@ -1,0 +1,165 @@
+"""Which column holds which field, from the titles in titles.toml and the analyst's mapping."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from itertools import islice
+from typing import TypeVar
+
+from casewise.imports.cells import Memo, clean, quoted, value
+from casewise.imports.options import Kind, Options, Unreadable, known_titles, named
+from casewise.imports.sheets import Sheet
+
+V = TypeVar("V")
+Columns = dict[str, list[int]]
+REMARK = re.compile(r"[(\[【].*[)\]】]|[ _](?:utc|gmt)(?:[+-][0-9:]+)?$")
+POSITION = re.compile(r"#([1-9][0-9]{0,3})")
+WHEN = ("start", "date", "time")
+# One of each group of alternatives. A tuple within a group is fields that go together.
+REQUIRED: dict[str, list[list[tuple[str, ...]]]] = {
+    "calls": [[("otherNumber",), ("caller", "callee")], [(name,) for name in WHEN]],
+    "transfers": [[("amount",), ("debit", "credit")], [(name,) for name in WHEN]],
+    "people": [[("name",)], [("number",), ("account",), ("relatedName",), ("idNumber",), ("tag",)]],
+}
+
+
+def exact(title: str) -> str:
+    return re.sub(r"[\s_*:\-]", "", clean(unicodedata.normalize("NFKC", title)).casefold()).replace("帐", "账")
+
+
+@lru_cache(4096)
+def stem(title: str) -> str:
+    return exact(REMARK.sub("", clean(unicodedata.normalize("NFKC", title[:200])).casefold()))
+
+
+@cache
+def _ranks(kind: str) -> dict[str, dict[str, int]]:
+    """For each title, the fields that it may be and how far down their lists it stands."""
+    ranks: dict[str, dict[str, int]] = {}
+    for name, lists in known_titles()[kind].items():
+        for rank, titles in enumerate(lists):
+            for title in titles:
+                ranks.setdefault(stem(title), {})[name] = rank
+    return ranks
+
+
+def fields_of(kind: Kind, title: str) -> dict[str, int]:
+    return _ranks(kind).get(stem(title).rstrip("0123456789") if kind == "people" else stem(title), {})
+
+
+def _mapped(titles: list[str], title: str) -> list[int]:
+    if position := POSITION.fullmatch(title):
+        return [int(position[1]) - 1] if int(position[1]) <= len(titles) else []
+    for form in (exact, stem):
+        if found := [at for at, candidate in enumerate(titles) if form(title) and form(candidate) == form(title)]:
+            return found
+    return []
+
+
+def candidates(kind: Kind, titles: list[str], mapping: dict[str, str]) -> dict[str, list[list[int]]]:
+    """For each field, its columns in order of preference."""
+    found = {name: [columns] for name, title in mapping.items() if (columns := _mapped(titles, title))}
+    taken = {at for (columns,) in found.values() for at in columns}
+    ranked: dict[str, dict[int, list[int]]] = {}
+    for at, title in enumerate(titles):
+        for name, rank in fields_of(kind, title).items():
+            if name not in mapping and at not in taken:
+                ranked.setdefault(name, {}).setdefault(rank, []).append(at)
+    return found | {name: [by_rank[rank] for rank in sorted(by_rank)] for name, by_rank in ranked.items()}
+
+
+def missing(kind: Kind, titles: list[str], mapping: dict[str, str]) -> list[str]:
+    """What keeps this row from being the column titles."""
+    found = candidates(kind, titles, mapping)
+    absent = [f"{name} ({quoted(title)})" for name, title in mapping.items() if title and name not in found]
+    return absent or [
+        group[0][0] for group in REQUIRED[kind] if not any(found.keys() >= set(fields) for fields in group)
+    ]
+
+
+@dataclass
+class Section:
+    """The rows under one row of titles."""
+
+    sheet: Sheet
+    title_row: int
+    titles: list[str]
+    above: list[str]
+    """The text of the rows above the titles."""
+    filename: str
+    options: Options
+    mapping: dict[str, str]
+    region: str
+    timezone: str
+    note: Callable[[str], None]
+    columns: Columns = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.sample = list(islice(self.rows(), 200))
+        self.candidates = candidates(self.options.kind, self.titles, self.mapping)
+
+    def rows(self) -> Iterator[list[str]]:
+        """A look ahead, for what only the whole column can settle. Each row ends in an empty cell."""
+        for number, cells in self.sheet.rows():
+            if number > self.title_row and any(cells) and cells != self.titles:
+                if not any(map(str.isdigit, "".join(cells))) and not missing(self.options.kind, cells, self.mapping):
+                    return
+                yield cells + [""] * max(len(self.titles) + 1 - len(cells), 1)
+
+    def values(self, at: int) -> list[str]:
+        return [text for cells in self.sample if (text := value(cells[at]))]
+
+    def has(self, name: str) -> bool:
+        return name in self.candidates
+
+    def every(self, name: str) -> list[int]:
+        """All columns of a field that may have several."""
+        lists = self.candidates.get(name, [])
+        if name.endswith("Account") and lists:
+            chosen = [self._one(name, columns) for columns in lists]
+        else:
+            chosen = [at for columns in lists for at in columns]
+        if chosen:
+            self.columns[name] = chosen
+        return chosen
+
+    def at(self, name: str, fits: Callable[[str], bool] | None = None) -> int:
+        """A field's column, or -1, which is the empty cell. `fits` tells apart titles that mean different things."""
+        lists = self.candidates.get(name, [])
+        if fits and name not in self.mapping:
+            lists = [kept for columns in lists if (kept := [at for at in columns if self._fits(at, fits)])]
+        if not lists:
+            return -1
+        self.columns[name] = [self._one(name, lists[0])]
+        return self.columns[name][0]
+
+    def _fits(self, at: int, fits: Callable[[str], bool]) -> bool:
+        return not (values := self.values(at)) or any(map(fits, values))
+
+    def _one(self, name: str, columns: list[int]) -> int:
+        if len(columns) > 1:
+            filled = [at for at in columns if any(value(cells[at]) for cells in self.rows())] or columns[:1]
+            if len(filled) > 1 and any(len({clean(cells[at]) for at in filled}) > 1 for cells in self.rows()):
+                both = " and ".join(f"{quoted(self.titles[at])} (#{at + 1})" for at in filled)
+                raise Unreadable(f"{both} could each be {name}. Choose one with {named('mapping')}.", "mapping")
+            return filled[0]
+        return columns[0]
+
+    def title(self, at: int) -> str:
+        return unicodedata.normalize("NFKC", clean(self.titles[at])) if at >= 0 else ""
+
+    def reader(self, at: int, read: Callable[[str], V]) -> Memo[str, V]:
+        """Reads a column's cells. A failure names the column and the value."""
+
+        def explained(cell: str) -> V:
+            try:
+                return read(cell)
+            except ValueError as error:
+                raise self.fault(at, cell, error) from None
+
+        return Memo(explained)
+
+    def fault(self, at: int, cell: str, why: object) -> ValueError:
+        return ValueError(f"{self.title(at)} {quoted(cell)}: {why}" if clean(cell) else f"{self.title(at)} is empty")

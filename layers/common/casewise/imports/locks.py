@@ -1,0 +1,36 @@
+"""Records and parties change one transaction at a time in each case."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from psycopg.errors import LockNotAvailable
+
+from casewise.db.scope import CaseScope
+from casewise.domain.errors import Conflict, NotFound
+
+# The role's limits suit requests, and an import parses between statements. The planner's statistics know nothing of
+# rows that were just stored, and a nested loop chosen for "one row" would take hours over a million.
+FOR_BULK_WORK = """
+    set local idle_in_transaction_session_timeout = '5min'; set local statement_timeout = 0; set local lock_timeout = 0;
+    set local work_mem = '128MB'; set local enable_nestloop = off; set local cursor_tuple_fraction = 1
+"""
+
+
+def lock_case(tx: CaseScope) -> None:
+    """Readers, and writers of anything else, do not wait for this lock."""
+    if not tx.rows("select case_id from cases where case_id = %(case_id)s for no key update"):
+        raise NotFound("caseId: the case has been deleted.")
+    # A foreign key's check may have been planned on this connection while its table was small.
+    tx.connection.execute("discard plans")
+
+
+@contextmanager
+def changing(case: CaseScope) -> Iterator[CaseScope]:
+    """For a request, which cannot wait out a long import."""
+    with case.transaction() as tx:
+        tx.connection.execute(f"{FOR_BULK_WORK}; set local lock_timeout = '10s'")
+        try:
+            lock_case(tx)
+        except LockNotAvailable:
+            raise Conflict("An import is being stored. Try again when it is done.", code="IMPORT_RUNNING") from None
+        yield tx

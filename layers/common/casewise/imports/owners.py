@@ -1,0 +1,65 @@
+"""Whose records a file holds, where no column says."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import PurePath
+
+from casewise.imports.cells import name_in
+from casewise.imports.layout import Section
+from casewise.imports.options import Unreadable, known_titles, named
+
+DIGITS = r"\+?[0-9](?:[0-9]|[ -](?=[0-9]{3})){5,}(?![0-9*xX])"
+
+
+def labelled(above: list[str], field: str, pattern: str = DIGITS) -> list[str]:
+    """The values that follow this field's labels, the most specific label first."""
+    for label in known_titles()["labels"][field][0]:
+        after = re.compile(rf"(?<!对方){re.escape(label)}[\s:=\"'.]+({pattern})", re.IGNORECASE)
+        if found := [match[1] for text in above for match in after.finditer(text)]:
+            return found
+    return []
+
+
+def owner_name(section: Section) -> str | None:
+    names = set(labelled(section.above, "ownName", r"[^\t:,;0-9]{2,40}?(?=$|[\t,;]| \S+:)"))
+    return name_in(names.pop()) if len(names) == 1 else None
+
+
+def given_owner(section: Section, read: Callable[[str], str]) -> str:
+    try:
+        return read(section.options.owner or "")
+    except ValueError as error:
+        raise Unreadable(f"{named('owner')}: {error}.", "owner") from None
+
+
+def find_owner(section: Section, field: str, read: Callable[[str], str], plausible: Callable[[str], bool]) -> str:
+    """The option, else the title rows, else the sheet's name, else the file's."""
+    if owner := given_owner(section, read):
+        return owner
+
+    def numbers(texts: list[str]) -> set[str]:
+        found = set()
+        for text in texts:
+            for digits in re.findall(DIGITS, text) + re.findall(r"\+?[0-9]{7,}", text):
+                with suppress(ValueError):
+                    found.add(read(digits))
+        return set(filter(plausible, found))
+
+    stated = labelled(section.above, field)
+    places = {
+        "title rows": numbers(stated) or set(map(read, stated)) or numbers(section.above),
+        "sheet's name": numbers([section.sheet.name]),
+        "file's name": numbers([PurePath(section.filename).name]),
+    }
+    what = "number" if field == "ownNumber" else "account"
+    for place, found in places.items():
+        if len(found) > 1:
+            raise Unreadable(f"Several {what}s in the {place} could be the owner. Set {named('owner')}.", "owner")
+        if found:
+            section.note(f"The owner, {min(found)}, was taken from the {place}.")
+            return min(found)
+    raise Unreadable(
+        f"The file does not say whose records these are: it has no column for the own {what}. Set {named('owner')}.",
+        "owner",
+    )

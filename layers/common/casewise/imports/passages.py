@@ -1,0 +1,44 @@
+"""Imports a document. Of several copies of one file, the earliest that stands holds the passages."""
+
+from casewise.db.scope import CaseScope
+from casewise.imports import receipts
+from casewise.imports.documents import extract
+from casewise.imports.locks import lock_case
+from casewise.imports.reading import SHOWN_ROWS, Reading
+from casewise.imports.staging import Temporary
+
+
+def _other_copy(tx: CaseScope, sha256: str | None) -> int | None:
+    no: int | None = tx.value(
+        "select min(no) from import_file"
+        " where case_id = %(case_id)s and kind = 'document' and status = 'DONE' and sha256 = %(sha256)s",
+        sha256=sha256,
+    )
+    return no
+
+
+def import_document(tx: CaseScope, import_id: int, reading: Reading, sha256: str) -> None:
+    document, found = extract(reading.path, reading.options.encoding), reading.found
+    found.rows_read = len(document.passages)
+    found.sample = [{"page": str(p.page or ""), "text": p.body} for p in document.passages[:SHOWN_ROWS]]
+    if blank := document.blank_pages:
+        reading.note(f"{len(blank)} page(s) have no text layer and cannot be searched: {str(blank[:30])[1:-1]}.")
+    lock_case(tx)
+    no = receipts.take_number(tx, import_id)
+    if _other_copy(tx, sha256):
+        found.duplicates = found.rows_read
+        return
+    staged = Temporary(tx, "staged", no="int4", page="int4", body="text")
+    staged.add((at, passage.page, passage.body) for at, passage in enumerate(document.passages, 1))
+    tx.rows("insert into passage (case_id, import_no, no, page, body) select %(case_id)s, %(no)s, * from staged", no=no)
+    found.stored = found.rows_read
+
+
+def withdraw_document(tx: CaseScope, no: int, sha256: str | None) -> None:
+    """Call it once the import is marked as undone."""
+    heir = _other_copy(tx, sha256)
+    where = "where case_id = %(case_id)s and import_no = %(no)s"
+    if heir is None:
+        tx.rows(f"delete from passage {where}", no=no)
+    elif moved := tx.values(f"update passage set import_no = %(heir)s {where} returning no", no=no, heir=heir):
+        receipts.set_counts(tx, heir, len(moved), 0)

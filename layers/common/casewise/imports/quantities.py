@@ -1,0 +1,100 @@
+"""Durations and amounts of money."""
+
+import re
+from decimal import Decimal
+
+from casewise.imports.cells import quoted, value
+from casewise.imports.layout import Section
+from casewise.imports.options import Unreadable, named
+
+NUMBER = r"([0-9]+(?:\.[0-9]+)?) ?"
+SPELT = re.compile(
+    rf"(?:{NUMBER}(?:小时|时|h(?:ours?|rs?)?) ?)?(?:{NUMBER}(?:分钟?|m(?:in(?:ute)?s?)?|['′]) ?)?"
+    rf"(?:{NUMBER}(?:秒钟?|s(?:ec(?:ond)?s?)?|\"|''|′′)?)?",
+    re.IGNORECASE,
+)
+COLONS = re.compile(r"(?:(?:1899-12-3[01] )?([0-9]+):)?([0-9]+):([0-5]?[0-9])(?:[.,][0-9]+)?")
+GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:[,. '’][0-9]{3})+")
+LONGEST_CALL = 31 * 86_400
+CURRENCY = re.compile(r"[¥$€£元]|RMB|CNY|USD|EUR|GBP|人民币|[ '’]", re.IGNORECASE)
+SIGNED = re.compile(r"\+?([0-9.,]+)|[-−–]([0-9.,]+)|([0-9.,]+)-|\(([0-9.,]+)\)")
+FORMS = {
+    ".": re.compile(r"(?:[0-9]*|[1-9][0-9]{0,2}(?:,[0-9]{2,3})*,[0-9]{3})(?:\.[0-9]+)?"),
+    ",": re.compile(r"(?:[0-9]*|[1-9][0-9]{0,2}(?:\.[0-9]{3})+)(?:,[0-9]+)?"),
+}
+
+
+def seconds_per_unit(title: str) -> float:
+    if re.search(r"\((?:ms|毫秒)\)", title, re.IGNORECASE):
+        return 0.001
+    return 60 if re.search(r"\((?:分钟?|min(?:ute)?s?)\)|minutes", title, re.IGNORECASE) else 1
+
+
+def duration_in(cell: str, unit: float = 1) -> int | None:
+    """`83`, `1分23秒` and `00:01:23` are the same. `unit` is what a bare number counts."""
+    text = value(cell)
+    if text in ("", "-1"):
+        return None
+    if text in ("未接", "未接通"):
+        return 0
+    if unit != 60 and GROUPED.fullmatch(text) and not text.endswith(".000"):
+        text = re.sub(r"\D", "", text)
+    text = text.replace(",", ".")
+    if re.fullmatch(r"0\.[0-9]{5,}|[0-9.]+[eE]-0?[45]", text) and unit == 1:
+        seconds = float(text) * 86_400  # A spreadsheet's share of a day.
+    elif re.fullmatch(NUMBER, text):
+        seconds = float(text) * unit
+    elif match := COLONS.fullmatch(text) or SPELT.fullmatch(text):
+        seconds = sum(float(part or 0) * size for part, size in zip(match.groups(), (3600, 60, 1), strict=True))
+    else:
+        raise ValueError("not a duration")
+    if seconds > LONGEST_CALL:
+        raise ValueError("longer than any call")
+    return round(seconds)
+
+
+def _amounts(cell: str) -> dict[str, Decimal]:
+    """What the cell is worth under each decimal mark that it allows."""
+    signed = SIGNED.fullmatch(CURRENCY.sub("", value(cell)))
+    if not signed or len(digits := signed[signed.lastindex or 0]) > 24:
+        return {}
+    return {
+        mark: Decimal(digits.replace("," if mark == "." else ".", "").replace(",", ".")) * (1 if signed[1] else -1)
+        for mark, form in FORMS.items()
+        if form.fullmatch(digits)
+    }
+
+
+class Amounts:
+    """Reads exact decimals. Whether 1,234 is a thousand is settled by the other amounts of the file."""
+
+    def __init__(self, section: Section, columns: list[int]) -> None:
+        self.section, self.columns = section, columns
+        self.mark: str | None = section.options.decimal
+
+    def read(self, at: int, cell: str) -> Decimal | None:
+        if not value(cell):
+            return None
+        found = _amounts(cell)
+        if len(set(found.values())) > 1:
+            self.mark = self.mark or self._settle(cell)
+        if self.mark and (self.section.options.decimal or len(found) > 1):
+            found = {mark: amount for mark, amount in found.items() if mark == self.mark}
+        if not found:
+            raise ValueError("not an exact amount")
+        title = self.section.title(at)
+        amount = next(iter(found.values())).scaleb(-2 if "(分)" in title else 4 if "万元" in title else 0)
+        cents = amount.quantize(Decimal("0.01")) if amount.adjusted() < 20 else amount
+        return cents if cents == amount else amount
+
+    def _settle(self, cell: str) -> str:
+        if self.section.sheet.typed and "." in cell:
+            return "."
+        for cells in self.section.rows():
+            for at in self.columns:
+                if len(found := _amounts(cells[at])) == 1:
+                    return next(iter(found))
+        raise Unreadable(
+            f"The amount {quoted(cell)} could be read two ways. Set {named('decimal')} to the file's decimal mark.",
+            "decimal",
+        )

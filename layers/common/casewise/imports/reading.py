@@ -1,0 +1,247 @@
+"""Walks a file's sheets and accounts for every row: a record, a rejected row, or a title, total or blank."""
+
+import csv
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import IO
+
+from casewise.db.scope import CaseScope
+from casewise.imports.cells import clean, quoted
+from casewise.imports.layout import POSITION, REQUIRED, Section, candidates, exact, fields_of, missing
+from casewise.imports.options import Options, Unreadable, known_titles, named
+from casewise.imports.receipts import Findings, RowProblem
+from casewise.imports.sheets import MAX_ROWS, Row, Sheet, sheets_of
+from casewise.imports.staging import RowReader
+
+BATCH = 10_000
+SHOWN_PROBLEMS, SHOWN_ROWS = 100, 10
+TOTAL = re.compile(
+    r"[-=*#\s]*(?:(?:\w{0,4}[合总小累]计|汇总|共\s*计?\s*[0-9]|总[笔条次记金时]|第\s*[0-9]+\s*页|制表|打印|导出|说明|备?注\s*:"
+    r"|温馨提示|以[上下]|数据来源|查询时间)|(?:(?:grand |sub-?)?totals?|sum|page|notes?|source|generated|exported|printed"
+    r"|end of|\(?[0-9]+ (?:rows|records))\b)|#",
+    re.IGNORECASE,
+)
+TIMED = re.compile(r"[0-9][-/.月][0-9]{1,2}.*[0-9]:[0-9]{2}")
+DISPOSITIONS = ("ANSWERED", "NO ANSWER", "BUSY", "FAILED", "CONGESTION")
+
+
+def is_total(cells: list[str]) -> bool:
+    filled = [text for cell in cells if (text := unicodedata.normalize("NFKC", clean(cell)))]
+    return bool(filled and TOTAL.match(filled[0])) and not (len(filled) > 2 and TIMED.search(" ".join(filled)))
+
+
+def _line(cells: list[str]) -> str:
+    return "\t".join(unicodedata.normalize("NFKC", text) for cell in cells if (text := clean(cell[:500])))
+
+
+def _inert(cell: str) -> str:
+    """A spreadsheet must not run a rejected row as a formula."""
+    return f"'{cell}" if cell.lstrip()[:1] in tuple("=+-@＝＋－＠") else cell
+
+
+@dataclass
+class Reading:
+    case: CaseScope
+    path: Path
+    filename: str
+    options: Options
+    found: Findings
+    rejects: IO[str]
+    progress: Callable[[float], None]
+    remembered: dict[tuple[str, ...], dict[str, str]]
+    """The mappings of earlier imports, by their titles."""
+    sections: list[Section] = field(default_factory=list)
+    skipped: int = 0
+
+    def note(self, text: str) -> None:
+        if text not in self.found.notes and len(self.found.notes) < 50:
+            self.found.notes.append(text)
+
+    def walk(self, begin: Callable[[Section], RowReader], flush: Callable[[], None]) -> None:
+        """`begin` gives the reader of each section's rows. `flush` is called between batches."""
+        mapped = set(map(exact, (self.options.mapping or {}).values())).union(*self.remembered)
+        unread: list[tuple[str, list[Row]]] = []
+
+        def is_title(cell: str) -> bool:
+            return bool(cell) and (bool(fields_of(self.options.kind, cell)) or exact(cell) in mapped)
+
+        for sheet in sheets_of(self.path, self.options.encoding, is_title):
+            head = list(islice(((number, cells) for number, cells in sheet.rows() if any(map(clean, cells))), 100))
+            if section := self._first_section(sheet, head):
+                self.found.sheets.append(sheet.name)
+                self._read(section, begin, flush)
+            elif head:
+                unread.append((sheet.name, head))
+        if not self.sections and not unread:
+            raise Unreadable("The file is empty.")
+        for name, head in sorted(unread, key=lambda entry: -len(entry[1])):
+            if not self.sections or self._holds_records(head):
+                raise self._unknown_layout(name, head)
+            self.note(f"The sheet {quoted(name)} holds no {self.options.kind} and was left out.")
+        if self.skipped:
+            self.note(f"{self.skipped} total or footer row(s) were left out.")
+        self.found.timezone = ", ".join(dict.fromkeys(section.timezone for section in self.sections))
+
+    def require_records(self) -> None:
+        if self.found.rejected and self.found.rejected == self.found.rows_read:
+            first = self.found.problems[0]
+            raise Unreadable(
+                f"No row could be read. Row {first.row}: {first.reason}."
+                f" If a column was taken for the wrong field, set {named('mapping')}.",
+                "mapping",
+            )
+
+    def _mapping(self, titles: list[str]) -> dict[str, str]:
+        return self.options.mapping or self.remembered.get(tuple(map(exact, titles)), {})
+
+    def _section(self, sheet: Sheet, number: int, titles: list[str], above: list[str]) -> Section:
+        mapping = self._mapping(titles)
+        if mapping and not self.options.mapping:
+            self.note("The mapping of an earlier file with the same titles was used.")
+        zone = self.options.timezone or self.case.timezone
+        region = self.case.region
+        return Section(sheet, number, titles, above, self.filename, self.options, mapping, region, zone, self.note)
+
+    def _is_titles(self, cells: list[str]) -> bool:
+        mapping = self._mapping(cells)
+        if any(map(POSITION.fullmatch, mapping.values())) and re.search(r"[0-9]{2}", "".join(cells)):
+            return False
+        return not missing(self.options.kind, cells, mapping)
+
+    def _first_section(self, sheet: Sheet, head: list[Row]) -> Section | None:
+        for at, (number, cells) in enumerate(head):
+            if self._is_titles(cells):
+                return self._section(sheet, number, cells, [_line(row) for _, row in head[:at]])
+        if not head:
+            return None
+        first = head[0][1]
+        asterisk = known_titles()["headerless"]["asterisk"][0]
+        if self.options.kind == "calls" and 16 <= len(first) <= len(asterisk) and first[14] in DISPOSITIONS:
+            return self._section(sheet, 0, asterisk[: len(first)], [])
+        positions = [f"#{at + 1}" for at in range(max(len(cells) for _, cells in head))]
+        if not missing(self.options.kind, positions, self.options.mapping or {}):
+            return self._section(sheet, 0, positions, [])
+        if self.sections and len(first) == len(self.sections[-1].titles) and TIMED.search(" ".join(first)):
+            # A long export runs on into the next sheet without repeating its titles.
+            return self._section(sheet, 0, self.sections[-1].titles, self.sections[-1].above)
+        return None
+
+    def _holds_records(self, head: list[Row]) -> bool:
+        """A sheet with the fields that mark this kind of record, or with times beside phone numbers."""
+        kind = self.options.kind
+        marks = set(REQUIRED[kind][0][0])
+        dated = [cells for _, cells in head if len(cells) > 2 and any(map(TIMED.search, cells))]
+        if kind == "people" or not dated:
+            return False
+        if any(marks <= candidates(kind, cells, {}).keys() for _, cells in head):
+            return True
+        numbered = [cells for cells in dated if sum(bool(re.fullmatch(r"\+?[0-9]{11,13}", c)) for c in cells) > 1]
+        return kind == "calls" and len(numbered) > len(head) / 2 - 1 and bool(numbered)
+
+    def _unknown_layout(self, name: str, head: list[Row]) -> Unreadable:
+        kind, mapping = self.options.kind, self.options.mapping or {}
+        at = max(
+            range(len(head)),
+            key=lambda at: (len(candidates(kind, head[at][1], mapping)), min(sum(map(bool, head[at][1])), 3)),
+        )
+        titles = head[at][1]
+        self._show(titles, [cells for _, cells in head[at + 1 :]])
+        for other in REQUIRED:
+            if other not in (kind, "people") and not mapping and not missing(other, titles, {}):  # type: ignore[arg-type]
+                return Unreadable(f"This looks like a file of {other}, not {kind}. Set {named('kind')}.", "kind")
+        where = f"The sheet {quoted(name)}" if name else "The file"
+        lacking = ", ".join(missing(kind, titles, mapping)) or "the mapped fields"
+        return Unreadable(
+            f"{where} has no column for {lacking}. Its titles are {', '.join(map(quoted, self.found.titles[:30]))}."
+            f" Say which is which with {named('mapping')}.",
+            "mapping",
+        )
+
+    def _show(self, titles: list[str], rows: list[list[str]]) -> None:
+        self.found.titles = [clean(title)[:200] for title in titles[:200]]
+        width = len(self.found.titles)
+        self.found.sample_rows = [[clean(cell)[:100] for cell in cells[:width]] for cells in rows[:SHOWN_ROWS]]
+
+    def _begin(self, section: Section, begin: Callable[[Section], RowReader]) -> RowReader:
+        try:
+            read = begin(section)
+        except Unreadable:
+            self._show(section.titles, section.sample)
+            raise
+        if not self.sections:
+            self._show(section.titles, section.sample)
+            self.rejects.write("\ufeff")
+            csv.writer(self.rejects).writerow(["sheet", "row", "reason", *map(_inert, section.titles)])
+        self.sections.append(section)
+        for name, columns in section.columns.items():
+            self.found.columns.setdefault(name, ", ".join(clean(section.titles[at]) for at in columns))
+        return read
+
+    def _read(self, section: Section, begin: Callable[[Section], RowReader], flush: Callable[[], None]) -> None:
+        sheet, index, start = section.sheet, len(self.found.sheets) - 1, section.title_row
+        read, width = self._begin(section, begin), len(section.titles)
+        # Rows that failed since the last record. If titles follow, they were the heading of the next section.
+        pending: list[tuple[int, list[str], str]] = []
+        records = 0
+        for number, cells in sheet.rows():
+            if number <= start:
+                continue
+            try:
+                if len(cells) != width:
+                    if any(map(clean, cells[width:])):
+                        raise ValueError(f"{len(cells)} cells under {width} titles, so its columns may have shifted")
+                    cells = (cells + [""] * width)[:width]
+                cells.append("")
+                read(index, number, cells)
+            except ValueError as error:
+                cells = cells[:-1] if len(cells) == width + 1 and not cells[-1] else cells
+                if not any(map(clean, cells)):
+                    continue
+                if is_total(cells):
+                    self.skipped += 1
+                elif not TIMED.search(" ".join(cells)) and self._is_titles(cells):
+                    above = [_line(row) for _, row, _ in pending if _is_heading(row)]
+                    self._reject(sheet, [entry for entry in pending if not _is_heading(entry[1])])
+                    pending.clear()
+                    if above or cells != section.titles:
+                        section = self._section(sheet, number, cells, _heading(above, section.above))
+                        read, width = self._begin(section, begin), len(cells)
+                else:
+                    pending.append((number, cells, str(error)))
+                    if len(pending) > 20:
+                        self._reject(sheet, [pending.pop(0)])
+                continue
+            if pending:
+                self._reject(sheet, pending)
+                pending.clear()
+            records += 1
+            if not records % BATCH:
+                flush()
+                self.progress(min(number / sheet.length, 1) / 2)
+        self._reject(sheet, pending)
+        flush()
+        self.found.rows_read += records
+        if self.found.rows_read > MAX_ROWS:
+            raise Unreadable(f"The file has more than {MAX_ROWS:,} rows. Split it; the parts may overlap.")
+
+    def _reject(self, sheet: Sheet, rows: list[tuple[int, list[str], str]]) -> None:
+        for number, cells, reason in rows:
+            self.found.rows_read += 1
+            self.found.rejected += 1
+            if len(self.found.problems) < SHOWN_PROBLEMS:
+                self.found.problems.append(RowProblem(row=number, reason=reason, sheet=sheet.name))
+            csv.writer(self.rejects).writerow(map(_inert, [sheet.name, str(number), reason, *cells]))
+
+
+def _is_heading(cells: list[str]) -> bool:
+    line = _line(cells)
+    return any(map(str.isalpha, line)) and (line.count("\t") < 2 or bool(re.search(r"[^0-9]:", line)))
+
+
+def _heading(new: list[str], old: list[str]) -> list[str]:
+    """A section keeps the owner of the one before it, unless its own heading holds a number."""
+    return new if any(re.search(r"[0-9*]{7}|[0-9]{3} [0-9]{4}", line) for line in new) else new + old[-20:]

@@ -1,0 +1,259 @@
+"""Dates and times as they are spelt, to seconds since 1970. What could be read two ways is never guessed."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import date, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from casewise.imports.cells import Memo, quoted, value
+from casewise.imports.layout import WHEN, Section
+from casewise.imports.options import Unreadable, named
+
+SECOND, MINUTE, WHOLE_DAY = 0, 1, 2
+"""How finely a time was given."""
+Moment = tuple[int, int]
+Clock = tuple[int, int, int | None]
+"""Seconds into the day, how finely, and the offset from UTC if it states one."""
+DAY = 86_400
+EPOCH = datetime(1970, 1, 1)
+EXCEL_EPOCH = 25_569
+MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+OFFSET = r"(?P<sign>[+\-−])(?P<hours>[01]?[0-9])(?::?(?P<minutes>[0-5][0-9]))?"
+STATED_ZONE = re.compile(rf"(?<![a-z])(?:utc|gmt)(?![a-z]) ?(?:{OFFSET})?|(?P<beijing>北京时间)", re.IGNORECASE)
+ZONE_LABEL = re.compile(r"时区|time ?zone|times? (?:are )?in", re.IGNORECASE)
+HALF = r"[ap]\.?m\.?|上午|下午|凌晨|早上|中午|晚上"
+CLOCK = re.compile(
+    rf"(?:(?P<before>{HALF}) ?)?(?<![0-9])(?P<h>[0-9]{{1,2}})[:时点](?P<m>[0-9]{{1,2}})"
+    rf"(?:[:分](?P<s>[0-9]{{1,2}})(?:[.,][0-9]+)?秒?|分)? ?(?P<after>{HALF})?"
+    rf" ?(?P<zone>(?:z|utc|gmt)? ?(?:{OFFSET})?)$",
+    re.IGNORECASE,
+)
+DOTTED_CLOCK = re.compile(r"(?<=[0-9] )([0-9]{1,2})[.-]([0-9]{2})[.-]([0-9]{2})$")
+COMPACT = re.compile(r"((?:19|20)[0-9]{6})[T _-]?([0-9]{2})([0-9]{2})([0-9]{2})?(?:[0-9]{3})?(Z|[+-][0-9:]+)?")
+WEEKDAY = re.compile(r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?:星期|周)[一二三四五六日天]|\bat\b|(?<=[0-9])t$")
+DATE_PART = re.compile(r"[0-9]+|[a-z]{3,}")
+DATE_FILLER = re.compile(r"(?:[ ,./\-年月日号()]|st|nd|rd|th)*")
+NOT_A_TIME = "not a date and time"
+
+
+def _offset(match: re.Match[str]) -> int:
+    seconds = int(match["hours"] or 0) * 3600 + int(match["minutes"] or 0) * 60
+    return seconds if match["sign"] == "+" else -seconds
+
+
+def _clock(match: re.Match[str]) -> Clock:
+    hour, minute, second = int(match["h"]), int(match["m"]), int(match["s"] or 0)
+    if (half := (match["before"] or match["after"] or "").lower()) and hour <= 12:
+        late = half[0] in "p下晚" or (half == "中午" and hour != 11)
+        hour = 24 if (half, hour) == ("晚上", 12) else hour % 12 + 12 * late
+    seconds = hour * 3600 + minute * 60 + second
+    if minute > 59 or second > 59 or seconds > DAY:
+        raise ValueError("no such time of day")
+    return seconds, SECOND if match["s"] else MINUTE, _offset(match) if match["zone"] else None
+
+
+def clock_in(cell: str) -> Clock:
+    """A time of day in a column of its own, where a spreadsheet may have made it a number."""
+    text = value(cell)
+    if re.fullmatch(r"0[.,][0-9]+", text):
+        return round(float(text.replace(",", ".")) * DAY), SECOND, None
+    if re.fullmatch(r"[0-9]{1,6}|[0-9]{2}\.[0-9]{2}\.[0-9]{2}", text):
+        text = ":".join(re.findall("..", text.replace(".", "").zfill(6)))
+    if match := CLOCK.fullmatch(text):
+        return _clock(match)
+    raise ValueError("not a time of day")
+
+
+def _split(text: str) -> tuple[str, Clock | None]:
+    if compact := COMPACT.fullmatch(text):
+        text = f"{compact[1]} {':'.join(filter(None, compact.groups()[1:4]))}{compact[5] or ''}"
+    text = DOTTED_CLOCK.sub(r"\1:\2:\3", text)
+    match = CLOCK.search(text)
+    return (text[: match.start()], _clock(match)) if match else (text, None)
+
+
+def readings(text: str, year: int) -> dict[str, date]:
+    """Each date that the text could be, by the order of its parts. The order "" needs no choosing."""
+    text = WEEKDAY.sub("", text.lower().strip())
+    if re.fullmatch(r"(?:19|20)[0-9]{6}", text):
+        text = f"{text[:4]}-{text[4:6]}-{text[6:]}"
+    parts = DATE_PART.findall(text)
+    if len(parts) not in (2, 3) or not DATE_FILLER.fullmatch(DATE_PART.sub("", text)):
+        return {}
+    if len(parts[0]) == 4 and parts[0].isdigit():
+        orders = {"": "ymd"} if len(parts) == 3 else {}
+    elif "月" in text:
+        orders = {"": "ymd"[-len(parts) :]}
+    elif parts[0].isalpha() or parts[1].isalpha():
+        orders = {"": ("mdy" if parts[0].isalpha() else "dmy")[: len(parts)]}
+    else:
+        orders = {order: order if len(parts) == 3 else order.replace("y", "") for order in ("dmy", "mdy", "ymd")}
+    found = {}
+    for name, order in orders.items():
+        given = {"y": str(year)} | dict(zip(order, parts, strict=True))
+        with suppress(ValueError, OverflowError):
+            month = MONTHS.index(given["m"][:3]) + 1 if given["m"].isalpha() else int(given["m"])
+            full = int(given["y"])
+            if len(given["y"]) == 2:
+                full += 2000 if full < 70 else 1900
+            if 1970 < full <= (2100 if len(given["y"]) == 4 else date.today().year + 1):
+                found[name] = date(full, month, int(given["d"]))
+    return found
+
+
+def _has_date(text: str) -> bool:
+    with suppress(ValueError):
+        return bool(re.fullmatch(r"[0-9]{9,13}(?:\.[0-9]+)?", text) or readings(_split(text)[0], 2000))
+    return False
+
+
+def _is_clock(text: str) -> bool:
+    with suppress(ValueError):
+        return bool(clock_in(text))
+    return False
+
+
+class Times:
+    """Reads the start of each row of a section, from one column or from a date and a time."""
+
+    def __init__(self, section: Section) -> None:
+        self.section = section
+        self.at, self.clock_at = self._choose()
+        self.order: str | None = section.options.date_order
+        self.undated_months: set[int] = set()
+        self.days = Memo(self._day)
+        self.offsets = Memo(self._offset_at)
+        self.zone = ZoneInfo(section.timezone)
+        self.stated = self._stated_offset()
+        # Only spellings that were read in full once, so a hit needs no further check.
+        self.known_days: dict[str, int] = {}
+        self.known_clocks: dict[str, Clock] = {}
+
+    def _choose(self) -> tuple[int, int]:
+        section = self.section
+        present = sorted(filter(section.has, WHEN), key=lambda name: name not in section.mapping)
+        first = {name: section.values(section.candidates[name][0][0]) for name in present}
+        dated = next((name for name in present if any(map(_has_date, first[name]))), None)
+        dated = dated or ("date" if "date" in present and "start" not in section.mapping else present[0])
+        at = section.at(dated)
+        if not any(re.search(r"[1-9]", (CLOCK.search(text) or [""])[0]) or len(text) > 8 and text.isdigit()
+                   for text in first[dated]):  # fmt: skip
+            for name in present:
+                if name != dated and any(_is_clock(text) or CLOCK.search(text) for text in first[name]):
+                    return (at, section.at(name)) if any(map(_is_clock, first[name])) else (section.at(name), -1)
+        return at, -1
+
+    def _stated_offset(self) -> int | None:
+        section = self.section
+        texts = [section.title(self.at), section.title(self.clock_at), *filter(ZONE_LABEL.search, section.above)]
+        stated = next(filter(None, map(STATED_ZONE.search, texts)), None)
+        if stated is None:
+            return None
+        offset = 8 * 3600 if stated["beijing"] else _offset(stated)
+        sign, minutes = "-" if offset < 0 else "+", abs(offset) // 60
+        section.timezone = f"UTC{sign}{minutes // 60:02}:{minutes % 60:02}" if offset else "UTC"
+        section.note(f"The file states that its times are in {section.timezone}.")
+        return offset
+
+    def _offset_at(self, quarter: int) -> int:
+        if self.stated is not None:
+            return self.stated
+        return int((self.zone.utcoffset(EPOCH + timedelta(seconds=quarter * 900)) or timedelta()).total_seconds())
+
+    def _day(self, text: str) -> int:
+        year = self.section.options.year
+        found = readings(text, year or 2000)
+        if not found:
+            raise ValueError(NOT_A_TIME)
+        undated = found != readings(text, 1999 if year != 1999 else 1998)
+        if undated and not year:
+            raise Unreadable(f"The date {quoted(text)} has no year. Give it with {named('year')}.", "year")
+        day = found[""] if "" in found else self._in_order(text, found)
+        if undated:
+            self.undated_months.add(day.month)
+        return (day - EPOCH.date()).days * DAY
+
+    def _in_order(self, text: str, found: dict[str, date]) -> date:
+        if self.order is None:
+            self.order = self._only_order()
+        if self.order in found:
+            return found[self.order]
+        if self.section.options.date_order:
+            raise ValueError(f"not a date in the order {self.order}")
+        if not self.order and len(set(found.values())) == 1:
+            return next(iter(found.values()))
+        raise self._two_ways(text)
+
+    def _two_ways(self, text: str) -> Unreadable:
+        return Unreadable(
+            f"The file does not settle whether the day or the month comes first in {quoted(text)}."
+            f" Set {named('dateOrder')} to dmy, mdy or ymd.",
+            "dateOrder",
+        )
+
+    def _only_order(self) -> str:
+        """The order that fits every date of the column, or "" if several do."""
+        possible, year = {"dmy", "mdy", "ymd"}, self.section.options.year or 2000
+        read = Memo[str, dict[str, date]](lambda text: readings(text, year))
+        for cells in self.section.rows():
+            with suppress(ValueError):
+                text = _split(value(cells[self.at]))[0]
+                if read[text] and "" not in read[text]:
+                    possible &= read[text].keys() - ({"ymd"} if len(DATE_PART.findall(text)) == 2 else set())
+                    if len(possible) < 2:
+                        break
+        return possible.pop() if len(possible) == 1 else ""
+
+    def _whole(self, cell: str) -> tuple[int, Clock]:
+        text = value(cell)
+        if number := re.fullmatch(r"(?:([1-9][0-9]{8}|1[0-9]{9})(?:[0-9]{3})?|([2-6][0-9]{4}))([.,][0-9]+)?", text):
+            if number[1] and not (len(text) == 12 and COMPACT.fullmatch(text)):
+                self.section.note("Times are counted from 1970 in UTC, so no time zone was assumed for them.")
+                return int(number[1]), (0, SECOND, 0)
+            if number[2]:
+                seconds = round(float((number[3] or "0").replace(",", ".")) * DAY)
+                return (int(number[2]) - EXCEL_EPOCH) * DAY, (seconds, SECOND if number[3] else WHOLE_DAY, None)
+        day, clock = _split(text)
+        midnight = self.days[day]
+        if clock and clock[2] is not None:
+            self.section.note("Times that state their own offset from UTC were read by it.")
+        head, _, tail = cell.rpartition(" " if " " in cell else "T")
+        if (
+            clock
+            and len(self.known_clocks) < 200_000
+            and value(head) == day.strip(" T")
+            and CLOCK.fullmatch(value(tail))
+        ):
+            self.known_days[head], self.known_clocks[tail] = midnight, clock
+        return midnight, clock or (0, WHOLE_DAY, None)
+
+    def reader(self) -> Callable[[list[str]], Moment]:
+        at, clock_at, section, offsets = self.at, self.clock_at, self.section, self.offsets
+        known_days, known_clocks = self.known_days, self.known_clocks
+        dates, clocks = section.reader(at, self._whole), section.reader(clock_at, clock_in)
+
+        def read(cells: list[str]) -> Moment:
+            cell = cells[at]
+            if clock_at >= 0:
+                midnight, clock = dates[cell][0], clocks[cells[clock_at]]
+            else:
+                head, _, tail = cell.rpartition(" " if " " in cell else "T")
+                try:
+                    midnight, clock = known_days[head], known_clocks[tail]
+                except KeyError:
+                    midnight, clock = dates.read(cell)
+            seconds, grain, offset = clock
+            local = midnight + seconds
+            return local - (offsets[local // 900] if offset is None else offset), grain
+
+        return read
+
+    def check_one_year(self) -> None:
+        months = self.undated_months
+        if months & {11, 12} and months & {1, 2} and not months & {5, 6, 7, 8}:
+            raise Unreadable(
+                "The dates have no year and seem to run across a new year. Split the file there, and give each part"
+                f" its {named('year')}.",
+                "year",
+            )

@@ -1,0 +1,169 @@
+"""Rows of a bank statement to transfers."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from decimal import Decimal
+from functools import partial
+
+from casewise.db.scope import CaseScope
+from casewise.imports.cells import clean, value
+from casewise.imports.layout import Section
+from casewise.imports.owners import find_owner, given_owner, owner_name
+from casewise.imports.phones import account_in, bare
+from casewise.imports.quantities import Amounts
+from casewise.imports.staging import RowReader, Staging
+from casewise.imports.times import Times
+
+OUT = re.compile(r"出|借方?|付|支|支出|转出|付款|出账|d|dr|debit|out")
+IN = re.compile(r"进|贷方?|收|入|收入|转入|收款|入账|进账|c|cr|credit|in")
+FAILED = re.compile(r"失败|不成功|未成功|关闭|拒绝|已撤销|已取消|fail|declined|rejected|cancel|^(?:否|n|no|false)$")
+NO_RECORD = re.compile(
+    r"查无|(?:无|没有|未查询?到)(?:相关|符合条件的?)?(?:交易|记录|数据|明细|流水|结果)|no (?:record|transaction)"
+)
+REVERSAL = re.compile(r"(?<![被已])(?:冲正|冲账|冲销|抹账|红冲)|reversal", re.IGNORECASE)
+YES = ("是", "y", "yes", "1", "true")
+YUAN = ("人民币", "人民币元", "CNY", "RMB", "156", "元", "01", "001", "1")
+CARD = re.compile(r"(?!19|20)[0-9]{16,19}")
+
+
+def _sign(cell: str) -> int:
+    text = value(cell).casefold()
+    if text and not (OUT.fullmatch(text) or IN.fullmatch(text)):
+        raise ValueError("neither in nor out")
+    return 0 if not text else -1 if OUT.fullmatch(text) else 1
+
+
+def _serial(cell: str) -> str | None:
+    with suppress(ValueError):
+        return bare(value(cell)) or None
+    return None
+
+
+def _money(section: Section, marked: Callable[[list[str]], bool]) -> Callable[[list[str]], tuple[Decimal, bool]]:
+    """The amount, positive into the own account, and whether it is written in red: as taking an entry back."""
+    split = section.has("debit") and section.has("credit") and "amount" not in section.mapping
+    places = [section.at("debit"), section.at("credit")] if split else [section.at("amount")]
+    amounts = Amounts(section, places)
+    readers = [section.reader(at, partial(amounts.read, at)) for at in places]
+    way_at = -1 if split else section.at("direction")
+    signs = section.reader(way_at, _sign)
+    if not split and way_at < 0:
+        section.note("No column gives a direction, so positive amounts were read as money in and negative as out.")
+
+    def written(cells: list[str]) -> tuple[Decimal, int]:
+        found = [read[cells[at]] for at, read in zip(places, readers, strict=True)]
+        if split and all(found):
+            raise ValueError("both a debit and a credit")
+        out = split and (found[0] or found[1] is None)
+        amount = found[0] if out else found[-1]
+        if amount is None:
+            raise section.fault(places[0], cells[places[0]], "not an amount")
+        sign = (-1 if out else 1) if split else signs[cells[way_at]]
+        if way_at >= 0 and not sign and amount > 0:
+            raise section.fault(way_at, cells[way_at], "neither in nor out")
+        return amount, sign
+
+    def positive_out(cells: list[str]) -> bool:
+        with suppress(ValueError):
+            amount, sign = written(cells)
+            return sign < 0 < amount and not marked(cells) and any(map(str.isdigit, cells[dated]))
+        return False
+
+    # Some banks give money out both a direction and a minus sign. At the others a minus sign takes an entry back.
+    dated = next(section.columns[name][0] for name in ("date", "start", "time") if name in section.columns)
+    unsigned = (split or way_at >= 0) and any(map(positive_out, section.rows()))
+
+    def read(cells: list[str]) -> tuple[Decimal, bool]:
+        amount, sign = written(cells)
+        if sign < 0 and (unsigned or (amount < 0 and marked(cells))):
+            return -amount, amount < 0
+        return amount, amount * sign < 0
+
+    return read
+
+
+def _checks(section: Section) -> Callable[[list[str]], None]:
+    status_at, currency_at = section.at("status"), section.at("currency")
+    refusals = ("0",) if "是否" in section.title(status_at) else ()
+    currencies = list(YUAN) if section.region == "CN" else section.values(currency_at)[:1]
+
+    def check(cells: list[str]) -> None:
+        status, currency = value(cells[status_at]).casefold(), value(cells[currency_at])
+        if FAILED.search(status) or status in refusals:
+            raise section.fault(status_at, cells[status_at], "the transaction failed, so no money moved")
+        if currency and currencies and currency.upper() not in map(str.upper, currencies):
+            raise section.fault(currency_at, currency, f"not in {currencies[0]}, so it cannot be added to the rest")
+
+    return check
+
+
+def _account(section: Section, name: str) -> Callable[[list[str]], str]:
+    """Statements fill in the card, or else the account behind it."""
+    readers = [(at, section.reader(at, account_in)) for at in section.every(name)]
+    return lambda cells: next(filter(None, (read[cells[at]] for at, read in readers)), "")
+
+
+def row_reader(section: Section, staging: Staging, times: Times) -> RowReader:
+    if section.has("ownAccount"):
+        owner, name = given_owner(section, account_in), None
+    else:
+        owner = find_owner(section, "ownAccount", account_in, lambda number: bool(CARD.fullmatch(number)))
+        name = staging.name(owner_name(section) or "")
+    own_of, other_of = _account(section, "ownAccount"), _account(section, "otherAccount")
+    names = [(at, section.reader(at, staging.name)) for at in (section.at("ownName"), section.at("otherName"))]
+    memo_places, serial_at, flag_at = section.every("memo"), section.at("serial"), section.at("reversal")
+
+    def memo_of(cells: list[str]) -> str:
+        return "; ".join(dict.fromkeys(clean(cells[at]) for at in memo_places if value(cells[at])))
+
+    def marked(cells: list[str]) -> bool:
+        return value(cells[flag_at]).casefold() in YES or bool(REVERSAL.search(memo_of(cells) + cells[flag_at]))
+
+    start, money, check = times.reader(), _money(section, marked), _checks(section)
+
+    def read(sheet: int, row: int, cells: list[str]) -> None:
+        try:
+            (at, grain), (amount, red) = start(cells), money(cells)
+        except ValueError:
+            if NO_RECORD.search(" ".join(cells).casefold()):
+                raise ValueError("the bank reports that it has no record") from None
+            raise
+        check(cells)
+        own, other = own_of(cells) or owner, other_of(cells)
+        if not own:
+            raise ValueError("the own account is empty")
+        own_name, other_name = [names_of[cells[place]] for place, names_of in names]
+        details = amount + 0, memo_of(cells) or None, _serial(cells[serial_at]), red or marked(cells)
+        staging.batch.append((sheet, row, at, grain, own, own_name or name, other, other_name, *details))
+
+    return read
+
+
+def mark_reversed(tx: CaseScope) -> None:
+    """Pairs each reversal with the latest entry that it takes back, in whichever file that came."""
+    rows = tx.rows(
+        """
+        select import_no, sheet, row_no, own, other, amount, reversal from transfer
+        where case_id = %(case_id)s and (own, other, abs(amount)) in (
+            select own, other, abs(amount) from transfer where case_id = %(case_id)s and reversal
+        )
+        order by booked_at, reversal, import_no, sheet, row_no
+        """
+    )
+    standing: dict[tuple[int, int, Decimal], list[dict[str, int]]] = {}
+    paired = []
+    for row in rows:
+        if row["reversal"] and (earlier := standing.get((row["own"], row["other"], -row["amount"]))):
+            paired += [row, earlier.pop()]
+        else:
+            standing.setdefault((row["own"], row["other"], row["amount"]), []).append(row)
+    tx.rows("update transfer set reversed = false where case_id = %(case_id)s and reversed")
+    tx.rows(
+        """
+        update transfer set reversed = true where case_id = %(case_id)s and (import_no, sheet, row_no) in (
+            select * from unnest(%(import_no)s::int[], %(sheet)s::int[], %(row_no)s::int[])
+        )
+        """,
+        **{name: [row[name] for row in paired] for name in ("import_no", "sheet", "row_no")},
+    )
