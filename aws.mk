@@ -4,7 +4,8 @@ export SAM_CLI_TELEMETRY := 0
 PROGRAM := .venv/bin/python -m scripts.programs
 SAM := .tools/sam/bin/sam
 OFFLINE := AWS_EC2_METADATA_DISABLED=true AWS_ACCESS_KEY_ID=testing AWS_SECRET_ACCESS_KEY=testing AWS_DEFAULT_REGION=us-east-1
-STORAGE_TESTS := tests/test_cases.py tests/test_continuous.py tests/aws/test_backup.py
+STORAGE_TESTS := tests/test_cases.py tests/test_continuous.py tests/imports/test_first.py tests/tools/test_sql.py \
+	tests/tools/test_search.py tests/aws/test_backup.py
 
 .PHONY: sam lambda-build lambda-test deploy
 

@@ -49,6 +49,7 @@ Parameters:
     Type: Number
     Default: 0
     MinValue: 0
+    MaxValue: 36500
     Description: Sessions idle for longer are deleted. 0 keeps all.
 
   OidcIssuer:
@@ -206,7 +207,6 @@ Globals:
         CASEWISE_SECRET_PREFIX: !Sub ${AWS::StackName}/keys/
         CASEWISE_MODEL: !Ref Model
         OPENAI_BASE_URL: !Ref ModelUrl
-        CASEWISE_MODEL_KEY_SECRET: !Ref ModelKeySecret
         CASEWISE_MODEL_WINDOW: !Ref ModelWindow
         CASEWISE_MAX_OUTPUT_TOKENS: !Ref MaxOutputTokens
         CASEWISE_MAX_TOKENS_FIELD: !Ref MaxTokensField
@@ -288,6 +288,9 @@ Resources:
     Properties:
       CodeUri: functions/catalog
       Role: !GetAtt CatalogRole.Arn
+      Environment:
+        Variables:
+          CASEWISE_MODEL_KEY_SECRET: !Ref ModelKeySecret
       ReservedConcurrentExecutions: !If [LimitsApi, !Ref ApiConcurrency, !Ref AWS::NoValue]
       FunctionUrlConfig:
         AuthType: NONE
@@ -308,6 +311,7 @@ Resources:
       Environment:
         Variables:
           AWS_LAMBDA_EXEC_WRAPPER: /var/task/wrapper
+          CASEWISE_MODEL_KEY_SECRET: !Ref ModelKeySecret
       FunctionUrlConfig:
         AuthType: NONE
         InvokeMode: RESPONSE_STREAM

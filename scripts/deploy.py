@@ -46,7 +46,7 @@ def confined(page: str, policy: str, urls: list[str]) -> str:
     return page
 
 
-def publish(aws: boto3.Session, outputs: dict[str, str], policy: str, web: Path = WEB) -> None:
+def publish(aws: boto3.Session, outputs: dict[str, str], policy: str, web: Path) -> None:
     """Earlier assets stay, for pages that are open. The page goes last, when all that it names is there."""
     config, s3 = configuration(outputs), aws.client("s3")
     files = {path.relative_to(web).as_posix(): path.read_bytes() for path in web.rglob("*") if path.is_file()}
@@ -86,7 +86,7 @@ def deploy(stage: str) -> None:
     outputs = {output["OutputKey"]: output["OutputValue"] for output in stack["Outputs"]}
     headers = aws.client("cloudfront").get_response_headers_policy_config(Id=outputs["SiteHeaders"])
     security = headers["ResponseHeadersPolicyConfig"]["SecurityHeadersConfig"]
-    publish(aws, outputs, security["ContentSecurityPolicy"]["ContentSecurityPolicy"])
+    publish(aws, outputs, security["ContentSecurityPolicy"]["ContentSecurityPolicy"], WEB)
     print((FIRST_USER if "UserPool" in outputs else OWN_ISSUER).format(region=region, **outputs))
     print(f"ready {outputs['SiteUrl']}")
 

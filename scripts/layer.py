@@ -19,7 +19,7 @@ def size(folder: Path) -> int:
 
 def build(target: Path, machine: str) -> None:
     interpreter = python()
-    export = [UV, "export", "--frozen", "--no-dev", "--no-emit-project", *(f"--prune={name}" for name in ONLY_LOCAL)]
+    export = ["export", "--frozen", "--no-dev", "--no-emit-project", *(f"--prune={name}" for name in ONLY_LOCAL)]
     options = [
         f"--target={target}",
         f"--python={interpreter}",
@@ -29,7 +29,7 @@ def build(target: Path, machine: str) -> None:
         "--only-binary=:all:",
         "--link-mode=copy",
     ]
-    locked = subprocess.check_output(export, cwd=ROOT)
+    locked = subprocess.check_output([UV, *export], cwd=ROOT)
     subprocess.run([UV, "pip", "install", "--quiet", "--no-deps", *options, "-r", "-"], input=locked, check=True)
     for unused in [target / "bin", *target.glob("numpy/**/tests")]:
         shutil.rmtree(unused, ignore_errors=True)

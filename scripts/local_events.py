@@ -18,8 +18,8 @@ from scripts.programs import ROOT
 from scripts.samples import NAMES, Samples
 from scripts.standins import CLIENT, REGION, StandIns
 
-# No host name may hold an underscore, so boto3 puts this bucket in the path, whatever the endpoint is called.
-BUCKET = "casewise_samples"
+# Capitals cannot be part of a host name, so boto3 puts this bucket in the path, whatever the endpoint is called.
+BUCKET = "CasewiseSamples"
 USER = "samples"
 
 

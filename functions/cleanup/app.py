@@ -8,13 +8,13 @@ from casewise.api.http import Context
 from casewise.api.invocation import Options, logged
 from casewise.api.routing import Event
 from casewise.domain.logs import logger
-from casewise.insight.cleanup import clean
+from casewise.insight.cleanup import LONGEST_RETENTION, clean
 
 SPARE_SECONDS = 120
 
 
 class Cleanup(Options):
-    retention_days: int | None = Field(default=None, ge=0)
+    retention_days: int | None = Field(default=None, ge=0, le=LONGEST_RETENTION, strict=True)
     dry_run: bool = False
 
 

@@ -1,10 +1,18 @@
 """One run of an agent, as server-sent events. casewise.api.runtime calls it, in place of Lambda's own runtime."""
 
-from casewise.api.http import Context
+import importlib
+
+from casewise.api.http import Context, routes_of
 from casewise.api.invocation import logged
 from casewise.api.routing import Event
-from casewise.api.runtime import Begin
-from casewise.api.streaming import stream
+from casewise.api.streaming import Begin, stream
+from casewise.tools.registry import implemented
+
+# What the first run would otherwise import, while the garbage collector is still off.
+routes_of("stream")
+implemented()
+importlib.import_module("boto3")
+importlib.import_module("casewise.model.client")
 
 
 def handler(event: Event, context: Context, begin: Begin) -> None:

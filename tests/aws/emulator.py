@@ -81,6 +81,6 @@ def emulated(name, variables, log):
             head, streamed, body = response.read().partition(bytes(8))
         return json.loads(head) | {"body": body.decode()} if streamed else json.loads(head)
 
-    with running([emulator, *addresses, "--", *command], log, **options) as process:
+    with running([emulator, *addresses, *command], log, **options) as process:
         await_port(port, process)
         yield invoke

@@ -3,10 +3,12 @@
 import html
 import json
 import re
+from datetime import UTC, datetime
 from urllib.parse import urlsplit
 
 import boto3
 import pytest
+from botocore.stub import Stubber
 from moto import mock_aws
 
 from casewise.imports import storage
@@ -80,3 +82,34 @@ def test_a_deployment_that_cannot_work_stops_before_it_starts(stage, region, com
 
     with pytest.raises(SystemExit, match=complaint):
         deploy.deploy(stage)
+
+
+@pytest.mark.parametrize("declined", [False, True])
+def test_the_app_is_published_only_after_the_stack_has_changed(declined, monkeypatch, tmp_path, capsys):
+    stack, now = Stack(), datetime.now(UTC)
+    (tmp_path / "index.html").write_text("<head></head>")
+    clients = {name: boto3.client(name) for name in ("cloudformation", "cloudfront", "s3")}
+    cloudformation, cloudfront, s3 = stubs = [Stubber(client) for client in clients.values()]
+    monkeypatch.setattr(boto3.Session, "client", lambda _, name: clients[name])
+    monkeypatch.setattr(deploy, "sam", lambda: "true")
+    monkeypatch.setattr(deploy, "WEB", tmp_path)
+    waiting = [{"CreationTime": now, "ExecutionStatus": "AVAILABLE"}] * declined
+    cloudformation.add_response("list_change_sets", {"Summaries": waiting}, {"StackName": stack.name})
+    outputs = [{"OutputKey": key, "OutputValue": value} for key, value in stack.outputs.items()]
+    described = {"StackName": stack.name, "CreationTime": now, "StackStatus": "CREATE_COMPLETE", "Outputs": outputs}
+    cloudformation.add_response("describe_stacks", {"Stacks": [described]})
+    cloudfront.add_response("get_response_headers_policy_config", stack["SiteHeaders"])
+    for _ in ("config.json", "index.html"):
+        s3.add_response("put_object", {})
+    for stub in stubs:
+        stub.activate()
+
+    if declined:
+        with pytest.raises(SystemExit, match="not applied"):
+            deploy.deploy("dev")
+    else:
+        deploy.deploy("dev")
+        s3.assert_no_pending_responses()
+        printed = capsys.readouterr().out
+        assert f"admin-create-user --region us-east-1 --user-pool-id {stack.outputs['UserPool']} " in printed
+        assert printed.endswith(f"ready {stack.outputs['SiteUrl']}\n")
