@@ -1,6 +1,9 @@
 from datetime import datetime
 
+import numpy as np
+
 from casewise.analysis.meetings import meeting_records
+from casewise.analysis.signals.visits import PACKED, Coincidences, beyond_chance
 from casewise.domain.facts import Source
 from casewise.tools.registry import implemented
 from tests.signals.small import A, B, C, D, E, X, brief, life, signals
@@ -48,6 +51,23 @@ def test_a_cell_where_everybody_coincides_is_discounted(case):
 def test_sharing_a_home_is_not_meeting(case):
     case.add_calls(life(A, cell="home", contacts=9) + life(B, cell="home", contacts=9))
     assert brief(case, "co_location") == []
+
+
+def test_screening_a_crowd_of_subjects_keeps_every_pair_that_is_beyond_chance():
+    random = np.random.default_rng(0)
+    crowd = np.zeros(30_000, PACKED)
+    crowd["own"], crowd["local"] = random.integers(1, 41, len(crowd)), random.integers(0, 200 * 86_400, len(crowd))
+    crowd["cell"] = random.integers(0, 60, len(crowd)) << 40
+    crowd[:32]["own"], crowd[:32]["local"], crowd[:32]["cell"] = [1, 2] * 16, np.arange(32) // 2 * 86_400, 99 << 40
+
+    def beyond(companies):
+        return [(c.a, c.b) for c in companies if beyond_chance(len(c.days), c.expected)]
+
+    likely, everybody = list(Coincidences(crowd).companies(likely=True)), list(Coincidences(crowd).companies())
+
+    assert (1, 2) in beyond(likely)
+    assert beyond(likely) == beyond(everybody)
+    assert len(likely) < len(everybody) / 10
 
 
 def test_a_call_between_the_two_is_not_a_meeting(case):

@@ -7,7 +7,7 @@ from casewise.analysis.signals.chance import bar
 from casewise.analysis.signals.finding import Cells, Finding, graded
 from casewise.analysis.signals.ledger import Ledger
 from casewise.analysis.signals.thresholds import limit
-from casewise.analysis.signals.visits import Coincidences, Company
+from casewise.analysis.signals.visits import Coincidences, Company, beyond_chance
 from casewise.db.rollup import EPOCH, Array
 from casewise.domain.facts import Source
 from casewise.domain.types import Period
@@ -33,9 +33,9 @@ def co_location(ledger: Ledger, visits: Array) -> Iterator[Finding]:
         return
     found = Coincidences(visits)
     needed = bar(found.subjects * (found.subjects - 1) / 2)
-    for company in found.companies(int(limit("meeting_days"))):
+    for company in found.companies(likely=True):
         days, owns, others = len(company.days), ledger.phones(company.a), ledger.phones(company.b)
-        if days < max(limit("meeting_days"), 2 * company.expected) or company.surprise < needed:
+        if not beyond_chance(days, company.expected) or company.surprise < needed:
             continue
         if owns == others or ledger.directory.service[owns + others].any():
             continue

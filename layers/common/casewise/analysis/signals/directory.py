@@ -9,7 +9,7 @@ from casewise.db.scope import CaseScope
 from casewise.domain.handles import UNKNOWN_NAME
 
 TAGS = (None, "family", "colleague", "service")
-_TAG = "coalesce(array_position(array['family', 'colleague', 'service'], tag), 0)"
+_TAG = "case tag when 'family' then 1 when 'colleague' then 2 when 'service' then 3 else 0 end"
 
 
 def _rows(blob: bytes | None, width: int) -> Array:
@@ -24,9 +24,9 @@ class Directory:
             (
                 f"""
                 select max(no) as last,
-                       string_agg(int4send(no) || int4send(coalesce(person_no, 0)) || int4send({_TAG})
-                                  || int4send(service::int), '')
-                           filter (where person_no is not null or tag is not null or service) as known
+                       string_agg(int8send(no::int8 << 32 | person_no), '') as held,
+                       string_agg(int4send(no) || int4send({_TAG}) || int4send(service::int), '')
+                           filter (where tag is not null or service) as tagged
                 from phone where case_id = %(case_id)s
                 """,
                 {},
@@ -41,15 +41,17 @@ class Directory:
             ),
             ("select person_no, other_no from relation where case_id = %(case_id)s", {}),
         )
-        no, person, tag, shaped = _rows(phones["known"], 4).T
+        held, person = _rows(phones["held"], 2).T
+        no, tag, shaped = _rows(phones["tagged"], 3).T
         marked, person_tag, nameless = _rows(people["marked"], 3).T
         inherited = np.zeros(max(person.max(initial=0), marked.max(initial=0)) + 1, np.int8)
         inherited[marked] = person_tag
-        tag = np.where(tag > 0, tag, inherited[person])
 
         self.size: int = (phones["last"] or 0) + 1
-        self.person, self.tag = np.zeros(self.size, np.int32), np.zeros(self.size, np.int8)
-        self.person[no] = person
+        self.person = np.zeros(self.size, np.int32)
+        self.person[held] = person
+        self.tag = inherited[self.person]
+        tag = np.where(tag > 0, tag, self.tag[no])
         self.tag[no] = np.where(tag > 0, tag, shaped * TAGS.index("service"))
         self.service: Array = self.tag == TAGS.index("service")
         self.named: Array = (self.person > 0) & ~np.isin(self.person, marked[nameless > 0])

@@ -44,7 +44,7 @@ def night(ledger: Ledger) -> Iterator[Finding]:
             and usual <= limit("night_quiet_share")
             and not peers[pair]
         )
-        at_night = ledger.pair_source(pair, hours=NIGHT_HOURS)
+        at_night = ledger.pair_source(pair, hours=[*NIGHT_HOURS])
         evidence: Cells = {
             "nightCalls": (int(nights[pair]), at_night),
             "pairCalls": (int(ledger.calls[pair]), ledger.pair_source(pair)),
@@ -52,7 +52,7 @@ def night(ledger: Ledger) -> Iterator[Finding]:
             "nightDays": (days, at_night),
         }
         if known:
-            baseline = ledger.rest_source(pair, nights, hours=NIGHT_HOURS)
+            baseline = ledger.rest_source(pair, nights, hours=[*NIGHT_HOURS])
             evidence["usualNightShare"] = (percent(rest_nights[pair], rest[pair]), baseline)
         level = graded(marked, known and not habit and share[pair] >= limit("night_medium_share"))
         yield about_pair(ledger, pair, "night", level, surprise, evidence, "" if known else "alone")

@@ -9,7 +9,7 @@ import numpy as np
 
 from casewise.analysis.signals.directory import Directory
 from casewise.analysis.signals.thresholds import BUSINESS_HOURS, NIGHT_HOURS, limit
-from casewise.analysis.tables import source_in
+from casewise.analysis.tables import MOST_IN_SOURCE
 from casewise.db.rollup import DAY, EPOCH, INCOMING, OUTGOING, Array, Calls, group_starts, pair_key
 from casewise.domain.facts import Source
 from casewise.domain.handles import NO_NUMBER
@@ -67,7 +67,7 @@ class Ledger:
     def __init__(self, records: Calls, directory: Directory, period: Period, by_person: bool = False) -> None:
         self.directory, self.period, self.by_person = directory, period, by_person
         own, other = records.own, records.other
-        self._records = records
+        self._records, self._every_call = records, Source(kind="call", **vars(period))
         keep = ~(records.is_text | directory.service[other] | directory.service[own])
         if by_person:
             own, other = directory.leader[own], directory.leader[other]
@@ -228,8 +228,11 @@ class Ledger:
         return sorted({p for no in listed for p in self.directory.siblings(no)} if self.by_person else listed)
 
     def source(self, owns: Any, others: Any = (), **narrowed: Any) -> Source | None:
-        period = self.period.model_copy(update={end: narrowed.pop(end) for end in vars(self.period) if end in narrowed})
-        return source_in(period, owns=self.phones(owns), others=self.phones(others), kind="call", **narrowed)
+        """None where a list is too long to be sent back. Copied and not validated, as a large case needs thousands."""
+        fields = {"owns": self.phones(owns), "others": self.phones(others), **narrowed}
+        if any(isinstance(value, list) and len(value) > MOST_IN_SOURCE for value in fields.values()):
+            return None
+        return self._every_call.model_copy(update=fields)
 
     def pair_source(self, pair: int, **narrowed: Any) -> Source | None:
         return self.source(self.own[pair], self.other[pair], **narrowed)
@@ -243,4 +246,4 @@ class Ledger:
 
     def nothing(self, owns: Any) -> Source:
         """The source of a zero. An empty list would select everybody, so a phone that cannot exist stands in."""
-        return Source(owns=self.phones(owns)[:1], others=[2**31 - 1], kind="call")
+        return self._every_call.model_copy(update={"owns": self.phones(owns)[:1], "others": [2**31 - 1]})

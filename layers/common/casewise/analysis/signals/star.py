@@ -1,7 +1,8 @@
 """`star`: one party in regular contact with several subjects, whichever side makes the calls."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import permutations
 from math import log
 
 import numpy as np
@@ -32,10 +33,18 @@ def star(ledger: Ledger) -> Iterator[Finding]:
     surprises = count_surprise(sizes - 1, np.median(sizes) - 1 if len(sizes) > limit("star_circle") else 0)
     shared = np.flatnonzero(sizes >= limit("star_subjects") - 1)
     circles: dict[int, set[int]] = {}
-    members = {hub: subjects[links[starts[hub] : starts[hub] + sizes[hub]]].tolist() for hub in shared.tolist()}
+    linked = subjects[links].tolist()
+    members = {
+        hub: linked[start : start + size]
+        for hub, start, size in zip(shared.tolist(), starts[shared].tolist(), sizes[shared].tolist(), strict=True)
+    }
     for hub, people in members.items():
         for person in people:
             circles.setdefault(person, set()).add(hub)
+    talks_to: dict[int, set[int]] = defaultdict(set)
+    direct = ledger.is_subject[ledger.other]
+    for own, other in zip(ledger.own[direct].tolist(), ledger.other[direct].tolist(), strict=True):
+        talks_to[own].add(other)
     for hub in shared[surprises[shared] >= bar(len(sizes))].tolist():
         people = members[hub]
         # The subject with the fewest shared contacts is the one whose presence needs explaining.
@@ -43,17 +52,19 @@ def star(ledger: Ledger) -> Iterator[Finding]:
         peers = sum(len(members[other]) >= len(people) for other in outsider) - 1
         if peers >= (limit("star_circle") if len(people) >= limit("star_subjects") else 1):
             continue
-        if finding := _describe(ledger, spokes[bounds[hub] : bounds[hub + 1]], len(people), peers):
+        if finding := _describe(ledger, spokes[bounds[hub] : bounds[hub + 1]], len(people), peers, talks_to):
             yield finding
 
 
-def _describe(ledger: Ledger, spokes: Array, people: int, peers: int) -> Finding | None:
-    owns, others = np.unique(ledger.own[spokes]).tolist(), np.unique(ledger.other[spokes]).tolist()
-    pairs = [pair for own in owns for other in others if (pair := ledger.pair(own, other)) is not None]
+def _describe(ledger: Ledger, spokes: Array, people: int, peers: int, talks_to: dict[int, set[int]]) -> Finding | None:
+    owns, others = (sorted(set(side[spokes].tolist())) for side in (ledger.own, ledger.other))
+    pairs = spokes.tolist()
+    if len(others) > 1:
+        pairs = [pair for own in owns for other in others if (pair := ledger.pair(own, other)) is not None]
     calls, business = int(ledger.calls[pairs].sum()), int(ledger.business[pairs].sum())
     outgoing, incoming = int(ledger.outgoing[pairs].sum()), int(ledger.incoming[pairs].sum())
     routine = business >= limit("day_share") * calls
-    acquainted = any(ledger.pair(a, b) is not None or ledger.pair(b, a) is not None for a, b in combinations(owns, 2))
+    acquainted = any(b in talks_to[a] for a, b in permutations(owns, 2))
     enough = people >= limit("star_subjects")
     delivery = 2 * ledger.delivery[pairs].sum() >= len(pairs)
     if delivery or (not enough and acquainted) or (routine and acquainted and peers):
@@ -64,7 +75,7 @@ def _describe(ledger: Ledger, spokes: Array, people: int, peers: int) -> Finding
     if outgoing + incoming:
         evidence["starOutCalls"] = (outgoing, ledger.source(owns, others, direction="out"))
         evidence["starInCalls"] = (incoming, ledger.source(owns, others, direction="in"))
-    evidence["businessShare"] = (percent(business, calls), ledger.source(owns, others, hours=BUSINESS_HOURS))
+    evidence["businessShare"] = (percent(business, calls), ledger.source(owns, others, hours=[*BUSINESS_HOURS]))
     theirs = np.concatenate([ledger.other[mine][ledger.real[mine]] for mine in map(ledger.pairs_of, owns)])
     contacts, counts = np.unique(theirs, return_counts=True)
     common = contacts[(counts >= len(owns)) & ~np.isin(contacts, others)]

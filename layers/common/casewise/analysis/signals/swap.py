@@ -20,8 +20,8 @@ from casewise.domain.facts import Source
 
 MISSED_CALLS = 4
 """A silence counts once the number would have made this many calls in it."""
-CROWD = 40_000
-"""A contact who joins more pairs of old and new numbers than this tells nothing about any of them."""
+COMPARISONS = 500_000
+"""Past this many, the contacts who join the most old and new numbers are skipped. They tell least about any."""
 
 
 @dataclass(frozen=True)
@@ -81,18 +81,16 @@ class Turnover:
         node, day = sort_together(np.repeat(graph.node, sizes), ledger.day[spread(ledger.starts[graph.pair], sizes)])
         starts = group_starts(node)
         counts = np.diff(starts, append=len(node))
-        self.numbers, strays = node[starts], (counts * limit("swap_stray_share")).astype(int)
-        self.first, self.last = day[starts], day[starts + counts - 1]
-        self.early, self.late = day[starts + strays], day[starts + counts - 1 - strays]
-        rate = (counts - 2 * strays) / (self.late - self.early + 1)
-
-        def silent(empty: Array, thin: Array) -> Array:
-            """So many days hold no call at all, and so many no more than strays."""
-            missed = (empty * rate >= MISSED_CALLS) | (thin * rate >= np.maximum(1.5 * strays, MISSED_CALLS))
-            return np.asarray(missed & (counts >= limit("swap_calls")))
-
-        end = ledger.span - 1
-        self.ends, self.begins = silent(end - self.last, end - self.late), silent(self.first, self.early)
+        self.numbers, self.first, self.last = node[starts], day[starts], day[starts + counts - 1]
+        self.ends, self.begins = np.zeros((2, len(starts)), bool)
+        for share in np.linspace(0, limit("swap_stray_share"), 4):
+            # Set so many calls aside at each end, and ask whether their days should have held many more.
+            strays = (counts * share).astype(int)
+            self.early, self.late = day[starts + strays], day[starts + counts - 1 - strays]
+            rate = (counts - 2 * strays) / (self.late - self.early + 1) * (counts >= limit("swap_calls"))
+            many = np.maximum(1.5 * strays + 2 * np.sqrt(strays), MISSED_CALLS)
+            self.ends |= (ledger.span - 1 - self.late) * rate >= many
+            self.begins |= self.early * rate >= many
         self.examined = int(self.ends.sum()) * int(self.begins.sum())
 
     def candidates(self) -> list[tuple[int, int]]:
@@ -102,7 +100,10 @@ class Turnover:
         new = new[np.argsort(contact[new], kind="stable")]
         low, high = contact[new].searchsorted(contact[old]), contact[new].searchsorted(contact[old], "right")
         rivals = np.bincount(contact[old], minlength=1)[contact[old]]
-        matches = np.where((high - low) * rivals > CROWD, 0, high - low)
+        crowd = (high - low) * rivals
+        order = np.argsort(crowd)
+        too_many = crowd[order][np.cumsum((high - low)[order]) > COMPARISONS]
+        matches = (high - low) * (crowd < too_many[0] if len(too_many) else 1)
         olds, news = np.repeat(index[old], matches), index[new[spread(low, matches)]]
         soon = self.first[news] - self.last[olds] <= limit("swap_gap_days")
         in_turn = (olds != news) & (self.late[olds] <= self.early[news]) & soon

@@ -6,7 +6,7 @@ from datetime import date
 
 import numpy as np
 
-from casewise.analysis.signals.chance import count_surprise
+from casewise.analysis.signals.chance import Figure, count_surprise
 from casewise.analysis.signals.ledger import sort_together
 from casewise.analysis.signals.thresholds import limit
 from casewise.db.rollup import DAY, EPOCH, Array, group_starts, pair_key, split_key
@@ -21,6 +21,16 @@ ACTIVE_SECONDS = 8 * 3600
 """People use a place for part of the day only, which makes chance meetings likelier."""
 ROUTINE_RECORDS, ROUTINE_SHARE = 30, 1 / 4
 """A cell with this much of a subject's records is their home or workplace."""
+WORTH_SCREENING = 200
+"""Fewer pairs than this are quicker to judge one by one."""
+SCREEN_SUBJECTS, SCREEN_ENTRIES = 2000, 1_000_000
+"""The most subjects, and subjects times cells, in the matrix that screens pairs."""
+
+
+def beyond_chance(days: Figure, expected: Figure) -> Array:
+    """A first hurdle, which more days or a lower expectation never make harder."""
+    enough = days >= np.maximum(limit("meeting_days"), 2 * expected)
+    return np.asarray(enough & (count_surprise(days, expected) >= 2))
 
 
 def load_visits(case: CaseScope, period: Period, through: int | None = None) -> Array:
@@ -96,6 +106,23 @@ class Haunts:
         daily = ours / (last[a] - first[a] + 1) * theirs / (last[b] - first[b] + 1)
         return np.asarray(overlap * daily * 2 * limit("meeting_seconds") / ACTIVE_SECONDS)
 
+    def least_expected(self, a: Array, b: Array, crowded: Array) -> Array:
+        """For many pairs at once, no more than `expected` sums to over the cells that are not busy for them."""
+        subjects = np.union1d(a, b)
+        if not 0 < len(subjects) <= SCREEN_SUBJECTS:
+            return np.zeros(len(a))
+        own, cell = split_key(self._keys)
+        # A cell can be busy for a pair only if one of them uses it enough to make it busy with their own double.
+        light = np.isin(own, subjects) & ~crowded[cell] & (self.expected(own, own, self._records, self._records) < 1)
+        own, cell, records = own[light], cell[light], self._records[light]
+        column = np.empty(len(crowded), int)
+        column[np.argsort(-np.bincount(cell, minlength=len(crowded)), kind="stable")] = np.arange(len(crowded))
+        matrix = np.zeros((len(subjects), min(len(crowded), SCREEN_ENTRIES // len(subjects))), np.float32)
+        fits = column[cell] < matrix.shape[1]
+        matrix[subjects.searchsorted(own[fits]), column[cell[fits]]] = records[fits]
+        products = (matrix @ matrix.T)[subjects.searchsorted(a), subjects.searchsorted(b)]
+        return self.expected(a, b, products.astype(float), np.ones(len(a)))
+
 
 class Coincidences:
     """Every two records of different subjects that are close in time on one cell."""
@@ -117,7 +144,8 @@ class Coincidences:
 
         pair, cell = pair_key(self._own[ours], self._own[theirs]), self._cell[ours]
         day = np.minimum(self._local[ours], self._local[theirs]) // DAY
-        order = np.lexsort((day, cell, pair))
+        day -= day.min() if len(day) else 0
+        order = sort_together(self._own[ours], self._own[theirs], cell, day, np.arange(len(day)))[-1]
         self._ours, self._theirs, self._pair = ours[order], theirs[order], pair[order]
         cell, day = cell[order], day[order]
         # A spot is one pair on one cell.
@@ -135,20 +163,20 @@ class Coincidences:
         key = np.append(key, np.full(THRONG + 1, 2**62 + window, np.int64))
         at = np.flatnonzero(np.diff(key[: len(order)]) <= window)
         at = at[key[at + THRONG + 1] - window > key[at]]
-        found = []
+        found, own = [], self._own[order]
         for lag in range(1, THRONG + 1):
             at = at[key[at + lag] - window <= key[at]]
-            first, second = order[at], order[at + lag]
-            found.append(np.stack([first, second])[:, self._own[first] != self._own[second]])
+            strangers = at[own[at] != own[at + lag]]
+            found.append(order[np.stack([strangers, strangers + lag])])
         first, second = np.concatenate(found, axis=1)
-        x, y = self._visits[first], self._visits[second]
+        x, y = self._visits.take(first), self._visits.take(second)
         # A call between the two is no meeting, and some files give both of its ends the caller's cell.
         apart = (x["other"] != y["own"]) & (y["other"] != x["own"]) & (x["cell"] == y["cell"])
         lower = x["own"] < y["own"]
         return np.where(lower, first, second)[apart], np.where(lower, second, first)[apart]
 
-    def companies(self, fewest_days: int = 0, among: tuple[list[int], list[int]] = ([], [])) -> Iterator[Company]:
-        """Pairs with so many days off busy cells, and a subject from each list. An empty list does not restrict."""
+    def companies(self, among: tuple[list[int], list[int]] = ([], []), *, likely: bool = False) -> Iterator[Company]:
+        """Pairs with a subject from each list, if it is not empty. `likely` skips some that are not beyond chance."""
         if not len(self._spots):
             return
         haunts, (a, b) = Haunts(self._own, self._cell, self._local), split_key(self._pair[self._spots])
@@ -157,7 +185,12 @@ class Coincidences:
         firsts = group_starts(a, b)
         ends, a, b = np.append(firsts[1:], len(a)), a[firsts], b[firsts]
         (a1, b1), (a2, b2) = ([np.isin(side, listed) | (not listed) for side in (a, b)] for listed in among)
-        for i in np.flatnonzero((np.add.reduceat(days, firsts) >= fewest_days) & (a1 & b2 | b1 & a2)).tolist():
+        wanted, days = np.flatnonzero(a1 & b2 | b1 & a2), np.add.reduceat(days, firsts)
+        if likely:
+            wanted = wanted[beyond_chance(days[wanted], 0)]
+        if likely and len(wanted) > WORTH_SCREENING:
+            wanted = wanted[beyond_chance(days[wanted], haunts.least_expected(a[wanted], b[wanted], self._crowded))]
+        for i in wanted.tolist():
             yield self._company(int(a[i]), int(b[i]), slice(firsts[i], ends[i]), haunts)
 
     def _busy(self, cells: Array, observed: Array, expected: Array) -> Array:
