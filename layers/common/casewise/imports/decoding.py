@@ -26,13 +26,7 @@ def encoding_of(path: Path) -> str:
             pass
         if b"\0" in sample:
             sample += file.read(len(sample) % 2)
-    found = from_bytes(sample, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False)
-    # Rows of digits say little about a language, so of the encodings that fit, the strictest is taken.
-    fitting = {name for match in found for name in match.could_be_from_charset}
-    for encoding in ENCODINGS:
-        if encoding in fitting and (b"\0" in sample and sample.count(0) > len(sample) / 50) == ("16" in encoding):
-            return encoding
-    if best := found.best():
+    if best := from_bytes(sample, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False).best():
         return best.encoding
     raise _undecodable()
 

@@ -13,7 +13,7 @@ from casewise.imports.reading import SHOWN_ROWS, Reading
 from casewise.imports.staging import RowReader, Staging, derive
 from casewise.imports.times import MINUTE, WHOLE_DAY, Times
 
-# With this many rows and not one of them past the minute, a program has zeroed the seconds.
+# With this many times and not one of them past the minute, a program has zeroed the seconds.
 ENOUGH_TO_TELL = 10
 
 
@@ -73,7 +73,7 @@ def _describe(tx: CaseScope, ledger: Ledger, reading: Reading) -> bool:
     found.owners = tx.values("select own from staged group by 1 order by count(*) desc, 1 limit 20")
     found.sample = [_understood(tx, ledger, row) for row in tx.rows(f"select * from staged limit {SHOWN_ROWS}")]
     typed = any(section.sheet.typed for section in reading.sections)
-    return not whole["seconds"] and (typed or found.rows_read >= ENOUGH_TO_TELL)
+    return not whole["seconds"] and (typed or tx.value("select count(distinct at) from staged") >= ENOUGH_TO_TELL)
 
 
 def _understood(tx: CaseScope, ledger: Ledger, row: dict[str, Any]) -> dict[str, str]:
