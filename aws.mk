@@ -4,10 +4,11 @@ export SAM_CLI_TELEMETRY := 0
 PROGRAM := .venv/bin/python -m scripts.programs
 SAM := .tools/sam/bin/sam
 OFFLINE := AWS_EC2_METADATA_DISABLED=true AWS_ACCESS_KEY_ID=testing AWS_SECRET_ACCESS_KEY=testing AWS_DEFAULT_REGION=us-east-1
-STORAGE_TESTS := tests/test_cases.py tests/test_continuous.py tests/imports/test_first.py tests/tools/test_sql.py \
-	tests/tools/test_search.py tests/aws/test_backup.py
+STORAGE_TESTS := tests/storage tests/test_cases.py tests/test_continuous.py tests/imports/test_overlap.py \
+	tests/agent/test_lease.py tests/insight/test_sessions.py tests/insight/test_cleanup.py \
+	tests/tools/test_sql.py tests/tools/test_search.py tests/aws/test_backup.py
 
-.PHONY: sam lambda-build lambda-test deploy
+.PHONY: sam lambda-build lambda-test stage deploy
 
 sam: setup
 	$(PROGRAM) sam
@@ -26,5 +27,8 @@ lambda-test: lambda-build
 	folder=$$($(PROGRAM) postgres15) && PATH="$$folder:$$PATH" .venv/bin/pytest -q -p tests.aws.pooled $(STORAGE_TESTS)
 	folder=$$($(PROGRAM) postgres18) && PATH="$$folder:$$PATH" .venv/bin/pytest -q $(STORAGE_TESTS)
 
-deploy: web lambda-build
+stage:
+	$(if $(STAGE),,$(error Name a stage of samconfig.toml, as in `make deploy STAGE=dev`))
+
+deploy: stage web lambda-build
 	.venv/bin/python -m scripts.deploy "$(STAGE)"

@@ -24,8 +24,8 @@ auth_type = scram-sha-256
 auth_file = users
 stats_users = {user}
 pool_mode = transaction
-; Few, and taken in turn, so that a client meets the session that another left.
-default_pool_size = 8
+; Taken in turn, so that a client meets the session that another left.
+default_pool_size = 20
 server_round_robin = 1
 max_client_conn = 500
 """
