@@ -85,6 +85,16 @@ def test_a_pinned_source_opens_the_same_records_after_later_imports(case):
     assert len(meeting_records(case.scope, Source(records="meetings", dates=["2024-02-28"]))) == 2
 
 
+def test_an_undone_import_takes_its_meetings_with_it(case):
+    case.add_calls(visits(A, 0))
+    second = case.add_calls(visits(B, 5), "second.csv")
+    assert case.get("/meetings")["total"] == 1
+
+    case.post(f"/imports/{second['id']}/undo")
+
+    assert case.get("/meetings")["total"] == 0
+
+
 def test_the_track_tools_give_handles_times_and_cells(case):
     case.add_calls(visits(A, 0) + visits(B, 5))
 

@@ -189,6 +189,9 @@ def _judge(
     total, funding = _total(paid), _relayed(paid, receipts)
     if total < limit("money_total"):
         return None
+    # Among many small payments, a few always happen to resemble a receipt.
+    if 2 * _total(list(funding)) < total and _total(list(funding)) < limit("money_total") * len(funding):
+        funding = {}
     usual = _usual_receipt(case, payer, payee, period)
     typical = float(_total(list(funding) or paid)) / len(funding or paid)
     outsized = typical >= limit("money_ratio") * float(usual["median"] or 0)
