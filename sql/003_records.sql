@@ -37,7 +37,7 @@ create table import_progress (
 );
 call confine_to_case('import_progress');
 
--- The large tables have one foreign key, as each costs seconds per million rows. Parties are never deleted.
+-- A foreign key costs seconds per million rows. Parties are never deleted, and a trigger cascades to the largest table.
 create table call_record (
     case_id    bigint not null,
     started_at timestamptz not null,
@@ -54,8 +54,7 @@ create table call_record (
     grain      smallint not null default 0,
     device     text collate "C",
     sim        text collate "C",
-    primary key (case_id, import_no, sheet, row_no, own),
-    foreign key (case_id, import_no) references import_file (case_id, no) on delete cascade
+    primary key (case_id, import_no, sheet, row_no, own)
 );
 create index idx_call_pair on call_record (case_id, own, other, started_at);
 call confine_to_case('call_record');
@@ -64,6 +63,17 @@ comment on column call_record.dialled is 'The short number that the file holds, 
 comment on column call_record.direction is '0 unknown, 1 outgoing, 2 incoming';
 comment on column call_record.sheet is 'Index into import_file.sheets, from 0';
 comment on column call_record.grain is 'The file gave the time to the 0 second, 1 minute or 2 day';
+
+create function delete_calls() returns trigger
+    language plpgsql security definer set search_path = pg_catalog, public, pg_temp as $$
+begin
+    delete from call_record
+    where case_id = any(array(select distinct case_id from gone))
+      and (case_id, import_no) in (select case_id, no from gone);
+    return null;
+end $$;
+create trigger delete_calls after delete on import_file referencing old table as gone
+    for each statement execute function delete_calls();
 
 -- Rows that repeat an earlier file's. They count if that import is undone.
 create table call_repeat (

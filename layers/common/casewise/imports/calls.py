@@ -107,7 +107,7 @@ def _towers(section: Section) -> Callable[[list[str]], str | None]:
         return "|".join(parts)
 
     towers = section.reader(cell_at, tower)
-    return lambda cells: towers[written(cells)]
+    return (lambda cells: towers[cells[cell_at]]) if area_at < 0 else (lambda cells: towers[written(cells)])
 
 
 def _own_and_other(section: Section, staging: Staging, number: Callable[[str], str]) -> Sides:

@@ -9,7 +9,9 @@ from charset_normalizer import from_bytes
 
 from casewise.imports.options import Unreadable, named
 
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+# Any short text of even length passes for these, so they are offered only where there are NUL bytes.
+UNMARKED = ["utf_16_le", "utf_16_be"]
 SAMPLE = 64 * 1024
 
 
@@ -26,7 +28,8 @@ def encoding_of(path: Path) -> str:
             pass
         if b"\0" in sample:
             sample += file.read(len(sample) % 2)
-    if best := from_bytes(sample, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False).best():
+    encodings = ENCODINGS + UNMARKED * (b"\0" in sample)
+    if best := from_bytes(sample, cp_isolation=encodings, threshold=1.0, preemptive_behaviour=False).best():
         return best.encoding
     raise _undecodable()
 

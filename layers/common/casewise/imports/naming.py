@@ -82,35 +82,40 @@ def claim_from_records(tx: CaseScope, table: Holdable, no: int) -> None:
         f"""
         insert into name_claim (case_id, import_no, rank, person_no, {table}_no, name, folded)
         select distinct %(case_id)s::bigint, %(no)s::int, {RECORDED}, person_no, no, mention.name, folded
-        from mention join numbered using (number) join alone using (no) join staged_name on staged_name.name = mention.name
+        from mention join numbered using (number) join alone using (no)
+        join staged_name on staged_name.name = mention.name
         """,
         no=no,
     )
-    # A name beside no number belongs to nobody that can be told, but it must not reach a model either.
-    loose = tx.values(
-        """
-        select distinct folded from staged_name s
-        where not exists (select from mention m where m.name = s.name and m.number <> '')
-          and not exists (select from known_name k where k.case_id = %(case_id)s and k.folded = s.folded)
-        """
-    )
-    _know_loose_names(tx, loose)
+    _claim_loose_names(tx, no)
     note_affected(tx, no)
     settle(tx)
 
 
-def _know_loose_names(tx: CaseScope, folded: list[str]) -> None:
+def _claim_loose_names(tx: CaseScope, no: int) -> None:
+    """A name beside no number must not reach a model either, so it gets a person who holds nothing."""
     tx.rows(
-        """
-        with loose as (select %(last)s + at as no, folded from unnest(%(folded)s::text[]) with ordinality l (folded, at)),
-        people as (
-            insert into person (case_id, no, name)
-            select %(case_id)s, no, min(name) from loose join staged_name using (folded) group by no
+        f"""
+        with loose as (
+            select name, folded,
+                   coalesce(person_no, %(last)s + row_number() over (partition by person_no is null order by folded))
+                   as person_no
+            from (
+                select folded, min(name) as name from mention join staged_name using (name) where number = '' group by 1
+            ) named left join (
+                select folded, min(person_no) filter (where phone_no is null and account_no is null) as person_no,
+                       true as known
+                from name_claim where case_id = %(case_id)s and rank = {RECORDED} group by 1
+            ) earlier using (folded)
+            where person_no is not null or known is null
+        ), people as (
+            insert into person (case_id, no) select %(case_id)s, person_no from loose where person_no > %(last)s
         )
-        insert into known_name (case_id, person_no, folded) select %(case_id)s, no, folded from loose
+        insert into name_claim (case_id, import_no, rank, person_no, name, folded)
+        select %(case_id)s, %(no)s, {RECORDED}, person_no, name, folded from loose
         """,
         last=last_no(tx, "person"),
-        folded=folded,
+        no=no,
     )
 
 
@@ -161,7 +166,8 @@ def settle(tx: CaseScope) -> None:
     tx.rows(
         """
         delete from known_name k
-        where case_id = %(case_id)s and person_no in (select person_no from touched) and folded in (select folded from held)
+        where case_id = %(case_id)s and person_no in (select person_no from touched)
+          and folded in (select folded from held)
           and not exists (select from held where holder = k.person_no and held.folded = k.folded)
         """
     )
@@ -172,7 +178,8 @@ def _name_people(tx: CaseScope) -> None:
     tx.rows(
         f"""
         update person p set name = best.name,
-            tag = case when p.tagged_by = 'file' or (p.tagged_by is null and p.tag is null) then best.tag else p.tag end,
+            tag = case when p.tagged_by = 'file' or (p.tagged_by is null and p.tag is null) then best.tag
+                  else p.tag end,
             tagged_by = coalesce(p.tagged_by, case when p.tag is null and best.tag is not null then 'file' end)
         from (
             select distinct on (t.person_no) t.person_no, h.name, min(h.tag) over (partition by t.person_no) as tag

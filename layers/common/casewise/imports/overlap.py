@@ -129,7 +129,8 @@ def recount(tx: CaseScope, ledger: Ledger, no: int) -> tuple[int, int]:
         f"""
         select count(*) filter (where counts) as stored, count(*) filter (where not counts) as duplicates from (
             select bool_or(counts) as counts from (
-                select sheet, row_no, true as counts from {ledger.table} where case_id = %(case_id)s and import_no = %(no)s
+                select sheet, row_no, true as counts from {ledger.table}
+                where case_id = %(case_id)s and import_no = %(no)s
                 union all
                 select sheet, row_no, false from {ledger.repeats} where case_id = %(case_id)s and import_no = %(no)s
             ) sides group by sheet, row_no

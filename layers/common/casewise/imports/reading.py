@@ -20,9 +20,9 @@ from casewise.imports.staging import RowReader
 BATCH = 10_000
 SHOWN_PROBLEMS, SHOWN_ROWS = 100, 10
 TOTAL = re.compile(
-    r"[-=*#\s]*(?:(?:\w{0,4}[合总小累]计|汇总|共\s*计?\s*[0-9]|总[笔条次记金时]|第\s*[0-9]+\s*页|制表|打印|导出|说明|备?注\s*:"
-    r"|温馨提示|以[上下]|数据来源|查询时间)|(?:(?:grand |sub-?)?totals?|sum|page|notes?|source|generated|exported|printed"
-    r"|end of|\(?[0-9]+ (?:rows|records))\b)|#",
+    r"[-=*#\s]*(?:(?:\w{0,4}[合总小累]计|汇总|共\s*计?\s*[0-9]|总[笔条次记金时]|第\s*[0-9]+\s*页|制表|打印|导出|说明"
+    r"|备?注\s*:|温馨提示|以[上下]|数据来源|查询时间)|(?:(?:grand |sub-?)?totals?|sum|page|notes?|source|generated"
+    r"|exported|printed|end of|\(?[0-9]+ (?:rows|records))\b)|#",
     re.IGNORECASE,
 )
 TIMED = re.compile(r"[0-9][-/.月][0-9]{1,2}.*[0-9]:[0-9]{2}")
@@ -145,7 +145,7 @@ class Reading:
     def _unknown_layout(self, name: str, head: list[Row]) -> Unreadable:
         kind, mapping = self.options.kind, self.options.mapping or {}
         at = max(
-            range(len(head)),
+            [at for at, (_, cells) in enumerate(head) if not any(map(TIMED.search, cells))] or [0],
             key=lambda at: (len(candidates(kind, head[at][1], mapping)), min(sum(map(bool, head[at][1])), 3)),
         )
         titles = head[at][1]

@@ -23,7 +23,7 @@ def import_records(tx: CaseScope, import_id: int, reading: Reading) -> None:
 
     def begin(section: Section) -> RowReader:
         clocks.append(Times(section))
-        return (calls if ledger is CALLS else transfers).row_reader(section, staging, clocks[-1])
+        return (calls.row_reader if ledger is CALLS else transfers.row_reader)(section, staging, clocks[-1])
 
     reading.walk(begin, staging.flush)
     for clock in clocks:

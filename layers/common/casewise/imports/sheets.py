@@ -119,9 +119,11 @@ def _workbook(path: Path, *, zipped: bool) -> Iterator[Sheet]:
     try:
         if zipped:
             _check_extent(path)
-        with path.open("rb") as file, CalamineWorkbook.from_filelike(file, load_merged_cells=False) as book:
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             for about in book.sheets_metadata:
-                if about.typ == SheetTypeEnum.WorkSheet and (sheet := book.get_sheet_by_name(about.name)).end:
+                if about.typ != SheetTypeEnum.WorkSheet:
+                    continue
+                if (sheet := book.get_sheet_by_name(about.name, load_merged_cells=False)).end:
                     yield Sheet(about.name, partial(_cells, sheet), sheet.total_height + 1, typed=True)
     except (CalamineError, zipfile.BadZipFile, RuntimeError):
         raise Unreadable(

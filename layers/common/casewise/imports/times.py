@@ -29,6 +29,7 @@ CLOCK = re.compile(
     rf" ?(?P<zone>(?:z|utc|gmt)? ?(?:{OFFSET})?)$",
     re.IGNORECASE,
 )
+PLAIN_CLOCK = re.compile(r"(?:[01]?[0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]")
 DOTTED_CLOCK = re.compile(r"(?<=[0-9] )([0-9]{1,2})[.-]([0-9]{2})[.-]([0-9]{2})$")
 COMPACT = re.compile(r"((?:19|20)[0-9]{6})[T _-]?([0-9]{2})([0-9]{2})([0-9]{2})?(?:[0-9]{3})?(Z|[+-][0-9:]+)?")
 WEEKDAY = re.compile(r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?:星期|周)[一二三四五六日天]|\bat\b|(?<=[0-9])t$")
@@ -123,7 +124,7 @@ class Times:
         self.order: str | None = section.options.date_order
         self.undated_months: set[int] = set()
         self.days = Memo(self._day)
-        self.offsets = Memo(self._offset_at)
+        self.offsets = Memo(self._offset_all_day)
         self.zone = ZoneInfo(section.timezone)
         self.stated = self._stated_offset()
         # Only spellings that were read in full once, so a hit needs no further check.
@@ -137,7 +138,7 @@ class Times:
         dated = next((name for name in present if any(map(_has_date, first[name]))), None)
         dated = dated or ("date" if "date" in present and "start" not in section.mapping else present[0])
         at = section.at(dated)
-        if not any(re.search(r"[1-9]", (CLOCK.search(text) or [""])[0]) or len(text) > 8 and text.isdigit()
+        if not any(re.search(r"[1-9]", (CLOCK.search(text) or [""])[0]) or (len(text) > 8 and text.isdigit())
                    for text in first[dated]):  # fmt: skip
             for name in present:
                 if name != dated and any(_is_clock(text) or CLOCK.search(text) for text in first[name]):
@@ -156,10 +157,15 @@ class Times:
         section.note(f"The file states that its times are in {section.timezone}.")
         return offset
 
-    def _offset_at(self, quarter: int) -> int:
+    def _offset_at(self, local: int) -> int:
         if self.stated is not None:
             return self.stated
-        return int((self.zone.utcoffset(EPOCH + timedelta(seconds=quarter * 900)) or timedelta()).total_seconds())
+        return int((self.zone.utcoffset(EPOCH + timedelta(seconds=local)) or timedelta()).total_seconds())
+
+    def _offset_all_day(self, midnight: int) -> int | None:
+        """None on a day when the clocks change."""
+        offset = self._offset_at(midnight)
+        return offset if offset == self._offset_at(midnight + DAY) else None
 
     def _day(self, text: str) -> int:
         year = self.section.options.year
@@ -242,10 +248,15 @@ class Times:
                 try:
                     midnight, clock = known_days[head], known_clocks[tail]
                 except KeyError:
-                    midnight, clock = dates.read(cell)
+                    if head in known_days and PLAIN_CLOCK.fullmatch(tail):
+                        seconds = int(tail[:-6]) * 3600 + int(tail[-5:-3]) * 60 + int(tail[-2:])
+                        midnight, clock = known_days[head], known_clocks.setdefault(tail, (seconds, SECOND, None))
+                    else:
+                        midnight, clock = dates.read(cell)
             seconds, grain, offset = clock
-            local = midnight + seconds
-            return local - (offsets[local // 900] if offset is None else offset), grain
+            if offset is None and (offset := offsets[midnight]) is None:
+                offset = self._offset_at(midnight + seconds)
+            return midnight + seconds - offset, grain
 
         return read
 

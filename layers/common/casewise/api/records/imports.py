@@ -14,7 +14,7 @@ from casewise.domain.logs import log_failure
 from casewise.domain.types import Id, Model, Page, PageRequest, parse_id
 from casewise.domain.validation import explain
 from casewise.imports import receipts
-from casewise.imports.options import Kind, Choices, Options, known_titles
+from casewise.imports.options import Choices, Kind, Options, known_titles
 from casewise.imports.receipts import Receipt
 from casewise.imports.run import run_uploaded
 from casewise.imports.storage import Bucket, download_url, keep, key_of, store
