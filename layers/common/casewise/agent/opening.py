@@ -9,7 +9,7 @@ from casewise.agent.lease import Lease, busy, free_expired
 from casewise.agent.loop import Check, Loop
 from casewise.agent.run import Run, Sink
 from casewise.agent.turn import Turn
-from casewise.catalog.assembler import assemble, endpoint_for
+from casewise.catalog.assembler import assemble
 from casewise.db import messages
 from casewise.db.messages import Draft, MessageType
 from casewise.db.redaction import redact
@@ -43,7 +43,7 @@ class Manner:
 
 def _state(ref: SessionRef) -> dict[str, Any]:
     sql = f"""
-        select s.agent_row_id, s.model_name, s.language, s.sys_prompt, s.guests, s.equipped, s.last_seq, s.last_row,
+        select s.agent_row_id, s.model_id, s.model_name, s.language, s.sys_prompt, s.guests, s.equipped, s.last_seq, s.last_row,
                s.status, s.lease_until < now() as expired, last.status as last_status, last.message_type as last_type,
                last.content_type as last_content,
                (select id from {ref.store.message} where {ITS} and role = 'assistant' and message_type = 'first_round'
@@ -86,9 +86,10 @@ def open_run(ref: SessionRef, manner: Manner, message: str | None, sink: Sink, d
     state = _state(ref)
     guests = [Party.model_validate(guest) for guest in state["guests"]]
     question = _question(ref, manner, state, (message or "").strip(), guests)
-    endpoint = endpoint_for(state["model_name"])
+    kept = (state["model_id"], state["model_name"]) if state["model_name"] else None
+    assembly = assemble(ref.case, state["agent_row_id"], kept=kept).present()
+    endpoint = assembly.model.endpoint() if assembly.model else None
     if endpoint:
-        assembly = assemble(ref.case, state["agent_row_id"])
         history = messages.history(ref, endpoint.window * CHARACTERS_PER_TOKEN) if state["last_seq"] else []
         earlier = [{"role": "system", "content": state["sys_prompt"]}, *history, *question.transcript]
 

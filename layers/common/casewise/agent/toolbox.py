@@ -1,5 +1,6 @@
 """A run's tools: which are offered, and what the model and the analyst see of each call."""
 
+import time
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -8,7 +9,6 @@ from pydantic_core import from_json, to_json
 from casewise.agent.run import Run
 from casewise.catalog.assembler import Assembly
 from casewise.catalog.executor import Caller, Outcome, execute
-from casewise.domain.errors import ToolRefusal
 from casewise.domain.facts import Column, Row, Table
 from casewise.domain.handles import handles_in
 from casewise.model.reply import ToolCall, is_json_object
@@ -16,24 +16,25 @@ from casewise.model.reply import ToolCall, is_json_object
 AT_ONCE = 4
 
 
-class Toolbox:
+class Toolbox(Caller):
     def __init__(self, run: Run, assembly: Assembly) -> None:
-        self.run, self.assembly = run, assembly
-        ref = run.lease.ref
-        self.caller = Caller(ref.case, self, assembly.agent_id, ref.id, run.facts.guests)
+        super().__init__(run.lease.ref.case, assembly, run.lease.ref.id, run.facts.guests)
+        self.run = run
 
     def definitions(self) -> list[dict[str, Any]]:
-        return [tool.definition() for tool in self.assembly.offered(self.run.equipped)]
+        return self.assembly.definitions(self.run.equipped)
 
     def row(self, row_id: str) -> tuple[list[Column], Row] | None:
         cited = self.run.facts.rows.get(row_id)
         return (cited.shown.table.columns, cited.row) if cited else None
 
     def equip(self, groups: list[str]) -> list[str]:
-        if not set(groups) <= {"base", *self.assembly.groups}:
-            raise ToolRefusal("ungranted", f"This agent's groups are: {', '.join(self.assembly.groups) or 'none'}.")
+        codes = super().equip(groups)
         self.run.equipped = sorted(set(groups))
-        return [tool.code for tool in self.assembly.offered(self.run.equipped)]
+        return codes
+
+    def stopped(self) -> bool:
+        return bool(self.run.stop.reason) or time.monotonic() >= self.run.deadline
 
     def answer(self, calls: list[ToolCall]) -> None:
         """Runs a round's calls side by side, and saves each result in the order of the calls."""
@@ -49,7 +50,7 @@ class Toolbox:
 
     def _execute(self, call: ToolCall) -> Outcome:
         self.run.check_stop()
-        return execute(self.caller, call.name, call.arguments)
+        return execute(self, call.name, call.arguments)
 
     def _record(self, call: ToolCall, outcome: Outcome) -> None:
         run, result = self.run, outcome.result

@@ -1,96 +1,161 @@
-"""Resolves an agent's tools and model from the database, for runs and for previews alike."""
+"""Resolves an agent's tools and model in one statement, for runs, previews and each single call alike."""
 
 from dataclasses import dataclass
 from typing import Any
 
+from casewise.catalog.endpoints import ModelChoice, choose
+from casewise.catalog.ladder import Effect, Rule, matching
 from casewise.db.scope import Db
-from casewise.db.secrets import default_model_key
-from casewise.domain.errors import NotFound
-from casewise.domain.settings import settings
-from casewise.model.endpoint import Endpoint
+from casewise.domain.errors import NotFound, ToolRefusal
 from casewise.tools.registry import implemented
 
-INSIGHT_AGENT = 2
+DEFAULT_AGENT, INSIGHT_AGENT = 1, 2
+ALWAYS_EQUIPPED = ("base", "mcp")
+REFUSALS = {
+    "unknown": "There is no such tool.",
+    "disabled": "An administrator has disabled this tool.",
+    "ungranted": "This agent may not use this tool.",
+    "denied": "A policy denies this tool.",
+    "definition_changed": "This tool's definition is new or has changed. It is off until an administrator accepts it.",
+}
+# The tools' columns are in the order of Standing's fields. Without an agent, every tool counts as granted.
+ASSEMBLE = """
+    select a.id, a.owner_id, a.start_groups, a.model_card_id, a.model_code, a.token_budget,
+        (select to_json(c) from model_card c where case
+            when coalesce(%(card)s::bigint, a.model_card_id) is null then c.is_default
+            else c.id = coalesce(%(card)s::bigint, a.model_card_id) end) as card,
+        (select json_agg(json_build_array(id, agent_id, tool, effect)) from tool_policy
+         where agent_id is null or agent_id = %(agent)s) as rules,
+        (select json_agg(json_build_array(
+            t.code, t.tool_group, t.description, t.arguments, t.sort, t.enabled, s.enabled is not false,
+            t.server_id, coalesce(t.definition, t.listed), t.listed is not null, t.accepted,
+            case
+                when t.code = 'load_skill' then exists (select from agent_skill_bind where agent_id = a.id)
+                when t.code = 'search_knowledge' then exists (select from agent_knowledge_bind where agent_id = a.id)
+                else coalesce(
+                    t.tool_group = 'base' and a.id is not null
+                    or t.server_id is null and (a.all_tools or t.tool_group = any(a.tool_groups))
+                    or t.server_id in (select server_id from agent_mcp_bind where agent_id = %(agent)s)
+                    or t.code in (
+                        select code from agent_tool_bind where agent_id = %(agent)s
+                        union all select code from agent_pack_bind join agent_tool_pack_item using (pack_id)
+                        where agent_id = %(agent)s
+                    ), false)
+            end or %(agent)s::bigint is null and case t.code
+                when 'load_skill' then exists (select from skill)
+                when 'search_knowledge' then exists (select from knowledge_base)
+                else true
+            end
+         ) order by t.sort, t.code collate "C")
+         from agent_tool t left join mcp_server s on s.id = t.server_id
+         where %(code)s::text is null or t.code = %(code)s) as tools
+    from (select) as one left join agent a on a.id = %(agent)s
+"""
 
 
 @dataclass(frozen=True)
 class Standing:
     """Where one tool stands with one agent."""
 
+    rules: list[Rule]
+    """The policies about it, the deciding one first."""
     code: str
     group: str
-    description: str | None
+    own_description: str | None
+    own_arguments: dict[str, str] | None
+    sort: int
     enabled: bool
+    server_enabled: bool
+    server_id: int | None
+    remote: dict[str, Any] | None
+    listed: bool
+    accepted: bool
     granted: bool
 
     @property
-    def usable(self) -> bool:
-        return self.enabled and self.granted and self.code in implemented()
+    def implemented(self) -> bool:
+        return self.listed if self.server_id else self.code in implemented()
+
+    @property
+    def effect(self) -> Effect:
+        return self.rules[0].effect if self.rules else "APPROVAL" if self.server_id else "ALLOW"
+
+    @property
+    def obstacle(self) -> str | None:
+        """Why the tool is neither offered nor run: a key of REFUSALS."""
+        if not self.implemented:
+            return "unknown"
+        if not (self.enabled and self.server_enabled):
+            return "disabled"
+        if not self.granted:
+            return "ungranted"
+        if self.effect == "DENY":
+            return "denied"
+        return None if self.accepted else "definition_changed"
+
+    def original(self) -> tuple[str, dict[str, Any]]:
+        """The description and the input schema, as the code or the server has them."""
+        if self.remote:
+            return self.remote["description"], self.remote["inputSchema"]
+        tool = implemented().get(self.code)
+        return (tool.description, tool.input_schema) if tool else ("", {"type": "object", "properties": {}})
 
     def definition(self) -> dict[str, Any]:
-        tool = implemented()[self.code]
-        description = self.description or tool.description
-        return {
-            "type": "function",
-            "function": {"name": self.code, "description": description, "parameters": tool.input_schema},
-        }
-
-
-def standings(db: Db, agent_id: int | None, code: str | None = None) -> list[Standing]:
-    """Without an agent, as in a manual call, every tool counts as granted."""
-    rows = db.rows(
-        """
-        select t.code, t.tool_group as group, t.description, t.enabled,
-               %(agent)s::bigint is null or (a.id is not null and (
-                   t.tool_group = 'base' or a.all_tools or t.tool_group = any(a.tool_groups)
-                   or t.code in (select code from agent_tool_bind where agent_id = %(agent)s)
-                   or t.code in (select code from agent_pack_bind join agent_tool_pack_item using (pack_id)
-                                 where agent_id = %(agent)s)
-               )) as granted
-        from agent_tool t left join agent a on a.id = %(agent)s
-        where %(code)s::text is null or t.code = %(code)s
-        order by t.sort, t.code
-        """,
-        agent=agent_id,
-        code=code,
-    )
-    return [Standing(**row) for row in rows]
+        description, schema = self.original()
+        if own := self.own_arguments:
+            properties = {
+                name: field | {"description": own[name]} if name in own and isinstance(field, dict) else field
+                for name, field in schema.get("properties", {}).items()
+            }
+            schema = schema | {"properties": properties}
+        function = {"name": self.code, "description": self.own_description or description, "parameters": schema}
+        return {"type": "function", "function": function}
 
 
 @dataclass(frozen=True)
 class Assembly:
-    agent_id: int
-    tools: list[Standing]
+    agent_id: int | None
+    gone: bool
+    owner_id: str | None
+    standings: list[Standing]
     start_groups: list[str] | None
+    token_budget: int | None
+    model: ModelChoice | None
+
+    def present(self) -> "Assembly":
+        if self.gone:
+            raise NotFound("agentId: this agent no longer exists (智能体不存在).", code="AGENT_GONE")
+        return self
 
     @property
-    def groups(self) -> list[str]:
-        return sorted({tool.group for tool in self.tools} - {"base"})
+    def tools(self) -> list[Standing]:
+        return [tool for tool in self.standings if not tool.obstacle]
 
     def offered(self, equipped: list[str] | None = None) -> list[Standing]:
         groups = self.start_groups if equipped is None else equipped
-        return [tool for tool in self.tools if groups is None or tool.group == "base" or tool.group in groups]
+        return [tool for tool in self.tools if groups is None or tool.group in ALWAYS_EQUIPPED or tool.group in groups]
+
+    def definitions(self, equipped: list[str] | None = None) -> list[dict[str, Any]]:
+        return [tool.definition() for tool in self.offered(equipped)]
+
+    def equip(self, groups: list[str]) -> list[str]:
+        """The codes that these groups would offer."""
+        granted = {tool.group for tool in self.tools}.difference(ALWAYS_EQUIPPED)
+        if not set(groups) <= {"base", *granted}:
+            raise ToolRefusal("ungranted", f"This agent's groups are: {', '.join(sorted(granted)) or 'none'}.")
+        return [tool.code for tool in self.offered(groups)]
 
 
-def assemble(db: Db, agent_id: int) -> Assembly:
-    agent = db.row("select start_groups from agent where id = %(agent)s", agent=agent_id)
-    if agent is None:
-        raise NotFound("agentId: this agent no longer exists.", code="AGENT_GONE")
-    return Assembly(agent_id, [tool for tool in standings(db, agent_id) if tool.usable], agent["start_groups"])
-
-
-def endpoint_for(model_name: str | None) -> Endpoint | None:
-    """A session keeps its model. With no model named anywhere there is none, whatever keys are set."""
-    config = settings()
-    if not config.model:
-        return None
-    return Endpoint(
-        base_url=config.model_url,
-        api_key=default_model_key(),
-        model=model_name or config.model,
-        window=config.model_window,
-        max_output_tokens=min(config.max_output_tokens, config.model_window // 4),
-        max_tokens_field=config.max_tokens_field,
-        replay_reasoning=config.replay_reasoning,
-        idle_seconds=config.model_idle_seconds,
+def assemble(db: Db, agent_id: int | None, *, code: str | None = None, kept: tuple[int, str] | None = None) -> Assembly:
+    """`code` narrows it to one tool, or if empty to none. `kept` is the card (or 0) and the model of a session."""
+    (row,) = db.rows(ASSEMBLE, agent=agent_id, code=code, card=kept[0] if kept else None)
+    rules = [Rule(*rule) for rule in row["rules"] or ()]
+    return Assembly(
+        agent_id,
+        agent_id is not None and row["id"] is None,
+        row["owner_id"],
+        [Standing(matching(rules, tool[0]) if rules else [], *tool) for tool in row["tools"] or ()],
+        row["start_groups"],
+        row["token_budget"],
+        ModelChoice(*kept, row["card"]) if kept else choose(row["card"], row["model_card_id"], row["model_code"]),
     )

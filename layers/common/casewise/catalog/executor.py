@@ -1,33 +1,58 @@
 """The one way in which a tool runs. Every call is checked afresh and logged, refused ones too."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, Literal
 
 from pydantic import ValidationError
 
-from casewise.catalog.assembler import standings
+from casewise.catalog import call_log
+from casewise.catalog.assembler import REFUSALS, Assembly, assemble
 from casewise.db.redaction import redact
 from casewise.db.scope import CaseScope
 from casewise.domain import metrics
 from casewise.domain.errors import CallerError, ToolRefusal, Unavailable
-from casewise.domain.facts import Plain, Table
+from casewise.domain.facts import Column, Plain, Row, Table
 from casewise.domain.handles import Party
 from casewise.domain.logs import log_failure
 from casewise.domain.validation import explain
-from casewise.tools.registry import Result, RunContext, implemented
+from casewise.tools.registry import Result, Tool, implemented
 
-LOGGED_CHARACTERS = 20_000
+Decision = Literal["approved", "rejected", "expired"]
+NEEDS_APPROVAL = "needs_approval"
+UNAPPROVED = {
+    NEEDS_APPROVAL: "This call needs an analyst's approval, which can be given only in a run.",
+    "rejected": "The analyst did not approve this call, so it did not run. Do not ask for it again.",
+    "expired": "The approval of this call expired, so it did not run.",
+}
 
 
-@dataclass(frozen=True)
+@dataclass
 class Caller:
+    """Who calls, and the context that tools get. As it stands it is a person; a run extends it."""
+
     case: CaseScope
-    run: RunContext
-    agent_id: int | None = None
+    assembly: Assembly
     session_id: int | None = None
     guests: Sequence[Party] = ()
+
+    @property
+    def agent_id(self) -> int | None:
+        return self.assembly.agent_id
+
+    def usable(self) -> set[str]:
+        return {tool.code for tool in self.assembly.tools}
+
+    def row(self, row_id: str) -> tuple[list[Column], Row] | None:
+        return None
+
+    def equip(self, groups: list[str]) -> list[str]:
+        return self.assembly.equip(groups)
+
+    def stopped(self) -> bool:
+        return False
 
 
 @dataclass(frozen=True)
@@ -50,11 +75,11 @@ def refused(reason: str, message: str) -> Outcome:
     return Outcome(reason, Plain(data={"error": reason, "message": message}))
 
 
-def execute(caller: Caller, code: str, arguments: str) -> Outcome:
-    """`arguments` is JSON text. It is validated, and never repaired."""
+def execute(caller: Caller, code: str, arguments: str, decision: Decision | None = None) -> Outcome:
+    """`arguments` is JSON text. It is validated, and never repaired. `decision` is an analyst's, on this one call."""
     started = time.monotonic()
     try:
-        outcome = Outcome("ok", _run(caller, code, arguments))
+        outcome = Outcome("ok", _checked(caller, code, arguments, decision)())
     except ToolRefusal as refusal:
         outcome = refused(refusal.reason, refusal.message)
     except Unavailable:
@@ -64,40 +89,43 @@ def execute(caller: Caller, code: str, arguments: str) -> Outcome:
     except Exception as error:
         log_failure(error, tool=code)
         outcome = refused("failed", "The tool failed. Do not guess at its result.")
-    if not outcome.ok:
+    if not outcome.ok and outcome.reason not in UNAPPROVED:
         metrics.record("ToolFailures", 1)
-    caller.case.rows(
-        """
-        insert into tool_call_log (case_id, user_id, agent_id, session_id, code, input, outcome, result, millis)
-        values (%(case_id)s, %(user)s, %(agent)s, %(session)s, %(code)s, %(input)s, %(outcome)s, %(result)s, %(millis)s)
-        """,
-        user=caller.case.user.id,
-        agent=caller.agent_id,
-        session=caller.session_id,
-        code=code[:200],
-        input=arguments[:LOGGED_CHARACTERS],
-        outcome=outcome.reason,
-        result=outcome.result.model_dump_json(exclude_defaults=True)[:LOGGED_CHARACTERS],
-        millis=round((time.monotonic() - started) * 1000),
-    )
+    end = outcome.reason, outcome.result.model_dump_json(exclude_defaults=True)
+    millis = round((time.monotonic() - started) * 1000)
+    call_log.record(caller.case, caller.agent_id, caller.session_id, (code, arguments), end, millis)
     return outcome
 
 
-def _run(caller: Caller, code: str, arguments: str) -> Result:
-    standing = next(iter(standings(caller.case, caller.agent_id, code)), None)
-    tool = implemented().get(code)
-    if standing is None or tool is None:
-        raise ToolRefusal("unknown", "There is no such tool.")
-    if not standing.enabled:
-        raise ToolRefusal("disabled", "An administrator has disabled this tool.")
-    if not standing.granted:
-        raise ToolRefusal("ungranted", "This agent may not use this tool.")
-    try:
-        args = tool.arguments.model_validate_json(arguments)
-    except ValidationError as error:
-        raise ToolRefusal("invalid_arguments", explain(error)) from None
+def _checked(caller: Caller, code: str, arguments: str, decision: Decision | None) -> Callable[[], Result]:
+    """Approval comes last, so that nobody is asked about a call that could not run."""
+    if decision and decision != "approved":
+        raise ToolRefusal(decision, UNAPPROVED[decision])
+    standing = next(iter(assemble(caller.case, caller.agent_id, code=code).standings), None)
+    if standing is None:
+        raise ToolRefusal("unknown", REFUSALS["unknown"])
+    if obstacle := standing.obstacle:
+        raise ToolRefusal(obstacle, REFUSALS[obstacle])
+    work: Callable[[], Result]
+    if standing.server_id:
+        from casewise.catalog.mcp_calls import McpCall
+
+        call = McpCall(caller.case, caller.guests, standing, arguments, manual=caller.session_id is None)
+        work = partial(call.run, caller.stopped)
+    else:
+        tool = implemented()[code]
+        try:
+            work = partial(_run, caller, tool, tool.arguments.model_validate_json(arguments))
+        except ValidationError as error:
+            raise ToolRefusal("invalid_arguments", explain(error)) from None
+    if standing.effect == "APPROVAL" and not decision:
+        raise ToolRefusal(NEEDS_APPROVAL, UNAPPROVED[NEEDS_APPROVAL])
+    return work
+
+
+def _run(caller: Caller, tool: Tool, args: Any) -> Result:
     through = caller.case.last_import()
-    result = tool.function(caller.case, args, *[caller.run] * tool.needs_run)
+    result = tool.function(caller.case, args, *[caller] * tool.needs_run)
     if isinstance(result, Table):
         _redact_text(caller, result)
         _pin(result, through)

@@ -4,8 +4,11 @@ from datetime import datetime
 
 from pydantic import Field
 
-from casewise.catalog.assembler import INSIGHT_AGENT, endpoint_for
+from casewise.catalog import personas
+from casewise.catalog.assembler import INSIGHT_AGENT, assemble
+from casewise.catalog.endpoints import session_columns
 from casewise.db import sessions
+from casewise.db.redaction import redact
 from casewise.db.scope import CaseScope
 from casewise.db.sessions import INSIGHT, Scope
 from casewise.domain.contacts import Filters
@@ -40,18 +43,19 @@ def start(case: CaseScope, request: NewAnalysis) -> Started:
     existing = sessions.with_hash(case, INSIGHT, context_hash)
     if existing and request.reuse:
         return Started(session_id=existing, context=taken.context, existing_session_id=existing)
-    endpoint = endpoint_for(None)
+    persona = personas.override(case, case.language)
+    persona = persona and redact(case, [persona], taken.guests)[0]
     session_id = sessions.create(
         case,
         INSIGHT,
         facts,
         scope=request.scope,
         agent_row_id=INSIGHT_AGENT,
-        model_name=endpoint and endpoint.model,
         title=f"{TITLES[request.scope].say(case.language)} · {datetime.now(case.zone):%Y-%m-%d %H:%M}",
         context=taken.context.model_dump(mode="json"),
         context_hash=context_hash,
-        sys_prompt=prompt.build(taken, request.scope, case.language),
+        sys_prompt=prompt.build(taken, request.scope, case.language, persona),
         guests=[guest.model_dump() for guest in taken.guests],
+        **session_columns(assemble(case, INSIGHT_AGENT, code="").model),
     )
     return Started(session_id=session_id, context=taken.context, existing_session_id=existing)

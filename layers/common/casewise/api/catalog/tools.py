@@ -1,0 +1,100 @@
+"""The tool centre: definitions, previews, manual calls and the call log."""
+
+from typing import Any
+
+from pydantic import Field
+from pydantic_core import to_json
+
+from casewise.agent.facts import show
+from casewise.api.routing import Router
+from casewise.catalog import agents, call_log, tool_centre
+from casewise.catalog.assembler import assemble
+from casewise.catalog.call_log import CallQuery, LoggedCall, ToolRate
+from casewise.catalog.executor import Caller, execute
+from casewise.catalog.tool_centre import CatalogTool, Code, NewTool, ToolChange
+from casewise.db.scope import CaseScope, Db
+from casewise.domain.facts import Table
+from casewise.domain.types import Id, Input, Model, Page, User
+
+router = Router()
+
+
+class ManualCall(Input):
+    agent_id: Id | None = Field(default=None, description="Without it, the switch and the global policies apply")
+    input: dict[str, Any] = Field(default={})
+
+
+class ManualResult(Model):
+    ok: bool
+    result: dict[str, Any] = Field(description="A table, other data, or {error, message}. It holds handles")
+    text: str = Field(description="The result as a model reads it")
+
+
+@router.get("/api/ai/v1/tools")
+def list_tools(user: User) -> list[CatalogTool]:
+    return tool_centre.listed(Db())
+
+
+@router.post("/api/ai/v1/tools")
+def register_tool(admin: User, body: NewTool) -> CatalogTool:
+    tool_centre.register(Db(), body)
+    return read_tool(admin, body.code)
+
+
+@router.get("/api/ai/v1/tool-pool")
+def preview_pool(user: User) -> list[dict[str, Any]]:
+    """The definitions that an agent with every grant and no policy of its own would be offered."""
+    return assemble(Db(), None).definitions()
+
+
+@router.get("/api/ai/v1/tools/{code}")
+def read_tool(user: User, code: Code) -> CatalogTool:
+    return tool_centre.shown(tool_centre.standing(Db(), code))
+
+
+@router.get("/api/ai/v1/tools/{code}/definition")
+def preview_definition(user: User, code: Code) -> dict[str, Any]:
+    """As a provider receives it."""
+    return tool_centre.standing(Db(), code).definition()
+
+
+@router.patch("/api/ai/v1/tools/{code}")
+def change_tool(admin: User, code: Code, body: ToolChange) -> CatalogTool:
+    tool_centre.change(Db(), code, body)
+    return read_tool(admin, code)
+
+
+@router.delete("/api/ai/v1/tools/{code}")
+def delete_tool(admin: User, code: Code) -> None:
+    """Only a tool that is no longer implemented."""
+    tool_centre.delete(Db(), code)
+
+
+@router.post("/api/ai/v1/tools/{code}/execute")
+def execute_tool(case: CaseScope, code: Code, body: ManualCall) -> ManualResult:
+    """A refusal, or a need for approval, is an answer with ok false."""
+    if body.agent_id is not None:
+        agents.one(case, case.user, body.agent_id)
+    case.audit("tool.execute", tool=code)
+    outcome = execute(Caller(case, assemble(case, body.agent_id)), code, to_json(body.input).decode())
+    result = outcome.result
+    text = show(case, [result], "T")[0].as_text() if isinstance(result, Table) else to_json(result.data).decode()
+    return ManualResult(ok=outcome.ok, result=outcome.as_json(), text=text)
+
+
+@router.get("/api/ai/v1/tool-calls")
+def list_calls(case: CaseScope, query: CallQuery) -> Page[LoggedCall]:
+    """Newest first."""
+    case.audit("tool_log.read")
+    return call_log.listed(case, query)
+
+
+@router.get("/api/ai/v1/tool-rates")
+def rates_in_case(case: CaseScope) -> list[ToolRate]:
+    return call_log.rates(case)
+
+
+@router.get("/api/ai/v1/tool-rates/all")
+def rates_in_all_cases(admin: User) -> list[ToolRate]:
+    """Counts alone: nothing in them names a case, a user or an input."""
+    return call_log.rates(Db())

@@ -1,0 +1,145 @@
+"""Model cards: where a model lives, its key and its provider's settings."""
+
+import time
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from casewise.catalog import keys, rows
+from casewise.catalog.addresses import Address
+from casewise.catalog.endpoints import endpoint_of
+from casewise.catalog.keys import Key
+from casewise.db.scope import Db
+from casewise.domain.errors import CallerError, Conflict, RunFailure
+from casewise.domain.types import Id, Input, Model, Name, User
+from casewise.model.stop import Stop, Stopped
+
+TEST_SECONDS = 30
+TAKEN = "name: a model card has this name."
+TokensField = Literal["max_tokens", "max_completion_tokens"]
+Window = Annotated[int, Field(ge=2048, le=10_000_000)]
+OutputTokens = Annotated[int, Field(ge=16, le=1_000_000)]
+IdleSeconds = Annotated[float, Field(gt=0, le=600)]
+
+
+class ModelCard(Model):
+    id: Id
+    name: str
+    base_url: str | None = Field(description="For administrators only")
+    has_key: bool
+    model: str
+    window: int
+    max_output_tokens: int
+    max_tokens_field: TokensField
+    replay_reasoning: bool
+    idle_seconds: float
+    enabled: bool
+    is_default: bool
+
+
+class NewModelCard(Input):
+    name: Name
+    base_url: Address
+    api_key: Key | None = None
+    model: Name
+    window: Window = 32768
+    max_output_tokens: OutputTokens | None = Field(default=None, description="4,096, or a quarter of a small window")
+    max_tokens_field: TokensField = "max_tokens"
+    replay_reasoning: bool = False
+    idle_seconds: IdleSeconds = 120
+    enabled: bool = True
+    is_default: bool = False
+
+
+class ModelCardChange(Input):
+    name: Name | None = None
+    base_url: Address | None = None
+    api_key: Key | None = None
+    model: Name | None = None
+    window: Window | None = None
+    max_output_tokens: OutputTokens | None = None
+    max_tokens_field: TokensField | None = None
+    replay_reasoning: bool | None = None
+    idle_seconds: IdleSeconds | None = None
+    enabled: bool | None = None
+    is_default: bool | None = None
+
+
+class ConnectionTest(Model):
+    ok: bool
+    code: str
+    message: str
+    millis: int
+
+
+def listed(db: Db, user: User, card_id: int | None = None) -> list[ModelCard]:
+    found = db.rows("select * from model_card where id = coalesce(%(id)s, id) order by name", id=card_id)
+    hidden = {} if user.admin else {"base_url": None}
+    return [ModelCard.model_validate(row | hidden | {"has_key": bool(row["key_name"])}) for row in found]
+
+
+def one(db: Db, user: User, card_id: int) -> ModelCard:
+    return rows.only(listed(db, user, card_id), "model card")
+
+
+def _prepare(tx: Db, card: dict[str, Any]) -> None:
+    if card["max_output_tokens"] > card["window"] // 2:
+        raise CallerError("maxOutputTokens: at most half of the window, which also holds the prompt.")
+    if card["is_default"]:
+        tx.rows("update model_card set is_default = false where is_default and id <> %(id)s", id=card.get("id", 0))
+
+
+def _queue(tx: Db) -> None:
+    """Writers take turns, so that two cards made the default at once do not collide. Readers do not wait."""
+    tx.rows("lock table model_card in share row exclusive mode")
+
+
+def create(db: Db, new: NewModelCard) -> int:
+    card = dict(new) | {"max_output_tokens": new.max_output_tokens or min(4096, new.window // 4)}
+    with keys.stored(card.pop("api_key")) as key, rows.unique(TAKEN), db.transaction() as tx:
+        _queue(tx)
+        _prepare(tx, card)
+        return rows.insert(tx, "model_card", card | key)
+
+
+def change(db: Db, card_id: int, edit: ModelCardChange) -> None:
+    values = rows.given(edit)
+    with keys.stored(values.pop("api_key", None)) as key, rows.unique(TAKEN), db.transaction() as tx:
+        _queue(tx)
+        old = rows.locked(tx, "model_card", card_id, "model card")
+        keys.require_for_move(old["base_url"], edit.base_url or old["base_url"], old["key_name"], edit.api_key)
+        _prepare(tx, old | values)
+        rows.update(tx, "model_card", card_id, values | key)
+    if key:
+        keys.discard(old["key_name"])
+
+
+def delete(db: Db, card_id: int) -> None:
+    if using := db.value("select count(*) from agent where model_card_id = %(id)s", id=card_id):
+        raise Conflict(f"id: {using} agent(s) use this card. Disable it instead.", code="IN_USE")
+    keys.discard(rows.delete(db, "model_card", card_id, "model card")["key_name"])
+
+
+def try_out(db: Db, card_id: int) -> ConnectionTest:
+    """One short round, sent as a run would send it."""
+    from casewise.model.client import complete
+
+    card = rows.only(db.rows("select * from model_card where id = %(id)s", id=card_id), "model card")
+    started, code, message = time.monotonic(), "OK", "The model answered."
+    try:
+        complete(
+            endpoint_of(card, card["model"]),
+            [{"role": "user", "content": "Reply with the one word OK."}],
+            [],
+            on_text=lambda _: None,
+            on_thinking=lambda _: None,
+            deadline=started + TEST_SECONDS,
+            stop=Stop(),
+        )
+    except (RunFailure, Conflict) as failure:
+        code, message = failure.code, failure.message
+    except Stopped:
+        code, message = "MODEL_TIMEOUT", f"The model did not finish within {TEST_SECONDS} seconds."
+    return ConnectionTest(
+        ok=code == "OK", code=code, message=message, millis=round((time.monotonic() - started) * 1000)
+    )

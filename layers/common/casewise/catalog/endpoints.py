@@ -1,0 +1,66 @@
+"""From an agent's model settings to the endpoint that a run calls."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from casewise.catalog import keys
+from casewise.catalog.addresses import fault_now
+from casewise.db.secrets import default_model_key
+from casewise.domain.errors import Conflict
+from casewise.domain.settings import settings
+from casewise.model.endpoint import Endpoint
+
+SETTINGS = ("base_url", "window", "max_output_tokens", "max_tokens_field", "replay_reasoning", "idle_seconds")
+
+
+def _broken(problem: str) -> Conflict:
+    return Conflict(problem, code="MODEL_CARD_BROKEN")
+
+
+def endpoint_of(card: dict[str, Any], model: str) -> Endpoint:
+    if problem := fault_now(card["base_url"]):
+        raise _broken(f"The URL of the model card {card['name']} {problem}.")
+    if (key := keys.read(card["key_name"])) is None:
+        raise _broken(f"The key of the model card {card['name']} is missing. An administrator must enter it again.")
+    return Endpoint(api_key=key, model=model, **{name: card[name] for name in SETTINGS})
+
+
+@dataclass(frozen=True)
+class ModelChoice:
+    card_id: int
+    """0 for the endpoint of the environment."""
+    name: str
+    card: dict[str, Any] | None
+
+    def endpoint(self) -> Endpoint | None:
+        """A card that cannot be used is an error: no other provider may get what was meant for this one."""
+        if self.card_id:
+            if self.card is None:
+                raise _broken("This session's model card was deleted. Start a new session.")
+            if not self.card["enabled"]:
+                raise _broken(f"An administrator has disabled the model card {self.card['name']}.")
+            return endpoint_of(self.card, self.name)
+        config = settings()
+        if not config.model:
+            return None
+        return Endpoint(
+            base_url=config.model_url,
+            api_key=default_model_key(),
+            model=self.name,
+            window=config.model_window,
+            max_output_tokens=min(config.max_output_tokens, config.model_window // 4),
+            max_tokens_field=config.max_tokens_field,
+            replay_reasoning=config.replay_reasoning,
+            idle_seconds=config.model_idle_seconds,
+        )
+
+
+def choose(card: dict[str, Any] | None, own_card_id: int | None, model_code: str | None) -> ModelChoice | None:
+    """`card` is the agent's own, else the default one. With no default model there is none, whatever keys are set."""
+    if card:
+        return ModelChoice(card["id"], card["model"] if own_card_id else model_code or card["model"], card)
+    return ModelChoice(0, model_code or settings().model, None) if settings().model else None
+
+
+def session_columns(choice: ModelChoice | None) -> dict[str, Any]:
+    return {"model_id": choice.card_id, "model_name": choice.name} if choice else {}

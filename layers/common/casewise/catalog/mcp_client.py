@@ -1,0 +1,183 @@
+"""One visit to an MCP server over Streamable HTTP. Slow to import, so import it only to make one."""
+
+import logging
+import ssl
+from collections.abc import AsyncIterator, Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import anyio
+import httpx2
+from mcp import Client, MCPError
+from mcp.client.streamable_http import streamable_http_client
+
+from casewise.catalog import keys
+from casewise.catalog.addresses import fault_now, is_listed
+from casewise.domain.errors import ToolRefusal
+from casewise.domain.settings import settings
+from casewise.model.cleaning import clean_value
+
+MAX_TOOLS = 500
+MAX_BYTES = 4 * 1024 * 1024
+GLANCE_SECONDS = 0.05
+
+
+@dataclass(frozen=True)
+class Answer:
+    """As the server wrote it, but for its key."""
+
+    failed: bool
+    text: str
+    data: Any = None
+
+
+class _Unwanted(Exception):
+    """Says what the server did."""
+
+
+class _Bounded(httpx2.AsyncByteStream):
+    def __init__(self, stream: httpx2.AsyncByteStream, too_large: Callable[[], Exception]) -> None:
+        self.stream, self.too_large = stream, too_large
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        size = 0
+        async for block in self.stream:
+            if (size := size + len(block)) > MAX_BYTES:
+                raise self.too_large()
+            yield block
+
+    async def aclose(self) -> None:
+        await self.stream.aclose()
+
+
+@dataclass
+class Visit:
+    server: dict[str, Any]
+    key: str | None = field(default=None, repr=False)
+    """None uses the stored one."""
+    stopped: Callable[[], bool] = lambda: False
+    listing: list[dict[str, Any]] | None = None
+    _answer: Answer | None = None
+    _sent: bool = False
+    _problem: str | None = None
+
+    def list_tools(self) -> list[dict[str, Any]]:
+        self._run(self._list)
+        if self.listing is None:
+            raise self._failure()
+        return self.listing
+
+    def call(self, definition: dict[str, Any], arguments: dict[str, Any]) -> Answer | None:
+        """Calls nothing, and gives None, unless the server still lists exactly this definition."""
+
+        async def list_then_call(client: Client) -> None:
+            await self._list(client)
+            if definition not in (self.listing or ()):
+                return
+            self._sent, self._problem = True, None
+            try:
+                result = await client.call_tool(definition["name"], arguments)
+            except MCPError as error:
+                # The client words transport failures as the server's errors, and then the outcome is unknown.
+                if self._problem or error.code not in (-32601, -32602):
+                    raise
+                self._answer = Answer(True, self._cleaned(error.message))
+                return
+            texts = [getattr(part, "text", None) or f"({part.type} left out)" for part in result.content]
+            self._answer = Answer(result.is_error, *self._cleaned(["\n".join(texts), result.structured_content]))
+
+        self._run(list_then_call)
+        if self.listing is None or (self._sent and self._answer is None):
+            raise self._failure()
+        return self._answer
+
+    def _failure(self) -> ToolRefusal:
+        said = f"The MCP server {self._problem or 'could not be reached, or did not answer in MCP'}."
+        if self._sent:
+            return ToolRefusal("outcome_unknown", f"{said} The call may or may not have run.")
+        return ToolRefusal("server_unavailable", said)
+
+    async def _list(self, client: Client) -> None:
+        found: list[dict[str, Any]] = []
+        cursor = None
+        while True:
+            page = await client.list_tools(cursor=cursor)
+            found += [
+                {"name": tool.name, "description": tool.description or "", "inputSchema": tool.input_schema}
+                for tool in page.tools
+            ]
+            if len(found) > MAX_TOOLS:
+                raise self._unwanted(f"lists more than {MAX_TOOLS} tools")
+            if not (cursor := page.next_cursor):
+                self.listing = self._cleaned(found)
+                return
+
+    def _cleaned(self, value: Any) -> Any:
+        return _without_key(clean_value(value), self.key) if self.key else clean_value(value)
+
+    def _unwanted(self, problem: str) -> Exception:
+        self._problem = problem
+        return _Unwanted(problem)
+
+    def _run(self, work: Callable[[Client], Awaitable[None]]) -> None:
+        if problem := fault_now(self.server["url"]):
+            raise ToolRefusal("server_unavailable", f"The MCP server's URL {problem}.")
+        if self.key is None:
+            self.key = keys.read(self.server["key_name"])
+        if self.key is None:
+            raise ToolRefusal("server_unavailable", "The MCP server's key is missing from the key store.")
+        # Their messages quote addresses and what servers sent.
+        for name in ("mcp.client", "mcp.shared", "client", "httpx2"):
+            logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+        try:
+            anyio.run(self._watched, work)
+        except Exception:
+            # Nested groups of any kind of error. What was achieved before it is on `self`.
+            return
+
+    async def _watched(self, work: Callable[[Client], Awaitable[None]]) -> None:
+        async def watch(scope: anyio.CancelScope) -> None:
+            seconds = self.server["timeout_seconds"]
+            give_up = anyio.current_time() + seconds
+            while not self.stopped() and anyio.current_time() < give_up:
+                await anyio.sleep(GLANCE_SECONDS)
+            self._problem = "was not waited for" if self.stopped() else f"did not answer within {seconds:g} seconds"
+            scope.cancel()
+
+        async with anyio.create_task_group() as group, self._http() as http:
+            group.start_soon(watch, group.cancel_scope)
+            transport = streamable_http_client(self.server["url"], http_client=http)
+            async with Client(transport, mode="auto", cache=None, validate_tool_results=False) as client:
+                await work(client)
+            group.cancel_scope.cancel()
+
+    def _http(self) -> httpx2.AsyncClient:
+        url = self.server["url"]
+        return httpx2.AsyncClient(
+            headers={"Accept-Encoding": "identity"} | ({"Authorization": f"Bearer {self.key}"} if self.key else {}),
+            timeout=None,
+            max_redirects=0,
+            # Loading the system's certificates takes longer than a call over plain http.
+            verify=url.lower().startswith("https") or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
+            trust_env=not is_listed(url, settings().private_hosts),
+            event_hooks={"response": [self._inspect]},
+        )
+
+    async def _inspect(self, response: httpx2.Response) -> None:
+        status = response.status_code
+        if 300 <= status < 400:
+            raise self._unwanted(f"redirects (HTTP {status}), and redirects are not followed")
+        if response.headers.get("content-encoding", "identity") != "identity":
+            raise self._unwanted("compressed its answer unasked")
+        if response.request.method == "POST" and (status in (401, 403) or status >= 500):
+            self._problem = f"answered HTTP {status}" + ", so check its key" * (status < 500)
+        assert isinstance(response.stream, httpx2.AsyncByteStream)
+        response.stream = _Bounded(response.stream, lambda: self._unwanted("sent more than 4 MB"))
+
+
+def _without_key(value: Any, key: str) -> Any:
+    if isinstance(value, dict):
+        return {_without_key(name, key): _without_key(item, key) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_without_key(item, key) for item in value]
+    return value.replace(key, "[key]") if isinstance(value, str) else value

@@ -1,0 +1,121 @@
+"""Policies, and the answer to why a tool is allowed or denied."""
+
+from typing import Annotated
+
+from pydantic import Field, StringConstraints
+
+from casewise.catalog import rows
+from casewise.catalog.assembler import REFUSALS, Standing
+from casewise.catalog.ladder import Effect, Rule, Rung, covers
+from casewise.catalog.rows import VISIBLE
+from casewise.db.scope import Db
+from casewise.domain.errors import NotFound
+from casewise.domain.types import Id, Input, Model, User
+
+Pattern = Annotated[str, StringConstraints(strip_whitespace=True, max_length=128, pattern=r"^[A-Za-z0-9_.*-]+$")]
+
+
+class MatchedPolicy(Model):
+    id: Id
+    agent_id: Id | None = Field(description="Null for a policy on every agent")
+    tool: str
+    effect: Effect
+    rung: Rung
+
+
+class Policy(MatchedPolicy):
+    agent_name: str | None
+    matches: list[str] = Field(description="The codes that it covers at present")
+
+
+class NewPolicy(Input):
+    agent_id: Id | None = None
+    tool: Pattern = Field(description="A code, or a pattern with *")
+    effect: Effect
+
+
+class PolicyChange(Input):
+    tool: Pattern | None = None
+    effect: Effect | None = None
+
+
+class PolicySubject(Model):
+    """As much of an agent as an administrator needs to write a policy for it."""
+
+    id: Id
+    name: str
+    owner_id: str | None
+
+
+class ToolDecision(Model):
+    code: str
+    group: str
+    granted: bool
+    effect: Effect = Field(description="What the policies say")
+    rung: Rung
+    policies: list[MatchedPolicy] = Field(description="All that match, the deciding one first")
+    outcome: str = Field(description="allowed, needs_approval, " + ", ".join(REFUSALS))
+    explanation: str
+
+
+def listed(db: Db, user: User, policy_id: int | None = None) -> list[Policy]:
+    found, tools = db.batch(
+        (
+            f"""
+            select p.id, agent_id, tool, effect, name from tool_policy p left join agent on agent.id = agent_id
+            where (%(admin)s or {VISIBLE}) and p.id = coalesce(%(id)s, p.id) order by create_at, p.id
+            """,
+            {"admin": user.admin, "user": user.id, "id": policy_id},
+        ),
+        ("select code from agent_tool order by code", {}),
+    )
+    return [
+        Policy(
+            **dict(_matched(Rule(row["id"], row["agent_id"], row["tool"], row["effect"]))),
+            agent_name=row["name"],
+            matches=[tool["code"] for tool in tools if covers(row["tool"], tool["code"])],
+        )
+        for row in found
+    ]
+
+
+def one(db: Db, user: User, policy_id: int) -> Policy:
+    return rows.only(listed(db, user, policy_id), "policy")
+
+
+def subjects(db: Db) -> list[PolicySubject]:
+    return db.models(PolicySubject, "select id, name, owner_id from agent order by owner_id nulls first, name, id")
+
+
+def require_agent(db: Db, agent_id: int | None) -> None:
+    if agent_id is not None and not db.rows("select id from agent where id = %(id)s", id=agent_id):
+        raise NotFound("agentId: no such agent.")
+
+
+def create(db: Db, new: NewPolicy) -> int:
+    require_agent(db, new.agent_id)
+    return rows.insert(db, "tool_policy", dict(new))
+
+
+def _matched(rule: Rule) -> MatchedPolicy:
+    return MatchedPolicy(**vars(rule), rung=rule.rung)
+
+
+def decision(tool: Standing) -> ToolDecision:
+    if tool.rules:
+        rule = tool.rules[0]
+        why = f"The {'agent’s own' if rule.agent_id else 'global'} policy {rule.effect} {rule.tool} decides."
+    elif tool.server_id:
+        why = "No policy matches, and MCP tools need approval by default."
+    else:
+        why = "No policy matches, and built-in tools are allowed by default."
+    return ToolDecision(
+        code=tool.code,
+        group=tool.group,
+        granted=tool.granted,
+        effect=tool.effect,
+        rung=tool.rules[0].rung if tool.rules else "default",
+        policies=list(map(_matched, tool.rules)),
+        outcome=tool.obstacle or ("allowed" if tool.effect == "ALLOW" else "needs_approval"),
+        explanation=REFUSALS[tool.obstacle] if tool.obstacle and tool.obstacle != "denied" else why,
+    )

@@ -1,0 +1,145 @@
+"""The tools' rows. An administrator owns a tool's wording, order and switch, and nothing of what it accepts."""
+
+from typing import Annotated, Any
+
+from psycopg.types.json import Jsonb
+from pydantic import Field, StringConstraints
+from pydantic_core import from_json
+
+from casewise.catalog import rows
+from casewise.catalog.assembler import Standing, assemble
+from casewise.db.scope import Db
+from casewise.domain.errors import CallerError, Conflict, NotFound
+from casewise.domain.types import Id, Input, Model
+from casewise.model.cleaning import clean_text
+from casewise.tools.registry import implemented
+
+LONGEST_WORDING = 4000
+Code = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+Codes = Annotated[list[Code], Field(max_length=500)]
+
+
+class CatalogTool(Model):
+    code: str
+    group: str = Field(description="base, call, trans, track, graph, person, file or mcp")
+    description: str
+    input_schema: dict[str, Any]
+    enabled: bool
+    implemented: bool = Field(description="False once the code, or the MCP server, no longer has it")
+    sort: int
+    edited: bool = Field(description="Whether an administrator has reworded it")
+    server_id: Id | None
+    accepted: bool = Field(description="False while a new or changed MCP definition waits for an administrator")
+
+
+class ToolChange(Input):
+    enabled: bool | None = None
+    description: Annotated[str, Field(max_length=LONGEST_WORDING)] | None = Field(
+        default=None, description="Null or empty restores the original"
+    )
+    sort: Annotated[int, Field(ge=-1_000_000, le=1_000_000)] | None = None
+    input_schema: Any = Field(
+        default=None, description="The schema, or its JSON text, with other descriptions of arguments. Null restores it"
+    )
+
+
+class NewTool(ToolChange):
+    code: Code
+
+
+def shown(tool: Standing) -> CatalogTool:
+    function = tool.definition()["function"]
+    return CatalogTool(
+        code=tool.code,
+        group=tool.group,
+        description=function["description"],
+        input_schema=function["parameters"],
+        enabled=tool.enabled,
+        implemented=tool.implemented,
+        sort=tool.sort,
+        edited=bool(tool.own_description or tool.own_arguments),
+        server_id=tool.server_id,
+        accepted=tool.accepted,
+    )
+
+
+def listed(db: Db) -> list[CatalogTool]:
+    """The tools that read skills and knowledge appear once there is something for them to read."""
+    return [shown(tool) for tool in assemble(db, None).standings if tool.granted]
+
+
+def standing(db: Db, code: str, agent_id: int | None = None) -> Standing:
+    if found := assemble(db, agent_id, code=code).standings:
+        return found[0]
+    raise NotFound("code: no such tool.")
+
+
+def register(db: Db, new: NewTool) -> None:
+    if new.code not in implemented():
+        raise CallerError(f"code: no tool implements it. Valid codes: {', '.join(implemented())}.")
+    with rows.unique("code: this tool is already registered."), db.transaction() as tx:
+        add = "insert into agent_tool (code, tool_group) values (%(code)s, %(group)s)"
+        tx.rows(add, code=new.code, group=implemented()[new.code].group)
+        change(tx, new.code, new)
+
+
+def change(db: Db, code: str, edit: ToolChange) -> None:
+    description, schema = standing(db, code).original()
+    values = rows.given(edit, "description", "input_schema")
+    values.pop("code", None)
+    # Wording equal to the original is not kept, so that a later release can still improve it.
+    if "description" in values:
+        wording = (edit.description or "").strip()
+        values["description"] = None if wording in ("", description) else wording
+    if "input_schema" in values:
+        edited = values.pop("input_schema")
+        values["arguments"] = None if edited is None else Jsonb(_argument_wording(edited, schema))
+    rows.update(db, "agent_tool", code, values, by="code")
+
+
+def _argument_wording(edited: Any, original: dict[str, Any]) -> dict[str, str]:
+    if isinstance(edited, str):
+        try:
+            edited = from_json(edited, allow_inf_nan=False)
+        except ValueError as error:
+            raise CallerError(f"inputSchema: not valid JSON ({error}).") from None
+    if not isinstance(edited, dict):
+        raise CallerError("inputSchema: its top level must be an object.")
+    if edited.get("type") != "object":
+        raise CallerError('inputSchema.type: must be "object".')
+    fields, accepted = edited.get("properties"), original.get("properties", {})
+    if not isinstance(fields, dict):
+        raise CallerError("inputSchema.properties: must be an object.")
+    if fields.keys() != accepted.keys():
+        raise CallerError(f"inputSchema.properties: the tool's arguments are exactly: {', '.join(accepted) or 'none'}.")
+    if _without(edited, "properties") != _without(original, "properties"):
+        raise CallerError("inputSchema: only the descriptions of arguments can be changed.")
+    wording = {}
+    for name, field in fields.items():
+        if _without(field, "description") != _without(accepted[name], "description"):
+            raise CallerError(f"inputSchema.properties.{name}: only its description can be changed.")
+        text = field.get("description", "") if isinstance(field, dict) else ""
+        if not isinstance(text, str) or len(text) > LONGEST_WORDING:
+            raise CallerError(f"inputSchema.properties.{name}.description: text of up to {LONGEST_WORDING} characters.")
+        if text.strip() and text != accepted[name].get("description"):
+            wording[name] = clean_text(text.strip())
+    return wording
+
+
+def _without(schema: Any, key: str) -> Any:
+    return {name: value for name, value in schema.items() if name != key} if isinstance(schema, dict) else schema
+
+
+def delete(db: Db, code: str) -> None:
+    if standing(db, code).implemented:
+        raise Conflict("code: an implemented tool cannot be deleted. Disable it instead.", code="IMPLEMENTED")
+    db.rows("delete from agent_tool where code = %(code)s", code=code)
+
+
+def require_codes(db: Db, codes: list[str], kept: list[str], *, business_only: bool = False) -> None:
+    """`kept` are bound already, and may stay although their code has gone."""
+    tools = [tool for tool in assemble(db, None).standings if tool.implemented]
+    valid = [tool.code for tool in tools if not (business_only and tool.group in ("base", "mcp"))]
+    if wrong := [code for code in codes if code not in valid and code not in kept]:
+        kind = "a tool that a pack can hold" if business_only else "a tool"
+        raise CallerError(f"toolNames: {wrong[0]} is not {kind}. Valid codes: {', '.join(valid)}.")
