@@ -79,6 +79,16 @@ def test_each_section_of_a_joined_export_keeps_its_own_owner(case):
     assert [row[:2] for row in calls(case)] == [(ANN, BOB), (DAN, CAT)]
 
 
+def test_a_new_owner_is_noticed_without_repeated_titles(case):
+    done(case, text([[f"手机号码：{ANN}"], TITLES[1:], ROWS[0][1:], ["手机号码", DAN], ROWS[1][1:]]))
+    assert [row[:2] for row in calls(case)] == [(ANN, BOB), (DAN, CAT)]
+
+
+def test_the_last_row_of_a_file_that_was_cut_short_is_rejected(case):
+    receipt = done(case, text([TITLES, ROWS[0]]) + f"{ANN},{CAT},2024-01-3".encode())
+    assert (counts(receipt), calls(case)) == ((1, 0, 1), EXPECTED[:1])
+
+
 def test_an_ambiguous_file_fails_and_names_what_settles_it(ann):
     twice = text([[*TITLES, "对端号码"], *([*row, DAN] for row in ROWS)])
     for content, flag, settled, first in [
@@ -219,11 +229,12 @@ def test_each_bad_row_is_rejected_with_its_number_and_reason(case, save):
         "not a date": [ANN, BOB, "2024-02-30 10:00:00", "1", "主叫"],
         "not a duration": [*ROWS[0][:3], "long", "主叫"],
         "neither a call nor a text": [*ROWS[0][:4], "上网"],
+        "error stands in place": [ANN, "#REF!", *ROWS[0][2:]],
         "本方号码 is empty": ["", *ROWS[0][1:]],
         "起始时间 is empty": [ANN],
     }
     receipt = done(case, save([[], TITLES, *ROWS, *bad.values()]))
-    assert counts(receipt) == (3, 0, 6)
-    assert [problem["row"] for problem in receipt["problems"]] == list(range(6, 12))
+    assert counts(receipt) == (3, 0, 7)
+    assert [problem["row"] for problem in receipt["problems"]] == list(range(6, 13))
     assert all(reason in problem["reason"] for reason, problem in zip(bad, receipt["problems"], strict=True))
     assert case.get("/parties", kind="phone")["total"] == 4

@@ -27,7 +27,10 @@ IN = re.compile(
     r"被[叫短彩]|呼入|来电|已接|未接|拒接|接听|接收|收短信|^收$"
     r"|\b(?:in(?:coming|bound|box)?|mtc?|received|missed|rejected|blocked|voicemail|i)\b"
 )
-CALL = re.compile(r"通话|语音|电话|视频|本地|市话|长途|漫游|国内|国际|省内|省际|港澳台|网内|call|voice|video|volte")
+CALL = re.compile(
+    r"通话|语音|电话|视频|本地|市话|长途|漫游|国内|国际|省内|省际|港澳台|网内|集团|亲情|虚拟网|普通"
+    r"|call|voice|video|volte|vpmn"
+)
 ANDROID = {"1": INCOMING, "2": OUTGOING, "3": INCOMING, "4": INCOMING, "5": INCOMING, "6": INCOMING, "7": INCOMING}
 HEX = re.compile(r"(?:0x)?[0-9a-f]{1,10}", re.IGNORECASE)
 

@@ -14,6 +14,8 @@ NOTHING = re.compile(
     r"|无|空|暂无|不详|匿名|未登记|未实名|未提供|无名|查无此人|(?:未知|隐藏|私人)(?:号码|姓名|对手|用户|联系人|户名)?",
     re.IGNORECASE,
 )
+SHEET_ERROR = re.compile(r"#(?:N/A|[A-Z/0_]+[!?]|#{2,})")
+GROUPED = re.compile(r"[1-9][0-9]{0,2}([,. '’])[0-9]{3}(?:\1[0-9]{3})*")
 HAN_GAP = re.compile(r"(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff])")
 LONGEST_NAME = 128
 
@@ -44,9 +46,15 @@ def value(cell: str) -> str:
     return "" if NOTHING.fullmatch(text) else text
 
 
+def ungrouped(text: str) -> str:
+    """A whole number without a spreadsheet's thousands separators."""
+    grouped = GROUPED.fullmatch(text)
+    return text.replace(grouped[1], "") if grouped else text
+
+
 def name_in(cell: str) -> str | None:
     """Phones fill the name of an unsaved contact with its number, and lists pad short Chinese names."""
-    if not any(map(str.isalpha, value(cell).strip("()"))) or not value(value(cell).strip("()")):
+    if not any(map(str.isalpha, value(value(cell).strip("()")))) or SHEET_ERROR.fullmatch(clean(cell)):
         return None
     name = HAN_GAP.sub("", clean(cell))
     if len(name) > LONGEST_NAME:

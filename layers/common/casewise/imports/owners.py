@@ -35,7 +35,10 @@ def given_owner(section: Section, read: Callable[[str], str]) -> str:
 
 def find_owner(section: Section, field: str, read: Callable[[str], str], plausible: Callable[[str], bool]) -> str:
     """The option, else the title rows, else the sheet's name, else the file's."""
+    stated = labelled(section.above, field)
     if owner := given_owner(section, read):
+        if differing := sorted(set(map(read, stated)) - {owner}):
+            section.note(f"The title rows name {differing[0]}, but the records were given to the chosen owner {owner}.")
         return owner
 
     def numbers(texts: list[str]) -> set[str]:
@@ -46,7 +49,6 @@ def find_owner(section: Section, field: str, read: Callable[[str], str], plausib
                     found.add(read(digits))
         return set(filter(plausible, found))
 
-    stated = labelled(section.above, field)
     places = {
         "title rows": numbers(stated) or set(map(read, stated)) or numbers(section.above),
         "sheet's name": numbers([section.sheet.name]),

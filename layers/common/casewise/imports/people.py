@@ -10,7 +10,7 @@ from casewise.db.scope import CaseScope
 from casewise.domain.handles import fold
 from casewise.domain.types import Tag
 from casewise.imports import naming, receipts
-from casewise.imports.cells import name_in, value
+from casewise.imports.cells import clean, name_in, value
 from casewise.imports.layout import Section
 from casewise.imports.locks import lock_case
 from casewise.imports.naming import DECLARED, HOLDABLE, Holdable
@@ -49,8 +49,8 @@ class Entry:
 
 
 def _several(read: Callable[[str], str], cell: str) -> list[str]:
-    text = value(cell)
-    parts = [text] if LOST_DIGITS.fullmatch(text) else re.split(r"[,;、/|]|(?<=[0-9]{7}) (?=\+?[0-9]{7})", text)
+    """A comma or slash divides numbers only after a whole one, as it also stands within them."""
+    parts = re.split(r"[;；、|]|(?<=[0-9]{4})[,，/](?!0{1,2}$)|[,，] |(?<=[0-9]{7}) (?=\+?[0-9]{7})", clean(cell))
     return list(filter(None, map(read, parts)))
 
 

@@ -6,7 +6,7 @@ import unicodedata
 import phonenumbers
 from phonenumbers import NumberParseException, PhoneNumberFormat, ValidationResult
 
-from casewise.imports.cells import value
+from casewise.imports.cells import SHEET_ERROR, clean, ungrouped, value
 
 LOST_DIGITS = re.compile(r"[+-]?[0-9](?:[.,][0-9]+)?[eE]\+[0-9]{1,2}|[+-]?[0-9][.,][0-9]+[eE][0-9]{1,2}")
 EXCEL_ZEROS = re.compile(r"(?<=[0-9])[.,]0{1,2}$")
@@ -27,7 +27,7 @@ def bare(text: str) -> str:
     text = unicodedata.normalize("NFKC", text).strip()
     if LOST_DIGITS.fullmatch(text):
         raise ValueError("a spreadsheet has rounded this number and its digits are lost")
-    return EXCEL_ZEROS.sub("", text)
+    return ungrouped(EXCEL_ZEROS.sub("", text))
 
 
 def canonical(text: str, region: str) -> str:
@@ -54,7 +54,8 @@ def _parsed(digits: str, region: str) -> str:
     if not (number and phonenumbers.is_valid_number(number)) and len(digits) > 10 and digits[0] not in "+0":
         # A spreadsheet drops the plus sign or the zeros of a foreign number.
         foreign = _parse(f"+{digits}", region)
-        number = foreign if foreign and phonenumbers.is_valid_number(foreign) and not _whole(number) else number
+        if foreign and phonenumbers.is_valid_number(foreign) and (len(digits) > 11 or not _whole(number)):
+            number = foreign
     if number is None or not (_whole(number) or digits.startswith(("+", "00"))):
         return digits
     if number.country_code != phonenumbers.country_code_for_region(region):
@@ -95,8 +96,10 @@ def is_mobile(number: str, region: str) -> bool:
     return bool(parsed and phonenumbers.number_type(parsed) in kinds)
 
 
-def _checked(text: str) -> str:
-    if len(text) > LONGEST:
+def _checked(cell: str) -> str:
+    if SHEET_ERROR.fullmatch(clean(cell)):
+        raise ValueError("a spreadsheet's error stands in place of the number")
+    if len(text := value(cell)) > LONGEST:
         raise ValueError("too long for a number")
     return text
 
@@ -105,12 +108,12 @@ def number_in(cell: str, region: str) -> str:
     """A cell's phone number, or "" where it has none. Android writes -1 to -3 for a withheld one."""
     if CN_MOBILE.fullmatch(cell):
         return canonical(cell, region)
-    text = _checked(value(cell))
+    text = _checked(cell)
     return "" if text in ("", "-1", "-2", "-3") else canonical(text, region)
 
 
 def account_in(cell: str) -> str:
-    text = bare(_checked(value(cell)))
+    text = bare(_checked(cell))
     packed = re.sub(r"[ -]", "", text)
     if re.fullmatch(r"[0-9*]+|[A-Z]{2}[0-9]{2}[A-Z0-9]{10,}", packed):
         return packed if packed.strip("0") else ""

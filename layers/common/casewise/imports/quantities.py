@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from casewise.imports.cells import quoted, value
+from casewise.imports.cells import quoted, ungrouped, value
 from casewise.imports.layout import Section
 from casewise.imports.options import Unreadable, named
 
@@ -14,7 +14,6 @@ SPELT = re.compile(
     re.IGNORECASE,
 )
 COLONS = re.compile(r"(?:(?:1899-12-3[01] )?([0-9]+):)?([0-9]+):([0-5]?[0-9])(?:[.,][0-9]+)?")
-GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:[,. '’][0-9]{3})+")
 LONGEST_CALL = 31 * 86_400
 CURRENCY = re.compile(r"[¥$€£元]|RMB|CNY|USD|EUR|GBP|人民币|[ '’]", re.IGNORECASE)
 SIGNED = re.compile(r"\+?([0-9.,]+)|[-−–]([0-9.,]+)|([0-9.,]+)-|\(([0-9.,]+)\)")
@@ -37,8 +36,8 @@ def duration_in(cell: str, unit: float = 1) -> int | None:
         return None
     if text in ("未接", "未接通"):
         return 0
-    if unit != 60 and GROUPED.fullmatch(text) and not text.endswith(".000"):
-        text = re.sub(r"\D", "", text)
+    if unit != 60 and not text.endswith(".000"):
+        text = ungrouped(text)
     text = text.replace(",", ".")
     if re.fullmatch(r"0\.[0-9]{5,}|[0-9.]+[eE]-0?[45]", text) and unit == 1:
         seconds = float(text) * 86_400  # A spreadsheet's share of a day.

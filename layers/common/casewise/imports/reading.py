@@ -13,6 +13,7 @@ from casewise.db.scope import CaseScope
 from casewise.imports.cells import clean, quoted
 from casewise.imports.layout import POSITION, REQUIRED, Section, candidates, exact, fields_of, missing
 from casewise.imports.options import Options, Unreadable, known_titles, named
+from casewise.imports.owners import labelled
 from casewise.imports.receipts import Findings, RowProblem
 from casewise.imports.sheets import MAX_ROWS, Row, Sheet, sheets_of
 from casewise.imports.staging import RowReader
@@ -22,7 +23,7 @@ SHOWN_PROBLEMS, SHOWN_ROWS = 100, 10
 TOTAL = re.compile(
     r"[-=*#\s]*(?:(?:\w{0,4}[合总小累]计|汇总|共\s*计?\s*[0-9]|总[笔条次记金时]|第\s*[0-9]+\s*页|制表|打印|导出|说明"
     r"|备?注\s*:|温馨提示|以[上下]|数据来源|查询时间)|(?:(?:grand |sub-?)?totals?|sum|page|notes?|source|generated"
-    r"|exported|printed|end of|\(?[0-9]+ (?:rows|records))\b)|#",
+    r"|exported|printed|end of|\(?[0-9]+ (?:rows|records))\b)|# ",
     re.IGNORECASE,
 )
 TIMED = re.compile(r"[0-9][-/.月][0-9]{1,2}.*[0-9]:[0-9]{2}")
@@ -194,6 +195,8 @@ class Reading:
                 if len(cells) != width:
                     if any(map(clean, cells[width:])):
                         raise ValueError(f"{len(cells)} cells under {width} titles, so its columns may have shifted")
+                    if len(cells) < width and number == sheet.length:
+                        raise ValueError("the file ends in the middle of this row")
                     cells = (cells + [""] * width)[:width]
                 cells.append("")
                 read(index, number, cells)
@@ -203,13 +206,14 @@ class Reading:
                     continue
                 if is_total(cells):
                     self.skipped += 1
-                elif not TIMED.search(" ".join(cells)) and self._is_titles(cells):
-                    above = [_line(row) for _, row, _ in pending if _is_heading(row)]
+                elif titles := self._titles_after(section, cells):
+                    heading = [row for _, row, _ in pending] + [cells] * (titles is not cells)
+                    above = [_line(row) for row in heading if _is_heading(row)]
                     self._reject(sheet, [entry for entry in pending if not _is_heading(entry[1])])
                     pending.clear()
-                    if above or cells != section.titles:
-                        section = self._section(sheet, number, cells, _heading(above, section.above))
-                        read, width = self._begin(section, begin), len(cells)
+                    if titles != section.titles or not _unpaged(above) <= _unpaged(section.above):
+                        section = self._section(sheet, number, titles, _heading(above, section.above))
+                        read, width = self._begin(section, begin), len(titles)
                 else:
                     pending.append((number, cells, str(error)))
                     if len(pending) > 20:
@@ -228,6 +232,16 @@ class Reading:
         if self.found.rows_read > MAX_ROWS:
             raise Unreadable(f"The file has more than {MAX_ROWS:,} rows. Split it; the parts may overlap.")
 
+    def _titles_after(self, section: Section, cells: list[str]) -> list[str] | None:
+        """If this row begins a section, its titles. A row that names another owner begins one under the old titles."""
+        line = _line(cells)
+        owner = {"calls": "ownNumber", "transfers": "ownAccount"}.get(self.options.kind)
+        # A memo may mention an account too, but a record has a cell that is all time, amount or number.
+        is_record = line.count("\t") > 2 and any(re.fullmatch(r"[-0-9/:., ]+", cell) for cell in line.split("\t"))
+        if owner and not section.has(owner) and not is_record and _is_heading(cells) and labelled([line], owner):
+            return section.titles
+        return cells if not TIMED.search(line) and self._is_titles(cells) else None
+
     def _reject(self, sheet: Sheet, rows: list[tuple[int, list[str], str]]) -> None:
         for number, cells, reason in rows:
             self.found.rows_read += 1
@@ -240,6 +254,10 @@ class Reading:
 def _is_heading(cells: list[str]) -> bool:
     line = _line(cells)
     return any(map(str.isalpha, line)) and (line.count("\t") < 2 or bool(re.search(r"[^0-9]:", line)))
+
+
+def _unpaged(lines: list[str]) -> set[str]:
+    return {re.sub(r"(?<![0-9 ])[0-9]{1,4}(?![0-9 ])|(?i:page) [0-9]+", "", line) for line in lines}
 
 
 def _heading(new: list[str], old: list[str]) -> list[str]:

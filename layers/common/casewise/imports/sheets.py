@@ -11,7 +11,7 @@ from functools import partial, reduce
 from io import StringIO
 from pathlib import Path
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum
 
 from casewise.imports.decoding import SAMPLE, encoding_of, opened
 from casewise.imports.options import Unreadable
@@ -132,7 +132,7 @@ def _workbook(path: Path, *, zipped: bool) -> Iterator[Sheet]:
 
 
 def _cells(sheet: CalamineSheet) -> Generator[Row]:
-    for number, row in enumerate(sheet.iter_rows(), 1):
+    for number, row in enumerate(sheet.iter_rows(preserve_errors=True), 1):
         yield number, [cell if type(cell) is str else _spelt(cell) for cell in row]
 
 
@@ -140,6 +140,8 @@ def _spelt(cell: object) -> str:
     if isinstance(cell, float | int):
         # A spreadsheet keeps 15 digits, so a longer number comes out as 6.2e+18 and is seen to have lost some.
         return f"{cell:.15g}"
+    if isinstance(cell, CellError):
+        return "#ERROR!"
     if isinstance(cell, datetime):
         return (cell + timedelta(milliseconds=5)).isoformat(" ", "seconds")
     if isinstance(cell, time):
