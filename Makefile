@@ -5,7 +5,7 @@ BIN := .venv/bin
 export AWS_EC2_METADATA_DISABLED := true
 export SAM_CLI_TELEMETRY := 0
 
-.PHONY: demo setup test lint
+.PHONY: demo setup test lint wheel package-test
 
 demo: setup web
 	$(BIN)/casewise serve --demo $(ARGS)
@@ -15,13 +15,19 @@ setup: $(UV)
 	@$(BIN)/python -m casewise.local.programs postgres > /dev/null
 
 test: setup web browser
-	$(BIN)/pytest -q -n 2 --dist worksteal --ignore tests/aws $(ARGS)
+	$(BIN)/pytest -q -n 2 --dist worksteal --ignore tests/aws --ignore tests/package $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+wheel: web
+	node="$$($(BIN)/python -m casewise.local.programs node)" && PATH="$$node:$$PATH" $(UV) build --quiet --wheel
+
+package-test: wheel
+	node="$$($(BIN)/python -m casewise.local.programs node)" && PATH="$$node:$$PATH" $(BIN)/pytest -q tests/package
 
 # Debian's Python comes without ensurepip, which python3-venv adds.
 $(UV):

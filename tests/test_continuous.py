@@ -126,7 +126,7 @@ def test_paging_through_ties_neither_repeats_nor_skips(case):
 def test_a_number_filter_takes_any_spelling_and_a_name_may_hold_a_comma(case):
     case.add_calls(
         record(ZHANG, other, "2024-01-10 10:00:00", own_name="Doe, Jane", other_name=name)
-        for other, name in [(LI, "100%"), ("13900000002", "x")]
+        for other, name in [(LI, "Li 100%"), ("13900000002", "x")]
     )
 
     for filters in ({"otherPhone": "+86 139 0000 0001"}, {"otherName": "%"}):

@@ -15,10 +15,17 @@ def two_contacts(case):
     The pairs are rows R1 and R2.
     """
     rows = [
-        record(ZHANG, other, f"2024-{n % months + 1:02}-{n % 17 + 11} {n % 9 + 9}:{n % 53:02}:00", own_name="张三", other_name=name, direction="主叫" if n % 3 else "被叫")
+        record(
+            ZHANG,
+            other,
+            f"2024-{n % months + 1:02}-{n % 17 + 11} {n % 9 + 9}:{n % 53:02}:00",
+            own_name="张三",
+            other_name=name,
+            direction="主叫" if n % 3 else "被叫",
+        )
         for other, name, count, months in [(LI, "李四", 218, 11), (WANG, "王五", 47, 5)]
         for n in range(count)
-    ]  # fmt: skip
+    ]
     steady = [record(ZHANG, WANG, f"2024-{month:02}-12 10:00:00", direction="主短") for month in range(6, 12)]
     return case.add_calls(rows + steady)
 
@@ -26,9 +33,15 @@ def two_contacts(case):
 def night_calls(case, other="13600000009", name="赵六"):
     """Thirty calls after midnight, which stand out against `two_contacts`."""
     return case.add_calls(
-        record(ZHANG, other, f"2024-{n % 10 + 2:02}-{n // 10 + 20} 02:{n:02}:00", other_name=name, direction="主叫" if n % 2 else "被叫")
+        record(
+            ZHANG,
+            other,
+            f"2024-{n % 10 + 2:02}-{n // 10 + 20} 02:{n:02}:00",
+            other_name=name,
+            direction="主叫" if n % 2 else "被叫",
+        )
         for n in range(30)
-    )  # fmt: skip
+    )
 
 
 def fence(*clues, summary="Nothing more to add.", **fields):

@@ -108,7 +108,7 @@ class Prose:
         if party is None:
             return f"({handle[1:-1]}){DOUBT}"
         if markdown and party.name and not party.number:
-            return _MARKUP.sub(r"\\\g<0>", " ".join(party.name.split()))
+            return _MARKUP.sub(r"\\\g<0>", " ".join(party.shown().split()))
         return party.shown()
 
     def _supported(self, figure: Figure) -> bool:

@@ -26,7 +26,7 @@ _CLOCK = r"(?:[ T][0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?)?"
 _FIGURE = re.compile(
     "|".join(
         [
-            r"(?P<skip>\[[PNA][0-9]+\]|\{[A-Za-z][0-9]+\.\w+\}|(?<![A-Za-z])[RSTOMCPNA][0-9]+(?![0-9])"
+            r"(?P<skip>\[[PNA][0-9]+\]|\{[A-Za-z][0-9]+\.\w+\}|(?<![A-Za-z])[RSTOMDCPNA][0-9]+(?![0-9])"
             rf"|第 ?(?:[0-9]+|{_ZH}+)|(?:周|星期|礼拜)[一二三四五六])",
             rf"(?P<iso>[12][0-9]{{3}}(?P<sep>[-/.])[0-9]{{1,2}}(?:(?P=sep)[0-9]{{1,2}}{_CLOCK})?(?![0-9%]))",
             rf"(?P<zh_date>(?P<year>[12][0-9]{{3}}|[一二][〇零九]{_ZH}{{2}}) ?年(?: ?{_ZH_MONTH})?|{_ZH_MONTH})",
@@ -47,7 +47,7 @@ _FIGURE = re.compile(
     )
 )
 _LIST_LEAD = re.compile(r"(?:^|\n)[ #*>-]*[(（]?$|(?i:clue|step|lead|线索|步骤|no\.|#) ?$")
-_POINTS_AT = re.compile("[同每这那上下前后唯任某另之统单进]$")
+_POINTS_AT = re.compile(r"(?:[同每这那上下前后唯任某另之统单进]|\b(?:no|any|every|which|this) )$")
 _ABOUT = re.compile(r"(?:约|大概|~|≈|(?i:about|around|roughly|approximately|some))[ 为有]*$")
 _OVER = re.compile(r"(?:超过|超|逾|至少|多于|高于|不少于|[>≥]|(?i:over|more than|at least|above))[ 了]*$")
 _UNDER = re.compile(
@@ -165,7 +165,7 @@ def _quantity(match: re.Match[str], lead: str) -> Quantity | None:
 
 
 def _half(match: re.Match[str], lead: str, measure: Measure | None, after: int) -> Quantity | None:
-    if re.search("(?:[上下前后]|first |second |latter )$", lead):
+    if re.search("(?:[上下前后]|first |second |latter )$", lead) or (measure is None and " " in match[0]):
         return None
     if measure is not None and match[0].lower() in ("半", "half a", "half an"):
         return Quantity(match.start(), after, *_bounds(Decimal("0.5"), Decimal("0.1"), lead, ""), measure)
@@ -188,17 +188,16 @@ def _value(match: re.Match[str]) -> tuple[Decimal, Decimal]:
 
 def _states_nothing(match: re.Match[str], lead: str, value: Decimal, measure: Measure | None) -> bool:
     """List numbers, idioms, and words such as 一个 and "the two" that point and do not count."""
-    following = match.string[match.end() : match.end() + 2]
+    following = match.string[match.end() : match.end() + 4]
     if match["digits"]:
         numbered = re.match(r"[.)）、:：](?![0-9])", following) or (not following and match.start())
         return bool(measure is None and value < 100 and numbered and _LIST_LEAD.search(lead))
     if match["share"]:
         return False
-    if value == 1 and (_POINTS_AT.search(lead) or re.search(r"\b(?:no|any|every|which|this) $", lead)):
+    if match[0] in ("万一", "一一", "三三两两") or (value == 1 and (_POINTS_AT.search(lead) or following == " of ")):
         return True
     if measure is None:
-        idiom = match["chinese"] and (len(match[0]) < 2 or match[0] in ("万一", "千万", "一一", "三三两两"))
-        return bool(idiom) or value in (1, 2)
+        return len(match[0]) < 2 or match[0] == "千万" or value in (1, 2)
     return value in (1, 2) and (measure is measures.TALLY or following.startswith("条"))
 
 

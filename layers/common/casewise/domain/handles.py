@@ -71,5 +71,6 @@ class Party(Model):
         if self.handle == phone_handle(NO_NUMBER):
             return UNKNOWN_NUMBER
         if self.number is None:
-            return self.name or self.handle
+            # Address books are full of names such as "Li 13912345678".
+            return re.sub(r"\d{7,}", lambda digits: mask(digits[0]), self.name or self.handle)
         return f"{mask(self.number)} {self.handle}"

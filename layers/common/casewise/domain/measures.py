@@ -49,7 +49,7 @@ _MEASURES = {f"u{n}": measure for n, (_, _, measure) in enumerate(_WORDS)}
 _ADJECTIVE = r"(?!(?:of|in|on|at|to|and|or|for|from|over|per|the|with|by|a|an|is|are|was|were)\b)[a-z-]{2,14} "
 _CHINESE = re.compile(" ?[多余]?(?:" + "|".join(f"(?P<u{n}>{zh})" for n, (zh, _, _) in enumerate(_WORDS)) + ")")
 _ENGLISH = re.compile(
-    f"[ -]?(?:{_ADJECTIVE}){{0,2}}?(?:"
+    f"[ -]?(?:of (?:the |these |their )?)?(?:{_ADJECTIVE}){{0,2}}?(?:"
     + "|".join(f"(?P<u{n}>{en})" for n, (_, en, _) in enumerate(_WORDS) if en)
     + ")(?![a-z])",
     re.IGNORECASE,

@@ -32,6 +32,7 @@ class Settings(BaseModel):
 
     data: Path | None = None
     public_url: str = ""
+    frontend_origin: str = ""
     bucket: str = ""
     secret_prefix: str = ""
     private_hosts: str = ""

@@ -43,4 +43,4 @@ def render(value: Value, unit: Unit, language: Language) -> str:
     if unit not in COUNTERS:
         return figure(value)
     chinese, one, many = COUNTERS[unit]
-    return f"{figure(value)} {chinese if language == 'zh' else one if value == 1 else many}"
+    return f"{figure(value)} {chinese if language == 'zh' else one if figure(value) == '1' else many}"

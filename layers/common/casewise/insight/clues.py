@@ -62,7 +62,11 @@ def with_baselines(facts: list[Fact]) -> list[Fact]:
 
 
 def labelled(party: Party) -> str:
-    return f"{party.name} {party.shown()}" if party.name and party.number else party.shown()
+    return f"{_name(party)} {party.shown()}" if party.name and party.number else party.shown()
+
+
+def _name(party: Party) -> str | None:
+    return party.name and Party(handle=party.handle, name=party.name).shown()
 
 
 class Writer:
@@ -160,7 +164,7 @@ class Writer:
 
         def names(side: list[str], cell: str) -> list[str | None]:
             stated = parties.get(str(row.row.cells.get(cell)))
-            return [stated.name if stated else parties[handle].name for handle in side]
+            return [_name(stated or parties[handle]) for handle in side]
 
         own = [name or parties[handle].shown() for name, handle in zip(names(owns, "personName"), owns, strict=True)]
         return Subjects(

@@ -106,8 +106,8 @@ class FencedOutput(Output):
         self._spoke = True
 
     def _judge(self, draft: dict[str, Any]) -> None:
+        self._muted = True
         verdict = Checker(self.run.facts, self.given(), self.run.language).judge(draft)
-        self._muted = bool(verdict.problems)
         if verdict.problems and not self._repairing:
             self._faulty = verdict
             return
@@ -117,6 +117,7 @@ class FencedOutput(Output):
             verdict.passed += [proposal for proposal in self._faulty.passed if repeated.isdisjoint(proposal.rows)]
             verdict.summary = verdict.summary or self._faulty.summary
         self._release(verdict)
+        self._muted = bool(verdict.problems)
 
     def _release(self, verdict: Verdict) -> None:
         self._faulty = None

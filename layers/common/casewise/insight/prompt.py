@@ -32,7 +32,7 @@ def build(snapshot: Snapshot, scope: str, language: Language, persona: str | Non
         overview=snapshot.overview.as_text(),
         coverage=snapshot.coverage.as_text(),
         signals="\n\n".join(map(_signal, snapshot.signals)) or words("无。", "None.").say(language),
-        pairs=snapshot.pairs.as_text(),
+        pairs="\n\n".join(table.as_text() for table in [snapshot.pairs, *snapshot.details]),
     )
     return "\n\n".join(
         [persona or part("persona", language), part("contract", language), part("tools", language), data]

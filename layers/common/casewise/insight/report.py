@@ -1,5 +1,6 @@
 """The checked report, as it is streamed and stored."""
 
+import re
 from typing import Literal
 
 from pydantic import Field
@@ -110,6 +111,11 @@ class Report(Model):
     def fence(self) -> str:
         # A name may hold backticks, which must not end the fence.
         return "```insight\n" + self.model_dump_json().replace("`", "\\u0060") + "\n```\n"
+
+
+def without_fence(content: str) -> str:
+    """The prose of a stored answer."""
+    return re.sub(r"```insight\n.*\n```\n", "", content).strip()
 
 
 def entry(route: str, language: Language) -> Entry | None:

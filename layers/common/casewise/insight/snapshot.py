@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass
 
 from casewise.agent.facts import Shown, show
-from casewise.analysis import continuous
+from casewise.analysis import continuous, habits, questions
 from casewise.analysis.selection import select
 from casewise.analysis.signals.find import find
 from casewise.analysis.signals.thresholds import HEADLINE, THRESHOLDS
@@ -46,11 +46,12 @@ class Snapshot:
     coverage: Shown
     pairs: Shown
     signals: list[Shown]
+    details: list[Shown]
     guests: list[Party]
 
     @property
     def tables(self) -> list[Shown]:
-        return [self.overview, self.coverage, self.pairs, *self.signals]
+        return [self.overview, self.coverage, self.pairs, *self.signals, *self.details]
 
 
 def context_hash(case: CaseScope, scope: str, snapshot: Snapshot, stored: list[str]) -> str:
@@ -122,8 +123,19 @@ def take(case: CaseScope, filters: Filters, top_n: int, rows: list[SuppliedRow] 
             show(tx, [_coverage_table(covered)], "M")[0],
             show(tx, [pairs], "R")[0],
             shown,
+            show(tx, _in_depth(tx, filters, pairs.rows[0]) if one_pair and rows is None else [], "D"),
             guests,
         )
+
+
+def _in_depth(case: CaseScope, filters: Filters, row: Row) -> list[Table]:
+    """One pair by month, and its habits."""
+    period = {"start_date": filters.start_date, "end_date": filters.end_date}
+    kind = "Name" if filters.by_person else "Phone"
+    own, other = (row.cells[f"{side}{kind}"] or row.cells[f"{side}Phone"] for side in ("person", "other"))
+    by_month = questions.PairMonths.model_validate(period | {"subject": own, "other": other})
+    profile = questions.Profile.model_validate(period | {"subjects": [own], "others": [other]})
+    return [habits.pair_by_month(case, by_month, slice(0, 120)), habits.profile(case, profile, slice(None))]
 
 
 def _concerns(signal: Signal, row: Row) -> bool:

@@ -21,7 +21,7 @@ from casewise.imports.receipts import Receipt
 from casewise.imports.run import import_path
 from casewise.insight import rules
 from casewise.insight.manner import INSIGHT_MANNER
-from casewise.insight.report import Report
+from casewise.insight.report import Report, without_fence
 from casewise.insight.start import NewAnalysis, start
 from casewise.local import reading
 
@@ -88,7 +88,7 @@ def analyse(case: CaseScope, files: list[tuple[Path, Options]], filters: Filters
             open_run(ref, INSIGHT_MANNER, None, events, time.monotonic() + settings().run_seconds)()
         pairs, total = ranked(case, filters, 0, started.context.total if as_json else reading.SHOWN_PAIRS)
         report = events.last.get("insight")
-        prose = re.sub(r"```insight\n.*\n```\n", "", events.text).strip()
+        prose = without_fence(events.text)
         result |= {"pairs": [pair.model_dump(mode="json") for pair in pairs], "insight": report, "text": prose}
         if not as_json:
             reading.print_pairs(out, pairs, total, case.language)

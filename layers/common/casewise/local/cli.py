@@ -44,6 +44,8 @@ def _plain_errors() -> Iterator[None]:
 def serve(
     data: Data = DEFAULT_DATA,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free port.")] = 8320,
+    host: Annotated[str | None, typer.Option(help="Serve a team on this address. Needs an OIDC issuer.")] = None,
+    processes: Annotated[int | None, typer.Option(min=1, max=64, help="By default 1, or with --host 4.")] = None,
     demo: Annotated[bool, typer.Option("--demo", help="Open on a fictional case.")] = False,
     language: Language = "zh",
     user: UserName = LOCAL_USER,
@@ -52,7 +54,21 @@ def serve(
     from casewise.local.serving import serve_until_stopped
 
     with _plain_errors():
-        serve_until_stopped(data, port, User(user, admin=True), language if demo else None)
+        count = processes or (4 if host else 1)
+        serve_until_stopped(data, host or "127.0.0.1", port, count, User(user, admin=True), language if demo else None)
+
+
+@app.command()
+def check(
+    url: Annotated[str, typer.Argument(help="The site, or the link that `casewise serve` printed.")],
+    token: Annotated[str | None, typer.Option(envvar="CASEWISE_TOKEN", help="A bearer token for it.")] = None,
+) -> None:
+    """Test a running installation from sign-in to clean-up."""
+    from casewise.local.check import check as steps
+
+    with _plain_errors():
+        for step in steps(url, token):
+            print(f"ok  {step}", flush=True)
 
 
 @app.command()

@@ -15,6 +15,12 @@ from casewise.api.routing import MAX_BODY, Event
 from casewise.domain.errors import TooLarge
 from casewise.domain.settings import settings
 
+PREFLIGHT = [
+    ("access-control-allow-methods", "GET, POST, PUT, PATCH, DELETE"),
+    ("access-control-allow-headers", "authorization, content-type"),
+    ("access-control-max-age", "600"),
+]
+
 
 @dataclass
 class LocalContext:
@@ -48,6 +54,18 @@ def url_event(method: str, target: str, headers: dict[str, str], body: bytes) ->
 
 
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    """Adds CORS for one other frontend, as a Function URL does."""
+    origin = settings().frontend_origin
+    if not origin or environ.get("HTTP_ORIGIN") != origin:
+        return _dispatch(environ, start_response)
+    allowed = [("access-control-allow-origin", origin), ("vary", "origin")]
+    if environ["REQUEST_METHOD"] == "OPTIONS":
+        start_response("204 No Content", allowed + PREFLIGHT)
+        return []
+    return _dispatch(environ, lambda status, headers, *_: start_response(status, headers + allowed))
+
+
+def _dispatch(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
     path = environ["PATH_INFO"]
     function = function_for(path)
     if function is None:

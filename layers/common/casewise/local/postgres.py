@@ -8,6 +8,7 @@ import signal
 import socket
 import subprocess
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -45,13 +46,13 @@ def private_postgres(data: Path, password: str, *, durable: bool = True) -> Iter
             fcntl.flock(users, fcntl.LOCK_SH)
             if not cluster.exists():
                 _initialise(cluster, password, durable)
-            url, child = _attach(cluster, password, SERVER_SETTINGS | ({} if durable else THROWAWAY))
+            url = _attach(cluster, password, SERVER_SETTINGS | ({} if durable else THROWAWAY))
         try:
             yield url
         finally:
             with _turn(data):
                 if _try_lock(users.fileno()):
-                    _stop(cluster, child)
+                    _stop(cluster)
                 fcntl.flock(users, fcntl.LOCK_UN)
 
 
@@ -126,7 +127,7 @@ def _initialise(cluster: Path, password: str, durable: bool) -> None:
     draft.rename(cluster)
 
 
-def _attach(cluster: Path, password: str, options: dict[str, str]) -> tuple[str, subprocess.Popen[bytes] | None]:
+def _attach(cluster: Path, password: str, options: dict[str, str]) -> str:
     """Joins the running server, such as one that a killed command left behind, or starts one."""
     child, log = None, cluster.with_suffix(".log")
 
@@ -145,7 +146,10 @@ def _attach(cluster: Path, password: str, options: dict[str, str]) -> tuple[str,
             return make_conninfo(url, dbname=DATABASE)
         return None
 
-    return str(_wait(connected, f"PostgreSQL did not answer. See {log}.")), child
+    url = str(_wait(connected, f"PostgreSQL did not answer. See {log}."))
+    if child:
+        threading.Thread(target=child.wait, name="postgres", daemon=True).start()
+    return url
 
 
 def _start_if_stopped(cluster: Path, options: dict[str, str], log: Path) -> subprocess.Popen[bytes] | None:
@@ -173,14 +177,12 @@ def _port(cluster: Path) -> str:
     return port
 
 
-def _stop(cluster: Path, child: subprocess.Popen[bytes] | None) -> None:
+def _stop(cluster: Path) -> None:
     with _opened(cluster) as descriptor:
         if not _try_lock(descriptor):
             with suppress(FileNotFoundError, ProcessLookupError):
                 os.kill(int((cluster / "postmaster.pid").read_text().splitlines()[0]), signal.SIGINT)
             _wait(lambda: _try_lock(descriptor), "PostgreSQL did not stop.")
-    if child:
-        child.wait()
 
 
 def _wait(check: Callable[[], object], complaint: str) -> object:

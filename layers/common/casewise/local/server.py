@@ -9,25 +9,36 @@ from cheroot.wsgi import Server
 from casewise.domain.errors import SetupError
 from casewise.local.gateway import application
 
+LOOPBACK = "127.0.0.1"
 THREADS = 256
 """A stream holds a thread for as long as it runs."""
 
 
+def url_of(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def unusable(host: str, port: int) -> SetupError:
+    return SetupError(f"--port: {port} on {host} is in use, or not allowed.")
+
+
 @contextmanager
-def listening(port: int, threads: int = THREADS) -> Iterator[str]:
-    """Serves on loopback in the background, and yields the base URL. Port 0 takes a free one."""
-    server = Server(("127.0.0.1", port), application, numthreads=threads, request_queue_size=512, timeout=60)
+def listening(port: int, threads: int = THREADS, host: str = LOOPBACK, *, shared: bool = False) -> Iterator[str]:
+    """Serves in the background, and yields the base URL. Port 0 takes a free one; a shared port has other servers."""
+    server = Server(
+        (host, port), application, numthreads=threads, request_queue_size=512, timeout=60, reuse_port=shared
+    )
     server.keep_alive_conn_limit = 512
     server.max_request_header_size = 64 * 1024
     server.shutdown_timeout = 2
     try:
         server.prepare()
     except OSError:
-        raise SetupError(f"--port: {port} is in use, or not allowed.") from None
+        raise unusable(host, port) from None
     serving = threading.Thread(target=server.serve, name="http", daemon=True)
     serving.start()
     try:
-        yield f"http://127.0.0.1:{server.bind_addr[1]}"
+        yield url_of(host, int(server.bind_addr[1]))
     finally:
         server.stop()
         serving.join()

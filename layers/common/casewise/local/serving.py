@@ -1,31 +1,73 @@
 """`casewise serve`: every function and the web app on one port, with retention running beside them."""
 
+import ipaddress
+import threading
 import time
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from casewise.api.auth import local_token
 from casewise.db.scope import Db
+from casewise.domain.errors import SetupError
 from casewise.domain.logs import log_failure
+from casewise.domain.settings import settings
 from casewise.domain.types import Language, User
 from casewise.insight.cleanup import clean
 from casewise.local.environment import configure, installation
-from casewise.local.server import listening
+from casewise.local.server import LOOPBACK, listening, url_of
+from casewise.local.workers import Workers, reserved
 
 CLEANUP_SECONDS = 3600
 
 
-def serve_until_stopped(data: Path, port: int, user: User, demo: Language | None) -> None:
-    with installation(data), listening(port) as url:
-        configure(public_url=url, private_hosts="127.0.0.1")
+def is_loopback(host: str) -> bool:
+    with suppress(ValueError):
+        return ipaddress.ip_address(host).is_loopback
+    return host == "localhost"
+
+
+def check_exposure(host: str) -> None:
+    """The server's own tokens are for the person at this machine. Anybody further away signs in."""
+    config = settings()
+    if config.oidc_issuer and not config.oidc_audience:
+        raise SetupError("Set CASEWISE_OIDC_AUDIENCE to the client id that the issuer gave Casewise.")
+    if is_loopback(host):
+        return
+    if not config.oidc_issuer:
+        raise SetupError("--host: leaving loopback needs CASEWISE_OIDC_ISSUER and CASEWISE_OIDC_AUDIENCE.")
+    if not config.public_url.startswith("https://"):
+        raise SetupError("--host: set CASEWISE_PUBLIC_URL to the https address of the TLS proxy in front.")
+
+
+def serve_until_stopped(data: Path, host: str, port: int, processes: int, user: User, demo: Language | None) -> None:
+    check_exposure(host)
+    with installation(data), ExitStack() as stack:
+        port = stack.enter_context(reserved(host, port))
+        config = settings()
+        url = config.public_url.rstrip("/") or url_of(host, port)
+        own_machine = [] if config.oidc_issuer else [LOOPBACK, "localhost"]
+        configure(public_url=url, private_hosts=",".join(filter(None, [config.private_hosts, *own_machine])))
+        workers = Workers(host, port, processes if processes > 1 else 0)
+        stack.callback(workers.stop)
+        workers.replenish()
+        if processes == 1:
+            stack.enter_context(listening(port, host=host, shared=True))
         page = f"/cases/{_demo_case(user, demo)}/continuous" if demo else "/"
         # After the #, the token is never sent to a server or written to its log.
-        print(f"ready {url}/#{page}?token={local_token(user)}", flush=True)
+        print(f"ready {url}/#{page}" + ("" if config.oidc_issuer else f"?token={local_token(user)}"), flush=True)
+        threading.Thread(target=_retain, name="retention", daemon=True).start()
         while True:
-            try:
-                clean()
-            except Exception as error:
-                log_failure(error)
-            time.sleep(CLEANUP_SECONDS)
+            time.sleep(0.5)
+            workers.replenish()
+
+
+def _retain() -> None:
+    while True:
+        try:
+            clean()
+        except Exception as error:
+            log_failure(error)
+        time.sleep(CLEANUP_SECONDS)
 
 
 def _demo_case(user: User, language: Language) -> int:

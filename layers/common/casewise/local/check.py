@@ -1,0 +1,119 @@
+"""`casewise check`: uses a running installation as an analyst would, and leaves nothing behind."""
+
+import json
+import time
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+from urllib.parse import parse_qs, urljoin
+
+import httpx2
+
+from casewise.api.stream.pulse import BEATS, PAUSE_SECONDS
+from casewise.domain.errors import SetupError
+from casewise.local.gateway import function_for
+
+IMPORT_SECONDS = 180
+CALLS = "本方号码,对方号码,起始时间,通话时长\n" + "".join(
+    f"13800000001,13900000002,2024-{month:02}-1{day} 10:00:00,60\n" for month in (1, 2, 3) for day in range(4)
+)
+
+
+def _require(condition: object, complaint: str) -> None:
+    if not condition:
+        raise SetupError(complaint)
+
+
+class _Stack:
+    def __init__(self, client: httpx2.Client, site: str, token: str) -> None:
+        self.client, self.token = client, token
+        config = client.get(urljoin(site, "/config.json"))
+        _require(config.is_success and "json" in config.headers.get("content-type", ""), f"{site} has no config.json.")
+        self.urls = {function: urljoin(site, url or "/").rstrip("/") for function, url in config.json()["urls"].items()}
+
+    def request(self, method: str, path: str, token: str | None = None, **more: Any) -> httpx2.Request:
+        headers = {"authorization": f"Bearer {token or self.token}"}
+        return self.client.build_request(method, self.urls[function_for(path)] + path, headers=headers, **more)
+
+    def ask(self, method: str, path: str, **more: Any) -> Any:
+        response = self.client.send(self.request(method, path, **more))
+        _require(response.is_success, f"{method} {path} gave {response.status_code}: {response.text[:300]}")
+        return response.json()
+
+    def events(self, path: str, body: dict[str, Any]) -> Iterator[tuple[str, Any, float]]:
+        response = self.client.send(self.request("POST", path, json=body), stream=True)
+        try:
+            if not response.is_success:
+                raise SetupError(f"POST {path} gave {response.status_code}: {response.read()[:300]!r}")
+            name = ""
+            for line in response.iter_lines():
+                field, _, value = line.partition(": ")
+                name = value if field == "event" else name
+                if field == "data":
+                    yield name, json.loads(value), time.monotonic()
+        finally:
+            response.close()
+
+
+def check(link: str, token: str | None) -> Iterator[str]:
+    """Yields a line for each step that passed. `link` is the site, or the signed-in link that `serve` prints."""
+    site, _, fragment = link.partition("#")
+    token = token or parse_qs(fragment.partition("?")[2]).get("token", [""])[0]
+    _require(token, "--token: give a bearer token, or the signed-in link that `casewise serve` printed.")
+    try:
+        with httpx2.Client(timeout=120) as client:
+            stack = _Stack(client, site, token)
+            yield _sign_in(stack)
+            case = stack.ask("POST", "/cases", json={"name": "casewise check (fictional)", "language": "en"})["id"]
+            try:
+                yield _import(stack, case)
+                yield _analysis(stack, case)
+                yield _frames(stack)
+            finally:
+                stack.ask("DELETE", f"/cases/{case}")
+            _require(
+                client.send(stack.request("GET", f"/cases/{case}")).status_code == 403, "The case was not deleted."
+            )
+            yield "clean-up: the case and its file are deleted"
+    except (httpx2.HTTPError, httpx2.InvalidURL) as error:
+        raise SetupError(f"{site} cannot be reached: {error}") from None
+
+
+def _sign_in(stack: _Stack) -> str:
+    routes = [("GET", "/me"), ("GET", "/insight/leads"), ("GET", "/api/ai/v1/tools"), ("POST", "/chat/stream")]
+    for method, path in routes:
+        status = stack.client.send(stack.request(method, path, "not-a-token")).status_code
+        _require(status == 401, f"{method} {path} answered a bad token with {status}, not 401.")
+    _require(stack.ask("GET", "/api/ai/v1/tools"), "The catalog has no tools.")
+    return f"sign-in: {stack.ask('GET', '/me')['userId']}; every function refuses a bad token"
+
+
+def _import(stack: _Stack, case: str) -> str:
+    started = stack.ask("POST", f"/cases/{case}/imports", json={"filename": "check.csv"})
+    stack.client.put(started["uploadUrl"], content=CALLS.encode()).raise_for_status()
+    deadline = time.monotonic() + IMPORT_SECONDS
+    while (receipt := stack.ask("GET", f"/cases/{case}/imports/{started['id']}"))["status"] in ("WAITING", "RUNNING"):
+        _require(time.monotonic() < deadline, f"The import is still {receipt['status']}. Check the bucket's trigger.")
+        time.sleep(0.2)
+    _require(receipt["stored"] == 12, f"The import stored {receipt['stored']} of 12 rows. {receipt['message']}")
+    pairs = stack.ask("GET", f"/cases/{case}/continuous")["records"]
+    _require([(p["pairContMonthCount"], p["pairTotalCalls"]) for p in pairs] == [(3, 12)], "The summary is wrong.")
+    return "import: 12 calls stored, and summed up correctly"
+
+
+def _analysis(stack: _Stack, case: str) -> str:
+    session = stack.ask("POST", "/insight/continuous/sessions", json={"caseId": case})["sessionId"]
+    events = list(stack.events("/insight/continuous/stream", {"caseId": case, "sessionId": session}))
+    last = events[-1][1] if events else {}
+    _require(last.get("status") == "DONE", f"The analysis did not finish: {last}")
+    stored = stack.ask("GET", f"/insight/continuous/sessions/{session}/messages", params={"caseId": case})["records"]
+    text = "".join(data["text"] for name, data, _ in events if name == "token")
+    _require(stored[0]["content"] == text, "The stored answer differs from the streamed one.")
+    return f"analysis: streamed and stored, by {'the model' if last['usage']['totalTokens'] else 'the rules'}"
+
+
+def _frames(stack: _Stack) -> str:
+    times = [at for _, _, at in stack.events("/insight/pulse/stream", {})]
+    apart = sum(later - earlier > PAUSE_SECONDS / 3 for earlier, later in pairwise(times))
+    _require(apart >= BEATS // 2, "Frames arrive together: something between the function and here buffers them.")
+    return "streaming: frames arrive one by one"

@@ -1,0 +1,63 @@
+import pytest
+
+from casewise.db.redaction import redact
+from tests.support.client import record
+
+PEOPLE = {
+    "13900000002": "张三丰",
+    "13900000003": "李明",
+    "13900000004": "李明",
+    "+442079460958": "Ann Lee",
+    "13900000006": "Al",
+}
+
+
+@pytest.fixture
+def handles(case):
+    case.add_calls(
+        record("13800000001", number, "2024-01-01 10:00:00", own_name="张三", other_name=name)
+        for number, name in PEOPLE.items()
+    )
+    pairs = {pair["otherPhone"]: pair for pair in case.pairs(monthVal=1)}
+    feng, ming, ming2, ann, al = (pairs[number] for number in PEOPLE)
+    return {
+        "zhang": feng["ownPerson"],
+        "own": feng["ownParty"],
+        "feng": feng["otherPerson"],
+        "mings": "/".join(sorted([ming["otherPerson"], ming2["otherPerson"]])),
+        "ann": ann["otherPerson"],
+        "abroad": ann["otherParty"],
+        "al": al["otherPerson"],
+    }
+
+
+CASES = {
+    "张三丰找张三，张 三没接？": "{feng}找{zhang}，{zhang}没接？",
+    "李明是谁": "{mings}是谁",
+    "ANN  LEE's and ａｎｎ ｌｅｅ, not Joann Leeds": "{ann}'s and {ann}, not Joann Leeds",
+    "Al also calls all": "{al} also calls all",
+    "张\u200b三和Ann Lee通话": "{zhang}和{ann}通话",
+    "13800000001, +86 138-0000-0001, 1795113800000001, １３８００００００01": "{own}, +86 {own}, {own}, {own}",
+    "call 13800000001 20 times": "call {own} 20 times",
+    "0044 20 7946 0958": "{abroad}",
+    "13511112222 or 135 1111 2222": "[masked number] or [masked number]",
+    "卡号6222 0202 0000 1234 567，身份证11010519491231002X": "卡号[masked number]，身份证[masked number]",
+    "(415) 555-0132 and 135****2222": "[masked number] and [masked number]",
+    "2024-01-15 10:00 to 2024.3.1, 2023-2024, 1500000元, 1,500,000": None,
+    "is [P1] or [ n2 ] or ［Ａ３］ real": "is (P-1) or (N-2) or (A-3) real",
+}
+
+
+def test_known_parties_become_handles_and_other_numbers_are_masked(case, handles):
+    expected = [text if result is None else result.format(**handles) for text, result in CASES.items()]
+
+    assert redact(case.scope, [*CASES]) == expected
+
+
+def test_a_number_copied_from_a_report_keeps_its_handle_only_if_they_match(case, handles):
+    own, abroad = handles["own"], handles["abroad"]
+
+    copied, forged = redact(case.scope, [f"查138****0001 {own}", f"138****0001 {abroad}"])
+
+    assert copied == f"查{own}"
+    assert forged == f"[masked number] (N-{abroad[2:-1]})"
