@@ -31,10 +31,10 @@ def exported(case, **request):
     word, excel = (httpx2.get(urls[name], trust_env=False, verify=NO_TLS).content for name in ("docxUrl", "xlsxUrl"))
     document = docx.Document(io.BytesIO(word))
     rows = ["|".join(cell.text for cell in row.cells) for table in document.tables for row in table.rows]
-    book = CalamineWorkbook.from_filelike(io.BytesIO(excel), load_merged_cells=False)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(excel))
     with zipfile.ZipFile(io.BytesIO(excel)) as parts:
         assert not any(b"<f>" in parts.read(part) for part in parts.namelist())
-    sheets = {name: book.get_sheet_by_name(name).to_python() for name in book.sheet_names}
+    sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in book.sheet_names}
     return "\n".join([*(paragraph.text for paragraph in document.paragraphs), *rows]), sheets
 
 

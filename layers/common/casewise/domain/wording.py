@@ -35,7 +35,7 @@ def render(value: Value, unit: Unit, language: Language) -> str:
         amount = Decimal(str(value))
         return f"{amount:,.2f}" if amount == round(amount, 2) else f"{amount:,f}"
     if isinstance(value, str):
-        return value
+        return value.replace(" ", "、" if language == "zh" else ", ") if unit == "party" else value
     if unit == "percent":
         return f"{figure(value)}%"
     if unit == "hour":

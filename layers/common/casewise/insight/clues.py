@@ -95,7 +95,11 @@ class Writer:
         if proposal.by_model:
             reason = (INTERPRETATION if signals else SUGGESTION).say(language) + reason
         lead_row = next((row for row in rows if strongest and row.shown.signal is strongest[0]), rows[0])
-        several = len({frozenset(row.parties) for row in rows}) > 1
+        several = len({repr(_sides(row)) for row in rows}) > 1
+        lines: dict[str, Fact] = {}
+        for fact in proposal.facts:
+            if fact.column.unit != "party":
+                lines.setdefault(self._evidence(fact, several), fact)
         caveats = [(row, text) for row in rows if (s := row.shown.signal) for text in (s.tie, s.innocent) if text]
         actions = [self.text(action) for action in proposal.next_actions]
         actions = actions or [
@@ -107,8 +111,8 @@ class Writer:
             type=strongest[0].type if strongest else PLAIN_TYPE.say(language),
             title=self.text(proposal.title, names=not proposal.by_model),
             subjects=self._subjects(lead_row),
-            evidence=[self._evidence(fact, several) for fact in proposal.facts],
-            sources=[Origin(fact=f.name, source=self._pinned(f.cited, f.column.name)) for f in proposal.facts],
+            evidence=list(lines),
+            sources=[Origin(fact=f.name, source=self._pinned(f.cited, f.column.name)) for f in lines.values()],
             reason=reason,
             innocent=self.joined(self.text(of_row(row, text)) for row, text in caveats) or ORDINARY.say(language),
             next_actions=list(dict.fromkeys(actions))[:4],

@@ -58,5 +58,7 @@ def _filters(filters: Filters, language: Language) -> str:
 def _signal(shown: Shown) -> str:
     assert shown.signal
     signal, row = shown.signal, shown.table.rows[0]
-    about = re.sub(r"\{(\w+)\}", rf"{{{row.id}.\1}}", f"{signal.title} | {signal.reason} {signal.tie or ''}".strip())
+    parties = {column.name: str(row.cells[column.name]) for column in signal.columns if column.unit == "party"}
+    about = f"{signal.title} | {signal.reason} {signal.tie or ''}".strip()
+    about = re.sub(r"\{(\w+)\}", lambda cell: parties.get(cell[1], f"{{{row.id}.{cell[1]}}}"), about)
     return f"{row.id} {signal.kind}, {signal.level}: {about}\n{shown.as_text()}"
