@@ -28,6 +28,7 @@ pool_mode = transaction
 default_pool_size = 20
 server_round_robin = 1
 max_client_conn = 500
+query_wait_timeout = 15
 """
 
 
@@ -57,6 +58,8 @@ def pooler_port(superuser_url):
 
 @pytest.fixture(autouse=True)
 def through_the_pooler(request):
+    if "outage" in request.fixturenames:
+        pytest.skip("While the server is down, PgBouncer makes its clients wait instead of refusing them.")
     if "database" in request.fixturenames:
         port = request.getfixturevalue("pooler_port")
         request.getfixturevalue("database")

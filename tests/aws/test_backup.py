@@ -61,4 +61,4 @@ def test_a_dump_by_the_owner_restores_whole(database, new_database, ann, case, c
     configure(app_database_url=migrated.app_url, sql_database_url=migrated.sql_url)
     assert answers() == before
     with borrow() as unscoped:
-        assert unscoped.execute("select * from calls").fetchall() == []
+        assert unscoped.execute("select * from call_record").fetchall() == []

@@ -9,7 +9,10 @@ from botocore.session import get_session
 
 from casewise.local.gateway import function_for, url_event
 from scripts.programs import ROOT
+from tests.support.scripted import say
 
+CARDS = "/api/ai/v1/model-cards"
+REPORT = '```insight\n{"summary": "Nothing stands out.", "clues": [], "nextSteps": [], "caveats": []}\n```'
 # Each operation that the source names, and the action that it needs.
 ACTIONS = {
     "copy_object": "s3:PutObject",
@@ -50,8 +53,8 @@ def test_each_path_that_calls_aws_works_within_its_role(stage):
         assert response["statusCode"] == 200, response
         return response["body"]
 
-    def download(answer):
-        with urllib.request.urlopen(json.loads(answer)["url"]) as response:
+    def download(answer, field="url"):
+        with urllib.request.urlopen(json.loads(answer)[field]) as response:
             return response.read()
 
     def files():
@@ -62,8 +65,24 @@ def test_each_path_that_calls_aws_works_within_its_role(stage):
         ]
 
     assert download(ask("POST", f"/cases/{case}/exports/table", table="continuous")).startswith(b"PK")
+    card = {"name": "Own", "baseUrl": stage.model.url, "model": "own", "apiKey": "sk-first", "isDefault": True}
+    card_path = f"{CARDS}/{json.loads(ask('POST', CARDS, **card))['id']}"
+    try:
+        ask("PATCH", card_path, apiKey="sk-second")
+        samples.values["SESSION"] = samples.answer("sessions-create")["sessionId"]
+        stage.model.script(say(REPORT))
+        assert "event: done" in samples.send("stream-first-round")["body"]
+        assert stage.model.headers[-1]["authorization"] == "Bearer sk-second"
+    finally:
+        ask("DELETE", card_path)
+    assert stage.secrets.list_secrets(Filters=[{"Key": "name", "Values": [stage.stack.name]}])["SecretList"] == []
+
+    report = samples.answer("sessions-messages")["records"][0]["id"]
+    assert download(ask("POST", "/insight/exports", caseId=case, messageId=report), "docxUrl").startswith(b"PK")
     assert {key.partition("/")[0] for key in files()} == {"originals", "downloads"}
 
     samples.answer("records-delete-case")
 
     assert files() == []
+    assert {action for _, action in stage.iam.allowed} == set(ACTIONS.values())
+    assert {function for function, action in stage.iam.allowed if action.startswith("s3:")} == {"records", "sessions"}
