@@ -1,0 +1,57 @@
+import createClient from 'openapi-fetch'
+import { tOr } from '@/i18n'
+import { auth, token } from './auth'
+import { urlFor } from './config'
+import type { components, paths } from './schema'
+
+/** openapi-fetch types an answer's tuples as arrays. */
+type Widened<T> = T extends (infer E)[] ? Widened<E>[] : T extends object ? { [K in keyof T]: Widened<T[K]> } : T
+
+export type Schemas = Widened<components['schemas']>
+export type Source = Schemas['Source-Input']
+export type Filters = Schemas['Filters-Input']
+
+/** `status` is 0 where no answer came. */
+export class ApiError extends Error {
+  constructor(
+    readonly status: number,
+    readonly code: string,
+    message: string,
+  ) {
+    super(message)
+  }
+}
+
+class ToItsFunction extends Request {
+  constructor(target: RequestInfo | URL, init?: RequestInit) {
+    super(urlFor(String(target)), init)
+  }
+}
+
+export const api = createClient<paths>({ Request: ToItsFunction })
+
+api.use({
+  async onRequest({ request }) {
+    request.headers.set('authorization', `Bearer ${(await token()) ?? ''}`)
+  },
+  async onResponse({ response }) {
+    if (response.ok) return
+    if (response.status === 401) auth.signedIn = false
+    const problem: Partial<Schemas['Problem']> = await response.json().catch(() => ({}))
+    throw new ApiError(response.status, problem.code ?? 'NO_ANSWER', problem.message ?? `HTTP ${response.status}`)
+  },
+  onError: ({ error }) => new ApiError(0, 'NETWORK', String(error)),
+})
+
+/** `await ask(api.GET(…))` gives the answer, or throws an ApiError. */
+export const ask = async <T>(request: Promise<{ data?: T }>): Promise<T> => (await request).data as T
+
+export function explain(error: unknown): string {
+  if (error instanceof ApiError) return tOr(`error.${error.code}`, error.message)
+  return error instanceof Error ? error.message : String(error)
+}
+
+/** The server's links answer with an attachment, so the page stays. */
+export function download(url: string) {
+  Object.assign(document.createElement('a'), { href: url, download: '' }).click()
+}

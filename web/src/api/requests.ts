@@ -1,0 +1,61 @@
+import { useDialog, useMessage } from 'naive-ui'
+import { ref, shallowReactive, watchEffect } from 'vue'
+import { t } from '@/i18n'
+import { explain } from './client'
+
+export interface Load<T> {
+  data: T | undefined
+  error: unknown
+  loading: boolean
+  reload: () => void
+}
+
+/** Fetches again when anything changes that `fetcher` read before its first await. A late answer is dropped. */
+export function useLoad<T>(fetcher: () => Promise<T>): Load<T> {
+  const turn = ref(0)
+  const load = shallowReactive<Load<T>>({ data: undefined, error: null, loading: true, reload: () => turn.value++ })
+  watchEffect((onCleanup) => {
+    let wanted = true
+    onCleanup(() => (wanted = false))
+    void turn.value
+    load.loading = true
+    fetcher().then(
+      (data) => wanted && Object.assign(load, { data, error: null, loading: false }),
+      // Earlier rows must not stand under filters that they do not belong to.
+      (error) => wanted && Object.assign(load, { data: undefined, error, loading: false }),
+    )
+  })
+  return load
+}
+
+/** Runs what a button does, one at a time, and reports a failure. `run` says whether it succeeded. */
+export function useAction() {
+  const [message, dialog] = [useMessage(), useDialog()]
+  const action = shallowReactive({
+    busy: false,
+    async run(work: () => Promise<unknown>, success?: string): Promise<boolean> {
+      if (action.busy) return false
+      action.busy = true
+      try {
+        await work()
+        if (success) message.success(success)
+        return true
+      } catch (error) {
+        message.error(explain(error), { duration: 8000, closable: true })
+        return false
+      } finally {
+        action.busy = false
+      }
+    },
+    confirm(title: string, content: string, work: () => Promise<unknown>) {
+      dialog.warning({
+        title,
+        content,
+        positiveText: title,
+        negativeText: t('common.cancel'),
+        onPositiveClick: () => action.run(work),
+      })
+    },
+  })
+  return action
+}

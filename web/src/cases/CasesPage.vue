@@ -1,0 +1,110 @@
+<script setup lang="ts">
+import { FolderOpen, Plus } from 'lucide-vue-next'
+import { NButton, NInput } from 'naive-ui'
+import { ref } from 'vue'
+import { useRouter } from 'vue-router'
+import { api, ask, type Schemas } from '@/api/client'
+import { useAction, useLoad } from '@/api/requests'
+import ChoiceButtons from '@/components/ChoiceButtons.vue'
+import EmptyState from '@/components/EmptyState.vue'
+import { moment } from '@/components/format'
+import FormField from '@/components/FormField.vue'
+import LoadState from '@/components/LoadState.vue'
+import ModalDialog from '@/components/ModalDialog.vue'
+import PageFrame from '@/components/PageFrame.vue'
+import PageTurner from '@/components/PageTurner.vue'
+import { useQuery } from '@/components/query'
+import { language, t } from '@/i18n'
+import { me } from '@/shell/state'
+import { LANGUAGES } from './languages'
+import ZoneSelect from './ZoneSelect.vue'
+
+const [query, action, router] = [useQuery({}), useAction(), useRouter()]
+const cases = useLoad(() => ask(api.GET('/cases', { params: { query: { page: query.page } } })))
+const draft = ref<Required<Schemas['NewCase']>>()
+const begin = () => (draft.value = { name: '', timezone: 'Asia/Shanghai', region: 'CN', language: language() })
+
+const create = () =>
+  action.run(async () => {
+    const { id } = await ask(api.POST('/cases', { body: draft.value! }))
+    await router.push({ name: 'imports', params: { caseId: id } })
+  })
+</script>
+
+<template>
+  <PageFrame narrow :hint="t('cases.hint')">
+    <template #actions>
+      <NButton type="primary" @click="begin">
+        <template #icon><Plus :size="15" /></template>
+        {{ t('cases.new') }}
+      </NButton>
+    </template>
+    <LoadState class="card" :load="cases" :empty="!cases.data?.total">
+      <template #empty>
+        <EmptyState :icon="FolderOpen" :title="t('cases.none')" :hint="t('cases.noneHint', { user: me?.userId })" />
+      </template>
+      <template #default="{ data }">
+        <table class="grid">
+          <thead>
+            <tr>
+              <th>{{ t('common.name') }}</th>
+              <th>{{ t('cases.timezone') }}</th>
+              <th>{{ t('cases.language') }}</th>
+              <th>{{ t('cases.created') }}</th>
+            </tr>
+          </thead>
+          <tbody>
+            <tr v-for="one in data.records" :key="one.id">
+              <td class="text">
+                <RouterLink :to="{ name: 'continuous', params: { caseId: one.id } }" class="row name">
+                  <FolderOpen :size="16" />
+                  {{ one.name }}
+                </RouterLink>
+              </td>
+              <td>{{ one.timezone }}</td>
+              <td>{{ LANGUAGES.find(({ value }) => value === one.language)?.label }}</td>
+              <td class="muted">{{ moment(one.createAt) }} · {{ one.createdBy }}</td>
+            </tr>
+          </tbody>
+        </table>
+        <PageTurner v-model="query.page" :of="data" />
+      </template>
+    </LoadState>
+    <ModalDialog v-if="draft" :title="t('cases.new')" @close="draft = undefined">
+      <form id="new-case" class="stack" @submit.prevent="create">
+        <FormField :label="t('common.name')">
+          <NInput v-model:value="draft.name" :maxlength="128" placeholder="" :input-props="{ autofocus: true }" />
+        </FormField>
+        <div class="row">
+          <FormField class="grow" :label="t('cases.timezone')"><ZoneSelect v-model="draft.timezone" /></FormField>
+          <FormField :label="t('cases.region')" :width="160">
+            <NInput v-model:value="draft.region" :maxlength="2" placeholder="CN" />
+          </FormField>
+        </div>
+        <p class="muted small">{{ t('cases.fixed') }}</p>
+        <FormField :label="t('cases.language')">
+          <ChoiceButtons v-model="draft.language" :label="t('cases.language')" :options="LANGUAGES" />
+        </FormField>
+      </form>
+      <template #footer>
+        <NButton @click="draft = undefined">{{ t('common.cancel') }}</NButton>
+        <NButton
+          type="primary"
+          attr-type="submit"
+          form="new-case"
+          :disabled="!draft.name.trim()"
+          :loading="action.busy"
+        >
+          {{ t('cases.create') }}
+        </NButton>
+      </template>
+    </ModalDialog>
+  </PageFrame>
+</template>
+
+<style scoped>
+.name {
+  padding: 5px 0;
+  font-weight: 600;
+}
+</style>

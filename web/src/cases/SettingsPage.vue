@@ -1,0 +1,79 @@
+<script setup lang="ts">
+import { NButton, NInput } from 'naive-ui'
+import { reactive, ref } from 'vue'
+import { useRouter } from 'vue-router'
+import { api } from '@/api/client'
+import { useAction } from '@/api/requests'
+import ChoiceButtons from '@/components/ChoiceButtons.vue'
+import FormField from '@/components/FormField.vue'
+import ModalDialog from '@/components/ModalDialog.vue'
+import PageFrame from '@/components/PageFrame.vue'
+import { t } from '@/i18n'
+import { useCase } from '@/shell/state'
+import CaseDates from './CaseDates.vue'
+import CaseMembers from './CaseMembers.vue'
+import { LANGUAGES } from './languages'
+
+const [current, action, router] = [useCase(), useAction(), useRouter()]
+const params = { path: current.path }
+const body = reactive({ name: current.info.name, language: current.info.language })
+/** The name as typed to confirm a deletion. */
+const typed = ref<string>()
+
+const save = () =>
+  action.run(async () => {
+    await api.PATCH('/cases/{case_id}', { params, body })
+    current.changed()
+  }, t('common.saved'))
+
+const remove = () =>
+  action.run(async () => {
+    await api.DELETE('/cases/{case_id}', { params })
+    await router.push('/')
+  })
+</script>
+
+<template>
+  <PageFrame narrow>
+    <section class="card">
+      <div class="card-head">
+        <h2>{{ t('cases.general') }}</h2>
+        <span class="muted small">
+          {{ t('cases.timezone') }} {{ current.info.timezone }} · {{ t('cases.region') }} {{ current.info.region }}
+        </span>
+      </div>
+      <form class="filters" @submit.prevent="save">
+        <FormField :label="t('common.name')" :width="360">
+          <NInput v-model:value="body.name" :maxlength="128" />
+        </FormField>
+        <FormField :label="t('cases.language')">
+          <ChoiceButtons v-model="body.language" :label="t('cases.language')" :options="LANGUAGES" />
+        </FormField>
+        <NButton type="primary" attr-type="submit" :disabled="!body.name.trim()">{{ t('common.save') }}</NButton>
+      </form>
+    </section>
+    <CaseMembers />
+    <CaseDates />
+    <section class="card pad row">
+      <div class="grow">
+        <h2>{{ t('cases.delete') }}</h2>
+        <p class="muted">{{ t('cases.deleteHint') }}</p>
+      </div>
+      <NButton type="error" ghost @click="typed = ''">{{ t('cases.delete') }}</NButton>
+    </section>
+    <ModalDialog v-if="typed !== undefined" :title="t('cases.delete')" @close="typed = undefined">
+      <div class="stack">
+        <p>{{ t('cases.deleteHint') }}</p>
+        <FormField :label="t('cases.typeName', { name: current.info.name })">
+          <NInput v-model:value="typed" placeholder="" />
+        </FormField>
+      </div>
+      <template #footer>
+        <NButton @click="typed = undefined">{{ t('common.cancel') }}</NButton>
+        <NButton type="error" :disabled="typed.trim() !== current.info.name" :loading="action.busy" @click="remove">
+          {{ t('common.delete') }}
+        </NButton>
+      </template>
+    </ModalDialog>
+  </PageFrame>
+</template>

@@ -1,0 +1,72 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { t } from '@/i18n'
+import { useCaseIfAny } from '@/shell/state'
+import { type Column, formatted, handlesIn, isFigure, labelOf, type Party, type Row, sourceOf } from './format'
+import PartyLink from './PartyLink.vue'
+
+const props = defineProps<{
+  columns: Column[]
+  rows: Row[]
+  /** What handles stand for: `parties` from a route, or `shown` from a tool's result. */
+  parties?: Record<string, Party>
+  shown?: Record<string, string>
+  /** The rows are single records, with nothing further behind them. */
+  single?: boolean
+}>()
+const current = useCaseIfAny()
+const filled = computed(() =>
+  props.columns.filter(({ name }) => props.rows.some((row) => (row.cells[name] ?? '') !== '')),
+)
+const opens = computed(() => current && !props.single && props.rows.some((row) => row.source))
+
+function named(handle: string) {
+  const party = props.parties?.[handle]
+  return handle === '[N0]'
+    ? t('common.unknownNumber')
+    : (party?.number ?? party?.name ?? props.shown?.[handle] ?? handle)
+}
+</script>
+
+<template>
+  <div class="scroll-x">
+    <table class="grid">
+      <thead>
+        <tr>
+          <th v-for="column in filled" :key="column.name" :class="{ figure: isFigure(column) }">
+            {{ labelOf(column) }}
+          </th>
+          <th v-if="opens" :aria-label="t('common.actions')" />
+        </tr>
+      </thead>
+      <tbody>
+        <tr v-for="(row, at) in rows" :key="at">
+          <td
+            v-for="column in filled"
+            :key="column.name"
+            :class="isFigure(column) ? 'figure' : column.unit === 'text' ? 'text' : 'nowrap'"
+          >
+            <template v-if="column.unit === 'party' && row.cells[column.name]">
+              <div v-for="handle in handlesIn(row.cells[column.name])" :key="handle">
+                <PartyLink :handle>{{ named(handle) }}</PartyLink>
+              </div>
+            </template>
+            <button
+              v-else-if="opens && isFigure(column) && row.cells[column.name] && sourceOf(row, column.name)"
+              class="link"
+              @click="current!.showEvidence(sourceOf(row, column.name)!, labelOf(column))"
+            >
+              {{ formatted(row.cells[column.name], column.unit) }}
+            </button>
+            <template v-else>{{ formatted(row.cells[column.name], column.unit) }}</template>
+          </td>
+          <td v-if="opens" class="figure">
+            <button v-if="row.source" class="link" @click="current!.showEvidence(row.source)">
+              {{ t('common.records') }}
+            </button>
+          </td>
+        </tr>
+      </tbody>
+    </table>
+  </div>
+</template>

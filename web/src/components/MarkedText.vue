@@ -1,0 +1,25 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { t } from '@/i18n'
+import { useCaseIfAny } from '@/shell/state'
+
+/** Plain text in which handles open their party and `[?]` explains itself. */
+const props = defineProps<{ text: string }>()
+const current = useCaseIfAny()
+const pieces = computed(() => props.text.split(/(\[(?:[PNA]\d{1,9}|\?)\])/))
+</script>
+
+<template>
+  <template v-for="(piece, at) in pieces" :key="at">
+    <span v-if="at % 2 === 0" v-text="piece" />
+    <abbr v-else-if="piece === '[?]'" class="doubt" tabindex="0" :title="t('common.doubt')" v-text="piece" />
+    <button
+      v-else
+      type="button"
+      class="handle"
+      :title="t('common.openParty')"
+      @click="current?.showParty(piece)"
+      v-text="piece"
+    />
+  </template>
+</template>

@@ -1,0 +1,31 @@
+<script setup lang="ts">
+import { NModal } from 'naive-ui'
+import { onUnmounted } from 'vue'
+
+const { width = 520 } = defineProps<{ title: string; width?: number }>()
+defineEmits<{ close: [] }>()
+// Removed with v-if, the library's modal has no chance to give the focus back.
+const opener = document.activeElement as HTMLElement | null
+onUnmounted(() => opener?.focus({ preventScroll: true }))
+</script>
+
+<template>
+  <NModal
+    show
+    preset="card"
+    :title
+    :aria-label="title"
+    :mask-closable="false"
+    :bordered="false"
+    transform-origin="center"
+    :style="{ width: `min(${width}px, 94vw)`, maxHeight: '92vh' }"
+    :content-style="{ overflow: 'auto', minHeight: 0 }"
+    :header-style="{ overflowWrap: 'anywhere' }"
+    @update:show="$emit('close')"
+  >
+    <slot />
+    <template v-if="$slots.footer" #footer>
+      <div class="row wrap end"><slot name="footer" /></div>
+    </template>
+  </NModal>
+</template>

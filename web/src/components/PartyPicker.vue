@@ -1,0 +1,77 @@
+<script setup lang="ts">
+import { NSelect } from 'naive-ui'
+import { computed, reactive, ref, watchEffect } from 'vue'
+import { api, ask } from '@/api/client'
+import { useLoad } from '@/api/requests'
+import { t } from '@/i18n'
+import { useCase } from '@/shell/state'
+import { nameAndNumber, type Party } from './format'
+
+/** `among` is the subjects, or the letters of the handles that may be chosen, such as `PN`. */
+const props = defineProps<{ among: 'subjects' | 'PN' | 'PA' | 'PNA'; placeholder?: string }>()
+const chosen = defineModel<string[]>({ required: true })
+const current = useCase()
+const search = ref('')
+const names = reactive(new Map(current.subjects.map((subject) => [subject.handle, nameAndNumber(subject)])))
+const asked = new Set<string>()
+let timer = 0
+
+const found = useLoad<Party[]>(async () => {
+  if (props.among === 'subjects') return current.subjects
+  if (!search.value) return []
+  const params = { path: current.path, query: { search: search.value, limit: 100 } }
+  const { records } = await ask(api.GET('/cases/{case_id}/parties', { params }))
+  for (const party of records) names.set(party.handle, nameAndNumber(party))
+  return records.filter(({ handle }) => props.among.includes(handle[1]))
+})
+const options = computed(() => found.data?.map((party) => ({ value: party.handle, label: nameAndNumber(party) })))
+
+// A link brings handles alone. One that cannot be looked up is shown as it is.
+watchEffect(() => {
+  for (const handle of chosen.value.slice(0, 20).filter((handle) => !names.has(handle) && !asked.has(handle))) {
+    asked.add(handle)
+    if (handle === '[N0]') names.set(handle, t('common.unknownNumber'))
+    else
+      ask(api.GET('/cases/{case_id}/parties/{handle}', { params: { path: { ...current.path, handle } } })).then(
+        (party) => names.set(handle, nameAndNumber(party)),
+        () => names.set(handle, handle),
+      )
+  }
+})
+
+function type(text: string) {
+  clearTimeout(timer)
+  timer = setTimeout(() => (search.value = text.trim().slice(0, 128)), 250)
+}
+</script>
+
+<template>
+  <NSelect
+    v-model:value="chosen"
+    multiple
+    filterable
+    clearable
+    :max-tag-count="1"
+    :options
+    :remote="among !== 'subjects'"
+    :loading="Boolean(search) && found.loading"
+    :consistent-menu-width="false"
+    :placeholder="placeholder ?? t(among === 'subjects' ? 'filter.everySubject' : 'filter.anyone')"
+    :fallback-option="(value) => ({ value, label: names.get(String(value)) ?? String(value) })"
+    class="picker"
+    @search="type"
+  >
+    <template v-if="among !== 'subjects' && !search" #empty>
+      <span class="muted">{{ t('filter.type') }}</span>
+    </template>
+  </NSelect>
+</template>
+
+<style scoped>
+.picker :deep(.n-base-selection-tags) {
+  flex-wrap: nowrap;
+}
+.picker :deep(.n-base-selection-tag-wrapper:first-child) {
+  min-width: 0;
+}
+</style>

@@ -1,0 +1,42 @@
+import type { Schemas } from '@/api/client'
+import { language, t } from '@/i18n'
+import { openCase } from '@/shell/state'
+
+export type Column = Schemas['Column']
+export type Row = Schemas['Row']
+export type Party = Pick<Schemas['Party'], 'handle' | 'name' | 'number'>
+export type Value = Row['cells'][string]
+
+const NAMING = ['month', 'date', 'time', 'hour', 'party', 'label', 'text']
+export const isFigure = (column: Column) => !NAMING.includes(column.unit)
+export const labelOf = (column: Column) => column.label[language()]
+export const count = (n: number) =>
+  n.toLocaleString('en', Math.abs(n) < 0.1 ? { maximumSignificantDigits: 1 } : { maximumFractionDigits: 1 })
+export const handlesIn = (text: Value): string[] => String(text ?? '').match(/\[[PNA]\d+\]/g) ?? []
+export const sourceOf = (row: Row, cell: string) => (cell in row.cellSources ? row.cellSources[cell] : row.source)
+
+export function formatted(value: Value | undefined, unit: Column['unit']): string {
+  if (value === null || value === undefined) return '–'
+  // An amount is an exact decimal, which a float could change.
+  if (unit === 'money') {
+    const [whole, fraction = ''] = String(value).split('.')
+    return `${whole.replace(/\B(?=(\d{3})+$)/g, ',')}.${fraction.replace(/0+$/, '').padEnd(2, '0')}`
+  }
+  if (typeof value === 'string') return value
+  if (unit === 'hour') return `${String(value).padStart(2, '0')}:00`
+  if (unit === 'seconds') return t('common.seconds', { n: count(value) })
+  return count(value) + (unit === 'percent' ? '%' : '')
+}
+
+/** A moment in the open case's zone. The Swedish form is 2024-01-31 23:05. */
+export const moment = (iso: string, timeStyle: 'short' | 'medium' = 'short') =>
+  new Date(iso).toLocaleString('sv', { timeZone: openCase.value?.timezone, dateStyle: 'short', timeStyle })
+
+/** The API's words for an unknown party are Chinese in every language. */
+export const known = (text: string) =>
+  text === '未知对手' ? t('common.unknownName') : text === '未知号码' ? t('common.unknownNumber') : text
+
+export const nameAndNumber = (party: Party) =>
+  party.handle === '[N0]'
+    ? t('common.unknownNumber')
+    : [party.name, party.number].filter(Boolean).join(' ') || party.handle

@@ -1,0 +1,36 @@
+import { computed, reactive } from 'vue'
+import { useRoute, useRouter } from 'vue-router'
+
+type Field = string | number | boolean | null | string[]
+
+/**
+ * Filters that live in the address, so that links, Back and a reload keep them. Each default gives its field's type.
+ * Changing a filter returns to the first page.
+ */
+export function useQuery<T extends Record<string, Field>>(defaults: T) {
+  const [route, router] = [useRoute(), useRouter()]
+  const all: Record<string, Field> = { ...defaults, page: 1 }
+  let pending: typeof route.query | null = null
+
+  function read(name: string): Field {
+    const usual = all[name]
+    const given = [route.query[name] ?? []].flat().filter((value): value is string => Boolean(value))
+    if (Array.isArray(usual)) return given
+    if (!given.length) return usual
+    return typeof usual === 'number' ? Number(given[0]) || usual : typeof usual === 'boolean' ? true : given[0]
+  }
+
+  function write(name: string, value: Field) {
+    const { page: _, [name]: __, ...query } = pending ?? route.query
+    if (value && value !== all[name]) query[name] = Array.isArray(value) ? value : String(value)
+    pending = query
+    void router.replace({ query }).finally(() => (pending = null))
+  }
+
+  const fields = Object.keys(all).map((name) => [name, computed({ get: () => read(name), set: (v) => write(name, v) })])
+  return reactive(Object.fromEntries(fields)) as T & { page: number }
+}
+
+export const PERIOD = { startDate: null as string | null, endDate: null as string | null }
+export const OF_SUBJECTS = { ...PERIOD, subjects: [] as string[] }
+export const OF_PAIRS = { ...OF_SUBJECTS, others: [] as string[] }

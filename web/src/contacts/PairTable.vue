@@ -1,0 +1,152 @@
+<script setup lang="ts">
+import { List, Sparkles } from 'lucide-vue-next'
+import { computed } from 'vue'
+import type { Filters, Schemas } from '@/api/client'
+import { count, known } from '@/components/format'
+import IconButton from '@/components/IconButton.vue'
+import PartyLink from '@/components/PartyLink.vue'
+import { t } from '@/i18n'
+import { useAnalysis } from '@/insight/analysis'
+import { useCase } from '@/shell/state'
+import MonthStrip from './MonthStrip.vue'
+
+type Pair = Schemas['Pair']
+const props = defineProps<{ pairs: Pair[]; filters: Filters }>()
+const [current, analysis] = [useCase(), useAnalysis()]
+const phones = (numbers: number[]) => numbers.map((no) => `[N${no}]`)
+
+function coverage(pair: Pair) {
+  const person = props.filters.byPerson && pair.ownPerson
+  return current.subjects
+    .filter((one) => one.handle === pair.ownParty || one.person === person)
+    .map(({ months }) => months)
+}
+
+const months = computed(() => {
+  const [from, to] = [props.filters.startDate?.slice(0, 7) ?? '0', props.filters.endDate?.slice(0, 7) ?? '9']
+  const seen = props.pairs.flatMap((pair) => [...coverage(pair).flat(), ...Object.keys(pair.monthlyCalls)]).sort()
+  const all: string[] = []
+  for (
+    const day = new Date(`${seen[0]}-01`);
+    day <= new Date(`${seen.at(-1)}-01`);
+    day.setUTCMonth(day.getUTCMonth() + 1)
+  )
+    all.push(day.toISOString().slice(0, 7))
+  return all.filter((month) => from <= month && month <= to)
+})
+
+function showRecords(pair: Pair, months: string[]) {
+  const { startDate, endDate } = props.filters
+  const title = `${pair.personName ?? pair.personPhone} ↔ ${known(pair.otherName)} ${known(pair.otherPhone)}`
+  current.showEvidence({ owns: pair.owns, others: pair.others, months, kind: 'call', startDate, endDate }, title)
+}
+
+const analyse = (pair: Pair) =>
+  analysis.start({ ...props.filters, subjects: phones(pair.owns), others: phones(pair.others) }, 'PAIR')
+</script>
+
+<template>
+  <div class="scroll-x">
+    <table class="grid pairs">
+      <thead>
+        <tr>
+          <th>{{ t('pairs.subject') }}</th>
+          <th>{{ t('pairs.contact') }}</th>
+          <th class="figure nowrap">{{ t('pairs.months') }}</th>
+          <th class="figure nowrap">{{ t('pairs.calls') }}</th>
+          <th class="span">{{ t('pairs.span') }}</th>
+          <th class="axis">
+            <div class="row">
+              <span class="grow nowrap">{{ months[0] }}</span>
+              <span class="nowrap">{{ months.at(-1) }}</span>
+            </div>
+          </th>
+          <th :aria-label="t('common.actions')" />
+        </tr>
+      </thead>
+      <tbody>
+        <tr v-for="pair in pairs" :key="pair.ownParty + pair.otherParty">
+          <td class="party">
+            <PartyLink :handle="pair.ownParty">
+              <span>{{ pair.personName ?? t('pairs.unnamed') }}</span>
+              <span class="muted small">
+                {{ pair.personPhone }}
+                <template v-if="pair.owns.length > 1">+{{ pair.owns.length - 1 }}</template>
+              </span>
+            </PartyLink>
+          </td>
+          <td class="party">
+            <PartyLink :handle="pair.otherParty">
+              <span>
+                {{ known(pair.otherName) }}
+                <span v-if="pair.otherTag" class="chip">{{ t(`tag.${pair.otherTag}`) }}</span>
+              </span>
+              <span class="muted small">
+                {{ known(pair.otherPhone) }}
+                <template v-if="pair.others.length > 1">+{{ pair.others.length - 1 }}</template>
+              </span>
+            </PartyLink>
+          </td>
+          <td class="figure">
+            <strong>{{ pair.pairContMonthCount }}</strong>
+            <div v-if="pair.runs > 1" class="muted small">
+              {{ t('pairs.runs', { runs: pair.runs, longest: pair.longestRun }) }}
+            </div>
+          </td>
+          <td class="figure">
+            <button class="link" tabindex="-1" @click="showRecords(pair, pair.keptMonths)">
+              {{ count(pair.pairTotalCalls) }}
+            </button>
+          </td>
+          <td class="span nowrap muted">{{ pair.continuousStartMonth }} ~ {{ pair.continuousEndMonth }}</td>
+          <td class="axis">
+            <MonthStrip :pair :months :covered="coverage(pair)" @pick="showRecords(pair, [$event])" />
+          </td>
+          <td class="figure actions">
+            <IconButton :icon="List" :label="t('common.records')" @click="showRecords(pair, pair.keptMonths)" />
+            <IconButton :icon="Sparkles" :label="t('pairs.analyseOne')" @click="analyse(pair)" />
+          </td>
+        </tr>
+      </tbody>
+    </table>
+  </div>
+</template>
+
+<style scoped>
+.pairs td {
+  padding-block: 5px;
+  line-height: 1.35;
+}
+.party {
+  min-width: 108px;
+  max-width: 220px;
+  overflow-wrap: anywhere;
+}
+.party :deep(> * > span) {
+  display: block;
+}
+.party .chip {
+  padding: 0 5px;
+  font-size: 11px;
+}
+strong {
+  font-weight: 600;
+}
+.grid .span,
+.grid .axis {
+  padding-left: 20px;
+}
+.axis {
+  width: 32%;
+}
+.grid .actions {
+  width: 72px;
+  padding-inline: 0 8px;
+  line-height: 1;
+}
+@container (max-width: 860px) {
+  .span {
+    display: none;
+  }
+}
+</style>

@@ -1,0 +1,72 @@
+<script setup lang="ts">
+import { computed, defineAsyncComponent } from 'vue'
+import { type Column, formatted, handlesIn, labelOf, type Value } from '@/components/format'
+import NetworkChart from '@/components/NetworkChart.vue'
+import { t } from '@/i18n'
+
+// As in domain/drawings.py. They travel inside a tool's result, which the API leaves untyped.
+interface Chart {
+  kind: 'bar' | 'line' | 'pie'
+  axis: Column
+  labels: Value[]
+  series: { column: Column; values: Value[] }[]
+}
+interface Graph {
+  nodes: string[]
+  edges: { source: string; target: string; weight: Value }[]
+  weight: Column | null
+}
+
+const ChartCanvas = defineAsyncComponent(() => import('@/components/ChartCanvas.vue'))
+const props = defineProps<{ result: { chart?: Chart; graph?: Graph }; shown?: Record<string, string> }>()
+const named = (handle: string) => props.shown?.[handle] ?? handle
+
+const chart = computed(() => {
+  if (!props.result.chart) return null
+  const { kind, axis, labels, series } = props.result.chart
+  const names = labels.map(
+    (label) => (axis.unit === 'party' && handlesIn(label).map(named).join(', ')) || formatted(label, axis.unit),
+  )
+  const drawn = series.map(({ column, values }) => ({
+    type: kind,
+    name: labelOf(column),
+    barMaxWidth: 32,
+    data: values.map((value, at) => ({ name: names[at], value: value === null ? '-' : Number(value) })),
+  }))
+  const axes = {
+    legend: { show: series.length > 1, top: 0 },
+    grid: { left: 8, right: 12, top: 30, bottom: 4 },
+    xAxis: { type: 'category', data: names },
+    yAxis: { type: 'value' },
+  }
+  const title = `${drawn.map(({ name }) => name).join(', ')} · ${labelOf(axis)}`
+  return { title, option: { series: drawn, ...(kind === 'pie' ? {} : axes) } }
+})
+
+const graph = computed(() => {
+  if (!props.result.graph) return null
+  const { nodes, edges, weight } = props.result.graph
+  return {
+    nodes: nodes.map((handle) => ({
+      handle,
+      label: named(handle),
+      main: edges.some((edge) => edge.source === handle),
+    })),
+    edges: edges.map((edge) => ({
+      ...edge,
+      weight: Number(edge.weight ?? 0),
+      label: `${named(edge.source)} – ${named(edge.target)}${weight ? `\n${labelOf(weight)}: ${formatted(edge.weight, weight.unit)}` : ''}`,
+    })),
+  }
+})
+</script>
+
+<template>
+  <div v-if="chart || graph" class="card pad">
+    <h4>{{ chart?.title ?? t('page.graph') }}</h4>
+    <div v-if="chart" style="height: 240px">
+      <ChartCanvas :option="chart.option" :label="chart.title" :height="240" />
+    </div>
+    <NetworkChart v-else-if="graph" v-bind="graph" :label="t('page.graph')" :height="320" />
+  </div>
+</template>

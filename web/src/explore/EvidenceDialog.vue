@@ -1,0 +1,47 @@
+<script setup lang="ts">
+import { NAlert } from 'naive-ui'
+import { ref } from 'vue'
+import { api, ask, type Source } from '@/api/client'
+import { useLoad } from '@/api/requests'
+import EmptyState from '@/components/EmptyState.vue'
+import FactTable from '@/components/FactTable.vue'
+import LoadState from '@/components/LoadState.vue'
+import ModalDialog from '@/components/ModalDialog.vue'
+import PageTurner from '@/components/PageTurner.vue'
+import TableExport from '@/components/TableExport.vue'
+import { t } from '@/i18n'
+import { useCase } from '@/shell/state'
+
+const props = defineProps<{ source: Source; title?: string }>()
+const current = useCase()
+const page = ref(1)
+const evidence = useLoad(() => {
+  void current.version
+  return ask(
+    api.POST('/cases/{case_id}/evidence', {
+      params: { path: current.path },
+      body: { source: props.source, page: page.value, limit: 15 },
+    }),
+  )
+})
+</script>
+
+<template>
+  <ModalDialog :title="t(`evidence.${source.records ?? 'calls'}`)" :width="1240">
+    <div class="stack">
+      <div class="row">
+        <p class="grow" style="overflow-wrap: anywhere">{{ title }}</p>
+        <TableExport table="evidence" :query="{ source }" :disabled="!evidence.data?.total" />
+      </div>
+      <NAlert v-if="evidence.data?.withdrawn" type="warning" :bordered="false">{{ t('evidence.withdrawn') }}</NAlert>
+      <NAlert v-if="evidence.data?.predates" type="info" :bordered="false">{{ t('evidence.predates') }}</NAlert>
+      <LoadState class="card" :load="evidence" :empty="!evidence.data?.total">
+        <template #empty><EmptyState :title="t('evidence.none')" /></template>
+        <template #default="{ data }">
+          <FactTable :columns="data.columns" :rows="data.records" :parties="data.parties" single />
+          <PageTurner v-model="page" :of="data">{{ t('common.zone', { zone: current.info.timezone }) }}</PageTurner>
+        </template>
+      </LoadState>
+    </div>
+  </ModalDialog>
+</template>

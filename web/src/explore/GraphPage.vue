@@ -1,0 +1,106 @@
+<script setup lang="ts">
+import { NSelect } from 'naive-ui'
+import { computed } from 'vue'
+import { api, ask, type Schemas } from '@/api/client'
+import { useLoad } from '@/api/requests'
+import FilterBar from '@/components/FilterBar.vue'
+import FormField from '@/components/FormField.vue'
+import LoadState from '@/components/LoadState.vue'
+import NetworkChart from '@/components/NetworkChart.vue'
+import PageFrame from '@/components/PageFrame.vue'
+import PartyPicker from '@/components/PartyPicker.vue'
+import { PERIOD, useQuery } from '@/components/query'
+import { choices, t } from '@/i18n'
+import { useCase } from '@/shell/state'
+import { PALETTE } from '@/theme'
+import TableCard from './TableCard.vue'
+
+type Via = Schemas['NetworkEdge']['via']
+const COLOURS: Record<Via, string> = { calls: PALETTE[4], transfers: PALETTE[1], relations: PALETTE[2] }
+const VIAS = Object.keys(COLOURS) as Via[]
+const SIZES = [20, 40, 100, 300].map((value) => ({ value, label: String(value) }))
+const current = useCase()
+const query = useQuery({ ...PERIOD, parties: [] as string[], via: [] as Via[], limit: 40 })
+const network = useLoad(() => {
+  void current.version
+  return ask(api.GET('/cases/{case_id}/graph', { params: { path: current.path, query: { ...query, page: 1 } } }))
+})
+
+const drawing = computed(() => {
+  const { nodes = [], edges = [] } = network.data ?? {}
+  const names = new Map(nodes.map((node) => [node.handle, node.name ?? node.number ?? node.handle]))
+  return {
+    nodes: nodes.map(({ handle, subject }) => ({ handle, label: names.get(handle)!, main: subject })),
+    edges: edges.map(({ source, target, via, weight, rows }) => ({
+      source,
+      target,
+      weight,
+      colour: COLOURS[via],
+      records: rows[0].source,
+      label: `${names.get(source)} – ${names.get(target)} · ${t(`graph.${via}`)}`,
+    })),
+  }
+})
+</script>
+
+<template>
+  <PageFrame :hint="t('graph.hint')">
+    <FilterBar :query>
+      <template #first>
+        <FormField :label="t('graph.centre')" :width="260">
+          <PartyPicker v-model="query.parties" among="PNA" :placeholder="t('filter.everySubject')" />
+        </FormField>
+      </template>
+      <FormField :label="t('graph.via')" :width="170">
+        <NSelect
+          v-model:value="query.via"
+          multiple
+          :max-tag-count="1"
+          :options="choices('graph', VIAS)"
+          :placeholder="t('common.all')"
+        />
+      </FormField>
+      <FormField :label="t('graph.limit')" :width="90">
+        <NSelect v-model:value="query.limit" :options="SIZES" />
+      </FormField>
+    </FilterBar>
+    <LoadState v-slot="{ data }" class="card" :load="network" :empty="!network.data?.total">
+      <div class="card-head muted small">
+        <span class="row">
+          <i class="dot" :style="{ background: PALETTE[0] }" />
+          {{ t('graph.subject') }}
+        </span>
+        <span v-for="via in VIAS" :key="via" class="row">
+          <i :style="{ background: COLOURS[via] }" />
+          {{ t(`graph.${via}`) }}
+        </span>
+        <span class="grow" />
+        <span v-if="data.total > query.limit">{{ t('common.cut', { shown: query.limit, total: data.total }) }}</span>
+      </div>
+      <NetworkChart v-bind="drawing" :label="t('page.graph')" :height="580" />
+    </LoadState>
+    <TableCard
+      v-if="network.data?.total"
+      v-model:page="query.page"
+      table="graph/neighbours"
+      :query
+      :title="t('graph.links')"
+    />
+  </PageFrame>
+</template>
+
+<style scoped>
+.card-head {
+  gap: 4px 16px;
+  min-height: 38px;
+}
+i {
+  width: 16px;
+  height: 3px;
+}
+.dot {
+  width: 10px;
+  height: 10px;
+  border-radius: 50%;
+}
+</style>

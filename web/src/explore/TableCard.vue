@@ -1,0 +1,60 @@
+<script setup lang="ts">
+import { api, ask, type Schemas } from '@/api/client'
+import { useLoad } from '@/api/requests'
+import EmptyState from '@/components/EmptyState.vue'
+import FactTable from '@/components/FactTable.vue'
+import LoadState from '@/components/LoadState.vue'
+import MarkedText from '@/components/MarkedText.vue'
+import PageTurner from '@/components/PageTurner.vue'
+import TableExport from '@/components/TableExport.vue'
+import { t } from '@/i18n'
+import { useCase } from '@/shell/state'
+
+type Table =
+  | 'calls/records'
+  | 'calls/common'
+  | 'calls/profile'
+  | 'transfers/records'
+  | 'transfers/totals'
+  | 'meetings'
+  | 'meetings/times'
+  | 'graph/neighbours'
+const props = defineProps<{ table: Table; query: Record<string, unknown>; title?: string }>()
+const page = defineModel<number>('page', { default: 1 })
+const size = 20
+const current = useCase()
+const view = useLoad<Schemas['TableView']>(() => {
+  void current.version
+  const params = { path: current.path, query: { ...props.query, page: page.value, limit: size } }
+  // These routes differ only in the filters that they take.
+  return ask(api.GET(`/cases/{case_id}/${props.table as 'meetings'}`, { params }))
+})
+</script>
+
+<template>
+  <section class="card">
+    <div class="card-head">
+      <slot>
+        <h2>{{ title }}</h2>
+      </slot>
+      <span class="grow" />
+      <TableExport :table :query :disabled="!view.data?.total" />
+    </div>
+    <LoadState :load="view" :empty="!view.data?.total">
+      <template #empty>
+        <EmptyState :title="t('common.nothing')" :hint="view.data?.note ?? t('common.widen')" />
+      </template>
+      <template #default="{ data }">
+        <FactTable
+          :columns="data.columns"
+          :rows="data.rows"
+          :parties="data.parties"
+          :single="table.endsWith('records')"
+        />
+        <PageTurner v-model="page" :of="{ total: data.total, size }">
+          <MarkedText :text="data.note || t('common.zone', { zone: current.info.timezone })" />
+        </PageTurner>
+      </template>
+    </LoadState>
+  </section>
+</template>

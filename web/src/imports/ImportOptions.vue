@@ -1,0 +1,130 @@
+<script setup lang="ts">
+import { NButton, NInput, NInputNumber, NSelect } from 'naive-ui'
+import { computed, reactive, ref, watch } from 'vue'
+import { api, ask, type Schemas } from '@/api/client'
+import { useLoad } from '@/api/requests'
+import ZoneSelect from '@/cases/ZoneSelect.vue'
+import FormField from '@/components/FormField.vue'
+import { choices, t, tOr } from '@/i18n'
+import { useCase } from '@/shell/state'
+import { KINDS, type Receipt } from './imports'
+
+const props = defineProps<{ receipt: Receipt; busy: boolean }>()
+const emit = defineEmits<{ apply: [Schemas['Rerun']] }>()
+const changed = defineModel<boolean>('changed')
+const { path, info } = useCase()
+const options = reactive({ ...props.receipt.options })
+/** Only what the analyst set is sent, so that the rest is still recognised by its title. */
+const mapping = ref<Record<string, string>>({ ...options.mapping })
+const fields = useLoad(() => ask(api.GET('/cases/{case_id}/import-fields', { params: { path } })))
+const plain = (values: string[]) => values.map((value) => ({ value, label: value }))
+
+// A title that is empty or repeated can be named only by its position.
+const columns = computed(() =>
+  props.receipt.titles.map((title, at, all) => {
+    const value = title && all.indexOf(title) === all.lastIndexOf(title) ? title : `#${at + 1}`
+    return { value, label: value === title ? title : `${value} ${title}` }
+  }),
+)
+const chosen = (field: string) =>
+  (mapping.value[field] ?? (options.kind === props.receipt.kind && props.receipt.columns[field])) || null
+const status = (option: Receipt['needs']) => (props.receipt.needs === option ? 'warning' : undefined)
+watch(
+  () => options.kind,
+  () => (mapping.value = {}),
+)
+watch([options, mapping], () => (changed.value = true), { deep: true })
+
+function apply() {
+  emit('apply', {
+    ...options,
+    owner: options.owner || null,
+    mapping: Object.keys(mapping.value).length ? mapping.value : null,
+    preview: true,
+  })
+}
+</script>
+
+<template>
+  <div class="stack">
+    <div class="fields">
+      <FormField :label="t('imports.kind')">
+        <NSelect v-model:value="options.kind" :status="status('kind')" :options="choices('imports.kinds', KINDS)" />
+      </FormField>
+      <FormField :label="t('cases.timezone')">
+        <ZoneSelect v-model="options.timezone" :status="status('timezone')" clearable :placeholder="info.timezone" />
+      </FormField>
+      <FormField :label="t('imports.owner')">
+        <NInput v-model:value="options.owner" :status="status('owner')" :placeholder="t('imports.auto')" />
+      </FormField>
+      <FormField :label="t('imports.dateOrder')">
+        <NSelect
+          v-model:value="options.dateOrder"
+          :status="status('dateOrder')"
+          clearable
+          :options="choices('imports', ['dmy', 'mdy', 'ymd'])"
+          :placeholder="t('imports.auto')"
+        />
+      </FormField>
+      <FormField :label="t('imports.year')">
+        <NInputNumber
+          v-model:value="options.year"
+          :status="status('year')"
+          :min="1970"
+          :max="2100"
+          :show-button="false"
+          :placeholder="t('imports.auto')"
+        />
+      </FormField>
+      <FormField v-if="options.kind === 'transfers'" :label="t('imports.decimal')">
+        <NSelect
+          v-model:value="options.decimal"
+          :status="status('decimal')"
+          clearable
+          :options="[
+            { value: '.', label: '1,234.50' },
+            { value: ',', label: '1.234,50' },
+          ]"
+          :placeholder="t('imports.auto')"
+        />
+      </FormField>
+      <FormField :label="t('imports.encoding')">
+        <NSelect
+          v-model:value="options.encoding"
+          :status="status('encoding')"
+          clearable
+          :options="plain(['utf-8', 'utf-16', 'gb18030', 'big5', 'cp1252'])"
+          :placeholder="t('imports.auto')"
+        />
+      </FormField>
+    </div>
+    <template v-if="columns.length && fields.data?.[options.kind].length">
+      <h3>{{ t('imports.mapping') }}</h3>
+      <div class="fields">
+        <FormField v-for="field in fields.data[options.kind]" :key="field" :label="tOr(`field.${field}`, field)">
+          <NSelect
+            :value="chosen(field)"
+            clearable
+            :options="columns"
+            :consistent-menu-width="false"
+            placeholder="–"
+            @update:value="mapping[field] = $event ?? ''"
+          />
+        </FormField>
+      </div>
+    </template>
+    <div>
+      <NButton :type="changed || receipt.status === 'FAILED' ? 'primary' : 'default'" :loading="busy" @click="apply">
+        {{ t('imports.readAgain') }}
+      </NButton>
+    </div>
+  </div>
+</template>
+
+<style scoped>
+.fields {
+  display: grid;
+  grid-template-columns: repeat(auto-fill, minmax(150px, 1fr));
+  gap: 8px 10px;
+}
+</style>

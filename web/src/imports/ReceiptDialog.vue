@@ -1,0 +1,169 @@
+<script setup lang="ts">
+import { NAlert, NButton, NProgress } from 'naive-ui'
+import { computed, ref, watch } from 'vue'
+import { api, ask, download } from '@/api/client'
+import { useAction } from '@/api/requests'
+import { count, moment } from '@/components/format'
+import ModalDialog from '@/components/ModalDialog.vue'
+import { t, tOr } from '@/i18n'
+import { useCase } from '@/shell/state'
+import ImportOptions from './ImportOptions.vue'
+import { type Imports, isActive, type Receipt } from './imports'
+import messages from './messages'
+
+const props = defineProps<{ receipt: Receipt; imports: Imports }>()
+const [current, action, edited] = [useCase(), useAction(), ref(false)]
+const open = computed(() => ['PREVIEW', 'FAILED'].includes(props.receipt.status))
+watch(
+  () => props.receipt.status,
+  () => (edited.value = false),
+)
+
+const sample = computed(() => {
+  const { sample, titles, sampleRows } = props.receipt
+  if (!sample.length) return { heading: t('imports.asWritten'), titles, rows: sampleRows }
+  const fields = Object.keys(messages.field).filter((field) => sample.some((row) => row[field]))
+  const shown = (field: string, text = '') =>
+    field === 'start'
+      ? moment(text, 'medium')
+      : ['direction', 'recordType'].includes(field)
+        ? tOr(`records.${text}`, text)
+        : text.slice(0, 200)
+  return {
+    heading: t('imports.asUnderstood'),
+    titles: fields.map((field) => t(`field.${field}`)),
+    rows: sample.map((row) => fields.map((field) => shown(field, row[field]))),
+  }
+})
+
+const fetchFile = (what: 'file' | 'rejected') =>
+  action.run(async () => {
+    const params = { path: { ...current.path, import_id: props.receipt.id } }
+    download((await ask(api.GET(`/cases/{case_id}/imports/{import_id}/${what}`, { params }))).url)
+  })
+const undo = () =>
+  action.confirm(t('imports.undo'), t('imports.undoHint', { name: props.receipt.filename }), () =>
+    props.imports.undo(props.receipt.id),
+  )
+</script>
+
+<template>
+  <ModalDialog :title="receipt.filename" :width="1060">
+    <div class="stack">
+      <div class="row wrap muted">
+        <span class="chip" :class="receipt.status">{{ t(`imports.${receipt.status}`) }}</span>
+        {{ t(`imports.kinds.${receipt.kind}`) }} · {{ receipt.createdBy }} · {{ moment(receipt.createAt) }}
+      </div>
+      <NProgress v-if="isActive(receipt)" :percentage="Math.round(receipt.progress * 100)" processing />
+      <template v-else>
+        <NAlert v-if="receipt.status === 'FAILED'" :type="receipt.needs ? 'warning' : 'error'" :bordered="false">
+          <strong v-if="receipt.needs">{{ t(`imports.needs.${receipt.needs}`) }}</strong>
+          <p>{{ receipt.message }}</p>
+        </NAlert>
+        <template v-else>
+          <NAlert v-if="receipt.status === 'PREVIEW'" type="info" :bordered="false">
+            {{ t('imports.previewHint') }}
+          </NAlert>
+          <dl class="tiles">
+            <div v-for="name in ['rowsRead', 'stored', 'duplicates', 'rejected'] as const" :key="name">
+              <dt>{{ t(name === 'stored' && open ? 'imports.toStore' : `imports.${name}`) }}</dt>
+              <dd>{{ count(receipt[name]) }}</dd>
+            </div>
+          </dl>
+          <dl class="facts">
+            <template v-if="receipt.firstAt">
+              <dt>{{ t('imports.period') }}</dt>
+              <dd>{{ moment(receipt.firstAt) }} ~ {{ moment(receipt.lastAt!) }}</dd>
+            </template>
+            <template v-if="receipt.owners.length">
+              <dt>{{ t('imports.owner') }}</dt>
+              <dd>{{ receipt.owners.join(', ') }}</dd>
+            </template>
+            <dt>{{ t('imports.readIn') }}</dt>
+            <dd>{{ receipt.timezone }}</dd>
+            <template v-if="Object.keys(receipt.columns).length">
+              <dt>{{ t('imports.mapping') }}</dt>
+              <dd class="row wrap" style="gap: 4px">
+                <span v-for="(title, field) in receipt.columns" :key="field" class="chip">
+                  {{ title }} → {{ tOr(`field.${field}`, field) }}
+                </span>
+              </dd>
+            </template>
+            <dt>SHA-256</dt>
+            <dd class="muted">{{ receipt.sha256 }}</dd>
+          </dl>
+        </template>
+        <ul v-if="receipt.notes.length" class="bullets">
+          <li v-for="note in receipt.notes" :key="note">{{ note }}</li>
+        </ul>
+        <section v-if="sample.rows.length" class="stack tight">
+          <h3>{{ sample.heading }}</h3>
+          <div class="card rows">
+            <table class="grid small" :class="{ nowrap: receipt.kind !== 'document' }">
+              <thead>
+                <tr>
+                  <th v-for="(title, at) in sample.titles" :key="at">{{ title }}</th>
+                </tr>
+              </thead>
+              <tbody>
+                <tr v-for="(row, n) in sample.rows" :key="n">
+                  <td v-for="(cell, at) in row" :key="at">{{ cell }}</td>
+                </tr>
+              </tbody>
+            </table>
+          </div>
+        </section>
+        <section v-if="receipt.problems.length" class="stack tight">
+          <h3>{{ t('imports.problems') }}</h3>
+          <div class="card rows">
+            <table class="grid small">
+              <tbody>
+                <tr v-for="(problem, at) in receipt.problems" :key="at">
+                  <td class="nowrap muted" style="width: 1%">
+                    {{ problem.sheet }} {{ t('imports.row', { n: problem.row }) }}
+                  </td>
+                  <td>{{ problem.reason }}</td>
+                </tr>
+              </tbody>
+            </table>
+          </div>
+        </section>
+        <details v-if="open && receipt.sha256" :open="receipt.status === 'FAILED'">
+          <summary style="margin-bottom: 8px">{{ t('imports.options') }}</summary>
+          <ImportOptions
+            v-model:changed="edited"
+            :receipt
+            :busy="action.busy"
+            @apply="action.run(() => imports.rerun(receipt.id, $event))"
+          />
+        </details>
+      </template>
+    </div>
+    <template #footer>
+      <NButton v-if="receipt.sha256" quaternary @click="fetchFile('file')">{{ t('imports.original') }}</NButton>
+      <NButton v-if="receipt.rejected" quaternary @click="fetchFile('rejected')">
+        {{ t('imports.rejectedRows') }}
+      </NButton>
+      <NButton v-if="receipt.status === 'DONE'" type="error" ghost @click="undo">{{ t('imports.undo') }}</NButton>
+      <NButton
+        v-if="receipt.status === 'PREVIEW'"
+        type="primary"
+        :disabled="edited"
+        :loading="action.busy"
+        @click="action.run(() => imports.rerun(receipt.id, {}))"
+      >
+        {{ t('imports.confirm') }}
+      </NButton>
+    </template>
+  </ModalDialog>
+</template>
+
+<style scoped>
+.rows {
+  max-height: 200px;
+  overflow: auto;
+}
+.rows :is(td, th) {
+  padding-block: 4px;
+}
+</style>

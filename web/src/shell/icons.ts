@@ -1,0 +1,15 @@
+export {
+  CalendarRange as continuous,
+  Radar as signals,
+  Bookmark as leads,
+  Phone as records,
+  Clock as heatmap,
+  Waypoints as graph,
+  Grid3x3 as matrix,
+  ArrowLeftRight as transfers,
+  MapPin as meetings,
+  Upload as imports,
+  Users as parties,
+  Settings as settings,
+  ScrollText as audit,
+} from 'lucide-vue-next'

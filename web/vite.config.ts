@@ -1,0 +1,12 @@
+import vue from '@vitejs/plugin-vue'
+import { defineConfig } from 'vite'
+
+export default defineConfig({
+  plugins: [vue()],
+  logLevel: 'warn',
+  resolve: { alias: { '@': '/src' } },
+  define: { __VUE_I18N_LEGACY_API__: false, __VUE_I18N_FULL_INSTALL__: false, __INTLIFY_PROD_DEVTOOLS__: false },
+  build: { outDir: '../layers/common/casewise/local/web', emptyOutDir: true, chunkSizeWarningLimit: 800 },
+  // `npm run dev` works against `casewise serve` on its default port.
+  server: { host: '127.0.0.1', proxy: { '^/(config.json|me$|cases|insight/|chat/|api/)': 'http://127.0.0.1:8320' } },
+})
