@@ -15,6 +15,7 @@ create table agent_insight_session (
     sys_prompt      text not null,
     guests          jsonb not null default '[]',
     equipped        text[],
+    plans           boolean not null default false,
     message_count   int not null default 0,
     last_seq        bigint not null default 0,
     last_row        int not null default 0,
@@ -28,6 +29,8 @@ create table agent_insight_session (
     turn            json,
     partial         text not null default '',
     partial_raw     text not null default '',
+    approval        jsonb,
+    approval_until  timestamptz,
     created_by      text not null,
     create_at       timestamptz not null default now(),
     update_at       timestamptz not null default now(),
@@ -43,7 +46,10 @@ comment on column agent_insight_session.guests is 'Parties of supplied rows that
 comment on column agent_insight_session.last_seq is 'The last seq given to a message';
 comment on column agent_insight_session.last_row is 'The last id given to a row of a tool result';
 comment on column agent_insight_session.lease_token is 'Rises with each run. Every write of a run checks it';
-comment on column agent_insight_session.turn is 'The rounds and tool results of the run in progress';
+comment on column agent_insight_session.turn is 'The rounds and tool results of the run in progress or paused';
+comment on column agent_insight_session.plans is 'Whether the frozen prompt asks for plans';
+comment on column agent_insight_session.approval is 'The last call that waited for an analyst';
+comment on column agent_insight_session.approval_until is 'When it expires. Null once a run has taken it up';
 comment on column agent_insight_session.partial_raw is 'The round in progress as the model wrote it, with handles';
 
 create table agent_insight_message (

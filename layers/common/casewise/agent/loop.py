@@ -3,18 +3,25 @@
 from collections.abc import Callable
 from typing import Any
 
+from pydantic_core import to_json
+
+from casewise.agent.approvals import Approval
 from casewise.agent.output import Output
+from casewise.agent.planner import Planner
+from casewise.agent.plans import BadPlan, Gate
 from casewise.agent.run import Run
-from casewise.agent.toolbox import Toolbox
+from casewise.agent.toolbox import Toolbox, may_echo
 from casewise.catalog.assembler import Assembly
 from casewise.domain.errors import RunFailure
 from casewise.domain.handles import handles_in
+from casewise.domain.settings import settings
 from casewise.model.endpoint import Endpoint
-from casewise.model.history import fit, well_formed
+from casewise.model.history import estimate_tokens, fit, well_formed
 from casewise.model.reply import Message, Reply
 
 MAX_ROUNDS = 6
 ANSWER_NOW = "No more tool calls are possible. Answer now from what you have, and say what remains unchecked."
+REPLAN = "Nothing of your plan was run, because {}. Write it again, call tools directly, or answer."
 Check = Callable[[Run, Callable[[], set[str]]], Output]
 
 
@@ -22,19 +29,34 @@ class Loop:
     def __init__(self, run: Run, assembly: Assembly, endpoint: Endpoint, earlier: list[Message], check: Check) -> None:
         """`earlier` is the system prompt, the history and the question."""
         self.run, self.endpoint, self.earlier = run, endpoint, earlier
-        self.toolbox = Toolbox(run, assembly)
+        self.toolbox = Toolbox(run, assembly, self._seen)
         self.output = check(run, self._seen)
+        self.planner = Planner(self.toolbox, lambda text: self.output.prose.whole(text, markdown=False))
+        self.budget = min(settings().run_tokens, assembly.token_budget or settings().run_tokens)
+        self._gate: Gate | None = None
         self._scanned, self._handles = 0, set[str]()
+        self._echoes: dict[str, set[str]] = {}
 
-    def converse(self) -> None:
+    def converse(self, *, plans: bool, decided: Approval | None) -> None:
+        """With `plans`, a round may be a plan instead of calls. `decided` is what a paused turn resumes with."""
+        turn, instruction = self.run.turn, None
         try:
-            for _ in range(MAX_ROUNDS):
-                reply = self._round(self.toolbox.definitions())
-                if not reply.tool_calls:
+            if decided:
+                self.toolbox.resume(decided)
+                self.planner.carry_out(resumed=decided.call_id)
+            while turn.rounds < MAX_ROUNDS:
+                turn.rounds += 1
+                self._gate = Gate() if plans else None
+                reply, instruction = self._round(self.toolbox.definitions(), instruction), None
+                if reply.tool_calls:
+                    self.run.save()
+                    self.toolbox.answer(reply.tool_calls)
+                elif self._gate and self._gate.plan is not None:
+                    instruction = self._follow(self._gate.plan)
+                else:
                     break
-                self.run.save()
-                self.toolbox.answer(reply.tool_calls)
             else:
+                self._gate = Gate() if plans else None
                 self._round([], ANSWER_NOW)
             if complaint := self.output.complaint():
                 self.run.save()
@@ -44,15 +66,42 @@ class Loop:
         if not self.run.content.strip():
             raise RunFailure("MODEL_EMPTY", "The model gave an empty answer. Try again.")
 
+    def _follow(self, plan: str) -> str | None:
+        """Gives what the model must be told about a plan that cannot be run."""
+        try:
+            self.planner.adopt(plan)
+        except BadPlan as problem:
+            self.run.save()
+            return REPLAN.format(problem)
+        self.planner.carry_out()
+        return None
+
+    def _fitted(self, tools: list[dict[str, Any]], asked: list[Message]) -> list[Message]:
+        # Within a turn, a user's message is an instruction of the server's. Fitted as one of the user's, it would
+        # count as the newest question, and the real one could be dropped.
+        own = [m | {"role": "system"} if m["role"] == "user" else m for m in self.run.turn.transcript + asked]
+        system, *others = fit(well_formed(self.earlier + own), tools, self.endpoint)
+        return [system, *(m | {"role": "user"} if m["role"] == "system" else m for m in others)]
+
+    def _check_budget(self, request: list[Any]) -> None:
+        spent = self.run.turn.spent
+        # No request is larger than the window, so most need no estimate.
+        if spent + self.endpoint.window > self.budget and spent + _estimate(request) > self.budget:
+            raise RunFailure(
+                "TOKEN_BUDGET",
+                f"This run has used {spent:,} tokens, and its budget of {self.budget:,} does not cover another round. "
+                "Ask for less, or raise the budget.",
+            )
+
     def _round(self, tools: list[dict[str, Any]], instruction: str | None = None) -> Reply:
         # The client takes a third of a second to import, which a rule-based report never needs.
         from casewise.model.client import complete
 
         run, transcript = self.run, self.run.turn.transcript
         run.check_stop()
-        # Added after fitting, or it would count as the newest question and the real one could be dropped.
         asked = [{"role": "user", "content": instruction}] if instruction else []
-        messages = fit(well_formed(self.earlier + transcript), [*tools, *asked], self.endpoint) + asked
+        messages = self._fitted(tools, asked)
+        self._check_budget([messages, tools])
         transcript += asked
         try:
             reply = complete(
@@ -65,18 +114,25 @@ class Loop:
                 stop=run.stop,
             )
         except BaseException:
-            self.output.end_round(complete=False)
+            self._end_round(complete=False)
             raise
         run.turn.count(reply.usage)
+        run.turn.spent += reply.usage.total_tokens or _estimate([messages, tools, reply.message])
         if reply.text or reply.tool_calls:
             transcript.append(reply.message)
         run.raw = ""
-        self.output.end_round(complete=True)
+        self._end_round(complete=True)
         return reply
 
     def _text(self, piece: str) -> None:
         self.run.raw += piece
-        self.output.text(piece)
+        if passed := self._gate.feed(piece) if self._gate else piece:
+            self.output.text(passed)
+
+    def _end_round(self, *, complete: bool) -> None:
+        if self._gate and self._gate.held:
+            self.output.text(self._gate.held)
+        self.output.end_round(complete=complete)
 
     def _seen(self) -> set[str]:
         """The handles that the case, and not the model itself, has put into this conversation."""
@@ -84,8 +140,16 @@ class Loop:
             messages = self.earlier + self.run.turn.transcript
             for at in range(self._scanned, len(messages)):
                 message = messages[at]
+                for call in message.get("tool_calls") or ():
+                    self._echoes[call["id"]] = may_echo(call["function"]["name"], call["function"]["arguments"])
                 own_words = message["role"] == "assistant" or (message["role"] == "user" and at >= len(self.earlier))
                 if not own_words and not message["content"].startswith('{"error"'):
-                    self._handles |= handles_in(message["content"])
+                    self._handles |= handles_in(message["content"]) - self._echoes.get(
+                        message.get("tool_call_id", ""), set()
+                    )
             self._scanned = len(messages)
         return self._handles
+
+
+def _estimate(value: Any) -> int:
+    return estimate_tokens(to_json(value).decode())

@@ -4,12 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from pydantic_core import from_json
+
+from casewise.agent.approvals import OPEN, Approval
 from casewise.agent.facts import Facts
-from casewise.agent.lease import Lease, busy, free_expired
+from casewise.agent.lease import Lease, abandon, busy, free_expired
 from casewise.agent.loop import Check, Loop
 from casewise.agent.run import Run, Sink
 from casewise.agent.turn import Turn
-from casewise.catalog.assembler import assemble
+from casewise.catalog.assembler import Assembly, assemble
 from casewise.db import messages
 from casewise.db.messages import Draft, MessageType
 from casewise.db.redaction import redact
@@ -20,9 +23,14 @@ from casewise.domain.types import Words, words
 
 Work = Callable[[Run], None]
 CONTINUE = words(
+    "上一条回答中断了。请从中断处接着写，不要重复已写的内容。",
+    "Your last answer was cut off. Go on without repeating it.",
+)
+CONTINUE_REPORT = words(
     "上一条回答中断了。请从中断处接着写，不要重复已写的内容；没有写完的 insight 围栏请完整重写。",
     "Your last answer was cut off. Go on without repeating it, but write an unfinished insight fence again, whole.",
 )
+ABANDONED = {"error": "abandoned", "message": "The analyst asked something else instead, so this call did not run."}
 NO_MODEL = (
     "No model is configured, and questions need one. Set CASEWISE_MODEL, with OPENAI_BASE_URL and OPENAI_API_KEY,"
     " or have an administrator add a default model card."
@@ -43,9 +51,10 @@ class Manner:
 
 def _state(ref: SessionRef) -> dict[str, Any]:
     sql = f"""
-        select s.agent_row_id, s.model_id, s.model_name, s.language, s.sys_prompt, s.guests, s.equipped, s.last_seq, s.last_row,
-               s.status, s.lease_until < now() as expired, last.status as last_status, last.message_type as last_type,
-               last.content_type as last_content,
+        select s.agent_row_id, s.model_id, s.model_name, s.language, s.sys_prompt, s.guests, s.equipped, s.plans,
+               s.last_seq, s.last_row, s.status, s.lease_until < now() as expired, s.turn, {OPEN} as approval,
+               last.status as last_status, last.message_type as last_type, last.content_type as last_content,
+               case when s.turn is not null then last.content end as paused_text,
                (select id from {ref.store.message} where {ITS} and role = 'assistant' and message_type = 'first_round'
                 order by seq limit 1) as first_answer
         from (select * from {ref.store.session} where {THIS}) s
@@ -69,7 +78,7 @@ def _question(ref: SessionRef, manner: Manner, state: dict[str, Any], message: s
     if message:
         (asked,) = redact(ref.case, [message], guests)
     elif state["last_status"] == "INTERRUPTED":
-        asked = message = CONTINUE.say(state["language"])
+        asked = message = (CONTINUE_REPORT if manner.first_round else CONTINUE).say(state["language"])
         if state["last_type"] == "first_round" and state["last_content"] != "insight":
             kind = "first_round"
     elif manner.first_round and not state["first_answer"]:
@@ -81,25 +90,68 @@ def _question(ref: SessionRef, manner: Manner, state: dict[str, Any], message: s
     return Draft("user", message, kind, [{"role": "user", "content": asked}], reply_to)
 
 
-def open_run(ref: SessionRef, manner: Manner, message: str | None, sink: Sink, deadline: float) -> Callable[[], None]:
-    """Raises the caller's errors before any event is sent. Calling the result conducts the run."""
-    state = _state(ref)
-    guests = [Party.model_validate(guest) for guest in state["guests"]]
-    question = _question(ref, manner, state, (message or "").strip(), guests)
+def _abandon(ref: SessionRef, state: dict[str, Any], approval: Approval) -> None:
+    turn = Turn(**state["turn"])
+    for call in turn.open_calls():
+        name, arguments = call["function"]["name"], call["function"]["arguments"]
+        turn.give_up({"id": call["id"], "name": name, "input": from_json(arguments)}, ABANDONED)
+    abandon(ref, approval, turn.as_message(state["paused_text"], "", "INTERRUPTED", "approval abandoned"))
+
+
+def _resumed(state: dict[str, Any], approval: Approval) -> Turn:
+    if approval.status == "PENDING":
+        raise Conflict("A call is waiting for approval. Decide it, or ask something else.", code="APPROVAL_PENDING")
+    turn = Turn(**state["turn"])
+    if approval.status == "APPROVED":
+        call = {"id": approval.call_id, "name": approval.name, "input": approval.input}
+        turn.approved = call | {"approvedBy": approval.decided_by}
+    return turn
+
+
+def _assembly(ref: SessionRef, state: dict[str, Any]) -> Assembly:
     kept = (state["model_id"], state["model_name"]) if state["model_name"] else None
     assembly = assemble(ref.case, state["agent_row_id"], kept=kept).present()
-    endpoint = assembly.model.endpoint() if assembly.model else None
-    if endpoint:
-        history = messages.history(ref, endpoint.window * CHARACTERS_PER_TOKEN) if state["last_seq"] else []
-        earlier = [{"role": "system", "content": state["sys_prompt"]}, *history, *question.transcript]
+    if assembly.owner_id not in (None, ref.case.user.id):
+        raise Forbidden("sessionId: this session's agent is another user's. Start a chat with one of your own.")
+    return assembly
 
-        work: Work = lambda run: Loop(run, assembly, endpoint, earlier, manner.check).converse()  # noqa: E731
-    elif manner.without_model and question.message_type == "first_round":
-        work = manner.without_model
+
+def open_run(ref: SessionRef, manner: Manner, message: str | None, sink: Sink, deadline: float) -> Callable[[], None]:
+    """Raises the caller's errors before any event is sent. Calling the result conducts the run."""
+    state, message = _state(ref), (message or "").strip()
+    guests = [Party.model_validate(guest) for guest in state["guests"]]
+    approval = Approval.model_validate(state["approval"]) if state["approval"] else None
+    decided = None if message else approval
+    assembly = _assembly(ref, state)
+    endpoint = assembly.model.endpoint() if assembly.model else None
+    if decided:
+        question, turn = None, _resumed(state, decided)
+    else:
+        question = _question(ref, manner, state, message, guests)
+        turn = Turn(question.message_type, question.reply_to, endpoint.model if endpoint else None)
+    if endpoint:
+        if approval and question:
+            _abandon(ref, state, approval)
+        # A resumed turn has its own message in its transcript.
+        through = state["last_seq"] - (question is None)
+        history = messages.history(ref, endpoint.window * CHARACTERS_PER_TOKEN, through) if through else []
+        earlier = [{"role": "system", "content": state["sys_prompt"]}, *history]
+        earlier += question.transcript if question else []
+
+        def work(run: Run) -> None:
+            if decided:
+                run.replay(state["paused_text"])
+            Loop(run, assembly, endpoint, earlier, manner.check).converse(plans=state["plans"], decided=decided)
+
+        chosen: Work = work
+    elif manner.without_model and turn.message_type == "first_round" and not approval:
+        chosen = manner.without_model
     else:
         raise CallerError(NO_MODEL, code="NO_MODEL")
-    turn = Turn(question.message_type, question.reply_to, endpoint.model if endpoint else None)
-    lease = Lease.take(ref, state["last_seq"], question, turn)
-    facts = Facts(ref, state["last_row"], guests)
-    run = Run(lease, turn, facts, sink, state["language"], deadline, state["equipped"])
-    return lambda: run.conduct(work)
+    if question:
+        lease = Lease.take(ref, state["last_seq"], question, turn, assembly.model.card_id if assembly.model else 0)
+    else:
+        assert decided
+        lease = Lease.resume(ref, decided, turn, state["paused_text"])
+    run = Run(lease, turn, Facts(ref, state["last_row"], guests), sink, state["language"], deadline, state["equipped"])
+    return lambda: run.conduct(chosen)

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+from casewise.agent.approvals import Paused
 from casewise.agent.facts import Facts
 from casewise.agent.lease import Lease, lost
 from casewise.agent.turn import Turn
@@ -69,6 +70,14 @@ class Run:
         self.sink.send("insight", report)
         self.sink.send("token", {"text": fence})
 
+    def replay(self, content: str) -> None:
+        """A resumed run starts with what it had released, so that every stream's tokens are its whole message."""
+        self.content = content
+        if self.turn.report:
+            self.sink.send("insight", self.turn.report)
+        if content:
+            self.sink.send("token", {"text": content})
+
     def save(self) -> None:
         facts = [shown.stored() for shown in self.facts.unsaved]
         with self._saving:
@@ -84,11 +93,14 @@ class Run:
     def conduct(self, work: Callable[["Run"], None]) -> None:
         """Does the work, stores what came of it, and ends the stream with exactly one `done` or `error`."""
         status: Status = "INTERRUPTED"
-        failure, ended_by = None, None
+        counted = self.turn.tokens["total_tokens"]
+        failure, ended_by, approval = None, None, None
         with self._beating():
             try:
                 work(self)
                 status = "DONE"
+            except Paused as pause:
+                status, approval = "AWAITING_APPROVAL", pause.approval
             except Stopped:
                 ended_by = self.stop.reason
                 failure = lost() if ended_by == LEASE_LOST else None
@@ -97,14 +109,16 @@ class Run:
                 ended_by = failure.code
         answer = self.turn.as_message(self.content, self.raw, status, ended_by)
         try:
-            self.lease.finish(answer)
+            self.lease.finish(answer, (self.turn, approval) if approval else None)
         except Exception as error:
             failure = _as_failure(error)
-        metrics.record("Tokens", answer.tokens)
+        metrics.record("Tokens", answer.tokens - counted)
         if failure:
             metrics.record("RunFailures", 1)
             self.sink.send("error", {"code": failure.code, "message": failure.message})
         else:
+            if approval:
+                self.sink.send("approval", approval.model_dump(mode="json", exclude_none=True))
             self.sink.send("done", {"messageId": str(answer.id), "status": status, "usage": self.turn.usage})
 
     @contextmanager

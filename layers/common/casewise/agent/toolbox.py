@@ -1,25 +1,29 @@
 """A run's tools: which are offered, and what the model and the analyst see of each call."""
 
 import time
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from pydantic_core import from_json, to_json
 
+from casewise.agent.approvals import DECISIONS, Approval, Paused
 from casewise.agent.run import Run
-from casewise.catalog.assembler import Assembly
-from casewise.catalog.executor import Caller, Outcome, execute
+from casewise.catalog.assembler import MCP_SEPARATOR, Assembly
+from casewise.catalog.executor import NEEDS_APPROVAL, Caller, Outcome, execute
 from casewise.domain.facts import Column, Row, Table
 from casewise.domain.handles import handles_in
+from casewise.domain.types import new_id
 from casewise.model.reply import ToolCall, is_json_object
 
 AT_ONCE = 4
 
 
 class Toolbox(Caller):
-    def __init__(self, run: Run, assembly: Assembly) -> None:
+    def __init__(self, run: Run, assembly: Assembly, seen: Callable[[], set[str]]) -> None:
+        """`seen` gives the handles that the model has been shown."""
         super().__init__(run.lease.ref.case, assembly, run.lease.ref.id, run.facts.guests)
-        self.run = run
+        self.run, self.seen = run, seen
 
     def definitions(self) -> list[dict[str, Any]]:
         return self.assembly.definitions(self.run.equipped)
@@ -36,33 +40,74 @@ class Toolbox(Caller):
     def stopped(self) -> bool:
         return bool(self.run.stop.reason) or time.monotonic() >= self.run.deadline
 
-    def answer(self, calls: list[ToolCall]) -> None:
-        """Runs a round's calls side by side, and saves each result in the order of the calls."""
+    def answer(self, calls: list[ToolCall], settled: dict[str, Outcome] | None = None) -> None:
+        """Runs a round's calls side by side, and saves each result in the order of the calls.
+
+        Calls in `settled` are not run. If any call needs approval, the run pauses for the first after the others end.
+        """
+
+        def outcome(call: ToolCall) -> Outcome:
+            self.run.check_stop()
+            return (settled or {}).get(call.id) or execute(self, call.name, call.arguments)
+
         for call in calls:
-            self.run.sink.send("tool_call", {"id": call.id, "name": call.name})
-            self.run.sink.send("tool_input", {"id": call.id, "input": _input(call)})
-        if len(calls) == 1:
-            self._record(calls[0], self._execute(calls[0]))
+            self._announce(call)
+        if len(calls) < 2:
+            self._settle(calls, map(outcome, calls))
             return
         with ThreadPoolExecutor(AT_ONCE) as threads:
-            for call, outcome in zip(calls, threads.map(self._execute, calls), strict=True):
-                self._record(call, outcome)
+            self._settle(calls, threads.map(outcome, calls))
 
-    def _execute(self, call: ToolCall) -> Outcome:
-        self.run.check_stop()
-        return execute(self, call.name, call.arguments)
+    def resume(self, approval: Approval) -> None:
+        """Acts on the decision, then goes on with the calls of that round that still have no result."""
+        call, *others = (
+            ToolCall(call["id"], call["function"]["name"], call["function"]["arguments"])
+            for call in self.run.turn.open_calls()
+        )
+        assert (call.id, call.name) == (approval.call_id, approval.name)
+        self._announce(call)
+        outcome = execute(self, call.name, call.arguments, DECISIONS[approval.status])
+        self._record(call, outcome)
+        self.answer(others)
+
+    def _announce(self, call: ToolCall) -> None:
+        self.run.sink.send("tool_call", {"id": call.id, "name": call.name})
+        self.run.sink.send("tool_input", {"id": call.id, "input": _input(call)})
+
+    def _settle(self, calls: list[ToolCall], outcomes: Iterable[Outcome]) -> None:
+        waiting = []
+        for call, outcome in zip(calls, outcomes, strict=True):
+            if outcome.reason == NEEDS_APPROVAL:
+                waiting.append(call)
+            else:
+                self._record(call, outcome)
+        if waiting:
+            call = waiting[0]
+            shown = self._shown(handles_in(call.arguments) & self.seen())
+            raise Paused(Approval(id=new_id(), call_id=call.id, name=call.name, input=_input(call), shown=shown))
+
+    def _shown(self, handles: set[str]) -> dict[str, str]:
+        return {handle: party.shown() for handle, party in self.run.facts.parties(handles).items()}
 
     def _record(self, call: ToolCall, outcome: Outcome) -> None:
         run, result = self.run, outcome.result
         text = run.facts.add(result).as_text() if isinstance(result, Table) else to_json(result.data).decode()
         # Only what the case answered is looked up: a handle in the input alone may be a guess.
-        parties = run.facts.parties(handles_in(text)) if outcome.ok else {}
-        shown = {handle: party.shown() for handle, party in parties.items()}
+        handles = handles_in(text) if outcome.ok else set()
+        if echoed := handles & may_echo(call.name, call.arguments):
+            handles -= echoed - self.seen()
+        shown = self._shown(handles)
         event = {"id": call.id, "ok": outcome.ok, "result": outcome.as_json(), "shown": shown}
         run.turn.transcript.append({"role": "tool", "tool_call_id": call.id, "content": text})
         run.turn.events.append({**event, "name": call.name, "input": _input(call)})
+        run.turn.approved = None
         run.save()
         run.sink.send("tool_result", event)
+
+
+def may_echo(name: str, arguments: str) -> set[str]:
+    """An MCP server can repeat the handles that it was sent, which does not show that the case has them."""
+    return handles_in(arguments) if MCP_SEPARATOR in name else set()
 
 
 def _input(call: ToolCall) -> Any:

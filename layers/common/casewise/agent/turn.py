@@ -3,8 +3,13 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from pydantic_core import to_json
+
 from casewise.db.messages import Draft, MessageType, Status
+from casewise.domain.types import new_id
 from casewise.model.reply import Usage
+
+UNKNOWN = {"error": "outcome_unknown", "message": "This approved call was cut off. It may or may not have run."}
 
 
 @dataclass
@@ -18,6 +23,14 @@ class Turn:
     thinking: str = ""
     report: dict[str, Any] | None = None
     tokens: dict[str, int] = field(default_factory=lambda: asdict(Usage()))
+    spent: int = 0
+    """Tokens against the budget: as the provider counted them, else estimated."""
+    rounds: int = 0
+    plans: list[list[dict[str, Any]]] = field(default_factory=list)
+    message_id: int | None = None
+    """Set once a pause has stored the message."""
+    approved: dict[str, Any] | None = None
+    """An approved call that has no result yet. It is never started a second time."""
 
     def count(self, usage: Usage) -> None:
         self.tokens = asdict(Usage(**self.tokens) + usage)
@@ -26,8 +39,40 @@ class Turn:
     def usage(self) -> dict[str, int]:
         return {name.replace("_t", "T"): count for name, count in self.tokens.items()}
 
+    def open_calls(self) -> list[dict[str, Any]]:
+        """The calls of the last round that have no result."""
+        at = max((at for at, message in enumerate(self.transcript) if message["role"] == "assistant"), default=0)
+        calls = list(self.transcript[at].get("tool_calls", ())) if self.transcript else []
+        for result in self.transcript[at + 1 :]:
+            calls.remove(next(call for call in calls if call["id"] == result["tool_call_id"]))
+        return calls
+
+    def give_up(self, call: dict[str, Any], result: dict[str, str]) -> None:
+        """Closes a call, given by its id, name and input, that will get no result of its own."""
+        self.transcript.append({"role": "tool", "tool_call_id": call["id"], "content": to_json(result).decode()})
+        self.events.append({**call, "ok": False, "result": result, "shown": {}})
+
+    def shown_plans(self, *, cut_off: bool = False) -> list[dict[str, Any]]:
+        events = {event["id"]: event for event in self.events}
+
+        def status(call_id: str | None) -> str:
+            if call_id not in events:
+                return "interrupted" if cut_off else "running" if call_id else "waiting"
+            if events[call_id]["ok"]:
+                return "done"
+            return "skipped" if events[call_id]["result"]["error"] == "skipped" else "failed"
+
+        return [
+            {"no": no, "steps": [{"callId": None, **step, "status": status(step.get("callId"))} for step in steps]}
+            for no, steps in enumerate(self.plans, 1)
+        ]
+
     def as_message(self, content: str, unfinished: str, status: Status, ended_by: str | None) -> Draft:
         """`unfinished` is the model's text of a round that did not complete."""
+        if self.approved:
+            self.give_up(self.approved, UNKNOWN)
+            self.approved = None
+        plans = {"plans": self.shown_plans(cut_off=status == "INTERRUPTED")} if self.plans else {}
         tail = [{"role": "assistant", "content": unfinished}] if unfinished else []
         return Draft(
             "assistant",
@@ -37,7 +82,9 @@ class Turn:
             reply_to=self.reply_to,
             status=status,
             tokens=self.tokens["total_tokens"],
-            metadata={"thinking": self.thinking, "model": self.model, "usage": self.usage, "endedBy": ended_by},
+            metadata={"thinking": self.thinking, "model": self.model, "usage": self.usage, "endedBy": ended_by} | plans,
             tool_events=self.events,
             report=self.report,
+            id=self.message_id or new_id(),
+            resumed=self.message_id is not None,
         )

@@ -6,6 +6,7 @@ from pydantic import Field
 from pydantic.alias_generators import to_camel
 
 from casewise.catalog import rows
+from casewise.catalog.assembler import MCP_SEPARATOR
 from casewise.catalog.rows import VISIBLE, Description, Ids, Prompt
 from casewise.catalog.tool_centre import Codes, require_codes
 from casewise.db.scope import Db
@@ -113,7 +114,7 @@ def create(db: Db, user: User, new: NewAgent) -> int:
 def change(db: Db, user: User, agent_id: int, edit: AgentChange) -> None:
     values = rows.given(edit, "model_card_id", "model_code", "token_budget")
     # Choosing tools narrows an agent that had them all. Choosing none never widens one.
-    if edit.tool_groups or edit.pack_ids or any("__" not in code for code in edit.tool_names or ()):
+    if edit.tool_groups or edit.pack_ids or any(MCP_SEPARATOR not in code for code in edit.tool_names or ()):
         values.setdefault("all_tools", False)
     with db.transaction() as tx:
         agent = _own(tx, user, agent_id)

@@ -10,6 +10,8 @@ from casewise.domain.errors import NotFound, ToolRefusal
 from casewise.tools.registry import implemented
 
 DEFAULT_AGENT, INSIGHT_AGENT = 1, 2
+MCP_SEPARATOR = "__"
+"""Between a server's code and a tool's name. No built-in code and no server's code holds it."""
 ALWAYS_EQUIPPED = ("base", "mcp")
 REFUSALS = {
     "unknown": "There is no such tool.",

@@ -95,7 +95,7 @@ def _queue(tx: Db) -> None:
 
 
 def create(db: Db, new: NewModelCard) -> int:
-    card = dict(new) | {"max_output_tokens": new.max_output_tokens or min(4096, new.window // 4)}
+    card: dict[str, Any] = dict(new) | {"max_output_tokens": new.max_output_tokens or min(4096, new.window // 4)}
     with keys.stored(card.pop("api_key")) as key, rows.unique(TAKEN), db.transaction() as tx:
         _queue(tx)
         _prepare(tx, card)

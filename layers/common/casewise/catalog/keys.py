@@ -53,6 +53,4 @@ def read(name: str | None) -> str | None:
 
 def require_for_move(old_url: str, new_url: str, key_name: str | None, key: str | None) -> None:
     if key_name and key is None and new_url != old_url:
-        raise CallerError(
-            "apiKey: the stored key is not sent to a new URL. Give a key again, or an empty one for none."
-        )
+        raise CallerError("apiKey: the stored key is not sent to a new URL. Give it again, or an empty one for none.")

@@ -31,9 +31,7 @@ class McpCall:
         assert tool.server_id
         self.case, self.guests, self.definition, self.server_id = case, guests, tool.remote, tool.server_id
         if len(arguments) > LONGEST or not is_json_object(arguments):
-            raise ToolRefusal(
-                "invalid_arguments", f"The arguments must be a JSON object of up to {LONGEST} characters."
-            )
+            raise ToolRefusal("invalid_arguments", f"Arguments are a JSON object of up to {LONGEST} characters.")
         given = from_json(arguments)
         # A model has seen no real number, so a long figure of its own is only a figure. A person's may be anything.
         self.arguments = self._redacted(given, handles_in(to_json(given).decode()), mask_figures=manual)

@@ -10,6 +10,7 @@ from pydantic import Field, StringConstraints
 
 from casewise.catalog import keys, rows
 from casewise.catalog.addresses import Address
+from casewise.catalog.assembler import MCP_SEPARATOR
 from casewise.catalog.keys import Key
 from casewise.catalog.rows import Description
 from casewise.db.scope import Db
@@ -17,8 +18,6 @@ from casewise.domain.errors import CallerError, Conflict, NotFound, ToolRefusal
 from casewise.domain.types import Id, Input, Model, User
 from casewise.model.names import wire_name
 
-SEPARATOR = "__"
-"""Between a server's code and a tool's name. No built-in code and no server's code holds it."""
 LARGEST_DEFINITION = 20_000
 ServerCode = Annotated[
     str, StringConstraints(strip_whitespace=True, max_length=48, pattern=r"^[A-Za-z0-9]+([_-][A-Za-z0-9]+)*$")
@@ -135,7 +134,7 @@ def _discover(server: dict[str, Any], key: str | None) -> list[dict[str, Any]]:
 
 def note(db: Db, server: dict[str, Any], definitions: list[dict[str, Any]], *, accept: bool = False) -> None:
     """Records what a server lists now. A definition that differs goes off, and stays off even if it changes back."""
-    now = {wire_name(f"{server['code']}{SEPARATOR}{one['name']}"): one for one in definitions}
+    now = {wire_name(f"{server['code']}{MCP_SEPARATOR}{one['name']}"): one for one in definitions}
     with db.transaction() as tx:
         # What an earlier address listed says nothing about the present one.
         touch = "update mcp_server set discovered_at = now() where id = %(id)s and url = %(url)s returning id"

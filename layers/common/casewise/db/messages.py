@@ -49,6 +49,8 @@ class Draft:
     tool_events: list[dict[str, Any]] | None = None
     report: dict[str, Any] | None = None
     id: int = field(default_factory=new_id)
+    resumed: bool = False
+    """The message is stored already, as it stood when its run paused for an approval."""
 
 
 def as_json(value: Any) -> str | None:
@@ -58,17 +60,23 @@ def as_json(value: Any) -> str | None:
 def append(ref: SessionRef, draft: Draft, *, when: str = "true", also: str = "", **params: Any) -> Statement:
     """One statement that takes the next `seq`, counts the message and inserts it, `when` the session's row allows.
 
+    A resumed draft takes the place of its earlier self instead.
     `also` has further assignments to that row. The statement answers with the row's lease token, or with nothing.
     """
     transcript = as_json(draft.transcript) or ""
-    sql = f"""
-        with counted as (
-            update {ref.store.session}
-            set last_seq = last_seq + 1, message_count = message_count + 1, total_tokens = total_tokens + %(tokens)s,
-                last_message_at = now(), update_at = now() {"," if also else ""} {also}
-            where {THIS} and {when}
-            returning last_seq, lease_token
-        ), stored as (
+    if draft.resumed:
+        it = f"{ITS} and id = %(id)s"
+        counts = f"total_tokens = total_tokens + %(tokens)s - (select token_count from {ref.store.message} where {it})"
+        write = f"""
+            update {ref.store.message}
+            set content = %(content)s, content_type = %(content_type)s, metadata = %(metadata)s::jsonb,
+                tool_events = %(tool_events)s::jsonb, output_json = %(report)s::jsonb, status = %(status)s,
+                transcript = %(transcript)s::json, transcript_size = %(size)s, token_count = %(tokens)s
+            where {it} and exists (select from counted)
+        """
+    else:
+        counts = "last_seq = last_seq + 1, message_count = message_count + 1, total_tokens = total_tokens + %(tokens)s"
+        write = f"""
             insert into {ref.store.message} (
                 id, session_id, case_id, seq, role, content, content_type, message_type, metadata, tool_events,
                 output_json, transcript, transcript_size, token_count, reply_to_message_id, status
@@ -77,7 +85,14 @@ def append(ref: SessionRef, draft: Draft, *, when: str = "true", also: str = "",
                    %(message_type)s, %(metadata)s::jsonb, %(tool_events)s::jsonb, %(report)s::jsonb,
                    %(transcript)s::json, %(size)s, %(tokens)s, %(reply_to)s, %(status)s
             from counted
-        )
+        """
+    sql = f"""
+        with counted as (
+            update {ref.store.session}
+            set {counts}, last_message_at = now(), update_at = now() {"," if also else ""} {also}
+            where {THIS} and {when}
+            returning last_seq, lease_token
+        ), stored as ({write})
         select lease_token from counted
     """
     return sql, {
@@ -105,17 +120,18 @@ def newest_first(ref: SessionRef, page: PageRequest) -> Page[Message]:
     return Page.of([Message.model_validate(row) for row in rows], total, page)
 
 
-def history(ref: SessionRef, characters: int) -> list[dict[str, Any]]:
+def history(ref: SessionRef, characters: int, last_seq: int) -> list[dict[str, Any]]:
     """What the model saw and wrote, oldest first, back to about this much text and starting with a question."""
     transcripts = ref.rows(
         f"""
         select json_agg(transcript order by seq) as turns from (
             select seq, transcript, sum(transcript_size) over (order by seq desc) - transcript_size as later
-            from (select * from {ref.store.message} where {ITS} order by seq desc limit 1000) as newest
+            from {ref.store.message} where {ITS} and seq between %(last)s - 999 and %(last)s
         ) as sized
         where later < %(characters)s
         """,
         characters=characters,
+        last=last_seq,
     )[0]["turns"]
     messages = [message for transcript in transcripts or () for message in transcript]
     return messages[next((at for at, message in enumerate(messages) if message["role"] == "user"), len(messages)) :]

@@ -132,7 +132,13 @@ def listed(
 
 
 def read(ref: SessionRef) -> dict[str, Any]:
-    rows = ref.rows(f"select {LISTED}, context, partial from {ref.store.session} where {THIS}")
+    rows = ref.rows(
+        f"""
+        select {LISTED}, context, partial, approval_until is not null as paused,
+               not exists (select from agent where agent.id = agent_row_id) as agent_gone
+        from {ref.store.session} where {THIS}
+        """
+    )
     if not rows:
         raise missing()
     return rows[0]

@@ -54,6 +54,8 @@ class Settings(BaseModel):
     retention_days: int = Field(default=0, ge=0)
     lease_seconds: float = Field(default=15, gt=0)
     run_seconds: float = Field(default=600, gt=0)
+    run_tokens: int = Field(default=500_000, ge=1)
+    approval_seconds: float = Field(default=3600, gt=0)
 
 
 @cache

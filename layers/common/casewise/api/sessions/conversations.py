@@ -1,9 +1,10 @@
 """The routes that insight and chat sessions share."""
 
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field
 
+from casewise.agent.approvals import Approval, waiting
 from casewise.agent.lease import free_expired
 from casewise.api.routing import Router
 from casewise.db import messages, sessions
@@ -27,6 +28,8 @@ class SessionDetail(Session):
     partial: str = Field(description="The text so far of a run in progress")
     predates: bool = Field(description="Files were imported after this analysis was made")
     withdrawn_imports: list[int] = Field(description="Imports that it counted and that have since been undone")
+    approval: Approval | None = Field(description="The call that the last answer has paused for")
+    agent_gone: bool = Field(description="Its agent was deleted, so it can be read but not run")
 
 
 class SessionChange(Input):
@@ -52,9 +55,27 @@ class ToolEvent(Model):
     shown: dict[str, str] = Field(description="What the handles in the result stand for")
 
 
+class PlanStep(Model):
+    id: str
+    title: str
+    tool: str
+    input: dict[str, Any]
+    depends_on: list[str]
+    call_id: str | None = Field(default=None, description="The id of its tool event, once it has started")
+    status: Literal["waiting", "running", "done", "failed", "skipped", "interrupted"]
+
+
+class Plan(Model):
+    """Also the data of a `plan` event, which is sent again as its steps go on."""
+
+    no: int
+    steps: list[PlanStep]
+
+
 class Trace(Model):
     message_id: Id
     tool_events: list[ToolEvent]
+    plans: list[Plan]
     metadata: dict[str, Any] = Field(description="thinking, model, usage, and endedBy for an interrupted answer")
     original: list[dict[str, Any]] = Field(description="The message as the model saw or wrote it, unchecked")
 
@@ -69,6 +90,7 @@ def detail(ref: SessionRef) -> SessionDetail:
         row
         | {
             "context": context,
+            "approval": waiting(ref) if row["paused"] else None,
             "predates": bool(context and context.through < ref.case.last_import()),
             "withdrawn_imports": sorted(pinned & undone(ref.case)),
         }
@@ -117,7 +139,8 @@ def _serve(prefix: str, store: Store) -> None:
         row = messages.whole(case, store, message_id)
         case.audit("trace.read", message=str(message_id))
         events, metadata = row["tool_events"] or [], row["metadata"] or {}
-        return Trace(message_id=message_id, tool_events=events, metadata=metadata, original=row["transcript"])
+        plans, original = metadata.pop("plans", []), row["transcript"]
+        return Trace(message_id=message_id, tool_events=events, plans=plans, metadata=metadata, original=original)
 
 
 _serve("/insight/continuous", INSIGHT)

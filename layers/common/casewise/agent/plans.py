@@ -1,0 +1,121 @@
+"""A plan as a model writes it: finding it in the text, checking it, and filling a step's input from earlier results."""
+
+import re
+from collections.abc import Iterator
+from graphlib import CycleError, TopologicalSorter
+from typing import Annotated, Any
+
+from pydantic import Field, ValidationError
+from pydantic_core import from_json
+
+from casewise.domain.types import Input, Model
+from casewise.domain.validation import explain
+from casewise.model.cleaning import clean_json_text
+
+MAX_STEPS = 8
+OPENING = re.compile(r"`{3,}[ \t]?plan(?=[\s{])")
+MAY_OPEN = re.compile(r"`{3,}[ \t]?(p|pl|pla|plan)?\Z|`{1,2}\Z")
+CLOSING = re.compile(r"(?<=[\s}])```\s*?(\n|\Z)")
+REFERENCE = re.compile(r"\$([A-Za-z]\w*)((?:\.[^.\s]+)*)")
+
+
+class BadPlan(Exception):
+    """The message goes back to the model."""
+
+
+class Step(Input):
+    id: Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_]{0,31}$")]
+    title: str = Field(default="", max_length=200)
+    tool: str = Field(max_length=64)
+    input: dict[str, Any] = Field(default={})
+    depends_on: list[str] = Field(default=[], max_length=MAX_STEPS)
+
+
+class Written(Model):
+    steps: list[Step] = Field(min_length=1, max_length=MAX_STEPS)
+
+
+class Gate:
+    """Lets one round's text through as far as a plan. What follows a plan was written before any result existed."""
+
+    def __init__(self) -> None:
+        self.plan: str | None = None
+        self.held = ""
+
+    def feed(self, piece: str) -> str:
+        if self.plan is not None:
+            self.plan += piece
+            return ""
+        text, self.held = self.held + piece, ""
+        if "`" not in text:
+            return text
+        if opening := OPENING.search(text):
+            self.plan = text[opening.end() :]
+            return text[: opening.start()]
+        if tail := MAY_OPEN.search(text, max(0, len(text) - 16)):
+            text, self.held = text[: tail.start()], tail[0]
+        return text
+
+
+def parse(fenced: str, tools: set[str]) -> list[Step]:
+    """A step that uses another's result depends on it, whether it says so or not."""
+    try:
+        written = from_json(clean_json_text(CLOSING.split(fenced)[0]), allow_inf_nan=False)
+        steps = Written.model_validate(written).steps
+    except ValidationError as error:
+        raise BadPlan(explain(error)) from None
+    except ValueError as error:
+        raise BadPlan(f"it is not valid JSON ({error})") from None
+    ids = {step.id for step in steps}
+    if len(ids) < len(steps):
+        raise BadPlan("two steps have the same id")
+    for step in steps:
+        step.depends_on = list(dict.fromkeys([*step.depends_on, *_referenced(step.input)]))
+        if unknown := [other for other in step.depends_on if other not in ids]:
+            raise BadPlan(f"step {step.id} depends on the unknown step {unknown[0][:40]}")
+        if step.tool not in tools:
+            raise BadPlan(f"step {step.id} uses {step.tool}, which is not one of your tools")
+    try:
+        TopologicalSorter({step.id: step.depends_on for step in steps}).prepare()
+    except CycleError as error:
+        raise BadPlan(f"its steps form a cycle: {' -> '.join(error.args[1])}") from None
+    return steps
+
+
+def _referenced(value: Any) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _referenced(item)
+    elif isinstance(value, str) and (reference := REFERENCE.fullmatch(value)):
+        yield reference[1]
+
+
+def filled(value: Any, results: dict[str, dict[str, Any]]) -> Any:
+    """`results` are by step. Raises BadPlan where a reference finds nothing."""
+    if isinstance(value, dict):
+        return {name: filled(item, results) for name, item in value.items()}
+    if isinstance(value, list):
+        return [filled(item, results) for item in value]
+    if not (isinstance(value, str) and (reference := REFERENCE.fullmatch(value))):
+        return value
+    result: Any = results[reference[1]]
+    if result.keys() >= {"columns", "rows", "total"}:
+        result = [{"id": row["id"], **row["cells"]} for row in result["rows"]]
+    found = _follow(result, reference[2].split(".")[1:])
+    # To most tools an empty filter means everybody, which is not what the step asked about.
+    if found is None or found == []:
+        raise BadPlan(f"{value} finds nothing in the result of step {reference[1]}")
+    return found
+
+
+def _follow(value: Any, path: list[str]) -> Any:
+    if not path:
+        return value
+    name, rest = path[0], path[1:]
+    if isinstance(value, dict):
+        return _follow(value.get(name), rest)
+    if isinstance(value, list) and name == "*":
+        return [found for item in value if (found := _follow(item, rest)) is not None]
+    if isinstance(value, list) and name.isdecimal() and len(name) < 6 and int(name) < len(value):
+        return _follow(value[int(name)], rest)
+    return None
