@@ -208,6 +208,7 @@ def test_a_file_that_cannot_be_read_whole_stores_nothing(case):
     swallowed = text([TITLES, ROWS[0]]) + b'"' + text(ROWS)
     for content, message in [
         (b"", "empty"),
+        (text([TITLES, *ROWS * 4000]) + swallowed, "Row 12004 opens"),
         (swallowed, "Row 3 opens a quotation mark"),
         (xlsx(Sheet1=[TITLES, *ROWS])[:-200], "damaged"),
         (xlsx(a=[TITLES, *ROWS], b=[["x", "y", "z"], *(row[:3] for row in ROWS[:2])]), "The sheet “b”"),

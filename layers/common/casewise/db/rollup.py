@@ -152,6 +152,8 @@ def refresh(case: CaseScope, import_nos: Iterable[int]) -> None:
     gone = case.values(
         "delete from call_block where case_id = %(case_id)s and import_no = any(%(nos)s) returning shard", nos=nos
     )
+    # Expecting a handful of rows, the planner would sort millions where it could hash a few hundred groups.
+    case.connection.execute("set local enable_sort = off")
     packed = case.values(
         f"""
         insert into call_block (case_id, shard, month, import_no, calls)
@@ -169,6 +171,7 @@ def refresh(case: CaseScope, import_nos: Iterable[int]) -> None:
         nos=nos,
         zone=case.timezone,
     )
+    case.connection.execute("set local enable_sort to default")
     for shard in {*gone, *packed}:
         _rebuild(case, shard)
 

@@ -25,7 +25,8 @@ def import_records(tx: CaseScope, import_id: int, reading: Reading) -> None:
         clocks.append(Times(section))
         return (calls.row_reader if ledger is CALLS else transfers.row_reader)(section, staging, clocks[-1])
 
-    reading.walk(begin, staging.flush)
+    with staging.filling():
+        reading.walk(begin, staging.flush)
     for clock in clocks:
         clock.check_one_year()
     reading.require_records()
@@ -108,7 +109,7 @@ def _incoming(ledger: Ledger, coarse: bool) -> str:
 
 
 def _store(tx: CaseScope, ledger: Ledger, no: int, incoming: str) -> bool:
-    """Inserts in the order of the pair index, which is several times faster. Tells whether any row was a repeat."""
+    """Inserts pair by pair, so that a pair's rows lie together. Tells whether any row was a repeat."""
     earlier = tx.value(f"select exists (select from {ledger.table} where case_id = %(case_id)s)")
     repeated = earlier and find_changes(tx, ledger, no, incoming, leaving=False)
     rows = f"select * from ({incoming}) r"
@@ -116,5 +117,5 @@ def _store(tx: CaseScope, ledger: Ledger, no: int, incoming: str) -> bool:
         repeat = f"exists (select from changed c where {SAME_ROW})"
         tx.rows(f"insert into {ledger.repeats} {rows} where {repeat}", no=no)
         rows += f" where not {repeat}"
-    tx.rows(f"insert into {ledger.table} {rows} order by own, other, {ledger.time}", no=no)
+    tx.rows(f"insert into {ledger.table} {rows} order by own::bigint << 32 | other", no=no)
     return bool(repeated)

@@ -1,7 +1,10 @@
 """Temporary tables that take a file's rows. COPY is refused on the case's own tables, under row-level security."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from typing import Any
+
+from psycopg import Copy
 
 from casewise.db.scope import CaseScope
 from casewise.domain.handles import fold
@@ -21,9 +24,14 @@ class Temporary:
         listed = ", ".join(f"{column} {collated.get(kind, kind)}" for column, kind in columns.items())
         tx.connection.execute(f"create temporary table {name} ({listed}) on commit drop")
 
-    def add(self, rows: Iterable[Sequence[Any]]) -> None:
+    @contextmanager
+    def copying(self) -> Iterator[Copy]:
         with self.tx.connection.cursor().copy(f"copy {self.name} from stdin (format binary)") as copy:
             copy.set_types(list(self.columns.values()))
+            yield copy
+
+    def add(self, rows: Iterable[Sequence[Any]]) -> None:
+        with self.copying() as copy:
             for row in rows:
                 copy.write_row(row)
 
@@ -43,6 +51,8 @@ class Staging:
         self.names = Temporary(tx, "staged_name", name="text", folded="text")
         self.batch: list[tuple[Any, ...]] = []
         self.new_names: set[str] = set()
+        self._open = ExitStack()
+        self._copy: Copy | None = None
 
     def name(self, cell: str) -> str | None:
         if name := name_in(cell):
@@ -50,7 +60,22 @@ class Staging:
         return name
 
     def flush(self) -> None:
-        self.records.add(self.batch)
-        self.names.add((name, fold(name)) for name in self.new_names)
+        """The COPY stays open, so that the server takes in one batch while the next is parsed."""
+        self._copy = self._copy or self._open.enter_context(self.records.copying())
+        for row in self.batch:
+            self._copy.write_row(row)
         self.batch.clear()
+        if len(self.new_names) > 100_000:
+            self._pause()
+
+    def _pause(self) -> None:
+        self._open.close()
+        self._copy = None
+        self.names.add((name, fold(name)) for name in self.new_names)
         self.new_names.clear()
+
+    @contextmanager
+    def filling(self) -> Iterator[None]:
+        with self._open:
+            yield
+        self._pause()
