@@ -45,6 +45,14 @@ Parameters:
     Type: Number
     Default: 500
     MinValue: 1
+  RunTokens:
+    Type: Number
+    Default: 500000
+    MinValue: 1
+  ApprovalSeconds:
+    Type: Number
+    Default: 3600
+    MinValue: 1
   RetentionDays:
     Type: Number
     Default: 0
@@ -214,6 +222,8 @@ Globals:
         CASEWISE_PRIVATE_HOSTS: !Ref PrivateHosts
         CASEWISE_TOP_N: !Ref TopN
         CASEWISE_MAX_SESSIONS_PER_CASE: !Ref MaxSessionsPerCase
+        CASEWISE_RUN_TOKENS: !Ref RunTokens
+        CASEWISE_APPROVAL_SECONDS: !Ref ApprovalSeconds
         CASEWISE_RETENTION_DAYS: !Ref RetentionDays
         # Unused on AWS. `sam local invoke` can set only the variables that are named here.
         CASEWISE_APP_DATABASE_URL: ""

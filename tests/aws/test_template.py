@@ -2,6 +2,7 @@
 
 import pytest
 
+from casewise.domain.settings import Settings
 from tests.aws.stack import FUNCTIONS, STAGES, Stack, listed
 
 SERVED = ["records", "sessions", "catalog", "stream"]
@@ -181,3 +182,16 @@ def test_stages_share_no_name():
 
     assert len(dev) > 10
     assert len(dev | staging | prod) == len(dev) + len(staging) + len(prod)
+
+
+def test_each_variable_is_a_setting_and_starts_from_its_default():
+    variables = Stack().function("stream")["Environment"]["Variables"]
+    known = {field.alias for field in Settings.model_fields.values()}
+    given = Settings.model_validate({name: value for name, value in variables.items() if value})
+    changed = {name for name in Settings.model_fields if getattr(given, name) != getattr(Settings(), name)}
+
+    assert {name for name in variables if not name.startswith("AWS_")} <= known
+    assert changed == {
+        *("app_database_secret", "sql_database_secret", "owner_database_secret", "database_host"),
+        *("connections", "connect_seconds", "oidc_issuer", "oidc_audience", "user_claim", "bucket", "secret_prefix"),
+    }
