@@ -7,6 +7,7 @@ from typing import Any
 from pydantic_core import to_json
 
 from casewise.agent import plans
+from casewise.agent.approvals import Paused
 from casewise.agent.toolbox import Toolbox
 from casewise.catalog.executor import Outcome, refused
 from casewise.model.reply import Reply, ToolCall
@@ -45,7 +46,11 @@ class Planner:
                 turn.transcript.append(message)
             self.run.save()
             self._show()
-            self.toolbox.answer(calls, skipped)
+            try:
+                self.toolbox.answer(calls, skipped)
+            except Paused:
+                self._show()
+                raise
         self._show()
 
     def _call(self, step: dict[str, Any], ended: dict[str, Any], skipped: dict[str, Outcome]) -> ToolCall:

@@ -107,7 +107,9 @@ class Toolbox(Caller):
 
 def may_echo(name: str, arguments: str) -> set[str]:
     """An MCP server can repeat the handles that it was sent, which does not show that the case has them."""
-    return handles_in(arguments) if MCP_SEPARATOR in name else set()
+    if MCP_SEPARATOR not in name or not is_json_object(arguments):
+        return set()
+    return handles_in(to_json(from_json(arguments)).decode())
 
 
 def _input(call: ToolCall) -> Any:

@@ -19,6 +19,7 @@ from casewise.model.cleaning import clean_value
 
 MAX_TOOLS = 500
 MAX_BYTES = 4 * 1024 * 1024
+WORDLIKE = 12
 GLANCE_SECONDS = 0.05
 
 
@@ -109,7 +110,8 @@ class Visit:
             if len(found) > MAX_TOOLS:
                 raise self._unwanted(f"lists more than {MAX_TOOLS} tools")
             if not (cursor := page.next_cursor):
-                self.listing = self._cleaned(found)
+                # A short key can be an ordinary word, and cutting it out of a name or a schema would break the tool.
+                self.listing = self._cleaned(found) if len(self.key or "") >= WORDLIKE else clean_value(found)
                 return
 
     def _cleaned(self, value: Any) -> Any:

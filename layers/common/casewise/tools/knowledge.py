@@ -14,6 +14,8 @@ from casewise.tools.registry import tool
 from casewise.tools.skills import AgentContext
 
 Read = Callable[[list[str]], list[str]]
+CANDIDATES = 200
+"""Reading is slow when it redacts, so it is left to this many of the best matches."""
 
 
 class KnowledgePassage(Model):
@@ -40,12 +42,17 @@ class StoredPassages:
         from casewise.analysis.ranking import ranked, terms_of
 
         passages = """
-            select b.name as knowledge_base, d.filename as document, page, no as passage, body, search
+            select b.name as knowledge_base, d.filename as document, page, no as passage, body, search, document_id
             from knowledge_passage
             join knowledge_document d on d.id = document_id join knowledge_base b on b.id = d.base_id
-            where b.id = any(%(bases)s::bigint[]) order by d.create_at, d.id, no
+            where b.id = any(%(bases)s::bigint[]) {} order by d.create_at, d.id, no
         """
-        found = ranked(db, terms_of(db, query), passages, read, bases=base_ids)
+        terms, among = terms_of(db, query), ""
+        best = ranked(db, terms, passages.format(among), bases=base_ids)
+        if len(best) > CANDIDATES:
+            among = "and (d.id, no) in (select * from unnest(%(documents)s::bigint[], %(numbers)s::int[]))"
+        documents, numbers = ([row[name] for row in best[:CANDIDATES]] for name in ("document_id", "passage"))
+        found = ranked(db, terms, passages.format(among), read, bases=base_ids, documents=documents, numbers=numbers)
         return [KnowledgePassage.model_validate(row | {"text": row["body"]}) for row in found[:limit]]
 
 
