@@ -4,7 +4,7 @@ import csv
 import re
 import zipfile
 from collections import Counter
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from functools import partial, reduce
@@ -132,7 +132,8 @@ def _workbook(path: Path, *, zipped: bool) -> Iterator[Sheet]:
 
 
 def _cells(sheet: CalamineSheet) -> Generator[Row]:
-    for number, row in enumerate(sheet.iter_rows(preserve_errors=True), 1):
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for number, row in enumerate(rows, 1):
         yield number, [cell if type(cell) is str else _spelt(cell) for cell in row]
 
 
