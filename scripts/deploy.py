@@ -53,11 +53,13 @@ def publish(aws: boto3.Session, outputs: dict[str, str], policy: str, web: Path)
     page = confined(files.pop("index.html").decode(), policy, list(config["urls"].values()))
     files |= {"config.json": json.dumps(config).encode(), "index.html": page.encode()}
     for key, content in files.items():
+        kind = mimetypes.guess_type(key)[0] or "application/octet-stream"
         s3.put_object(
             Bucket=outputs["SiteBucket"],
             Key=key,
             Body=content,
-            ContentType=mimetypes.guess_type(key)[0] or "application/octet-stream",
+            # The page's policy may push its own charset past the bytes that a browser looks in.
+            ContentType=f"{kind}; charset=utf-8" if kind.startswith("text/") else kind,
             # An asset's name holds a hash of its content.
             CacheControl="public, max-age=31536000, immutable" if key.startswith("assets/") else "no-cache",
         )

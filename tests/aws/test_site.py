@@ -42,7 +42,8 @@ def test_the_site_gets_its_configuration_and_may_call_only_its_own_stage(tmp_pat
         "urls": {name: f"https://{name}.lambda-url.us-east-1.on.aws" for name in deploy.FUNCTIONS},
         "oidc": {"issuer": "https://id.example.org/realms/unit", "clientId": "web", "scope": "openid profile"},
     }
-    assert (page["ContentType"], page["CacheControl"], config["CacheControl"]) == ("text/html", "no-cache", "no-cache")
+    assert page["ContentType"] == "text/html; charset=utf-8"
+    assert page["CacheControl"] == config["CacheControl"] == "no-cache"
     assert "javascript" in script["ContentType"]
     assert "immutable" in script["CacheControl"]
     narrow = html.unescape(re.search(r'<head><meta [^>]*content="([^"]+)"', page["Body"].read().decode())[1])
