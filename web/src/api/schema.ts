@@ -4656,6 +4656,42 @@ export interface components {
             /** Inprompt */
             inPrompt: boolean;
         };
+        /**
+         * Plan
+         * @description Also the data of a `plan` event, which is sent again as its steps go on.
+         */
+        Plan: {
+            /** No */
+            no: number;
+            /** Steps */
+            steps: components["schemas"]["PlanStep"][];
+        };
+        /** PlanStep */
+        PlanStep: {
+            /** Id */
+            id: string;
+            /** Title */
+            title: string;
+            /** Tool */
+            tool: string;
+            /** Input */
+            input: {
+                [key: string]: unknown;
+            };
+            /** Dependson */
+            dependsOn: string[];
+            /**
+             * Callid
+             * @description The id of its tool event, once it has started
+             * @default null
+             */
+            callId: string | null;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "waiting" | "running" | "done" | "failed" | "skipped" | "interrupted";
+        };
         /** Policy */
         Policy: {
             /** Id */
@@ -5151,6 +5187,13 @@ export interface components {
              * @description Imports that it counted and that have since been undone
              */
             withdrawnImports: number[];
+            /** @description The call that the last answer has paused for */
+            approval: components["schemas"]["Approval"] | null;
+            /**
+             * Agentgone
+             * @description Its agent was deleted, so it can be read but not run
+             */
+            agentGone: boolean;
         };
         /** SessionQuery */
         SessionQuery: {
@@ -5846,6 +5889,8 @@ export interface components {
             messageId: string;
             /** Toolevents */
             toolEvents: components["schemas"]["ToolEvent"][];
+            /** Plans */
+            plans: components["schemas"]["Plan"][];
             /**
              * Metadata
              * @description thinking, model, usage, and endedBy for an interrupted answer
