@@ -125,7 +125,7 @@ create table transfer (
     serial    text,
     grain     smallint not null default 0,
     reversal  boolean not null default false,
-    reversed  boolean not null default false,
+    reversed_in int,
     primary key (case_id, import_no, sheet, row_no),
     foreign key (case_id, import_no) references import_file (case_id, no) on delete cascade
 );
@@ -134,7 +134,8 @@ call confine_to_case('transfer');
 comment on column transfer.other is 'An account.no, or 0 where the record has no other side';
 comment on column transfer.amount is 'Positive into the own account, negative out of it';
 comment on column transfer.reversal is 'The file marks this entry as taking back another';
-comment on column transfer.reversed is 'One of an entry and its reversal, which together moved no money';
+comment on column transfer.reversed_in is
+    'On an entry and its reversal, which together moved no money: the import that made the pair complete';
 
 create table transfer_repeat (
     like transfer including defaults,

@@ -56,7 +56,7 @@ from call_record where case_id = (select case_id from model_gate.scope);
 create view model_views.transfers with (security_barrier) as
 select '[A' || own::text || ']' as own, '[A' || nullif(other, 0)::text || ']' as other,
        booked_at at time zone (select timezone from model_gate.scope) as booked_at, amount
-from transfer where case_id = (select case_id from model_gate.scope);
+from transfer where reversed_in is null and case_id = (select case_id from model_gate.scope);
 
 create view model_views.phones with (security_barrier) as
 select '[N' || ph.no::text || ']' as phone, '[P' || ph.person_no::text || ']' as person,

@@ -66,13 +66,13 @@ def test_rows_that_moved_no_money_or_lost_digits_are_rejected(case):
 def test_a_reversal_cancels_its_entry_also_from_another_file(case):
     done(case, text([TITLES, ROWS[0], ROWS[0]]), kind="transfers")
     red = done(case, text([TITLES, [MINE, "2024-01-02 11:00:00", "出", "-1234.50", THEIRS, "冲正"]]), kind="transfers")
-    assert [row[3:] for row in transfers(case, "amount::text, reversed")] == [
+    assert [row[3:] for row in transfers(case, "amount::text, reversed_in is not null as reversed")] == [
         ("-1234.50", False),
         ("-1234.50", True),
         ("1234.50", True),
     ]
     case.post(f"/imports/{red['id']}/undo")
-    assert [row[4] for row in transfers(case, "amount, reversed")] == [False, False]
+    assert [row[4] for row in transfers(case, "amount, reversed_in is not null as reversed")] == [False, False]
 
 
 def test_statements_overlap_unless_their_serials_differ(case):

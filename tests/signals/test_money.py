@@ -39,6 +39,19 @@ def test_relayed_money_is_counted_once_and_exactly(case):
     assert "已登记为同一人" in evidence[-1]
 
 
+def test_payments_that_were_reversed_count_nowhere_but_in_an_older_report(case):
+    prepare(case, RELAYED)
+    source = signals(case)[0]["sources"][0]
+    before = case.post("/evidence", source=source)["total"]
+    opposite = {"出": "进", "进": "出"}
+    reversals = [[*row[:2], row[2].replace(" 10:", " 11:"), opposite[row[3]], *row[4:7], "冲正"] for row in RELAYED]
+
+    case.upload(as_csv(reversals, TRANSFER_TITLES), kind="transfers")
+
+    assert (brief(case), case.get("/transfers/totals")["rows"]) == ([], [])
+    assert case.post("/evidence", source=source)["total"] == before > 0
+
+
 @pytest.mark.parametrize(("declared", "level"), [((), "low"), (("Ada",), "low"), (("Glen",), "medium")])
 def test_a_match_by_name_says_so_and_is_low_for_the_contact(case, declared, level):
     prepare(case, RELAYED, declared)

@@ -119,6 +119,9 @@ def selecting(case: CaseScope, source: Source) -> tuple[str, dict[str, Any]]:
         params["imports"], params["sheets"], params["row_nos"] = map(list, zip(*source.rows, strict=True))
         exact = "select * from unnest(%(imports)s::int[], %(sheets)s::int[], %(row_nos)s::int[])"
         conditions[f"(import_no, sheet, row_no) in ({exact})"] = True
+    elif source.records == "transfers":
+        # A payment that was taken back moved no money, but a report from before that was known still opens it.
+        conditions["(reversed_in is null or reversed_in > %(through)s::int)"] = True
     if kind.moment:
         local, calls = f"({kind.moment} at time zone %(zone)s)", source.records == "calls"
         params["months"] = [int(month.replace("-", "")) for month in source.months]

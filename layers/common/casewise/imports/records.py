@@ -103,7 +103,7 @@ def _incoming(ledger: Ledger, coarse: bool) -> str:
         """
     return f"""
         select {common.format(ledger.time)}, coalesce(theirs.no, 0) as other, sheet, amount, memo, serial, {grain},
-               reversal, false as reversed
+               reversal, null::int as reversed_in
         from {joined}
     """
 

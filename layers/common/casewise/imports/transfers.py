@@ -64,15 +64,18 @@ def _money(section: Section, marked: Callable[[list[str]], bool]) -> Callable[[l
             raise section.fault(way_at, cells[way_at], "neither in nor out")
         return amount, sign
 
-    def positive_out(cells: list[str]) -> bool:
+    def written_out(way: int, cells: list[str]) -> bool:
+        """Whether this is an ordinary payment out whose amount has this sign."""
         with suppress(ValueError):
             amount, sign = written(cells)
-            return sign < 0 < amount and not marked(cells) and any(map(str.isdigit, cells[dated]))
+            return sign < 0 < amount * way and not marked(cells) and any(map(str.isdigit, cells[dated]))
         return False
 
     # Some banks give money out both a direction and a minus sign. At the others a minus sign takes an entry back.
     dated = next(section.columns[name][0] for name in ("date", "start", "time") if name in section.columns)
-    unsigned = (split or way_at >= 0) and any(map(positive_out, section.rows()))
+    unsigned = (split or way_at >= 0) and (
+        any(map(partial(written_out, 1), section.rows())) or not any(map(partial(written_out, -1), section.rows()))
+    )
 
     def read(cells: list[str]) -> tuple[Decimal, bool]:
         amount, sign = written(cells)
@@ -155,15 +158,17 @@ def mark_reversed(tx: CaseScope) -> None:
     paired = []
     for row in rows:
         if row["reversal"] and (earlier := standing.get((row["own"], row["other"], -row["amount"]))):
-            paired += [row, earlier.pop()]
+            entry = earlier.pop()
+            paired += [one | {"known": max(row["import_no"], entry["import_no"])} for one in (row, entry)]
         else:
             standing.setdefault((row["own"], row["other"], row["amount"]), []).append(row)
-    tx.rows("update transfer set reversed = false where case_id = %(case_id)s and reversed")
+    tx.rows("update transfer set reversed_in = null where case_id = %(case_id)s and reversed_in is not null")
     tx.rows(
         """
-        update transfer set reversed = true where case_id = %(case_id)s and (import_no, sheet, row_no) in (
-            select * from unnest(%(import_no)s::int[], %(sheet)s::int[], %(row_no)s::int[])
-        )
+        update transfer t set reversed_in = p.known
+        from unnest(%(import_no)s::int[], %(sheet)s::int[], %(row_no)s::int[], %(known)s::int[])
+            as p (no, sheet, line, known)
+        where t.case_id = %(case_id)s and (t.import_no, t.sheet, t.row_no) = (p.no, p.sheet, p.line)
         """,
-        **{name: [row[name] for row in paired] for name in ("import_no", "sheet", "row_no")},
+        **{name: [row[name] for row in paired] for name in ("import_no", "sheet", "row_no", "known")},
     )

@@ -17,7 +17,7 @@ from casewise.db.scope import CaseScope, Record
 from casewise.domain.facts import Source
 from casewise.domain.handles import account_handle
 
-IN_PERIOD = "case_id = %(case_id)s and booked_at >= %(start)s and booked_at < %(end)s"
+IN_PERIOD = "case_id = %(case_id)s and reversed_in is null and booked_at >= %(start)s and booked_at < %(end)s"
 LINKS = """
     with held as (
         select a.no as account, a.person_no, p.name from account a
