@@ -11,7 +11,6 @@ from casewise.tools.registry import implemented
 # What the first run would otherwise import, while the garbage collector is still off.
 routes_of("stream")
 implemented()
-importlib.import_module("boto3")
 importlib.import_module("casewise.model.client")
 
 

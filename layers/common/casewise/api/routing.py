@@ -135,7 +135,8 @@ def _shape(model: type[BaseModel], query: dict[str, list[str]]) -> dict[str, Any
 
 
 def _body(event: Event) -> dict[str, Any]:
-    text = event.get("body") or "{}"
+    if not (text := event.get("body")):
+        return {}
     raw = base64.b64decode(text) if event.get("isBase64Encoded") else text.encode(errors="surrogatepass")
     if len(raw) > MAX_BODY:
         raise TooLarge("body: larger than 6 MB.")

@@ -135,20 +135,25 @@ def _serve_next(address: str, handler: Handler) -> None:
         logger().warning("response lost", kind=type(error).__name__)
 
 
-def main() -> None:
-    address = os.environ["AWS_LAMBDA_RUNTIME_API"]
-    module, _, name = os.environ["_HANDLER"].rpartition(".")
+def load(path: str) -> Handler:
+    module, _, name = path.rpartition(".")
     # Start-up makes almost no garbage, and what it builds lives as long as the process.
     gc.disable()
+    handler: Handler = getattr(importlib.import_module(module), name)
+    gc.freeze()
+    gc.enable()
+    return handler
+
+
+def main() -> None:
+    address = os.environ["AWS_LAMBDA_RUNTIME_API"]
     try:
-        handler: Handler = getattr(importlib.import_module(module), name)
+        handler = load(os.environ["_HANDLER"])
     except Exception as error:
         with closing(HTTPConnection(address)) as connection:
             _report(connection, f"{API}/init/error", error, {})
         # No request has been read yet, so the whole traceback is safe to log.
         raise
-    gc.freeze()
-    gc.enable()
     while True:
         _serve_next(address, handler)
 
