@@ -13,7 +13,7 @@ const route = useRoute()
 const ready = ref(false)
 void useRouter()
   .isReady()
-  .then(() => (ready.value = true))
+  .finally(() => (ready.value = true))
 const locales = computed(() => (language() === 'zh' ? { locale: zhCN, dateLocale: dateZhCN } : {}))
 watchEffect(() => (document.title = route.meta.title ? `${t(route.meta.title)} · Casewise` : 'Casewise'))
 </script>

@@ -1,7 +1,6 @@
 import type { GlobalThemeOverrides } from 'naive-ui'
 
-export const FONT =
-  'system-ui, -apple-system, "Segoe UI", "PingFang SC", "Microsoft YaHei", "Noto Sans CJK SC", sans-serif'
+export const FONT = "Inter, 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', system-ui, sans-serif"
 export const PALETTE = ['#1d5c8f', '#c9822b', '#3f8f78', '#8a67ab', '#8fa3b5', '#b5524a']
 
 export const theme: GlobalThemeOverrides = {

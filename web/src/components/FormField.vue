@@ -7,7 +7,7 @@ const root = ref<HTMLElement>()
 
 // The library's controls put attributes on a wrapper, which leaves the element that takes the focus unnamed.
 function name() {
-  for (const control of root.value!.querySelectorAll('input:not([type=radio]), textarea, [tabindex="0"]'))
+  for (const control of root.value!.querySelectorAll('input:not([type=radio]), textarea, [tabindex="0"]:not(button)'))
     control.setAttribute('aria-labelledby', id)
 }
 onMounted(name)

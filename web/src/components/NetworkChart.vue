@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { forceLink, forceManyBody, forceSimulation, forceX, forceY, type SimulationNodeDatum } from 'd3-force'
 import { computed, defineAsyncComponent } from 'vue'
 import { useCaseIfAny } from '@/shell/state'
 import type { Source } from '@/api/client'
@@ -22,23 +23,40 @@ const ChartCanvas = defineAsyncComponent(() => import('./ChartCanvas.vue'))
 const props = defineProps<{ nodes: Node[]; edges: Edge[]; label: string; height: number }>()
 const current = useCaseIfAny()
 
+// The chart's own force layout runs over its edges. Given positions, it fits them in.
+function laidOut() {
+  const places: (SimulationNodeDatum & { id: string })[] = props.nodes.map(({ handle }) => ({ id: handle }))
+  const links = props.edges.map(({ source, target }) => ({ source, target }))
+  forceSimulation(places)
+    .force(
+      'links',
+      forceLink<(typeof places)[0], (typeof links)[0]>(links)
+        .id(({ id }) => id)
+        .distance(80),
+    )
+    .force('apart', forceManyBody().strength(-320))
+    .force('x', forceX().strength(0.08))
+    .force('y', forceY().strength(0.14))
+    .stop()
+    .tick(300)
+  return places
+}
+
 const option = computed(() => {
   const heaviest = Math.max(1, ...props.edges.map((edge) => edge.weight))
   const nodeLabel = ({ dataIndex }: { dataIndex: number }) => props.nodes[dataIndex].label
-  const reach = props.height / Math.sqrt(props.nodes.length + 4)
+  const places = laidOut()
   return {
     series: {
       type: 'graph',
-      layout: 'force',
-      roam: 'move',
+      layout: 'none',
+      roam: true,
       draggable: true,
-      force: {
-        initLayout: 'circular',
-        layoutAnimation: false,
-        repulsion: reach * 4,
-        edgeLength: reach * 1.1,
-        gravity: 0.15,
-      },
+      preserveAspect: true,
+      left: 50,
+      right: 50,
+      top: 24,
+      bottom: 36,
       autoCurveness: true,
       label: {
         show: true,
@@ -55,7 +73,9 @@ const option = computed(() => {
         formatter: (at: { dataType: string; dataIndex: number }) =>
           at.dataType === 'edge' ? props.edges[at.dataIndex].label : nodeLabel(at),
       },
-      data: props.nodes.map(({ handle, main }) => ({
+      data: props.nodes.map(({ handle, main }, at) => ({
+        x: places[at].x,
+        y: places[at].y,
         name: handle,
         symbolSize: main ? 22 : 11,
         itemStyle: { color: PALETTE[main ? 0 : 4] },

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { NSelect } from 'naive-ui'
+import { NSelect, type SelectOption } from 'naive-ui'
 import { computed, reactive, ref, watchEffect } from 'vue'
 import { api, ask } from '@/api/client'
 import { useLoad } from '@/api/requests'
@@ -39,6 +39,8 @@ watchEffect(() => {
   }
 })
 
+const labelOf = ({ value }: SelectOption) => names.get(String(value)) ?? String(value)
+
 function type(text: string) {
   clearTimeout(timer)
   timer = setTimeout(() => (search.value = text.trim().slice(0, 128)), 250)
@@ -57,7 +59,7 @@ function type(text: string) {
     :loading="Boolean(search) && found.loading"
     :consistent-menu-width="false"
     :placeholder="placeholder ?? t(among === 'subjects' ? 'filter.everySubject' : 'filter.anyone')"
-    :fallback-option="(value) => ({ value, label: names.get(String(value)) ?? String(value) })"
+    :render-label="labelOf"
     class="picker"
     @search="type"
   >

@@ -11,20 +11,22 @@ const common = { valueFormat: 'yyyy-MM-dd', clearable: true, actions: null }
 </script>
 
 <template>
-  <FormField :label="t('filter.from')" :width="124">
-    <NDatePicker
-      v-bind="common"
-      :formatted-value="day(start)"
-      :placeholder="t('filter.anyDay')"
-      @update:formatted-value="start = $event"
-    />
-  </FormField>
-  <FormField :label="t('filter.to')" :width="124">
-    <NDatePicker
-      v-bind="common"
-      :formatted-value="day(end)"
-      :placeholder="t('filter.anyDay')"
-      @update:formatted-value="end = $event"
-    />
-  </FormField>
+  <div class="row">
+    <FormField :label="t('filter.from')" :width="124">
+      <NDatePicker
+        v-bind="common"
+        :formatted-value="day(start)"
+        :placeholder="t('filter.anyDay')"
+        @update:formatted-value="start = $event"
+      />
+    </FormField>
+    <FormField :label="t('filter.to')" :width="124">
+      <NDatePicker
+        v-bind="common"
+        :formatted-value="day(end)"
+        :placeholder="t('filter.anyDay')"
+        @update:formatted-value="end = $event"
+      />
+    </FormField>
+  </div>
 </template>

@@ -139,4 +139,9 @@ function analyse() {
   width: 11px;
   height: 11px;
 }
+@container (max-width: 580px) {
+  .legend {
+    display: none;
+  }
+}
 </style>

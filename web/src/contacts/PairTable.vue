@@ -125,6 +125,9 @@ const analyse = (pair: Pair) =>
 .party :deep(> * > span) {
   display: block;
 }
+.party .muted {
+  white-space: nowrap;
+}
 .party .chip {
   padding: 0 5px;
   font-size: 11px;
@@ -139,6 +142,9 @@ strong {
 .axis {
   width: 32%;
 }
+.actions .n-button:not(:hover) {
+  color: var(--muted);
+}
 .grid .actions {
   width: 72px;
   padding-inline: 0 8px;
@@ -147,6 +153,17 @@ strong {
 @container (max-width: 860px) {
   .span {
     display: none;
+  }
+}
+@container (max-width: 580px) {
+  .axis {
+    display: none;
+  }
+  .pairs :is(td, th):not(:first-child) {
+    padding-inline: 4px;
+  }
+  .pairs .party {
+    min-width: 100px;
   }
 }
 </style>

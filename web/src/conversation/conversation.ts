@@ -82,7 +82,7 @@ export function useConversation(kind: Prefix, caseId: string, onEvent?: (name: s
     merge(fetched)
     state.session = session
     // The run may have ended between the two requests.
-    if (!running || state.messages.at(-1)?.role === 'assistant') state.live = null
+    if (!running || (state.messages.at(-1)?.seq ?? 0) > session.messageCount) state.live = null
     else {
       const live = state.live ?? { text: '', thinking: '', steps: [] }
       // The saved text lags behind what was streamed.
@@ -165,7 +165,7 @@ export function useConversation(kind: Prefix, caseId: string, onEvent?: (name: s
     draw()
   }
 
-  /** With no question it starts, continues or resumes. Resolves after the run: false if the server never took it. */
+  /** With no question it starts, continues or resumes. False if the server did not take the request. */
   async function send(question?: string): Promise<boolean> {
     if (!state.session || state.live) return false
     const [{ id, messageCount }, { signal }] = [state.session, visit]
@@ -183,17 +183,22 @@ export function useConversation(kind: Prefix, caseId: string, onEvent?: (name: s
       return true
     } catch (error) {
       if (signal.aborted) return true
-      const { status } = error as ApiError
+      const { status, code } = error as ApiError
       if (status !== 0 && status !== 409) {
         Object.assign(state, { error, live: null, stopping: false })
         return false
       }
-      // Another tab has the session, or the request got through and its answer did not.
-      await follow(id, signal, status ? 'busy' : 'resumed')
+      if (status === 409) {
+        Object.assign(state, { live: null, error: code === 'RUN_IN_PROGRESS' ? null : error })
+        void follow(id, signal, 'busy')
+        return false
+      }
+      // The request may have got through, though its answer did not.
+      await follow(id, signal, 'resumed')
       if (signal.aborted) return true
       const moved = state.session!.messageCount > messageCount
       if (!moved) state.error = error
-      return moved && status === 0
+      return moved
     }
   }
 

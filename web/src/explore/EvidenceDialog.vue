@@ -20,7 +20,7 @@ const evidence = useLoad(() => {
   return ask(
     api.POST('/cases/{case_id}/evidence', {
       params: { path: current.path },
-      body: { source: props.source, page: page.value, limit: 15 },
+      body: { source: props.source, page: page.value, limit: 12 },
     }),
   )
 })

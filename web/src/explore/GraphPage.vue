@@ -20,7 +20,7 @@ const COLOURS: Record<Via, string> = { calls: PALETTE[4], transfers: PALETTE[1],
 const VIAS = Object.keys(COLOURS) as Via[]
 const SIZES = [20, 40, 100, 300].map((value) => ({ value, label: String(value) }))
 const current = useCase()
-const query = useQuery({ ...PERIOD, parties: [] as string[], via: [] as Via[], limit: 40 })
+const query = useQuery({ ...PERIOD, parties: [] as string[], via: [] as Via[], limit: 100 })
 const network = useLoad(() => {
   void current.version
   return ask(api.GET('/cases/{case_id}/graph', { params: { path: current.path, query: { ...query, page: 1 } } }))

@@ -47,6 +47,7 @@ function move(event: KeyboardEvent, row: number, column: number) {
     <table
       ref="root"
       class="heat"
+      :class="{ fine: columns.length === 24 }"
       :aria-label="label"
       :style="{ minWidth: `${90 + columns.length * 24}px`, maxWidth: `${160 + columns.length * 130}px` }"
     >
@@ -63,7 +64,7 @@ function move(event: KeyboardEvent, row: number, column: number) {
             <button
               :data-at="`${row} ${column}`"
               :tabindex="stop === `${row} ${column}` ? 0 : -1"
-              :title="describe(row, column)"
+              :title="`${describe(row, column)}: ${cells[row][column]?.value ?? '–'}`"
               :style="shade(cells[row][column]?.value)"
               :class="{ zero: !cells[row][column]?.value }"
               @focus="stop = `${row} ${column}`"
@@ -92,7 +93,7 @@ function move(event: KeyboardEvent, row: number, column: number) {
   font-variant-numeric: tabular-nums;
 }
 .corner {
-  width: 92px;
+  width: 100px;
 }
 th {
   padding: 0;
@@ -125,5 +126,23 @@ button.zero {
 }
 button:not(.zero):hover {
   outline: 2px solid var(--ink);
+}
+/* Beside the drawer, the whole pattern matters more than the figures, which stay in each cell's tooltip. */
+@container (max-width: 660px) {
+  .heat.fine {
+    min-width: 0 !important;
+    border-spacing: 1px;
+    font-size: 9px;
+  }
+  .fine .corner {
+    width: 60px;
+  }
+  .fine button {
+    height: 28px;
+    font-size: 0;
+  }
+  .fine th {
+    white-space: nowrap;
+  }
 }
 </style>

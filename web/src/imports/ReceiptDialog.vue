@@ -36,6 +36,9 @@ const sample = computed(() => {
   }
 })
 
+// The server words its advice for the command line too.
+const withoutFlags = (text: string) => text.replace(/`(\w+)` \(--[^)]*\)/g, '“$1”')
+
 const fetchFile = (what: 'file' | 'rejected') =>
   action.run(async () => {
     const params = { path: { ...current.path, import_id: props.receipt.id } }
@@ -58,7 +61,7 @@ const undo = () =>
       <template v-else>
         <NAlert v-if="receipt.status === 'FAILED'" :type="receipt.needs ? 'warning' : 'error'" :bordered="false">
           <strong v-if="receipt.needs">{{ t(`imports.needs.${receipt.needs}`) }}</strong>
-          <p>{{ receipt.message }}</p>
+          <p>{{ withoutFlags(receipt.message) }}</p>
         </NAlert>
         <template v-else>
           <NAlert v-if="receipt.status === 'PREVIEW'" type="info" :bordered="false">
@@ -94,7 +97,7 @@ const undo = () =>
           </dl>
         </template>
         <ul v-if="receipt.notes.length" class="bullets">
-          <li v-for="note in receipt.notes" :key="note">{{ note }}</li>
+          <li v-for="note in receipt.notes" :key="note">{{ withoutFlags(note) }}</li>
         </ul>
         <section v-if="sample.rows.length" class="stack tight">
           <h3>{{ sample.heading }}</h3>

@@ -17,14 +17,17 @@ const KINDS = ['phone', 'person', 'account'] as const
 const current = useCase()
 const query = useQuery({
   search: null as string | null,
-  kind: null as (typeof KINDS)[number] | null,
+  kind: 'phone' as (typeof KINDS)[number] | 'all',
   tag: null as Tag | null,
 })
 const parties = useLoad(() => {
   void current.version
   return ask(
     api.GET('/cases/{case_id}/parties', {
-      params: { path: current.path, query: { ...query, search: query.search ?? '' } },
+      params: {
+        path: current.path,
+        query: { ...query, kind: query.kind === 'all' ? null : query.kind, search: query.search ?? '' },
+      },
     }),
   )
 })
@@ -37,12 +40,7 @@ const parties = useLoad(() => {
         <TextFilter v-model="query.search" :placeholder="t('filter.anyone')" />
       </FormField>
       <FormField :label="t('signals.kind')" :width="140">
-        <NSelect
-          v-model:value="query.kind"
-          clearable
-          :options="choices('parties.kind', KINDS)"
-          :placeholder="t('common.all')"
-        />
+        <NSelect v-model:value="query.kind" :options="choices('parties.kind', [...KINDS, 'all'])" />
       </FormField>
       <FormField :label="t('parties.tag')" :width="140">
         <NSelect v-model:value="query.tag" clearable :options="choices('tag', TAGS)" :placeholder="t('common.all')" />
@@ -55,7 +53,7 @@ const parties = useLoad(() => {
             <tr>
               <th>{{ t('parties.number') }}</th>
               <th>{{ t('signals.kind') }}</th>
-              <th>{{ t('parties.name') }}</th>
+              <th style="width: 32%">{{ t('parties.name') }}</th>
               <th style="width: 170px">{{ t('parties.tag') }}</th>
               <th :aria-label="t('common.actions')" />
             </tr>

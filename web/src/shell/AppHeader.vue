@@ -1,13 +1,15 @@
 <script setup lang="ts">
 import { ChevronDown, ChevronRight, CircleUser, Languages, SlidersHorizontal } from 'lucide-vue-next'
-import { NButton, NDropdown } from 'naive-ui'
+import { NButton, NDropdown, useMessage } from 'naive-ui'
 import { computed } from 'vue'
 import { useRouter } from 'vue-router'
 import { auth, signOut } from '@/api/auth'
 import { chooseLanguage, language, t } from '@/i18n'
 import { me, openCase } from './state'
 
-const router = useRouter()
+const [router, message] = [useRouter(), useMessage()]
+// A page's code is fetched when it is first opened.
+router.onError(() => message.error(t('error.NETWORK')))
 const go = (name: string) => void router.push({ name })
 const listed = (routes: typeof router.options.routes): typeof routes =>
   routes.flatMap((route) => [route, ...listed(route.children ?? [])])

@@ -67,7 +67,7 @@ const groups = ['analyse', 'explore', 'case'].map((name) => ({
 }
 nav {
   flex: none;
-  width: 196px;
+  width: 204px;
   padding: 4px 8px;
   overflow: hidden auto;
   border-right: 1px solid var(--line);
