@@ -11,7 +11,7 @@ from casewise.agent.turn import UNKNOWN, Turn
 from casewise.catalog import call_log
 from casewise.db import messages
 from casewise.db.messages import Draft, as_json
-from casewise.db.scope import CaseScope
+from casewise.db.scope import UNHURRIED, CaseScope, Keyed
 from casewise.db.sessions import THIS, SessionRef, Store
 from casewise.domain.errors import Conflict, RunFailure, Unavailable
 from casewise.domain.settings import settings
@@ -89,12 +89,12 @@ class Lease:
         case.lane = "heartbeats"
         shown, raw = partial or (None, None)
         rows = replace(self.ref, case=case).rows(
-            f"""
+            Keyed(f"""
             update {self.ref.store.session}
             set lease_until = {EXPIRY}, partial = coalesce(%(shown)s, partial),
                 partial_raw = coalesce(%(raw)s, partial_raw)
             where {THIS} and {HELD} returning cancelled
-            """,
+            """),
             token=self.token,
             lease_seconds=settings().lease_seconds,
             shown=shown,
@@ -104,7 +104,7 @@ class Lease:
 
     def save(self, turn: Turn, partial: tuple[str, str], facts: list[str], last_row: int, equipped: Any) -> None:
         """A second attempt may store `facts` twice, which is harmless: rows are known by their ids."""
-        sql = f"""
+        sql = Keyed(f"""
             with saved as (
                 update {self.ref.store.session}
                 set turn = %(turn)s::json, partial = %(shown)s, partial_raw = %(raw)s, last_row = %(last_row)s,
@@ -115,9 +115,12 @@ class Lease:
                 select case_id, id, unnest(%(facts)b::text[])::json from saved
             )
             select id from saved
-        """
+        """)
         params = {"turn": as_json(turn), "shown": partial[0], "raw": partial[1], "facts": facts, "token": self.token}
-        if not _patiently(lambda: self.ref.rows(sql, last_row=last_row, equipped=equipped, **params)):
+        save = sql, params | {"session": self.ref.id, "last_row": last_row, "equipped": equipped}
+        # A round's calls are worth nothing until their results are saved.
+        statements = [UNHURRIED, save] if turn.open_calls() and not (facts or turn.report) else [save]
+        if not _patiently(lambda: self.ref.case.batch(*statements))[-1]:
             raise lost()
 
     def finish(self, answer: Draft, paused: tuple[Turn, Approval] | None = None) -> None:
@@ -128,10 +131,10 @@ class Lease:
             params |= {"approval": as_json(paused[1]), "approval_seconds": settings().approval_seconds}
         write = messages.append(self.ref, answer, when=HELD, token=self.token, **params)
         # The look-up covers an attempt that committed just before its connection broke.
-        sql = f"""
+        sql = Keyed(f"""
             select id from {self.ref.store.message}
             where case_id = %(case_id)s and id = %(id)s and status = %(status)s and transcript_size = %(size)s
-        """
+        """)
         statements = write, (sql, write[1])
         if not _patiently(lambda: self.ref.case.batch(*statements))[1]:
             raise lost()

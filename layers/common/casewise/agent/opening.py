@@ -16,6 +16,7 @@ from casewise.catalog.assembler import Assembly, assemble
 from casewise.db import messages
 from casewise.db.messages import Draft, MessageType
 from casewise.db.redaction import redact
+from casewise.db.scope import Keyed
 from casewise.db.sessions import ITS, THIS, SessionRef
 from casewise.domain.errors import CallerError, Conflict, Forbidden
 from casewise.domain.handles import Party
@@ -50,7 +51,7 @@ class Manner:
 
 
 def _state(ref: SessionRef) -> dict[str, Any]:
-    sql = f"""
+    sql = Keyed(f"""
         select s.agent_row_id, s.model_id, s.model_name, s.language, s.sys_prompt, s.guests, s.equipped, s.plans,
                s.last_seq, s.last_row, s.status, s.lease_until < now() as expired, s.turn, {OPEN} as approval,
                last.status as last_status, last.message_type as last_type, last.content_type as last_content,
@@ -59,7 +60,7 @@ def _state(ref: SessionRef) -> dict[str, Any]:
                 order by seq limit 1) as first_answer
         from (select * from {ref.store.session} where {THIS}) s
         left join lateral (select * from {ref.store.message} where {ITS} and seq = s.last_seq) last on true
-    """
+    """)
     rows = ref.rows(sql)
     if rows and rows[0]["expired"]:
         free_expired(ref.case, ref.store)

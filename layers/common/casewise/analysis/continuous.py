@@ -9,7 +9,7 @@ import numpy as np
 from casewise.analysis.selection import Selection, select
 from casewise.db import rollup
 from casewise.db.rollup import Array
-from casewise.db.scope import CaseScope
+from casewise.db.scope import CaseScope, Keyed
 from casewise.domain.contacts import Filters, Pair
 from casewise.domain.facts import Row, Source, Table, column
 from casewise.domain.handles import UNKNOWN_NAME, UNKNOWN_NUMBER, person_handle, phone_handle
@@ -144,14 +144,14 @@ def _slice(case: CaseScope, entries: _Entries, runs: _Runs, offset: int, size: i
     own, other = rollup.split_key(entries.keys[entries.pair[runs.start[runs.first[at]]]])
     arrays = {"at": at, "score": score[at], "own": own, "other": other}
     return case.rows(
-        """
+        Keyed("""
         select t.at, t.own, t.other, a.number as own_number, a.name as own_name, a.person_no as own_person,
                b.number as other_number, b.name as other_name, b.person_no as other_person, b.tag
         from unnest(%(at)s::int[], %(score)s::bigint[], %(own)s::int[], %(other)s::int[]) t (at, score, own, other)
         cross join lateral (select * from party where case_id = %(case_id)s and no = t.own limit 1) a
         left join lateral (select * from party where case_id = %(case_id)s and no = t.other limit 1) b on true
         order by t.score, a.number, b.number limit %(size)s offset %(skip)s
-        """,
+        """),
         size=size,
         skip=offset - int((score < best).sum()),
         **{name: "{" + ",".join(map(str, values.tolist())) + "}" for name, values in arrays.items()},

@@ -5,7 +5,7 @@ from typing import Any
 
 from casewise.catalog.endpoints import ModelChoice, choose
 from casewise.catalog.ladder import Effect, Rule, matching
-from casewise.db.scope import Db
+from casewise.db.scope import Db, Keyed
 from casewise.domain.errors import NotFound, ToolRefusal
 from casewise.tools.registry import implemented
 
@@ -21,7 +21,7 @@ REFUSALS = {
     "definition_changed": "This tool's definition is new or has changed. It is off until an administrator accepts it.",
 }
 # The tools' columns are in the order of Standing's fields. Without an agent, every tool counts as granted.
-ASSEMBLE = """
+ASSEMBLE = Keyed("""
     select a.id, a.owner_id, a.start_groups, a.model_card_id, a.model_code, a.token_budget,
         (select to_json(c) from model_card c where case
             when coalesce(%(card)s::bigint, a.model_card_id) is null then c.is_default
@@ -52,7 +52,7 @@ ASSEMBLE = """
          from agent_tool t left join mcp_server s on s.id = t.server_id
          where %(code)s::text is null or t.code = %(code)s) as tools
     from (select) as one left join agent a on a.id = %(agent)s
-"""
+""")
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from pydantic import Field
 
-from casewise.db.scope import CaseScope, Db
+from casewise.db.scope import UNHURRIED, CaseScope, Db, Keyed
 from casewise.domain.types import Id, Model, Page, PageRequest
 
 LOGGED_CHARACTERS = 20_000
@@ -44,20 +44,14 @@ def record(
     case: CaseScope, agent_id: int | None, session_id: int | None, call: tuple[str, str], end: tuple[str, str], ms: int
 ) -> None:
     """`call` is the code and the input, `end` the outcome and the result."""
-    case.rows(
-        """
+    sql = Keyed("""
         insert into tool_call_log (case_id, user_id, agent_id, session_id, code, input, outcome, result, millis)
-        values (%(case_id)s, %(user)s, %(agent)s, %(session)s, %(code)s, %(input)s, %(outcome)s, %(result)s, %(millis)s)
-        """,
-        user=case.user.id,
-        agent=agent_id,
-        session=session_id,
-        code=call[0][:200],
-        input=call[1][:LOGGED_CHARACTERS],
-        outcome=end[0],
-        result=end[1][:LOGGED_CHARACTERS],
-        millis=ms,
-    )
+        values (%(case_id)s, %(user)s, %(agent)s, %(session)s, %(code)s, %(input)s, %(outcome)s, %(result)s, %(ms)s)
+    """)
+    values = {"user": case.user.id, "agent": agent_id, "session": session_id, "code": call[0][:200], "ms": ms}
+    values |= {"input": call[1][:LOGGED_CHARACTERS], "outcome": end[0], "result": end[1][:LOGGED_CHARACTERS]}
+    # A run saves the result next.
+    case.batch(*[UNHURRIED] * (session_id is not None), (sql, values))
 
 
 def listed(case: CaseScope, query: CallQuery) -> Page[LoggedCall]:

@@ -124,20 +124,20 @@ def _checked(caller: Caller, code: str, arguments: str, decision: Decision | Non
 
 
 def _run(caller: Caller, tool: Tool, args: Any) -> Result:
-    through = caller.case.last_import()
     result = tool.function(caller.case, args, *[caller] * tool.needs_run)
     if isinstance(result, Table):
         _redact_text(caller, result)
-        _pin(result, through)
+        _pin(caller.case, result)
     return result
 
 
-def _pin(table: Table, through: int) -> None:
+def _pin(case: CaseScope, table: Table) -> None:
     """So that a row opens the same records after later imports."""
-    for row in table.rows:
-        for source in (row.source, *row.cell_sources.values()):
-            if source and source.through is None:
-                source.through = through
+    sources = [source for row in table.rows for source in (row.source, *row.cell_sources.values()) if source]
+    if loose := [source for source in sources if source.through is None]:
+        through = case.last_import()
+        for source in loose:
+            source.through = through
 
 
 def _redact_text(caller: Caller, table: Table) -> None:

@@ -20,6 +20,7 @@ Lane = Literal["requests", "heartbeats", "sql"]
 """Heartbeats have connections of their own, so that busy requests cannot cost a run its lease."""
 
 WAIT_SECONDS = 20
+ONLY_WHEN_ASKED = 2**62
 IDLE_SECONDS = 240
 """An older connection is not used again: a frozen function can miss the server's goodbye, or a NAT forget it."""
 CAN_BYPASS = """
@@ -27,12 +28,11 @@ CAN_BYPASS = """
         select from pg_roles
         where pg_has_role(oid, 'member')
           and (rolsuper or rolbypassrls or oid = (select relowner from pg_class where oid = to_regclass('cases')))
-    ) as can_bypass
+    ) as can_bypass, pg_backend_pid() as pid
 """
 
 
 def connect(url: str) -> Connection:
-    # Nothing is prepared: a transaction pooler forbids it, and one plan does not fit a small and a large case.
     return psycopg.connect(
         url, autocommit=True, row_factory=dict_row, prepare_threshold=None, connect_timeout=settings().connect_seconds
     )
@@ -61,9 +61,13 @@ class _Pool:
 
     def _open(self) -> Connection:
         connection = open_as(self.login, connect)
-        if connection.execute(CAN_BYPASS).fetchall()[0]["can_bypass"]:
+        (found,) = connection.execute(CAN_BYPASS).fetchall()
+        if found["can_bypass"]:
             connection.close()
             raise SetupError("The functions' database role could bypass row-level security. Use the application role.")
+        # A transaction pooler forbids prepared statements, and shows itself by making up the process id.
+        if found["pid"] == connection.info.backend_pid:
+            connection.prepare_threshold = ONLY_WHEN_ASKED
         return connection
 
 

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from pydantic_core import to_json
 
-from casewise.db.scope import CaseScope, Statement
+from casewise.db.scope import CaseScope, Keyed, Statement
 from casewise.db.sessions import ITS, THIS, SessionRef, Store, missing
 from casewise.domain.errors import NotFound
 from casewise.domain.types import Id, Model, Page, PageRequest, new_id
@@ -86,7 +86,7 @@ def append(ref: SessionRef, draft: Draft, *, when: str = "true", also: str = "",
                    %(transcript)s::json, %(size)s, %(tokens)s, %(reply_to)s, %(status)s
             from counted
         """
-    sql = f"""
+    sql = Keyed(f"""
         with counted as (
             update {ref.store.session}
             set {counts}, last_message_at = now(), update_at = now() {"," if also else ""} {also}
@@ -94,7 +94,7 @@ def append(ref: SessionRef, draft: Draft, *, when: str = "true", also: str = "",
             returning last_seq, lease_token
         ), stored as ({write})
         select lease_token from counted
-    """
+    """)
     return sql, {
         **vars(draft),
         **{name: as_json(getattr(draft, name)) for name in ("metadata", "tool_events", "report")},
@@ -123,13 +123,13 @@ def newest_first(ref: SessionRef, page: PageRequest) -> Page[Message]:
 def history(ref: SessionRef, characters: int, last_seq: int) -> list[dict[str, Any]]:
     """What the model saw and wrote, oldest first, back to about this much text and starting with a question."""
     transcripts = ref.rows(
-        f"""
+        Keyed(f"""
         select json_agg(transcript order by seq) as turns from (
             select seq, transcript, sum(transcript_size) over (order by seq desc) - transcript_size as later
             from {ref.store.message} where {ITS} and seq between %(last)s - 999 and %(last)s
         ) as sized
         where later < %(characters)s
-        """,
+        """),
         characters=characters,
         last=last_seq,
     )[0]["turns"]

@@ -2,10 +2,29 @@
 
 from collections.abc import Iterable
 
-from casewise.db.scope import CaseScope
+from casewise.db.scope import CaseScope, Keyed
 from casewise.domain.errors import NotFound
 from casewise.domain.facts import Table
 from casewise.domain.handles import NO_NUMBER, Party, handles_in, number_in, phone_handle
+
+# Each handle is looked up by itself, which is quick whatever the planner believes about the size of the case.
+DESCRIBE = Keyed("""
+    select found.* from unnest(%(people)s::int[]) wanted, lateral (
+        select '[P' || no || ']' as handle, name, null as number, '[P' || no || ']' as person, tag from person
+        where case_id = %(case_id)s and no = wanted limit 1
+    ) found
+    union all
+    select found.* from unnest(%(phones)s::int[]) wanted, lateral (
+        select '[N' || no || ']', name, number, '[P' || person_no || ']', tag from party
+        where case_id = %(case_id)s and no = wanted limit 1
+    ) found
+    union all
+    select found.* from unnest(%(accounts)s::int[]) wanted, lateral (
+        select '[A' || a.no || ']', p.name, a.number, '[P' || p.no || ']', p.tag
+        from account a left join person p on p.case_id = a.case_id and p.no = a.person_no
+        where a.case_id = %(case_id)s and a.no = wanted limit 1
+    ) found
+""")
 
 
 def _numbers(handles: Iterable[str], letter: str) -> list[int]:
@@ -19,17 +38,7 @@ def describe(case: CaseScope, handles: Iterable[str]) -> dict[str, Party]:
         return {}
     found = case.models(
         Party,
-        """
-        select '[P' || no || ']' as handle, name, null as number, '[P' || no || ']' as person, tag from person
-        where case_id = %(case_id)s and no = any(%(people)s::int[])
-        union all
-        select '[N' || no || ']', name, number, '[P' || person_no || ']', tag from party
-        where case_id = %(case_id)s and no = any(%(phones)s::int[])
-        union all
-        select '[A' || a.no || ']', p.name, a.number, '[P' || p.no || ']', p.tag
-        from account a left join person p on p.case_id = a.case_id and p.no = a.person_no
-        where a.case_id = %(case_id)s and a.no = any(%(accounts)s::int[])
-        """,
+        DESCRIBE,
         people=_numbers(wanted, "P"),
         phones=_numbers(wanted, "N"),
         accounts=_numbers(wanted, "A"),

@@ -20,6 +20,16 @@ Statement = tuple[str, dict[str, Any]]
 ENTER = "select set_config('casewise.case_id', %s, true)"
 
 
+class Keyed(str):
+    """SQL that finds its rows by key, so that one plan suits a small case and a large one. It is prepared."""
+
+    __slots__ = ()
+
+
+UNHURRIED: Statement = (Keyed("select set_config('synchronous_commit', 'off', true)"), {})
+"""In a batch, spares the wait for the disk. For a write that the next, ordinary commit makes durable anyway."""
+
+
 class Db:
     """Reaches the tables that belong to no case. It holds a connection only inside `transaction`."""
 
@@ -46,7 +56,7 @@ class Db:
                     "set transaction isolation level repeatable read;"
                     "set local idle_in_transaction_session_timeout = '5min'"
                 )
-            connection.execute(ENTER, [str(self.id or "")])
+            connection.execute(ENTER, [str(self.id or "")], prepare=True)
             pinned = copy(self)
             pinned._connection = connection
             yield pinned
@@ -57,13 +67,13 @@ class Db:
             return [_fetch(self._send(self._connection, statement)) for statement in statements]
         with borrow(self.lane) as connection:
             with connection.pipeline():
-                connection.execute(ENTER, [str(self.id or "")])
+                connection.execute(ENTER, [str(self.id or "")], prepare=True)
                 cursors = [self._send(connection, statement) for statement in statements]
             return [_fetch(cursor) for cursor in cursors]
 
     def _send(self, connection: Connection, statement: Statement) -> Cursor[Record]:
         sql, params = statement
-        return connection.execute(sql, {**params, "case_id": self.id}, binary=True)
+        return connection.execute(sql, {**params, "case_id": self.id}, binary=True, prepare=isinstance(sql, Keyed))
 
     def rows(self, sql: str, /, **params: Any) -> list[Record]:
         return self.batch((sql, params))[0]
@@ -114,8 +124,10 @@ class CaseScope(Db):
 
     def audit_statement(self, action: str, **detail: Any) -> Statement:
         return (
-            "insert into audit_log (case_id, user_id, action, detail)"
-            " values (%(case_id)s, %(user)s, %(action)s, %(detail)s)",
+            Keyed(
+                "insert into audit_log (case_id, user_id, action, detail)"
+                " values (%(case_id)s, %(user)s, %(action)s, %(detail)s)"
+            ),
             {"user": self.user.id, "action": action, "detail": Jsonb(detail)},
         )
 
@@ -125,16 +137,16 @@ class CaseScope(Db):
     def last_import(self) -> int:
         """What a report pins as `through`."""
         sql = "select coalesce(max(no), 0) from import_file where case_id = %(case_id)s and status = 'DONE'"
-        return int(self.value(sql))
+        return int(self.value(Keyed(sql)))
 
 
 def open_case(user: User, case_id: int) -> CaseScope:
     case = CaseScope(case_id, user)
     row = case.row(
-        """
+        Keyed("""
         select name, timezone, region, language, fictional from cases join case_member using (case_id)
         where case_id = %(case_id)s and user_id = %(user)s
-        """,
+        """),
         user=user.id,
     )
     if row is None:

@@ -29,6 +29,9 @@ LONGEST_RETRY_AFTER = 60.0
 
 # Reading past [DONE] to the end of the body keeps the connection reusable, but is not worth a long wait.
 _DRAIN_SECONDS = 0.2
+# Waking for each word costs more than all else in a turn, and nobody reads faster than a screen redraws.
+_FRAME_SECONDS = 0.03
+_TAKE_BYTES = 32 * 1024
 
 
 class _Transient(Exception):
@@ -101,9 +104,9 @@ def _attempt(provider: "_Provider", body: bytes, endpoint: Endpoint, assembly: A
 
 
 def _read(response: httpx2.Response, assembly: Assembly, watch: Watch) -> None:
-    """One network read can hold hundreds of HTTP chunks. They are taken together, just before the next read."""
+    """Whatever has arrived is taken together, just before waiting for more."""
     blocks: list[bytes] = []
-    drain_until = float("inf")
+    drain_until, next_frame = float("inf"), 0.0
 
     def take() -> None:
         if blocks:
@@ -111,9 +114,13 @@ def _read(response: httpx2.Response, assembly: Assembly, watch: Watch) -> None:
             blocks.clear()
             assembly.feed(joined)
 
-    def before_read() -> None:
-        nonlocal drain_until
-        take()
+    def before_read(will_wait: bool) -> None:
+        nonlocal drain_until, next_frame
+        if will_wait or time.monotonic() > next_frame or sum(map(len, blocks)) > _TAKE_BYTES:
+            take()
+        if will_wait and assembly.has_released and not assembly.done:
+            time.sleep(max(0.0, next_frame - time.monotonic()))
+            next_frame = time.monotonic() + _FRAME_SECONDS
         if assembly.done:
             watch.idle_seconds = _DRAIN_SECONDS
             drain_until = min(drain_until, time.monotonic() + _DRAIN_SECONDS)

@@ -1,10 +1,11 @@
 """Keeps the messages sent to a model well formed and within its window."""
 
-import json
 import math
 import string
 from collections.abc import Iterable
 from typing import Any
+
+from pydantic_core import PydanticSerializationError, to_json
 
 from casewise.model import failures
 from casewise.model.endpoint import Endpoint
@@ -56,7 +57,10 @@ def as_sent(message: Message, endpoint: Endpoint) -> Message:
 
 def estimate_tokens(text: str) -> int:
     """Errs on the high side. Many tokenizers spend a token on each digit, and about one on each Chinese character."""
-    whole = text.encode(errors="replace")
+    return _tokens(text.encode(errors="replace"))
+
+
+def _tokens(whole: bytes) -> int:
     no_letters = whole.translate(None, _LETTERS)
     no_digits = no_letters.translate(None, _DIGITS)
     wide = len(no_digits.translate(None, _ASCII))
@@ -71,6 +75,9 @@ def fit(messages: list[Message], tools: list[dict[str, Any]], endpoint: Endpoint
     and last its rounds. System messages and the newest user message always stay.
     """
     room = endpoint.window - endpoint.max_output_tokens - (_json_tokens(tools) if tools else 0)
+    # Their JSON is longer than the messages themselves, and one pass over it is far quicker than one for each.
+    if _json_tokens(messages) <= room:
+        return list(messages)
     draft = _Draft(messages, endpoint, room)
     if draft.excess <= 0:
         return list(messages)
@@ -135,4 +142,7 @@ def _message_tokens(message: Message) -> int:
 
 
 def _json_tokens(value: Any) -> int:
-    return estimate_tokens(json.dumps(value, ensure_ascii=False, separators=(",", ":")))
+    try:
+        return _tokens(to_json(value))
+    except PydanticSerializationError:  # a lone surrogate
+        return estimate_tokens(repr(value))

@@ -40,7 +40,8 @@ class Watch:
     stop: Stop
     deadline: float
     idle_seconds: float
-    before_read: Callable[[], None] = lambda: None
+    before_read: Callable[[bool], None] = lambda _: None
+    """Is told whether the read will have to wait."""
 
     def check(self) -> None:
         if time.monotonic() >= self.deadline:
@@ -91,7 +92,7 @@ class _WatchedStream(httpcore2.NetworkStream):
 
     def read(self, max_bytes: int, timeout: float | None = None) -> bytes:
         watch = _watch.get()
-        watch.before_read()
+        watch.before_read(not self._inner.get_extra_info("is_readable"))
         silent_since = time.monotonic()
         while True:
             watch.check()
