@@ -21,9 +21,14 @@ const NEAR = 80
 const action = useAction()
 const [scroller, content] = [ref<HTMLElement>(), ref<HTMLElement>()]
 
+// A run that resumes after an approval repeats its paused answer.
+const repeated = ({ status }: Message) =>
+  status === 'AWAITING_APPROVAL' && props.conversation.live && !props.conversation.live.question
 // The first round's question is the server's instruction, which the analyst did not write.
 const messages = computed(() =>
-  props.conversation.messages.filter(({ role, messageType }) => role === 'assistant' || messageType !== 'first_round'),
+  props.conversation.messages.filter((message) =>
+    message.role === 'assistant' ? !repeated(message) : message.messageType !== 'first_round',
+  ),
 )
 const last = computed(() => props.conversation.messages.at(-1))
 const asked = () => messages.value.some(({ role }) => role === 'user')

@@ -76,7 +76,9 @@ export function useConversation(kind: Prefix, caseId: string, onEvent?: (name: s
   async function refresh(id: string, signal: AbortSignal): Promise<boolean> {
     const session = await readSession(id, signal)
     const running = session.status === 'STREAMING'
-    const moved = session.messageCount !== (state.messages.at(-1)?.seq ?? 0)
+    const last = state.messages.at(-1)
+    // An answer that paused for an approval is completed in place.
+    const moved = session.messageCount !== (last?.seq ?? 0) || last?.status === 'AWAITING_APPROVAL'
     const fetched = moved ? (await readPage(id, 1, signal)).records : []
     signal.throwIfAborted()
     merge(fetched)

@@ -4,6 +4,7 @@ import { NPopover } from 'naive-ui'
 import { computed, onMounted, onUnmounted, ref, watch } from 'vue'
 import { api, ask } from '@/api/client'
 import { useLoad } from '@/api/requests'
+import ApprovalCard from '@/catalog/chat/ApprovalCard.vue'
 import IconButton from '@/components/IconButton.vue'
 import LoadState from '@/components/LoadState.vue'
 import MarkedText from '@/components/MarkedText.vue'
@@ -124,6 +125,7 @@ onUnmounted(() => opener?.focus())
           </section>
         </template>
         <template #live="{ live }"><InsightAnswer :live :expect-report="!answered" /></template>
+        <ApprovalCard :conversation />
       </MessageList>
       <MessageComposer
         :conversation

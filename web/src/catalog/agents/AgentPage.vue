@@ -1,0 +1,83 @@
+<script setup lang="ts">
+import { Lock } from 'lucide-vue-next'
+import { NButton } from 'naive-ui'
+import { computed, ref, watch } from 'vue'
+import { api, ask } from '@/api/client'
+import { useAction, useLoad } from '@/api/requests'
+import LoadState from '@/components/LoadState.vue'
+import PageFrame from '@/components/PageFrame.vue'
+import { t } from '@/i18n'
+import { agentName, readAssembly } from '../lists'
+import { useUnsavedWarning } from '../parts/unsaved'
+import AgentFacts from './AgentFacts.vue'
+import AgentForm from './AgentForm.vue'
+import AssemblyCard from './AssemblyCard.vue'
+import { type Draft, editable } from './editable'
+
+const props = defineProps<{ agentId: string }>()
+const [action, assembly] = [useAction(), useLoad(() => readAssembly(props.agentId))]
+const [stored, draft] = [ref<Draft>(), ref<Draft>()]
+watch(
+  () => assembly.data?.agent,
+  (agent) => {
+    // What was typed while a save was being read back stays.
+    if (agent && !unsaved.value) [stored.value, draft.value] = [editable(agent), editable(agent)]
+  },
+)
+
+const changes = computed(() =>
+  Object.fromEntries(
+    Object.entries(draft.value ?? {}).filter(
+      ([name, value]) => JSON.stringify(value) !== JSON.stringify(stored.value![name as keyof Draft]),
+    ),
+  ),
+)
+const unsaved = computed(() => Object.keys(changes.value).length > 0)
+useUnsavedWarning(() => unsaved.value)
+
+const save = () =>
+  action.run(async () => {
+    const sent: Draft = JSON.parse(JSON.stringify(draft.value))
+    // Only what was edited, so that a binding made meanwhile in the tool square stays. Left out, allTools is inferred.
+    const body = { ...changes.value, allTools: sent.allTools }
+    await ask(api.PATCH('/api/ai/v1/agents/{agent_id}', { params: { path: { agent_id: props.agentId } }, body }))
+    stored.value = sent
+    assembly.reload()
+  }, t('common.saved'))
+</script>
+
+<template>
+  <PageFrame :title="assembly.data && agentName(assembly.data.agent)" :hint="assembly.data?.agent.code">
+    <template v-if="assembly.data" #actions>
+      <span v-if="assembly.data.agent.builtin" class="chip nowrap">
+        <Lock :size="12" />
+        {{ t('agents.fixed') }}
+      </span>
+      <template v-else>
+        <span v-if="unsaved" class="chip medium nowrap">{{ t('catalog.unsaved') }}</span>
+        <NButton type="primary" :disabled="!unsaved || !draft?.name.trim()" :loading="action.busy" @click="save">
+          {{ t('common.save') }}
+        </NButton>
+      </template>
+    </template>
+    <LoadState class="columns" :load="assembly">
+      <template #failed>
+        <RouterLink :to="{ name: 'agents' }">{{ t('agents.toList') }}</RouterLink>
+      </template>
+      <template #default="{ data }">
+        <AgentFacts v-if="data.agent.builtin" :assembly="data" />
+        <AgentForm v-else-if="draft" :draft :assembly="data" />
+        <AssemblyCard :assembly="data" :unsaved />
+      </template>
+    </LoadState>
+  </PageFrame>
+</template>
+
+<style scoped>
+.columns.loaded {
+  display: grid;
+  grid-template-columns: minmax(0, 1fr) clamp(290px, 34%, 420px);
+  align-items: start;
+  gap: 12px;
+}
+</style>

@@ -1,0 +1,84 @@
+<script setup lang="ts">
+import { ShieldQuestion } from 'lucide-vue-next'
+import { NButton } from 'naive-ui'
+import { computed } from 'vue'
+import { api } from '@/api/client'
+import { useAction } from '@/api/requests'
+import { moment } from '@/components/format'
+import MarkedText from '@/components/MarkedText.vue'
+import type { Conversation } from '@/conversation/conversation'
+import { t } from '@/i18n'
+import { toolName } from '../lists'
+
+/** The call that a session waits for, as the server has it. With `watching`, another user's agent must resume it. */
+const props = defineProps<{ conversation: Conversation; watching?: boolean }>()
+const action = useAction()
+const approval = computed(() => (props.conversation.live ? null : props.conversation.session?.approval))
+
+function readable(value: unknown) {
+  const text = typeof value === 'string' ? value : JSON.stringify(value)
+  return text.replace(/\[[PNA]\d+\]/g, (handle) => {
+    const name = approval.value!.shown[handle] ?? handle
+    return name.includes(handle) ? name : `${name} ${handle}`
+  })
+}
+
+async function decide(approve: boolean) {
+  const { prefix, caseId, session } = props.conversation
+  const path = { session_id: session!.id, approval_id: approval.value!.id }
+  const decided = await action.run(() =>
+    api.POST(`${prefix}/sessions/{session_id}/approvals/{approval_id}`, {
+      params: { path },
+      body: { caseId, approve },
+    }),
+  )
+  if (props.conversation.session?.id !== path.session_id) return
+  // A colleague may have decided first, or the time may have run out.
+  if (!decided) await props.conversation.open(path.session_id)
+  else if (props.watching || !(await props.conversation.send())) await props.conversation.reread()
+}
+</script>
+
+<template>
+  <section v-if="approval" class="card pad stack" :aria-label="t('approval.title')">
+    <div class="row">
+      <ShieldQuestion :size="18" color="var(--medium)" />
+      <h2 class="grow">{{ t('approval.asks', { tool: toolName(approval.name) }) }}</h2>
+      <code v-if="toolName(approval.name) !== approval.name" class="muted small">{{ approval.name }}</code>
+    </div>
+    <dl v-if="Object.keys(approval.input).length" class="facts">
+      <template v-for="(value, name) in approval.input" :key="name">
+        <dt>{{ name }}</dt>
+        <dd><MarkedText :text="readable(value)" /></dd>
+      </template>
+    </dl>
+    <p v-else class="muted">{{ t('tools.noArguments') }}</p>
+    <div class="row wrap end">
+      <p class="grow muted small" role="status">
+        {{ t(`approval.${approval.status}`, { user: approval.decidedBy, time: moment(approval.expiresAt!) }) }}
+      </p>
+      <template v-if="approval.status === 'PENDING'">
+        <NButton :disabled="action.busy" @click="decide(false)">{{ t('approval.reject') }}</NButton>
+        <NButton type="primary" :disabled="action.busy" @click="decide(true)">{{ t('approval.approve') }}</NButton>
+      </template>
+      <NButton v-else-if="!watching" type="primary" @click="conversation.send()">{{ t('run.continue') }}</NButton>
+    </div>
+  </section>
+</template>
+
+<style scoped>
+section {
+  border-color: #e8cf9f;
+  background: #fffcf5;
+}
+h2,
+dt {
+  overflow-wrap: anywhere;
+}
+.facts {
+  grid-template-columns: fit-content(40%) minmax(0, 1fr);
+}
+dd {
+  white-space: pre-wrap;
+}
+</style>

@@ -1,0 +1,76 @@
+<script setup lang="ts">
+import { NCheckbox, NInputNumber, NSelect } from 'naive-ui'
+import { reactive, ref } from 'vue'
+import { api, type Schemas } from '@/api/client'
+import FormField from '@/components/FormField.vue'
+import { t } from '@/i18n'
+import FormDialog from '../parts/FormDialog.vue'
+import TextField from '../parts/TextField.vue'
+import KeyField from './KeyField.vue'
+
+const { card } = defineProps<{ card?: Schemas['ModelCard'] }>()
+const FIELDS = ['max_tokens', 'max_completion_tokens'].map((value) => ({ value, label: value }))
+const draft = reactive({
+  name: card?.name ?? '',
+  baseUrl: card?.baseUrl ?? '',
+  model: card?.model ?? '',
+  window: card?.window ?? 32768,
+  maxOutputTokens: card?.maxOutputTokens ?? null,
+  maxTokensField: card?.maxTokensField ?? 'max_tokens',
+  replayReasoning: card?.replayReasoning ?? false,
+  idleSeconds: card?.idleSeconds ?? 120,
+  isDefault: card?.isDefault ?? false,
+})
+const apiKey = ref<string>()
+
+function save() {
+  const body = { ...draft, apiKey: apiKey.value }
+  return card
+    ? api.PATCH('/api/ai/v1/model-cards/{card_id}', { params: { path: { card_id: card.id } }, body })
+    : api.POST('/api/ai/v1/model-cards', { body })
+}
+</script>
+
+<template>
+  <FormDialog
+    :title="card?.name ?? t('models.new')"
+    :width="600"
+    :valid="draft.name.trim() && draft.baseUrl.trim() && draft.model.trim() && draft.window && draft.idleSeconds"
+    :save
+  >
+    <div class="row">
+      <TextField v-model="draft.name" class="grow" :label="t('common.name')" :max="128" />
+      <TextField v-model="draft.model" class="grow" :label="t('models.model')" :max="128" />
+    </div>
+    <TextField
+      v-model="draft.baseUrl"
+      :label="t('models.url')"
+      :hint="t('models.urlHint')"
+      placeholder="https://models.example.org/v1"
+    />
+    <KeyField v-model="apiKey" :stored="card?.hasKey" :moved="draft.baseUrl !== card?.baseUrl" />
+    <div class="row">
+      <FormField class="grow" :label="t('models.window')">
+        <NInputNumber v-model:value="draft.window" :precision="0" :show-button="false" placeholder="" />
+      </FormField>
+      <FormField class="grow" :label="t('models.output')">
+        <NInputNumber
+          v-model:value="draft.maxOutputTokens"
+          :precision="0"
+          :show-button="false"
+          :placeholder="String(card?.maxOutputTokens ?? t('models.automatic'))"
+        />
+      </FormField>
+    </div>
+    <div class="row">
+      <FormField class="grow" :label="t('models.tokensField')">
+        <NSelect v-model:value="draft.maxTokensField" :options="FIELDS" />
+      </FormField>
+      <FormField class="grow" :label="t('models.idle')">
+        <NInputNumber v-model:value="draft.idleSeconds" :show-button="false" placeholder="" />
+      </FormField>
+    </div>
+    <NCheckbox v-model:checked="draft.replayReasoning">{{ t('models.replay') }}</NCheckbox>
+    <NCheckbox v-model:checked="draft.isDefault">{{ t('models.makeDefault') }}</NCheckbox>
+  </FormDialog>
+</template>

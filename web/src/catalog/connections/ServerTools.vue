@@ -1,0 +1,90 @@
+<script setup lang="ts">
+import { shallowRef } from 'vue'
+import { api, ask, type Schemas } from '@/api/client'
+import { t } from '@/i18n'
+import { isAdmin } from '../lists'
+import StoredSwitch from '../parts/StoredSwitch.vue'
+import ToolSwitch from '../tools/ToolSwitch.vue'
+import ReviewDialog from './ReviewDialog.vue'
+
+/** The tools of one server, and which of them `agent` is bound to. */
+const props = defineProps<{ server: Schemas['McpServer']; agent?: Schemas['Agent'] }>()
+defineEmits<{ changed: [] }>()
+const TONES = { READY: 'DONE', NEW: 'medium', CHANGED: 'medium', INVALID: 'high', GONE: '' }
+const reviewed = shallowRef<Schemas['McpTool']>()
+const whole = () => Boolean(props.agent?.mcpServerIds.includes(props.server.id))
+let earlier: Promise<unknown> = Promise.resolve()
+
+/** A save replaces the whole list, so switches take turns and each starts from the stored one. */
+function bind(list: 'toolNames' | 'mcpServerIds', entry: string, on: boolean) {
+  const params = { path: { agent_id: props.agent!.id } }
+  const saved = earlier.then(async () => {
+    const agent = await ask(api.GET('/api/ai/v1/agents/{agent_id}', { params }))
+    const entries = [...agent[list].filter((other) => other !== entry), ...(on ? [entry] : [])]
+    await api.PATCH('/api/ai/v1/agents/{agent_id}', { params, body: { [list]: entries, allTools: agent.allTools } })
+  })
+  earlier = saved.catch(() => null)
+  return saved
+}
+</script>
+
+<template>
+  <section class="card">
+    <div class="card-head">
+      <slot />
+      <span v-if="agent" class="row nowrap">
+        {{ t('square.whole') }}
+        <StoredSwitch
+          :value="whole()"
+          :label="t('square.whole')"
+          :save="(on) => bind('mcpServerIds', server.id, on)"
+          @settled="$emit('changed')"
+        />
+      </span>
+    </div>
+    <table class="grid">
+      <thead>
+        <tr>
+          <th width="60">{{ t('square.enabled') }}</th>
+          <th>{{ t('catalog.tool') }}</th>
+          <th>{{ t('tools.tab.definition') }}</th>
+          <th v-if="agent" class="figure" width="70">{{ t('square.bound') }}</th>
+        </tr>
+      </thead>
+      <tbody>
+        <tr v-for="tool in server.tools" :key="tool.code">
+          <td><ToolSwitch :tool @settled="$emit('changed')" /></td>
+          <td class="text">
+            <h3 :title="tool.code">{{ tool.name }}</h3>
+            <p class="muted small">{{ (tool.definition ?? tool.pending)?.description }}</p>
+          </td>
+          <td width="170">
+            <div class="row nowrap">
+              <span class="chip" :class="TONES[tool.status]">{{ t(`square.status.${tool.status}`) }}</span>
+              <button v-if="tool.definition || tool.pending" class="link" @click="reviewed = tool">
+                {{ t(tool.pending && isAdmin ? 'square.review' : 'catalog.view') }}
+              </button>
+            </div>
+          </td>
+          <td v-if="agent" class="figure">
+            <StoredSwitch
+              :value="whole() || agent.toolNames.includes(tool.code)"
+              :label="t('square.bind', { name: tool.code })"
+              :disabled="whole() || (tool.status === 'GONE' && !agent.toolNames.includes(tool.code))"
+              :save="(on) => bind('toolNames', tool.code, on)"
+              @settled="$emit('changed')"
+            />
+          </td>
+        </tr>
+      </tbody>
+    </table>
+    <p class="pad muted small">{{ t(server.tools.length ? 'square.approvalHint' : 'square.noTools') }}</p>
+    <ReviewDialog
+      v-if="reviewed"
+      :server-id="server.id"
+      :tool="reviewed"
+      @settled="$emit('changed')"
+      @close="reviewed = undefined"
+    />
+  </section>
+</template>

@@ -1,0 +1,32 @@
+<script setup lang="ts">
+import { NSwitch } from 'naive-ui'
+import { useAction } from '@/api/requests'
+
+/** Shows `value` and never its own guess. After `settled` the owner reads the stored state, whether or not it saved. */
+const props = defineProps<{
+  value: boolean
+  label: string
+  save: (on: boolean) => Promise<unknown>
+  done?: (on: boolean) => string
+  disabled?: boolean
+}>()
+const emit = defineEmits<{ settled: [] }>()
+const action = useAction()
+
+async function flip(on: boolean) {
+  await action.run(() => props.save(on), props.done?.(on))
+  emit('settled')
+}
+</script>
+
+<template>
+  <NSwitch
+    size="small"
+    :value
+    :disabled
+    :loading="action.busy"
+    :aria-label="label"
+    :aria-disabled="disabled"
+    @update:value="flip"
+  />
+</template>

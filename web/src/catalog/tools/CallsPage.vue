@@ -1,0 +1,119 @@
+<script setup lang="ts">
+import { ListChecks } from 'lucide-vue-next'
+import { NSelect } from 'naive-ui'
+import { computed, shallowRef } from 'vue'
+import { api, ask, type Schemas } from '@/api/client'
+import { useLoad } from '@/api/requests'
+import ChoiceButtons from '@/components/ChoiceButtons.vue'
+import EmptyState from '@/components/EmptyState.vue'
+import { count, moment } from '@/components/format'
+import FormField from '@/components/FormField.vue'
+import LoadState from '@/components/LoadState.vue'
+import ModalDialog from '@/components/ModalDialog.vue'
+import PageFrame from '@/components/PageFrame.vue'
+import PageTurner from '@/components/PageTurner.vue'
+import { useQuery } from '@/components/query'
+import { choices, t } from '@/i18n'
+import { agentName, isAdmin, readAgents, readToolOptions, toolName, toolOptions } from '../lists'
+import JsonText from '../parts/JsonText.vue'
+import LazySelect from '../parts/LazySelect.vue'
+import OutcomeChip from '../parts/OutcomeChip.vue'
+import CaseSelect from './CaseSelect.vue'
+import RatesTable from './RatesTable.vue'
+
+type Call = Schemas['LoggedCall']
+const none = null as string | null
+const query = useQuery({ view: 'log', caseId: none, code: none, outcome: none })
+const views = computed(() => choices('calls.view', isAdmin.value ? ['log', 'rates', 'all'] : ['log', 'rates']))
+const [opened, agents] = [shallowRef<Call>(), useLoad(readAgents)]
+const zone = Intl.DateTimeFormat().resolvedOptions().timeZone
+
+const log = useLoad(async () => {
+  const { view, caseId, code, outcome, page } = query
+  if (!caseId || view !== 'log') return undefined
+  const filters = { code: code ?? undefined, ok: outcome ? outcome === 'ok' : undefined }
+  return ask(api.GET('/api/ai/v1/tool-calls', { params: { query: { caseId, page, limit: 30, ...filters } } }))
+})
+
+function caller({ userId, agentId, sessionId }: Call) {
+  const agent = agents.data?.find(({ id }) => id === agentId)
+  const named = agent ? agentName(agent) : agentId && t('agents.other')
+  return [userId, !sessionId && t('calls.manual'), named].filter(Boolean).join(' · ')
+}
+</script>
+
+<template>
+  <PageFrame :hint="t('calls.hint')">
+    <div class="card filters" role="search">
+      <FormField :label="t('catalog.view')">
+        <ChoiceButtons v-model="query.view" :label="t('catalog.view')" :options="views" />
+      </FormField>
+      <CaseSelect v-if="query.view !== 'all'" v-model="query.caseId" />
+      <template v-if="query.view === 'log'">
+        <LazySelect
+          v-model="query.code"
+          :label="t('catalog.tool')"
+          :width="260"
+          :placeholder="t('common.all')"
+          :known="toolOptions(query.code ? [query.code] : [])"
+          :read="readToolOptions"
+        />
+        <FormField :label="t('calls.outcome')" :width="130">
+          <NSelect
+            v-model:value="query.outcome"
+            clearable
+            :options="choices('calls.filter', ['ok', 'not'])"
+            :placeholder="t('common.all')"
+          />
+        </FormField>
+      </template>
+    </div>
+    <RatesTable v-if="query.view === 'all'" :case-id="null" />
+    <EmptyState v-else-if="!query.caseId" class="card" :icon="ListChecks" :title="t('calls.chooseCase')" />
+    <RatesTable v-else-if="query.view === 'rates'" :case-id="query.caseId" />
+    <LoadState v-else class="card" :load="log" :empty="!log.data?.total">
+      <template #empty>
+        <EmptyState :icon="ListChecks" :title="t(query.code || query.outcome ? 'common.nothing' : 'calls.none')" />
+      </template>
+      <template #default="{ data }">
+        <table class="grid">
+          <thead>
+            <tr>
+              <th>{{ t('audit.time') }}</th>
+              <th>{{ t('catalog.tool') }}</th>
+              <th>{{ t('calls.caller') }}</th>
+              <th>{{ t('calls.outcome') }}</th>
+              <th class="figure">{{ t('calls.took') }}</th>
+              <th :aria-label="t('common.actions')" />
+            </tr>
+          </thead>
+          <tbody>
+            <tr v-for="call in data!.records" :key="call.id">
+              <td class="nowrap">{{ moment(call.createAt, 'medium') }}</td>
+              <td class="text" :title="call.code">{{ toolName(call.code) }}</td>
+              <td class="text muted">{{ caller(call) }}</td>
+              <td><OutcomeChip :outcome="call.outcome" /></td>
+              <td class="figure">{{ t('calls.millis', { n: count(call.millis) }) }}</td>
+              <td class="figure">
+                <button class="link" @click="opened = call">{{ t('catalog.view') }}</button>
+              </td>
+            </tr>
+          </tbody>
+        </table>
+        <PageTurner v-model="query.page" :of="data!">{{ t('common.zone', { zone }) }}</PageTurner>
+      </template>
+    </LoadState>
+    <ModalDialog v-if="opened" :title="toolName(opened.code)" :width="760" @close="opened = undefined">
+      <div class="stack tight">
+        <p class="row wrap muted">
+          <OutcomeChip :outcome="opened.outcome" />
+          {{ opened.code }} · {{ moment(opened.createAt, 'medium') }} · {{ caller(opened) }}
+        </p>
+        <h3>{{ t('tools.input') }}</h3>
+        <JsonText :value="opened.input" :label="t('tools.input')" />
+        <h3>{{ t('calls.result') }}</h3>
+        <JsonText :value="opened.result" :label="t('calls.result')" />
+      </div>
+    </ModalDialog>
+  </PageFrame>
+</template>
