@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from casewise.domain.figures import figures_in
+from casewise.domain.matching import Values
 from casewise.domain.numerals import chinese_value, english_value
 
 FACTS = [
@@ -14,11 +15,14 @@ FACTS = [
     ("2024-03", "month"),
     ("2024-11-05", "date"),
     (23, "hour"),
+    (83, "seconds"),
+    ("2024-11-08", "date"),
 ]
+VALUES = Values((value, unit, None) for value, unit in FACTS)
 
 
 def unmatched(text):
-    return [text[f.start : f.end] for f in figures_in(text) if not any(f.agrees(*fact) for fact in FACTS)]
+    return [text[f.start : f.end] for f in figures_in(text) if not VALUES.bear_out(f)]
 
 
 @pytest.mark.parametrize(
@@ -65,6 +69,25 @@ def unmatched(text):
             "Nov 5, 2024",
         ),
         *("5 November 2024", "in 2024", "23:00", "11 pm", "晚上十一点", "total calls: 218", "通话次数为 218"),
+        *(
+            "1分23秒",
+            "59分17秒",
+            "1 minute 23 seconds",
+            "1m23s",
+            "59 min 17 s",
+            "**218** 次",
+            "约 **220** 次",
+            "200+ calls",
+        ),
+        *(
+            "2024-03 ~ 2024-11",
+            "2024年3月至11月",
+            "2024年3-11月",
+            "March to November 2024",
+            "11月5日至8日",
+            "11月5-8日",
+        ),
+        *("RMB123,457", "不超过 220 次", "218 次夜间通话"),
     ],
 )
 def test_a_true_figure_passes(text):
@@ -133,6 +156,16 @@ def test_a_true_figure_passes(text):
             "one call",
         ),
         *("13912345678", "11-12 calls", "dozens of times"),
+        *(
+            "**11** 次",
+            "**218** months",
+            "`218` 天",
+            "11分23秒",
+            "1 hour 23 minutes",
+            "2024年3月至10月",
+            "2024年2-11月",
+        ),
+        *("November to March 2024", "11月5日至11日", "RMB999", "> 200 calls", "发现线索 9 条", "99分", "两百多万"),
     ],
 )
 def test_a_false_figure_does_not(text):
@@ -148,6 +181,10 @@ def test_a_false_figure_does_not(text):
         "同一天，唯一一个号码，两人，一对一",
         "One of them is one-way. The two numbers may be a third party's. No one called."
         " May we ask? The market marches on.",
+        "### 线索 4（低）\n**Clue 5** Top 10, UTC+8, 4G, IPv6, 第 3 步",
+        "一次性，一天之中，两两之间，建议：(1) 调单；(2) 核实",
+        "| # | 对方 |\n|---|---|\n| 4 | [N2] |\n| 5 | [N3] |",
+        "三个方面，二次核查，五一前后，half-hearted, 24/7",
         "上半年，后半夜，时间一致，一直联系，一些记录",
     ],
 )

@@ -25,6 +25,19 @@ PIECES = [
         "\n1. ",
         "total calls: 11",
     ),
+    *("R7", "S12.x", "第 3 步", "周三", "word12", "1分23秒", "2 hours and 5 minutes", "2024年1月至11月", "3月5日至8日"),
+    *(
+        "January to March 2023",
+        "Sept. 5",
+        "March, 2024",
+        "11 p.m.",
+        "**218** 次",
+        "\n| 4 |",
+        "线索 7",
+        "1、2月",
+        "RMB5",
+    ),
+    *("{R1.runs}万", "{R1.pairTotalCalls} night calls", "之间的联系没有明显的变化", "UTC+8", "23:00-06:00", "近一年"),
     *("。", "，", ". ", ", ", "\n", " and the record goes on for a good while ", "他们联系得很频繁"),
 ]
 
@@ -80,12 +93,41 @@ def test_thinking_is_restored_and_kept_in_the_trace(session, model):
 def test_how_a_text_is_cut_into_chunks_changes_nothing(session):
     facts = Facts(SessionRef(session.case.scope, INSIGHT, int(session.id)), 0)
 
-    @settings(max_examples=400)
-    @given(st.lists(st.sampled_from(PIECES), max_size=12), st.integers(1, 9))
-    def check(pieces, size):
-        text = " ".join([*pieces, "end"])
+    @settings(max_examples=600)
+    @given(st.lists(st.sampled_from(PIECES), max_size=12), st.integers(1, 9), st.sampled_from([" ", "和"]))
+    def check(pieces, size, glue):
+        text = glue.join([*pieces, "end"])
         prose = Prose(facts, "en", lambda: {"[P1]", "[N2]"}, list)
         streamed = "".join(prose.feed(text[at : at + size]) for at in range(0, len(text), size)) + prose.flush()
         assert streamed == prose.whole(text)
 
     check()
+
+
+def new_prose(session):
+    return Prose(Facts(SessionRef(session.case.scope, INSIGHT, int(session.id)), 0), "en", set, list)
+
+
+def test_little_is_held_back_when_a_provider_goes_silent(session):
+    held = {
+        "They spoke 218 times.": "",
+        "Here is part1 of it": "",
+        "word0 word1 word2": "",
+        "See R1": "",
+        "通话 218 次。": "",
+        "通话 218 次且联系没有明显的变化迹象": "",
+        "It began in 2024. Then": "",
+        "They spoke 218": "218",
+    }
+    for text, tail in held.items():
+        prose = new_prose(session)
+        assert "".join(map(prose.feed, text)) == text.removesuffix(tail)
+
+
+@pytest.mark.parametrize("unit", ["9", "一", "one ", "1,000", "{R1.", "[P1", "1.", "a"])
+def test_an_endless_figure_is_not_held_back_without_end(session, unit):
+    prose = new_prose(session)
+
+    released = "".join(prose.feed(unit * 5) for _ in range(300))
+
+    assert len(released) > len(unit) * 1500 - 200

@@ -9,6 +9,10 @@ PEOPLE = {
     "13900000004": "李明",
     "+442079460958": "Ann Lee",
     "13900000006": "Al",
+    "13900000007": "王五（司机）",
+    "13900000008": "José O'Neil",
+    "13900000009": "买买提·艾力",
+    "62345678": "物业",
 }
 
 
@@ -19,7 +23,7 @@ def handles(case):
         for number, name in PEOPLE.items()
     )
     pairs = {pair["otherPhone"]: pair for pair in case.pairs(monthVal=1)}
-    feng, ming, ming2, ann, al = (pairs[number] for number in PEOPLE)
+    feng, ming, ming2, ann, al, wang, jose, maimaiti, _ = (pairs[number] for number in PEOPLE)
     return {
         "zhang": feng["ownPerson"],
         "own": feng["ownParty"],
@@ -27,6 +31,9 @@ def handles(case):
         "mings": "/".join(sorted([ming["otherPerson"], ming2["otherPerson"]])),
         "ann": ann["otherPerson"],
         "abroad": ann["otherParty"],
+        "wang": wang["otherPerson"],
+        "jose": jose["otherPerson"],
+        "maimaiti": maimaiti["otherPerson"],
         "al": al["otherPerson"],
     }
 
@@ -44,6 +51,14 @@ CASES = {
     "卡号6222 0202 0000 1234 567，身份证11010519491231002X": "卡号[masked number]，身份证[masked number]",
     "(415) 555-0132 and 135****2222": "[masked number] and [masked number]",
     "2024-01-15 10:00 to 2024.3.1, 2023-2024, 1500000元, 1,500,000": None,
+    "王五和王五（司机），买买提•艾力、买买提艾力": "{wang}和{wang}，{maimaiti}、{maimaiti}",
+    "Lee Ann, ann.lee@example.org, Ann-Lee, Jose O’Neil": "{ann}, {ann}@example.org, {ann}, {jose}",
+    "1 3 8 0 0 0 0 0 0 0 1，138,0000,0001，幺三八零零零零零零零幺": "{own}，{own}，{own}",
+    "1 3 5 1 1 1 1 2 2 2 2，一三五一一一一二二二二，135-2012-2019": "[masked number]，[masked number]，[masked number]",
+    "13562345678 only ends like a known number": "[masked number] only ends like a known number",
+    "金额13511112222，金额 6222 020 200 001 234": "金额[masked number]，金额 [masked number]",
+    "20240115 至 15.02.2024，金额1234567，转账 2000000，1000-2000元，5000-10000，1 500 000 元，0.4266667": None,
+    "2024-01 ~ 2024-11，2024年1月至11月，23:00-06:00，1分23秒，2024/01/15 08:30:12，1234567 秒": None,
     "is [P1] or [ n2 ] or ［Ａ３］ real": "is (P-1) or (N-2) or (A-3) real",
 }
 
@@ -52,6 +67,13 @@ def test_known_parties_become_handles_and_other_numbers_are_masked(case, handles
     expected = [text if result is None else result.format(**handles) for text, result in CASES.items()]
 
     assert redact(case.scope, [*CASES]) == expected
+
+
+@pytest.mark.parametrize("unit", ["7", "1 ", "12 3-", "+", "a.", "张", "一"])
+def test_a_long_odd_question_is_read_and_its_name_is_found(case, handles, unit):
+    (safe,) = redact(case.scope, [unit * (20_000 // len(unit)) + "，张三丰"])
+
+    assert safe.endswith(handles["feng"])
 
 
 def test_a_number_copied_from_a_report_keeps_its_handle_only_if_they_match(case, handles):

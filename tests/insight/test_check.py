@@ -221,6 +221,44 @@ def test_a_fence_is_found_however_it_is_labelled_and_cut(bench, label):
     assert len(stream.report["clues"]) == 1
 
 
+def test_a_json_report_after_an_introduction_is_checked(bench):
+    stream = bench.run("Here is the report:\n" + bench.fence(TRUE).replace("```insight", "```json"))
+
+    assert len(stream.report["clues"]) == 1
+
+
+def test_no_unchecked_text_is_labelled_as_a_report(bench):
+    draft = bench.fence(LIES["an invented count"])
+
+    stream = bench.run(say(draft.replace("```insight", "```" + " " * 40 + "insight"), thinking=draft, chunk=3))
+
+    thinking = "".join(data["text"] for data in stream.all("thinking"))
+    for text in (stream.text, thinking):
+        assert text.split("\n")[0].strip("` ") == "text insight"
+        assert "777 times[?]" in text
+
+
+def test_a_fence_that_never_ends_is_shown_as_text(bench):
+    stream = bench.run(say("```insight\n" + "so on " * 20_000, chunk=5000))
+
+    assert (stream.text[:13], len(stream.text), stream.report) == ("```text\nso on", 120_008, None)
+
+
+def test_subjects_are_those_that_the_title_names_whichever_row_is_cited_first(bench):
+    reply = bench.fence(clue("{zhang} and {li}", "O1.totalPairs", "R2.runs", "R1.pairTotalCalls"))
+
+    assert bench.run(reply).report["clues"][0]["subjects"]["otherName"] == "李四"
+
+
+def test_steps_and_caveats_mark_another_pairs_figure_and_not_a_span_to_fetch(bench):
+    wrong = "{zhang} called {wang} 218 times".format(**bench.handles)
+
+    report = bench.run(bench.fence(TRUE, caveats=[wrong], nextSteps=[wrong, "Fetch the 45 days before"])).report
+
+    assert report["caveats"][-1].endswith("218 times[?]")
+    assert [step["title"][-12:] for step in report["nextSteps"]] == ["218 times[?]", " days before"]
+
+
 def test_a_second_fence_is_dropped(bench):
     stream = bench.run(bench.fence(TRUE) + "And:\n" + bench.fence(LIES["an invented count"]))
 

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 
 from casewise.agent.facts import Fact
 from casewise.domain import measures
-from casewise.domain.figures import Figure, figures_in
+from casewise.domain.figures import figures_in
 from casewise.domain.handles import HANDLE
+from casewise.domain.matching import Figure
 from casewise.domain.types import Language
 from casewise.domain.wording import COUNTERS, render
 
 REFERENCE = re.compile(r"\{ ?([A-Z][0-9]{1,9}\.\w{1,40}) ?\}")
+_SCALED = re.compile(r"\*{0,2} ?(?:[万亿]|千(?!万)|(?:thousand|million|billion)\b)|[0-9]|,000")
 DOUBT = "[?]"
 
 
@@ -49,7 +51,11 @@ def claims_in(text: str, start: int = 0) -> Iterator[Named | Reference | Figure]
 def fill(text: str, reference: Reference, fact: Fact, language: Language) -> tuple[str, int] | None:
     """The fact with its unit, and where the text goes on. None if the text gives it another unit."""
     rendered, unit = render(fact.value, fact.column.unit, language), fact.column.unit
-    following = measures.measure_after(text, reference.end) if unit in measures.ANY and unit != "hour" else None
+    if unit not in measures.ANY or unit == "hour":
+        return rendered, reference.end
+    if _SCALED.match(text, reference.end):
+        return None
+    following = measures.measure_after(text, reference.end)
     if following is None:
         return rendered, reference.end
     measure, end = following
@@ -57,5 +63,5 @@ def fill(text: str, reference: Reference, fact: Fact, language: Language) -> tup
         # The model wrote the unit too, so it stands once, in the model's words.
         bare = rendered.split()[0] if unit in COUNTERS else rendered.removesuffix("%")
         return bare + text[reference.end : end], end
-    adjacent = len(text[reference.end : end].split()) == 1
+    adjacent = len(text[reference.end : end].strip("*_`").split()) == 1
     return None if adjacent else (rendered, reference.end)

@@ -87,12 +87,27 @@ class Cited:
         own = _handles(self.shown.table.columns, [self.row])
         return own | {self.shown.holders[handle] for handle in own if handle in self.shown.holders}
 
+    @cached_property
+    def owners(self) -> set[str]:
+        """Whose figures the row holds. Somebody whom its memo mentions is not among them."""
+        columns = [column for column in self.shown.table.columns if column.unit == "party"]
+        own = _handles(columns, [self.row]) if columns else self.parties
+        return own | {self.shown.holders[handle] for handle in own if handle in self.shown.holders}
+
+    @cached_property
+    def is_pair(self) -> bool:
+        """False for a row about one party, or about the whole case."""
+        numbers = {handle for handle in self.owners if handle[1] != "P"}
+        return len({self.shown.holders.get(handle, handle) for handle in numbers or self.owners}) > 1 or (
+            self.shown.signal is not None
+        )
+
     def named_in(self, handles: set[str]) -> bool:
         """Whether these handles name each party of the row, by number or by person."""
         ties = [*self.shown.holders.items()]
         cells = self.row.cells
         ties += [(str(cells.get(f"{side}Phone")), str(cells.get(f"{side}Name"))) for side in ("person", "other")]
-        return self.parties <= handles.union(*(tie for tie in ties if not handles.isdisjoint(tie)))
+        return self.owners <= handles.union(*(tie for tie in ties if not handles.isdisjoint(tie)))
 
     @cached_property
     def facts(self) -> dict[str, "Fact"]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from casewise.db.parties import describe
 from casewise.db.scope import CaseScope
 from casewise.domain.handles import Party, person_handle
-from casewise.domain.redaction import SHOWN_NUMBER, Text, squeeze
+from casewise.domain.redaction import SHOWN_NUMBER, Text, other_spellings, squeeze
 
 
 def redact(case: CaseScope, texts: list[str], guests: Sequence[Party] = ()) -> list[str]:
@@ -30,10 +30,10 @@ def redact(case: CaseScope, texts: list[str], guests: Sequence[Party] = ()) -> l
             {"numbers": list({number for text in parsed for number, _, _ in text.numbers()})},
         ),
     )
-    names = _grouped(
-        [(squeeze(row["folded"]), person_handle(row["person_no"])) for row in named]
-        + [(squeeze(guest.name), guest.handle) for guest in guests if guest.name and not guest.number]
-    )
+    people = [(row["folded"], person_handle(row["person_no"])) for row in named]
+    people += [(guest.name, guest.handle) for guest in guests if guest.name and not guest.number]
+    names = _grouped([(spelling, handle) for name, handle in people for spelling in other_spellings(name)])
+    names |= _grouped([(squeeze(name), handle) for name, handle in people])
     numbers = _grouped(
         [(row["number"], row["handle"]) for row in numbered]
         + [(guest.number, guest.handle) for guest in guests if guest.number]

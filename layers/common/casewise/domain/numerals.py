@@ -21,7 +21,7 @@ def chinese_value(text: str) -> Decimal:
     if "点" in text:
         whole, _, rest = text.partition("点")
         decimals = "".join(str(_CHINESE[c]) for c in rest if c in _CHINESE)
-        return Decimal(f"{chinese_value(whole)}.{decimals}") * SCALES.get(rest[-1], 1)
+        return Decimal(f"{chinese_value(whole):f}.{decimals}") * SCALES.get(rest[-1], 1)
     if all(c in _CHINESE for c in text):
         return Decimal("".join(str(_CHINESE[c]) for c in text) or 0)
     total = section = digit = 0

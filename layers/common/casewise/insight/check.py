@@ -1,23 +1,23 @@
 """The report check: what a model wrote must be borne out by the rows that it cites."""
 
 import re
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from pydantic_core import from_json
 
-from casewise.agent.claims import REFERENCE, Named, Reference, claims_in, fill
-from casewise.agent.facts import Cited, Fact, Facts
-from casewise.domain.facts import Unit, Value
-from casewise.domain.handles import HANDLE, handles_in
+from casewise.agent.claims import DOUBT, REFERENCE, Named
+from casewise.agent.facts import Facts
 from casewise.domain.types import LEVELS, Language, Level
 from casewise.insight.clues import Proposal, with_baselines
+from casewise.insight.grounds import Given, Grounds
+from casewise.insight.report import MAX_CLUES
 
-CLAUSE = re.compile(r"(?:[^，；。！？;!?\n,.]|[,.](?! ))+")
-SENTENCE_END = re.compile(r"[。！？!?\n]|\. ")
 MOST_CLUES, MOST_FACTS, LONGEST_TEXT = 20, 24, 2000
-Given = Sequence[tuple[Value, Unit]]
+LEVEL_WORDS: dict[str, Level] = {"高": "high", "中": "medium", **{level: level for level in LEVELS}}
+LOOSE_HANDLE = re.compile(r"(?:[\[［【] ?|(?<![A-Za-z0-9{]))([PNA][0-9]{1,9})(?: ?[\]］】]|(?![A-Za-z0-9]|\.\w))")
+DOUBLED_BRACES = re.compile(r"\{(\{[A-Z][0-9]{1,9}\.\w{1,40}\})\}")
+COUNT_OF_CLUES = re.compile(r"([0-9]{1,2})(?: ?[条个项][^，。；0-9]{0,8}线索| (?:[a-z-]+ ){0,2}(?:clue|lead)s?\b)")
 
 
 @dataclass
@@ -52,10 +52,7 @@ class Checker:
         self.facts, self.given, self.language = facts, given, language
 
     def judge(self, draft: dict[str, Any]) -> Verdict:
-        verdict = Verdict(caveats=_texts(draft.get("caveats"))[:6])
-        steps = draft.get("nextSteps")
-        for step in (steps if isinstance(steps, list) else [])[:6]:
-            verdict.next_steps.append(step if isinstance(step, dict) else {"title": step})
+        verdict = Verdict()
         for number, clue in enumerate(draft["clues"][:MOST_CLUES], 1):
             proposal, problems = self._clue(clue if isinstance(clue, dict) else {})
             verdict.problems += [f"Clue {number}: {problem}" for problem in dict.fromkeys(problems)]
@@ -63,20 +60,42 @@ class Checker:
                 verdict.failed += 1
             else:
                 verdict.passed.append(proposal)
-        summary = text_of(draft.get("summary"))
+        # The summary, the steps and the caveats cite nothing, so any fact of the right parties bears them out.
         every = [fact for row in self.facts.rows.values() for fact in row.facts.values()]
-        problems = list(self._problems(summary, every, set(), [*self.given, (len(draft["clues"]), "count")]))
+        grounds = Grounds(self.facts, every, self.given, self.language)
+        summary = self._plain(draft.get("summary"))
+        shown = str(min(len(verdict.passed), MAX_CLUES))
+        uncounted = COUNT_OF_CLUES.sub(lambda count: "" if count[1] == shown else count[0], summary[: LONGEST_TEXT * 2])
+        problems = _problems(grounds, uncounted, set())
         verdict.problems += [f"Summary: {problem}" for problem in dict.fromkeys(problems)]
         verdict.summary = None if problems else summary
+        verdict.caveats = [self._marked(grounds, caveat) for caveat in _texts(draft.get("caveats"))[:6]]
+        steps = draft.get("nextSteps")
+        for item in (steps if isinstance(steps, list) else [])[:6]:
+            step = item if isinstance(item, dict) else {"title": item}
+            marked = {key: self._marked(grounds, step.get(key), action=True) for key in ("title", "purpose")}
+            verdict.next_steps.append(step | marked)
         return verdict
 
+    def _plain(self, value: Any, *, loose: bool = True) -> str:
+        """With each party as a handle, however the model named it. In an action, a loose P1 may be a priority."""
+
+        def party(match: re.Match[str]) -> str:
+            fact = self.facts.fact(match[1])
+            return str(fact.value) if fact and fact.column.unit == "party" and fact.value else match[0]
+
+        text = REFERENCE.sub(party, DOUBLED_BRACES.sub(r"\1", text_of(value)))
+        return LOOSE_HANDLE.sub(r"[\1]", text) if loose else text
+
+    def _marked(self, grounds: Grounds, value: Any, *, action: bool = False) -> str:
+        text = self._plain(text_of(value)[:LONGEST_TEXT], loose=not action)[:LONGEST_TEXT]
+        ends = [claim.end for claim, _ in grounds.faults(text, set(), action=action) if not isinstance(claim, Named)]
+        return DOUBT.join(text[start:end] for start, end in zip([0, *ends], [*ends, len(text)], strict=True))
+
     def _clue(self, clue: dict[str, Any]) -> tuple[Proposal, list[str]]:
-        title, reason, actions = (
-            text_of(clue.get("title")),
-            text_of(clue.get("reason")),
-            _texts(clue.get("nextActions")),
-        )
-        texts = [title, reason, *actions[:4]]
+        texts = [text_of(clue.get("title")), text_of(clue.get("reason")), *_texts(clue.get("nextActions"))[:4]]
+        title, reason = map(self._plain, texts[:2])
+        actions = [self._plain(text, loose=False) for text in texts[2:]]
         names = [name.strip("{} ") for name in _texts(clue.get("evidence"))]
         names += [match[1] for text in texts for match in REFERENCE.finditer(text)]
         found = {name: self.facts.fact(name) for name in names}
@@ -88,66 +107,16 @@ class Checker:
             problems.append("It cites no figure as evidence.")
         if len(found) > MOST_FACTS:
             problems.append(f"It cites more than {MOST_FACTS} facts.")
-        for text in texts:
-            problems += self._problems(text, cited, handles_in(title), self.given)
-        level: Level = next((level for level in LEVELS if level == text_of(clue.get("level")).lower()), "low")
-        return Proposal(title, reason, cited, actions[:4], level, by_model=True), problems
-
-    def _problems(self, text: str, cited: list[Fact], about: set[str], given: Given) -> Iterator[str]:
-        if len(text) > LONGEST_TEXT:
-            yield f"A text is longer than {LONGEST_TEXT} characters."
-            return
-        parties = set().union(*(row.parties for row in {fact.cited for fact in cited}))
-        for claim in claims_in(text):
-            said = text[claim.start : claim.end]
-            if isinstance(claim, Named):
-                if claim.handle not in parties:
-                    yield f"{said} is in no cited row."
-                continue
-            if isinstance(claim, Reference):
-                fact = self.facts.fact(claim.name)
-                if fact is None or fact.value is None or fill(text, claim, fact, self.language) is None:
-                    yield f"{said} is not a fact with a value, or is given the wrong unit."
-                    continue
-                matching = [fact]
-            elif any(claim.agrees(value, unit) for value, unit in given) and not _counts_for_a_party(
-                text, claim.start, claim.end
-            ):
-                continue
-            else:
-                matching = [fact for fact in cited if claim.agrees(fact.value, fact.column.unit)]
-            named, nearest = _subject_of(text, claim.start, about)
-            if not matching:
-                yield f"“{said}” matches no cited fact in value and unit."
-            elif not any(_belongs(fact.cited, named, nearest) for fact in matching):
-                yield f"“{said}” is a figure of other parties than those that its sentence is about."
+        level: Level = LEVEL_WORDS.get(text_of(clue.get("level")).lower(), "low")
+        proposal = Proposal(title, reason, cited, actions, level, by_model=True)
+        grounds = Grounds(self.facts, cited, self.given, self.language)
+        about = proposal.about if cited else set()
+        for at, text in enumerate([title, reason, *actions]):
+            problems += _problems(grounds, text, about, action=at > 1)
+        return proposal, problems
 
 
-def _counts_for_a_party(text: str, start: int, end: int) -> bool:
-    """The filter's "at least 2 months" is no licence to say that a pair's contact lasted 2 months."""
-    bounded = re.search(r"(?:至少|不少于|≥|>=|at least|minimum of|threshold of) ?$", text[:start], re.IGNORECASE)
-    open_ended = re.match(r" ?(?:及?以上|or (?:more|longer))", text[end:])
-    return bool(
-        re.search("月|month", text[start:end]) and not (bounded or open_ended or re.search("[年日]", text[start:end]))
-    )
-
-
-def _subject_of(text: str, at: int, about: set[str]) -> tuple[set[str], str | None]:
-    """Whom the figure at this place speaks of, and the handle just before it.
-
-    That is the handles of its clause, else of an earlier clause of its sentence, else of the clue's title.
-    """
-    sentence = max((match.end() for match in SENTENCE_END.finditer(text, 0, at)), default=0)
-    for clause in reversed([clause for clause in CLAUSE.finditer(text, sentence) if clause.start() <= at]):
-        if named := handles_in(clause[0]):
-            before = [match[0] for match in HANDLE.finditer(text, clause.start(), min(at, clause.end()))]
-            nearest = before[-1] if before and clause.end() > at else None
-            return (about if named < about and len(about) == 2 else named), nearest
-    return about, None
-
-
-def _belongs(row: Cited, named: set[str], nearest: str | None) -> bool:
-    """A sentence that names others too must name the row's own parties, and one of them last before the figure."""
-    if not row.parties or named <= row.parties:
-        return True
-    return row.named_in(named) and (nearest is None or nearest in row.parties)
+def _problems(grounds: Grounds, text: str, about: set[str], *, action: bool = False) -> list[str]:
+    if len(text) > LONGEST_TEXT:
+        return [f"A text is longer than {LONGEST_TEXT} characters."]
+    return [problem for _, problem in grounds.faults(text, about, action=action)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from casewise.agent.claims import Reference, claims_in, fill
 from casewise.agent.facts import Cited, Fact, Facts
@@ -44,6 +45,43 @@ class Proposal:
     @property
     def rows(self) -> list[Cited]:
         return list(dict.fromkeys(fact.cited for fact in self.facts))
+
+    @cached_property
+    def _named(self) -> set[str]:
+        """The title's parties. Where it names no pair, the reason's first other party completes one."""
+        named = handles_in(self.title)
+        for match in HANDLE.finditer(self.reason[:2000] if self.by_model else ""):
+            if any(row.is_pair and row.named_in(named) for row in self.rows):
+                break
+            if any(named | {match[0]} <= row.owners for row in self.rows):
+                named.add(match[0])
+        return named
+
+    @cached_property
+    def signals(self) -> list[Signal]:
+        """A signal lends no level to a clue that is about somebody else."""
+        named = self._named
+        rows = [row for row in self.rows if row.shown.signal]
+        rows = [row for row in rows if named <= row.parties or (named & row.parties and row.named_in(named))]
+        covered = named <= set().union(*(row.parties for row in rows))
+        return [row.shown.signal for row in rows if row.shown.signal] if covered else []
+
+    @cached_property
+    def lead_row(self) -> Cited:
+        """The row that gives the clue its subjects, and by which a lead is recognised."""
+        if self.signals:
+            strongest = by_pair(self.signals)[0][0]
+            return next(row for row in self.rows if row.shown.signal is strongest)
+        named = self._named
+        return max(self.rows, key=lambda row: (named <= row.owners, bool(named & row.owners), row.is_pair))
+
+    @property
+    def about(self) -> set[str]:
+        """Whom a reader takes a figure to be about where its sentence does not say: the subjects shown above it."""
+        named, lead = self._named, self.lead_row
+        if named <= lead.owners and not any(row.is_pair and row.named_in(named) for row in self.rows):
+            return named | {handle for side in _sides(lead) for handle in side if handle in lead.owners}
+        return named
 
 
 def by_pair(signals: Iterable[Signal]) -> list[list[Signal]]:
@@ -89,12 +127,11 @@ class Writer:
 
     def clue(self, proposal: Proposal) -> Clue:
         language, rows = self.language, proposal.rows
-        signals = self._backing(proposal)
+        signals, lead_row = proposal.signals, proposal.lead_row
         strongest = by_pair(signals)[0] if signals else []
         reason = self.text(proposal.reason)
         if proposal.by_model:
             reason = (INTERPRETATION if signals else SUGGESTION).say(language) + reason
-        lead_row = next((row for row in rows if strongest and row.shown.signal is strongest[0]), rows[0])
         several = len({repr(_sides(row)) for row in rows}) > 1
         lines: dict[str, Fact] = {}
         for fact in proposal.facts:
@@ -125,14 +162,6 @@ class Writer:
 
     def joined(self, sentences: Iterable[str]) -> str:
         return ("" if self.language == "zh" else " ").join(dict.fromkeys(sentences))
-
-    def _backing(self, proposal: Proposal) -> list[Signal]:
-        """A signal lends no level to a clue whose title is about somebody else."""
-        rows = [row for row in proposal.rows if row.shown.signal]
-        about = handles_in(proposal.title)
-        rows = [row for row in rows if about <= row.parties or (about & row.parties and row.named_in(about))]
-        covered = about <= set().union(*(row.parties for row in rows))
-        return [row.shown.signal for row in rows if row.shown.signal] if covered else []
 
     def _pinned(self, row: Cited, cell: str) -> Source | None:
         source = row.row.source_of(cell)

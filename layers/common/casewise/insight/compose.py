@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
+from casewise.agent.claims import DOUBT
 from casewise.agent.run import Run
 from casewise.db.sessions import THIS
 from casewise.domain.types import LEVELS
 from casewise.insight import leads, rules
-from casewise.insight.check import LONGEST_TEXT, Verdict, text_of
+from casewise.insight.check import Verdict, text_of
 from casewise.insight.clues import Writer
 from casewise.insight.context import Context
 from casewise.insight.phrases import phrase
@@ -20,7 +21,7 @@ def pinned_context(run: Run) -> Context:
 
 
 def compose(run: Run, context: Context, verdict: Verdict | None = None, as_prose: Callable[[str], str] = str) -> Report:
-    """`as_prose` checks the model's next steps and caveats, which cite nothing."""
+    """`as_prose` restores the handles in the model's next steps and caveats."""
     case, language = run.lease.ref.case, run.language
     writer = Writer(run.facts, context, language)
     run.facts.parties(set().union(*(row.parties for row in run.facts.rows.values() if row.shown.signal)))
@@ -34,7 +35,7 @@ def compose(run: Run, context: Context, verdict: Verdict | None = None, as_prose
     note_imports(case, clues)
 
     def checked(value: object) -> str:
-        return as_prose(text_of(value)[:LONGEST_TEXT])
+        return as_prose(text_of(value)).replace(DOUBT * 2, DOUBT)
 
     steps = [step for step in (verdict.next_steps if verdict else []) if text_of(step.get("title"))]
     routes = [step["entry"] if isinstance(step.get("entry"), dict) else step for step in steps]

@@ -16,10 +16,28 @@ from casewise.insight.context import Context
 OPENING = re.compile(r"(?:`{3,}|~{3,})[ \t]{0,8}(insight|json)", re.IGNORECASE)
 MAY_OPEN = re.compile(r"[`~]{1,16}[ \t]{0,8}[a-zA-Z]{0,6}\Z")
 CLOSING = re.compile(r"(\n[ \t]*|\} ?)(?:```|~~~)")
+LONGEST_FENCE = 100_000
+"""Several times any report. What runs on past it is shown as text."""
 REPAIR = (
     "The report check found these faults:\n{problems}\n"
     "Write the whole insight fence again, then the prose. Correct or leave out the faulty parts, and keep the others."
 )
+
+
+class Relabeller:
+    """Turns any `insight` label that is left in unchecked text into `text insight`, and holds nothing back."""
+
+    def __init__(self) -> None:
+        self._marks = ""
+        """The fence marks, with any spaces after them, that ended the text so far."""
+
+    def feed(self, piece: str) -> str:
+        if not self._marks and "`" not in piece and "~" not in piece:
+            return piece
+        text, known = self._marks + piece, len(self._marks)
+        bare = text.rstrip(" \t")
+        self._marks = bare[-3:] + " " * (bare != text) if bare.endswith(("`", "~")) else ""
+        return re.sub(r"((?:```|~~~)[ \t]*)(?=[iI])", r"\1text ", text)[known:]
 
 
 class FencedOutput(Output):
@@ -29,7 +47,7 @@ class FencedOutput(Output):
         self._label: str | None = None
         """The open fence's label."""
         self._searched = 0
-        self._spoke = False
+        self._said, self._thought = Relabeller(), Relabeller()
         self._faulty: Verdict | None = None
         """A draft that failed the check. Until a report is released, prose that goes with it is dropped."""
         self._repairing = self._muted = False
@@ -46,13 +64,16 @@ class FencedOutput(Output):
         while self._pending and (self._outside() if self._label is None else self._inside()):
             pass
 
+    def thinking(self, piece: str) -> None:
+        super().thinking(self._thought.feed(piece))
+
     def end_round(self, *, complete: bool) -> None:
         rest, self._pending = self._pending, ""
         if self._label is None:
             self._prose(rest)
         elif complete:
             self._closed(rest)
-        self._label, self._spoke = None, False
+        self._label = None
         super().end_round(complete=complete)
 
     def complaint(self) -> str | None:
@@ -73,8 +94,8 @@ class FencedOutput(Output):
             self._prose(text)
             return False
         for match in OPENING.finditer(text):
-            # Models often label the report `json`. Further on in an answer, such a block is just a block.
-            if match[1].lower() == "insight" or not (self._spoke or text[: match.start()].strip()):
+            # Models often label the report `json`. After the report, such a block is just a block.
+            if match[1].lower() == "insight" or self.run.turn.report is None:
                 self._prose(text[: match.start()])
                 self._say(self.prose.flush())
                 self._label, self._pending, self._searched = match[1].lower(), text[match.end() :], 0
@@ -87,23 +108,27 @@ class FencedOutput(Output):
 
     def _inside(self) -> bool:
         text = self._pending
-        for match in CLOSING.finditer(text, self._searched):
+        for match in CLOSING.finditer(text, self._searched, LONGEST_FENCE):
             body = text[: match.end(1)]
             if match[1][0] == "\n" or parse(body):
                 self._pending = text[match.end() :]
                 self._closed(body)
                 return True
         self._searched = max(0, len(text) - 32)
-        return False
+        if len(text) < LONGEST_FENCE:
+            return False
+        self._label, self._pending = None, text
+        self._prose("```text")
+        return True
 
     def _closed(self, body: str) -> None:
+        label = "json" if self._label == "json" and '"clues"' not in body else "text"
         self._label, draft = None, parse(body)
         if draft is None:
             # Shown as Markdown, under a label that no client takes for a report.
-            self._prose(f"```text{OPENING.sub('', body).rstrip()}\n```")
+            self._prose(f"```{label}{OPENING.sub('', body).rstrip()}\n```")
         elif self.run.turn.report is None:
             self._judge(draft)
-        self._spoke = True
 
     def _judge(self, draft: dict[str, Any]) -> None:
         self._muted = True
@@ -121,7 +146,9 @@ class FencedOutput(Output):
 
     def _release(self, verdict: Verdict) -> None:
         self._faulty = None
-        report = compose(self.run, self.context, verdict, lambda text: self.prose.whole(text, markdown=False))
+        report = compose(
+            self.run, self.context, verdict, lambda text: self.prose.whole(text, markdown=False, figures=False)
+        )
         if report.withheld:
             metrics.record("WithheldClues", report.withheld)
         apart = "\n\n" if self.run.content and not self.run.content.endswith("\n") else ""
@@ -130,5 +157,4 @@ class FencedOutput(Output):
 
     def _prose(self, text: str) -> None:
         if text and not self._muted:
-            self._spoke = self._spoke or not text.isspace()
-            super().text(text)
+            super().text(self._said.feed(text))
