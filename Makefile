@@ -11,7 +11,7 @@ demo: setup web
 	$(BIN)/casewise serve --demo $(ARGS)
 
 setup: $(UV)
-	$(UV) sync --quiet --locked --compile-bytecode --python $(PYTHON)
+	$(UV) sync --quiet --locked --inexact --compile-bytecode --python $(PYTHON)
 	@$(BIN)/python -m casewise.local.programs postgres > /dev/null
 
 test: setup web browser

@@ -12,7 +12,11 @@ begin
         execute format('create policy read_case on %s for select using (case_id = current_case())', tbl);
         execute format('create policy add_to_case on %s for insert with check (case_id = current_case())', tbl);
     else
-        execute format('create policy own_case on %s using (case_id = current_case())', tbl);
+        -- The subquery is evaluated once, and not for each of a million inserted rows.
+        execute format(
+            'create policy own_case on %s using (case_id = current_case()) with check (case_id = (select current_case()))',
+            tbl
+        );
     end if;
 end $$;
 

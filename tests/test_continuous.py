@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from casewise.db import rollup
 from tests.support.client import ok, record
 
 OWNS = {"13800000001": "张三", "13800000002": "王五", "13800000017": "赵六"}
@@ -94,6 +95,22 @@ def test_the_summary_equals_a_naive_count(ann, calls, zone, asked):
             otherPhone=other_phone,
         )
         assert brief(found) == naive(calls, ZoneInfo(zone), month_val, start, end, names, other_name, other_phone)
+
+
+@settings(max_examples=15)
+@given(logs)
+def test_the_head_of_the_summary_is_right_when_only_leading_pairs_are_read(ann, monkeypatch, calls):
+    monkeypatch.setattr(rollup, "LEADERS", 2)
+    case = ann.new_case(timezone="UTC")
+    case.add_calls(record(own, other, at.isoformat()) for own, other, at, _ in calls)
+    voiced = [(own, other, at, False) for own, other, at, _ in calls]
+
+    for month_val in range(1, 9):
+        expected, page = (
+            naive(voiced, UTC, month_val, None, None, [], "", ""),
+            case.get("/continuous", monthVal=month_val, limit=2),
+        )
+        assert (brief(page["records"]), page["total"]) == (expected[:2], len(expected))
 
 
 def test_two_stretches_never_read_as_one(case):

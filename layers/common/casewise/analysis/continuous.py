@@ -1,15 +1,15 @@
 """Continuous contact: the pairs that called each other in runs of adjacent months."""
 
-from dataclasses import dataclass
 from datetime import date
-from typing import Any
+from typing import Literal
 
 import numpy as np
 
 from casewise.analysis.selection import Selection, select
+from casewise.analysis.traffic import stand_ins
 from casewise.db import rollup
-from casewise.db.rollup import Array
-from casewise.db.scope import CaseScope, Keyed
+from casewise.db.runs import Array, Entries, Runs, reaching
+from casewise.db.scope import CaseScope, Keyed, Record
 from casewise.domain.contacts import Filters, Pair
 from casewise.domain.facts import Row, Source, Table, column
 from casewise.domain.handles import UNKNOWN_NAME, UNKNOWN_NUMBER, person_handle, phone_handle
@@ -28,36 +28,17 @@ COLUMNS = [
     column("runs", "count", "连续段数", "Runs of adjacent months"),
     column("longestRun", "months", "最长连续段", "Longest run"),
 ]
-
-
-@dataclass(frozen=True)
-class _Entries:
-    """Calls per pair and month. `pair` indexes `keys` and never falls, and a pair's months rise."""
-
-    keys: Array
-    pair: Array
-    months: Array
-    counts: Array
-
-    @classmethod
-    def of(cls, rolled: rollup.PairMonths) -> "_Entries":
-        pair = np.repeat(np.arange(len(rolled.pairs), dtype=np.int32), rolled.sizes)
-        return cls(rolled.pairs, pair, rolled.months, rolled.counts)
-
-    def where(self, keep: Array) -> "_Entries":
-        at = np.flatnonzero(keep)
-        return _Entries(self.keys, self.pair[at], self.months[at], self.counts[at])
-
-
-@dataclass(frozen=True)
-class _Runs:
-    """The kept runs, each a slice of the entries. Pair `i` of the answer owns runs `first[i]` to `first[i + 1]`."""
-
-    start: Array
-    length: Array
-    first: Array
-    months: Array
-    calls: Array
+SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
+Members = dict[int, list[tuple[int, int]]]
+"""For a pair of people, the pairs of numbers behind it."""
+SETTLE_TIES = Keyed("""
+    select t.at, t.own, t.other, a.number as own_number, a.name as own_name, a.person_no as own_person,
+           b.number as other_number, b.name as other_name, b.person_no as other_person, b.tag
+    from unnest(%(at)s::int[], %(score)s::bigint[], %(own)s::int[], %(other)s::int[]) t (at, score, own, other)
+    cross join lateral (select * from party where case_id = %(case_id)s and no = t.own limit 1) a
+    left join lateral (select * from party where case_id = %(case_id)s and no = t.other limit 1) b on true
+    order by t.score, a.number, b.number limit %(size)s offset %(skip)s
+""")
 
 
 def continuous(case: CaseScope, filters: Filters, page: PageRequest) -> Page[Pair]:
@@ -67,19 +48,29 @@ def continuous(case: CaseScope, filters: Filters, page: PageRequest) -> Page[Pai
 
 def ranked(case: CaseScope, filters: Filters, offset: int, size: int) -> tuple[list[Pair], int]:
     """A slice of the pairs in rank order, and how many there are."""
-    with case.transaction(snapshot=True) as tx:
-        selection = select(tx, filters)
-        entries = _filtered(tx, filters, selection)
-        members: dict[int, list[tuple[int, int]]] = {}
-        if filters.by_person:
-            entries, members = _by_person(tx, entries)
-        runs = _kept_runs(entries, filters.month_val)
-        rows = _slice(tx, entries, runs, offset, size)
-    return [_pair(row, entries, runs, members) for row in rows], len(runs.months)
+    members: Members = {}
+    if offset + size <= rollup.LEADERS and not filters.restricts:
+        # One row, so it needs no snapshot: the numbers that it names are never deleted.
+        leading, totals = rollup.load_leaders(case)
+        entries, total = leading.entries(), sum(totals[filters.month_val - 1 : filters.month_val])
+    else:
+        with case.transaction(snapshot=True) as tx:
+            entries, total = _filtered(tx, filters, select(tx, filters)), None
+            if filters.by_person:
+                entries, members = _by_person(tx, entries)
+    runs = Runs.of(entries, filters.month_val)
+    first, score = runs.ranks()
+    at, skip = reaching(score, offset, size)
+    own, other = rollup.split_key(entries.keys[runs.pair[first[at]]])
+    # The database, which has the numbers, settles the ties that reach the slice.
+    arrays = {"at": at, "score": score[at], "own": own, "other": other}
+    literals = {name: "{" + ",".join(map(str, values.tolist())) + "}" for name, values in arrays.items()}
+    rows = case.rows(SETTLE_TIES, size=size, skip=skip, **literals)
+    return _pairs(rows, entries, runs, first, members), len(score) if total is None else total
 
 
-def _filtered(case: CaseScope, filters: Filters, selection: Selection) -> _Entries:
-    entries = _Entries.of(rollup.load_pair_months(case, selection.owns))
+def _filtered(case: CaseScope, filters: Filters, selection: Selection) -> Entries:
+    entries = rollup.load_pair_months(case, selection.owns).entries()
     admitted = selection.admits(*rollup.split_key(entries.keys))
     if not admitted.all():
         entries = entries.where(admitted[entries.pair])
@@ -90,105 +81,67 @@ def _filtered(case: CaseScope, filters: Filters, selection: Selection) -> _Entri
     # The rollup counts whole months, so a month that a date cuts is counted again from its calls.
     cut = {m for m in (month_of(start), month_of(end)) if first_day(m) < start or last_day(m) > end}
     for month in cut:
-        calls = rollup.load_calls(case, selection.owns, max(start, first_day(month)), min(end, last_day(month)))
-        inside = np.sort(rollup.pair_key(calls.own, calls.other)[~calls.is_text])
+        days = max(start, first_day(month)), min(end, last_day(month))
+        inside, counts = rollup.count_pairs(case, selection.owns, *days)
         at = np.flatnonzero(entries.months == month)
         keys = entries.keys[entries.pair[at]]
-        entries.counts[at] = np.searchsorted(inside, keys, "right") - np.searchsorted(inside, keys)
+        place = inside.searchsorted(keys)
+        entries.counts[at] = np.append(counts, 0)[place] * (np.append(inside, -1)[place] == keys)
     return entries.where(entries.counts > 0) if cut else entries
 
 
-def _by_person(case: CaseScope, entries: _Entries) -> tuple[_Entries, dict[int, list[tuple[int, int]]]]:
-    """Lets the lowest number of each person stand for all of theirs. Also gives the pairs behind each merged one."""
+def _by_person(case: CaseScope, entries: Entries) -> tuple[Entries, Members]:
+    """Lets one number of each person stand for all of theirs."""
     own, other = rollup.split_key(entries.keys)
-    stand_in = np.arange(max(own.max(initial=0), other.max(initial=0)) + 1)
-    for phones in case.values(
-        "select array_agg(no order by number) from phone where case_id = %(case_id)s and person_no is not null"
-        " group by person_no having count(*) > 1"
-    ):
-        present = [no for no in phones if no < len(stand_in)]
-        stand_in[present] = present[:1]
+    stand_in = stand_ins(case)
     merged = rollup.pair_key(stand_in[own], stand_in[other])
     # Calls between two numbers of one person are no contact, and both numbers' records would hold them.
     entries = entries.where((stand_in[own] != stand_in[other])[entries.pair])
     used = np.unique(entries.pair)
     used = used[np.isin(merged[used], merged[merged != entries.keys])]
-    members: dict[int, list[tuple[int, int]]] = {}
+    members: Members = {}
     for key, a, b in zip(merged[used].tolist(), own[used].tolist(), other[used].tolist(), strict=True):
         members.setdefault(key, []).append((a, b))
-    return _Entries.of(rollup.tally(merged[entries.pair], entries.months, entries.counts)), members
+    return rollup.tally(merged[entries.pair], entries.months, entries.counts).entries(), members
 
 
-def _kept_runs(entries: _Entries, shortest: int) -> _Runs:
-    breaks = np.ones(len(entries.pair), bool)
-    breaks[1:] = (entries.pair[1:] != entries.pair[:-1]) | (entries.months[1:] != entries.months[:-1] + 1)
-    start = np.flatnonzero(breaks)
-    length = np.diff(start, append=len(breaks))
-    kept = np.flatnonzero(length >= shortest)
-    start, length = start[kept], length[kept]
-    before = np.zeros(len(breaks) + 1, np.int32)
-    np.cumsum(entries.counts, out=before[1:])
-    first = rollup.group_starts(entries.pair[start])
-    months, calls = np.add.reduceat(length, first), np.add.reduceat(before[start + length] - before[start], first)
-    return _Runs(start, length, np.append(first, len(start)), months, calls)
-
-
-def _slice(case: CaseScope, entries: _Entries, runs: _Runs, offset: int, size: int) -> list[dict[str, Any]]:
-    """Ranks by months and calls here. The database, which has the numbers, settles the ties that reach the slice."""
-    score = -(runs.months.astype(np.int64) << 32 | runs.calls)
-    if offset >= len(score):
-        return []
-    edges = [offset, min(offset + size, len(score)) - 1]
-    best, worst = np.partition(score, edges)[edges]
-    at = np.flatnonzero((score >= best) & (score <= worst))
-    own, other = rollup.split_key(entries.keys[entries.pair[runs.start[runs.first[at]]]])
-    arrays = {"at": at, "score": score[at], "own": own, "other": other}
-    return case.rows(
-        Keyed("""
-        select t.at, t.own, t.other, a.number as own_number, a.name as own_name, a.person_no as own_person,
-               b.number as other_number, b.name as other_name, b.person_no as other_person, b.tag
-        from unnest(%(at)s::int[], %(score)s::bigint[], %(own)s::int[], %(other)s::int[]) t (at, score, own, other)
-        cross join lateral (select * from party where case_id = %(case_id)s and no = t.own limit 1) a
-        left join lateral (select * from party where case_id = %(case_id)s and no = t.other limit 1) b on true
-        order by t.score, a.number, b.number limit %(size)s offset %(skip)s
-        """),
-        size=size,
-        skip=offset - int((score < best).sum()),
-        **{name: "{" + ",".join(map(str, values.tolist())) + "}" for name, values in arrays.items()},
-    )
-
-
-def _pair(row: dict[str, Any], entries: _Entries, runs: _Runs, members: dict[int, list[tuple[int, int]]]) -> Pair:
-    at = row["at"]
-    own_runs = slice(runs.first[at], runs.first[at + 1])
-    starts, lengths = runs.start[own_runs], runs.length[own_runs].tolist()
-    kept = [month_text(m + i) for m, n in zip(entries.months[starts].tolist(), lengths, strict=True) for i in range(n)]
-    index = entries.pair[starts[0]]
-    every = slice(entries.pair.searchsorted(index), entries.pair.searchsorted(index, "right"))
-    behind = members.get(row["own"] << 32 | row["other"], [(row["own"], row["other"])])
-    return Pair(
-        person_name=row["own_name"],
-        person_phone=row["own_number"],
-        other_name=row["other_name"] or UNKNOWN_NAME,
-        other_phone=row["other_number"] or UNKNOWN_NUMBER,
-        pair_cont_month_count=len(kept),
-        pair_total_calls=int(runs.calls[at]),
-        continuous_start_month=kept[0],
-        continuous_end_month=kept[-1],
-        runs=len(lengths),
-        longest_run=max(lengths),
-        own_party=phone_handle(row["own"]),
-        other_party=phone_handle(row["other"]),
-        own_person=row["own_person"] and person_handle(row["own_person"]),
-        other_person=row["other_person"] and person_handle(row["other_person"]),
-        owns=sorted({own for own, _ in behind}),
-        others=sorted({other for _, other in behind}),
-        other_tag=row["tag"],
-        monthly_calls=dict(
-            zip(map(month_text, entries.months[every].tolist()), entries.counts[every].tolist(), strict=True)
-        ),
-        kept_months=kept,
-    )
+def _pairs(rows: list[Record], entries: Entries, runs: Runs, first: Array, members: Members) -> list[Pair]:
+    at = np.array([row["at"] for row in rows], np.int64)
+    index = runs.pair[first[at]]
+    # Where each pair's runs begin and end, and then its entries.
+    bounds = [values.searchsorted(index, side).tolist() for values in (runs.pair, entries.pair) for side in SIDES]
+    pairs = []
+    for row, first_run, runs_end, begin, end in zip(rows, *bounds, strict=True):
+        months, counts = list(map(month_text, entries.months[begin:end].tolist())), entries.counts[begin:end].tolist()
+        starts, lengths = runs.start[first_run:runs_end].tolist(), runs.length[first_run:runs_end].tolist()
+        kept: list[str] = []
+        for start, length in zip(starts, lengths, strict=True):
+            kept += months[start - begin : start - begin + length]
+        behind = members.get(row["own"] << 32 | row["other"])
+        pairs.append(
+            Pair(
+                person_name=row["own_name"],
+                person_phone=row["own_number"],
+                other_name=row["other_name"] or UNKNOWN_NAME,
+                other_phone=row["other_number"] or UNKNOWN_NUMBER,
+                pair_cont_month_count=len(kept),
+                pair_total_calls=sum(runs.calls[first_run:runs_end].tolist()),
+                continuous_start_month=kept[0],
+                continuous_end_month=kept[-1],
+                runs=len(lengths),
+                longest_run=max(lengths),
+                own_party=phone_handle(row["own"]),
+                other_party=phone_handle(row["other"]),
+                own_person=row["own_person"] and person_handle(row["own_person"]),
+                other_person=row["other_person"] and person_handle(row["other_person"]),
+                owns=sorted({own for own, _ in behind}) if behind else [row["own"]],
+                others=sorted({other for _, other in behind}) if behind else [row["other"]],
+                other_tag=row["tag"],
+                monthly_calls=dict(zip(months, counts, strict=True)),
+                kept_months=kept,
+            )
+        )
+    return pairs
 
 
 def as_table(pairs: list[Pair], total: int, filters: Filters) -> Table:

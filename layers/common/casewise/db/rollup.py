@@ -2,25 +2,27 @@
 
 `call_block` holds every record, by import and month. `pair_rollup` holds each pair's calls per month. Both are split
 into shards by own number, so that a filter on subjects reads little and an import rewrites little.
+`pair_leaders` repeats the few pairs that head the unfiltered summary, whatever its shortest run.
 """
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from casewise.db.scope import CaseScope
+from casewise.db.runs import Array as Array
+from casewise.db.runs import Entries, leaders
+from casewise.db.runs import group_starts as group_starts
+from casewise.db.scope import CaseScope, Keyed, Record
 from casewise.domain.months import month_of
 
 SHARDS = 16
+LEADERS = 200
 SLICE = 250_000
 DAY = 86_400
 EPOCH = date(1970, 1, 1)
 OUTGOING, INCOMING = 1, 2
-Array = NDArray[Any]
 PACKED = np.dtype(
     [("own", ">i4"), ("other", ">i4"), ("local", ">i8"), ("duration", ">i4"), ("direction", ">i2"), ("is_text", "?")]
 )
@@ -54,6 +56,18 @@ class PairMonths:
     months: Array
     counts: Array
 
+    def entries(self) -> Entries:
+        return Entries(
+            self.pairs, np.repeat(np.arange(len(self.pairs), dtype=np.int32), self.sizes), self.months, self.counts
+        )
+
+    def stored(self) -> dict[str, bytes]:
+        return {name: getattr(self, name).astype(kind).tobytes() for name, kind in STORED.items()}
+
+    @classmethod
+    def joined(cls, rows: list[Record]) -> "PairMonths":
+        return cls(*(np.frombuffer(b"".join(row[name] for row in rows), kind) for name, kind in STORED.items()))
+
 
 STORED = {"pairs": "<i8", "sizes": "<u2", "months": "<i2", "counts": "<i4"}
 
@@ -66,15 +80,6 @@ def split_key(pairs: Array) -> tuple[Array, Array]:
     return pairs >> 32, pairs & 0xFFFFFFFF
 
 
-def group_starts(*keys: Array) -> Array:
-    """Where each stretch of equal keys begins."""
-    changed = np.zeros(len(keys[0]), bool)
-    changed[:1] = True
-    for key in keys:
-        changed[1:] |= key[1:] != key[:-1]
-    return np.flatnonzero(changed)
-
-
 def tally(pairs: Array, months: Array, counts: Array) -> PairMonths:
     """Sums entries that come in any order."""
     order = np.lexsort((months, pairs))
@@ -85,45 +90,51 @@ def tally(pairs: Array, months: Array, counts: Array) -> PairMonths:
     return PairMonths(pairs[cells[firsts]], sizes, months[cells], np.add.reduceat(counts[order], cells))
 
 
-def count_calls(calls: Calls) -> PairMonths:
-    voice = ~calls.is_text
-    return tally(pair_key(calls.own[voice], calls.other[voice]), calls.month[voice], np.ones(voice.sum(), np.int32))
-
-
 def _shards(owns: Collection[int] | None) -> list[int]:
     return list(range(SHARDS)) if owns is None else sorted({own % SHARDS for own in owns})
 
 
-def _unpack(case: CaseScope, shards: list[int], first: int, last: int) -> Calls:
+def _packed(case: CaseScope, owns: Collection[int] | None, start: date | None, end: date | None) -> tuple[Array, Array]:
+    """The records of these own numbers, or of all, between two days that both count; and their months."""
     blocks = case.rows(
         """
         select month, calls from call_block
         where case_id = %(case_id)s and shard = any(%(shards)s) and month between %(first)s and %(last)s
         """,
-        shards=shards,
-        first=first,
-        last=last,
+        shards=_shards(owns),
+        first=month_of(start or date.min),
+        last=month_of(end or date.max),
     )
     packed = np.frombuffer(b"".join(block["calls"] for block in blocks), PACKED)
     month = np.repeat(
         np.array([block["month"] for block in blocks], np.int32),
         [len(block["calls"]) // PACKED.itemsize for block in blocks],
     )
-    columns = {name: packed[name].astype(PACKED[name].newbyteorder("=")) for name in PACKED.names or ()}
-    return Calls(month=month, **columns)
+    keep = np.ones(len(packed), bool) if owns is None else np.isin(packed["own"], list(owns))
+    if start:
+        keep &= packed["local"] >= (start - EPOCH).days * DAY
+    if end:
+        keep &= packed["local"] < ((end - EPOCH).days + 1) * DAY
+    return (packed, month) if keep.all() else (packed.compress(keep), month.compress(keep))
 
 
 def load_calls(
     case: CaseScope, owns: Collection[int] | None = None, start: date | None = None, end: date | None = None
 ) -> Calls:
-    """The records of these own numbers, or of all, between two days that both count."""
-    calls = _unpack(case, _shards(owns), month_of(start or date.min), month_of(end or date.max))
-    keep = np.ones(len(calls), bool) if owns is None else np.isin(calls.own, list(owns))
-    if start:
-        keep &= calls.local >= (start - EPOCH).days * DAY
-    if end:
-        keep &= calls.local < ((end - EPOCH).days + 1) * DAY
-    return calls if keep.all() else calls.where(keep)
+    packed, month = _packed(case, owns, start, end)
+    return Calls(
+        month=month, **{name: packed[name].astype(PACKED[name].newbyteorder("=")) for name in PACKED.names or ()}
+    )
+
+
+def count_pairs(case: CaseScope, owns: Collection[int] | None, start: date, end: date) -> tuple[Array, Array]:
+    """The keys of the pairs with a call in this period, ascending, and their calls."""
+    return _voice_by_pair(_packed(case, owns, start, end)[0])
+
+
+def _voice_by_pair(packed: Array) -> tuple[Array, Array]:
+    keys, counts = np.unique(pair_key(packed["own"], packed["other"])[~packed["is_text"]], return_counts=True)
+    return keys, counts
 
 
 def load_pair_months(case: CaseScope, owns: Collection[int] | None = None) -> PairMonths:
@@ -132,7 +143,13 @@ def load_pair_months(case: CaseScope, owns: Collection[int] | None = None) -> Pa
         "select pairs, sizes, months, counts from pair_rollup where case_id = %(case_id)s and shard = any(%(shards)s)",
         shards=_shards(owns),
     )
-    return PairMonths(*(np.frombuffer(b"".join(row[name] for row in rows), kind) for name, kind in STORED.items()))
+    return PairMonths.joined(rows)
+
+
+def load_leaders(case: CaseScope) -> tuple[PairMonths, list[int]]:
+    """Holds the top LEADERS for any shortest run. The list has the number of pairs for each, from 1 up."""
+    rows = case.rows(Keyed("select pairs, sizes, months, counts, totals from pair_leaders where case_id = %(case_id)s"))
+    return PairMonths.joined(rows), rows[0]["totals"] if rows else []
 
 
 def load_coverage(case: CaseScope, owns: Collection[int] | None = None) -> dict[int, list[int]]:
@@ -156,16 +173,21 @@ def refresh(case: CaseScope, import_nos: Iterable[int]) -> None:
     case.connection.execute("set local enable_sort = off")
     packed = case.values(
         f"""
-        insert into call_block (case_id, shard, month, import_no, calls)
-        select %(case_id)s, own %% {SHARDS},
-               (date_part('year', local) - 1970) * 12 + date_part('month', local) - 1, import_no,
-               string_agg(int4send(own) || int4send(other) || int8send(floor(date_part('epoch', local))::bigint)
-                          || int4send(coalesce(duration, -1)) || int2send(direction) || boolsend(is_text), '')
+        insert into call_block (case_id, shard, month, import_no, calls, visits)
+        select %(case_id)s, own %% {SHARDS}, (date_part('year', month) - 1970) * 12 + date_part('month', month) - 1,
+               import_no,
+               string_agg(sides || seconds || int4send(coalesce(duration, -1)) || int2send(direction)
+                          || boolsend(is_text), ''),
+               string_agg(int8send(hashtextextended(cell, 0)) || seconds || sides, '') filter (where cell is not null)
         from (
-            select *, started_at at time zone %(zone)s as local from call_record
-            where case_id = %(case_id)s and import_no = any(%(nos)s) offset 0
+            select own, import_no, duration, direction, is_text, cell, date_trunc('month', local) as month,
+                   int8send(own::bigint << 32 | other) as sides, int8send(date_part('epoch', local)::bigint) as seconds
+            from (
+                select *, started_at at time zone %(zone)s as local from call_record
+                where case_id = %(case_id)s and import_no = any(%(nos)s) offset 0
+            ) as local offset 0
         ) as calls
-        group by 2, 3, 4
+        group by 2, month, import_no
         returning shard
         """,
         nos=nos,
@@ -174,6 +196,7 @@ def refresh(case: CaseScope, import_nos: Iterable[int]) -> None:
     case.connection.execute("set local enable_sort to default")
     for shard in {*gone, *packed}:
         _rebuild(case, shard)
+    _rebuild_leaders(case)
 
 
 def _merged(parts: list[tuple[int, Array, Array]]) -> PairMonths:
@@ -198,8 +221,7 @@ def _rebuild(case: CaseScope, shard: int) -> None:
     pairs, owns = [], []
     for block in slices:
         packed = np.frombuffer(block["calls"], PACKED)
-        voice = packed[~packed["is_text"]]
-        pairs.append((block["month"], *np.unique(pair_key(voice["own"], voice["other"]), return_counts=True)))
+        pairs.append((block["month"], *_voice_by_pair(packed)))
         owns.append((block["month"], *np.unique(packed["own"].astype(np.int32), return_counts=True)))
     counted, covered = _merged(pairs), _merged(owns)
     case.rows(
@@ -212,5 +234,18 @@ def _rebuild(case: CaseScope, shard: int) -> None:
         """,
         shard=shard,
         coverage=np.column_stack([np.repeat(covered.pairs, covered.sizes), covered.months]).astype("<i4").tobytes(),
-        **{name: getattr(counted, name).astype(kind).tobytes() for name, kind in STORED.items()},
+        **counted.stored(),
+    )
+
+
+def _rebuild_leaders(case: CaseScope) -> None:
+    every = load_pair_months(case)
+    entries = every.entries()
+    leads, totals = leaders(entries, LEADERS)
+    theirs = leads[entries.pair]
+    case.rows("delete from pair_leaders where case_id = %(case_id)s")
+    case.rows(
+        "insert into pair_leaders values (%(case_id)s, %(pairs)s, %(sizes)s, %(months)s, %(counts)s, %(totals)s)",
+        totals=totals,
+        **PairMonths(every.pairs[leads], every.sizes[leads], every.months[theirs], every.counts[theirs]).stored(),
     )

@@ -19,6 +19,9 @@ Record = dict[str, Any]
 Statement = tuple[str, dict[str, Any]]
 ENTER = "select set_config('casewise.case_id', %s, true)"
 
+# Analyses compute between reads, and hold no lock that a run could be waiting for.
+SNAPSHOT = "set transaction isolation level repeatable read; set local idle_in_transaction_session_timeout = '5min';"
+
 
 class Keyed(str):
     """SQL that finds its rows by key, so that one plan suits a small case and a large one. It is prepared."""
@@ -50,13 +53,7 @@ class Db:
             yield self
             return
         with borrow(self.lane) as connection, connection.transaction():
-            if snapshot:
-                # Analyses compute between reads, and hold no lock that a run could be waiting for.
-                connection.execute(
-                    "set transaction isolation level repeatable read;"
-                    "set local idle_in_transaction_session_timeout = '5min'"
-                )
-            connection.execute(ENTER, [str(self.id or "")], prepare=True)
+            connection.execute(f"{SNAPSHOT * snapshot} set local casewise.case_id = '{self.id or ''}'")
             pinned = copy(self)
             pinned._connection = connection
             yield pinned

@@ -20,6 +20,11 @@ class Filters(Period):
     hide_tags: list[Tag] = Field(default=[], max_length=3, description="Leave out contacts with these tags")
     by_person: bool = Field(default=False, description="Count all the numbers of one person together")
 
+    @property
+    def restricts(self) -> bool:
+        """Whether anything but the shortest run is asked for."""
+        return any(getattr(self, name) for name in Filters.model_fields if name != "month_val")
+
 
 class Pair(Model):
     person_name: str | None

@@ -117,5 +117,5 @@ def _store(tx: CaseScope, ledger: Ledger, no: int, incoming: str) -> bool:
         repeat = f"exists (select from changed c where {SAME_ROW})"
         tx.rows(f"insert into {ledger.repeats} {rows} where {repeat}", no=no)
         rows += f" where not {repeat}"
-    tx.rows(f"insert into {ledger.table} {rows} order by own::bigint << 32 | other", no=no)
+    tx.rows(f"insert into {ledger.table} {rows} order by own::bigint << 32 | other, {ledger.time}", no=no)
     return bool(repeated)

@@ -37,8 +37,8 @@ def load_visits(case: CaseScope, period: Period, through: int | None = None) -> 
     """The records that name a cell, or none if they are all one subject's."""
     blobs = case.values(
         """
-        select visits from cell_block where case_id = %(case_id)s and month between %(first)s and %(last)s
-        and import_no <= coalesce(%(through)s::int, import_no)
+        select visits from call_block where case_id = %(case_id)s and month between %(first)s and %(last)s
+        and visits is not null and import_no <= coalesce(%(through)s::int, import_no)
         """,
         first=month_of(period.start_date or date.min),
         last=month_of(period.end_date or date.max),
