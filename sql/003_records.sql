@@ -177,3 +177,12 @@ create table passage (
     foreign key (case_id, import_no) references import_file (case_id, no) on delete cascade
 );
 call confine_to_case('passage');
+
+-- Until these are analysed, the planner takes a new case for empty and joins its parties row by row.
+-- Autovacuum may never get to it, where the case is small beside the others.
+create function analyse_parties() returns void
+    language plpgsql security definer set search_path = pg_catalog, public, pg_temp as $$
+begin
+    analyze (skip_locked) phone (case_id, no, person_no, tag, service), person (case_id, no, tag),
+        account (case_id, no, person_no), known_name (case_id, head), name_claim (case_id, import_no, rank);
+end $$;

@@ -151,6 +151,16 @@ def test_a_number_filter_takes_any_spelling_and_a_name_may_hold_a_comma(case):
     assert case.pairs(monthVal=1, personNames="Nobody") == []
 
 
+def test_the_planner_knows_a_large_new_case(case, owner):
+    case.add_calls(record(ZHANG, f"139{n:08}", "2024-01-10 10:00:00") for n in range(1500))
+
+    (plan,) = owner.execute(f"explain (format json) select from phone where case_id = {case.id}").fetchone()[
+        "QUERY PLAN"
+    ]
+
+    assert plan["Plan"]["Plan Rows"] == 1501
+
+
 def test_an_empty_case_has_an_empty_summary(case):
     assert case.get("/continuous", startDate="2024-01-15", byPerson=True)["total"] == 0
 
