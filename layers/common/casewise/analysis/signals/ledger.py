@@ -183,9 +183,11 @@ class Ledger:
 
     @cached_property
     def delivery(self) -> Array:
-        """Brief calls that come in during business hours."""
+        """Brief calls that come in during business hours, to a subject whose other calls are longer."""
         routine = np.minimum(self.business, self.incoming) >= limit("day_share") * self.calls
-        return np.asarray(routine & (2 * self.count(self.brief) > self.calls))
+        brief = self.count(self.brief)
+        like_one = routine & (2 * brief > self.calls)
+        return np.asarray(like_one & (2 * self.rest(brief * ~like_one) <= self.rest(self.calls * ~like_one)))
 
     def pairs_of(self, own: int) -> slice:
         first, end = self.own.searchsorted(np.array([own, own + 1], self.own.dtype))
