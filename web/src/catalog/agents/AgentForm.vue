@@ -122,6 +122,7 @@ const cardOptions = (cards: Schemas['ModelCard'][]) =>
         />
       </div>
     </section>
+    <slot />
   </div>
 </template>
 

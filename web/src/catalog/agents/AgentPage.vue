@@ -48,25 +48,26 @@ const save = () =>
 
 <template>
   <PageFrame :title="assembly.data && agentName(assembly.data.agent)" :hint="assembly.data?.agent.code">
-    <template v-if="assembly.data" #actions>
-      <span v-if="assembly.data.agent.builtin" class="chip nowrap">
+    <template v-if="assembly.data?.agent.builtin" #actions>
+      <span class="chip nowrap">
         <Lock :size="12" />
         {{ t('agents.fixed') }}
       </span>
-      <template v-else>
-        <span v-if="unsaved" class="chip medium nowrap">{{ t('catalog.unsaved') }}</span>
-        <NButton type="primary" :disabled="!unsaved || !draft?.name.trim()" :loading="action.busy" @click="save">
-          {{ t('common.save') }}
-        </NButton>
-      </template>
     </template>
-    <LoadState class="columns" :load="assembly">
+    <LoadState class="stack" :class="{ columns: assembly.data?.agent.builtin === false }" :load="assembly">
       <template #failed>
         <RouterLink :to="{ name: 'agents' }">{{ t('agents.toList') }}</RouterLink>
       </template>
       <template #default="{ data }">
         <AgentFacts v-if="data.agent.builtin" :assembly="data" />
-        <AgentForm v-else-if="draft" :draft :assembly="data" />
+        <AgentForm v-else-if="draft" :draft :assembly="data">
+          <div class="card row end saving">
+            <span v-if="unsaved" class="chip medium nowrap">{{ t('catalog.unsaved') }}</span>
+            <NButton type="primary" :disabled="!unsaved || !draft.name.trim()" :loading="action.busy" @click="save">
+              {{ t('common.save') }}
+            </NButton>
+          </div>
+        </AgentForm>
         <AssemblyCard :assembly="data" :unsaved />
       </template>
     </LoadState>
@@ -74,7 +75,14 @@ const save = () =>
 </template>
 
 <style scoped>
-.columns.loaded {
+.saving {
+  position: sticky;
+  bottom: -24px;
+  z-index: 2;
+  padding: 10px 16px;
+  box-shadow: 0 -4px 12px rgb(27 39 51 / 6%);
+}
+.columns {
   display: grid;
   grid-template-columns: minmax(0, 1fr) clamp(290px, 34%, 420px);
   align-items: start;

@@ -67,6 +67,13 @@ const remove = (id: string) => api.DELETE('/api/ai/v1/agents/{agent_id}', { para
             <td class="text">{{ grants(agent) }}</td>
             <td class="nowrap">{{ t(`agents.modes.${agent.reasoningMode}`) }}</td>
             <td class="figure">
+              <IconButton
+                v-if="agent.id !== INSIGHT_AGENT"
+                class="copy"
+                :icon="Copy"
+                :label="t('agents.copy')"
+                @click="draft = { ...editable(agent), name: t('agents.copyOf', { name: agent.name }), code: '' }"
+              />
               <RowActions
                 v-if="!agent.builtin"
                 :name="agent.name"
@@ -74,13 +81,6 @@ const remove = (id: string) => api.DELETE('/api/ai/v1/agents/{agent_id}', { para
                 :remove="() => remove(agent.id)"
                 @edit="router.push(editor(agent.id))"
                 @removed="agents.reload"
-              />
-              <IconButton
-                v-if="agent.id !== INSIGHT_AGENT"
-                class="copy"
-                :icon="Copy"
-                :label="t('agents.copy')"
-                @click="draft = { ...editable(agent), name: t('agents.copyOf', { name: agent.name }), code: '' }"
               />
             </td>
           </tr>

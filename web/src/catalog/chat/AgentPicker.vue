@@ -22,7 +22,7 @@ const assembly = useLoad(() => readAssembly(agentId.value))
     <div v-if="assembly.data" class="stack tight small">
       <p class="muted">{{ agentPurpose(assembly.data.agent) }}</p>
       <p class="row wrap">
-        <span v-if="assembly.data.modelName" class="chip">{{ assembly.data.modelName }}</span>
+        <span v-if="assembly.data.modelName" class="chip">{{ t('models.model') }} · {{ assembly.data.modelName }}</span>
         <span class="chip">{{ t('tools.count', { n: assembly.data.definitions.length }) }}</span>
         <span class="grow" />
         <RouterLink :to="{ name: 'agent', params: { agentId } }">{{ t('chat.seeAgent') }}</RouterLink>

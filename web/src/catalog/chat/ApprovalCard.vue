@@ -15,7 +15,8 @@ const props = defineProps<{ conversation: Conversation; watching?: boolean }>()
 const action = useAction()
 const approval = computed(() => (props.conversation.live ? null : props.conversation.session?.approval))
 
-function readable(value: unknown) {
+function readable(value: unknown): string {
+  if (Array.isArray(value) && value.length && !value.some(Array.isArray)) return value.map(readable).join('\n')
   const text = typeof value === 'string' ? value : JSON.stringify(value)
   return text.replace(/\[[PNA]\d+\]/g, (handle) => {
     const name = approval.value!.shown[handle] ?? handle

@@ -2,6 +2,7 @@
 import { History, Plus } from 'lucide-vue-next'
 import { NButton, NPopover } from 'naive-ui'
 import { computed, reactive, ref, watch } from 'vue'
+import { useRoute } from 'vue-router'
 import { api, ask, type Schemas } from '@/api/client'
 import { useAction, useLoad } from '@/api/requests'
 import LoadState from '@/components/LoadState.vue'
@@ -22,7 +23,7 @@ import PlanCard from './PlanCard.vue'
 type Plan = Schemas['Plan']
 const TITLE_LENGTH = 60
 const [current, action, query] = [useCase(), useAction(), useQuery({ session: '', agent: '1' })]
-const [agents, history] = [useLoad(readAgents), ref(false)]
+const [agents, history, route] = [useLoad(readAgents), ref(false), useRoute()]
 /** By message, and under `live` those of the run in progress. */
 const plans = reactive<Record<string, Plan[] | undefined>>({})
 
@@ -65,7 +66,7 @@ async function start(question?: string) {
     const body = { caseId: current.id, agentId: query.agent, title }
     const { sessionId } = await ask(api.POST('/chat/sessions', { body }))
     if (!(await conversation.open(sessionId))) throw conversation.error
-    query.session = sessionId
+    if (route.name === 'chat') query.session = sessionId
   })
   return opened && conversation.send(question)
 }

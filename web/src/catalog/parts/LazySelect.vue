@@ -31,9 +31,17 @@ const toggled = (open: boolean) => open && action.run(async () => (offered.value
       :clearable="!Array.isArray(value)"
       :multiple="Array.isArray(value)"
       :options
+      :consistent-menu-width="false"
       :loading="action.busy"
       :placeholder="placeholder ?? t('catalog.none')"
       @update:show="toggled"
     />
   </FormField>
 </template>
+
+<style scoped>
+:deep(.n-tag) {
+  height: 24px;
+  font-size: 12px;
+}
+</style>

@@ -44,16 +44,14 @@ function caller({ userId, agentId, sessionId }: Call) {
 
 <template>
   <PageFrame :hint="t('calls.hint')">
-    <div class="card filters" role="search">
-      <FormField :label="t('catalog.view')">
-        <ChoiceButtons v-model="query.view" :label="t('catalog.view')" :options="views" />
-      </FormField>
-      <CaseSelect v-if="query.view !== 'all'" v-model="query.caseId" />
+    <template #actions><ChoiceButtons v-model="query.view" :label="t('catalog.view')" :options="views" /></template>
+    <div v-if="query.view !== 'all'" class="card filters" role="search">
+      <CaseSelect v-model="query.caseId" />
       <template v-if="query.view === 'log'">
         <LazySelect
           v-model="query.code"
           :label="t('catalog.tool')"
-          :width="260"
+          :width="300"
           :placeholder="t('common.all')"
           :known="toolOptions(query.code ? [query.code] : [])"
           :read="readToolOptions"

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { NSelect } from 'naive-ui'
 import { watch } from 'vue'
-import { api, ask, explain } from '@/api/client'
+import { api, ask, explain, type Schemas } from '@/api/client'
 import { useLoad } from '@/api/requests'
 import FormField from '@/components/FormField.vue'
 import { t } from '@/i18n'
@@ -9,7 +9,14 @@ import { optionsOf } from '../lists'
 
 /** One of the user's cases: the first, until another is chosen. */
 const value = defineModel<string | null>({ required: true })
-const cases = useLoad(async () => (await ask(api.GET('/cases', { params: { query: { limit: 1500 } } }))).records)
+const cases = useLoad(async () => {
+  const all: Schemas['Case'][] = []
+  for (let page = 1; ; page++) {
+    const found = await ask(api.GET('/cases', { params: { query: { page, limit: 100 } } }))
+    all.push(...found.records)
+    if (page >= found.pages) return all
+  }
+})
 watch(
   () => cases.data,
   (all) => (value.value ??= all?.[0]?.id ?? null),

@@ -27,20 +27,30 @@ const definition = useLoad(() =>
 
 <template>
   <ModalDialog :title="toolName(tool.code)" :width="800">
-    <div class="stack" style="min-height: 440px">
+    <div class="stack" style="height: min(640px, 92vh - 100px)">
       <div class="row wrap">
         <ChoiceButtons v-model="tab" :label="t('catalog.view')" :options="choices('tools.tab', TABS)" />
         <code class="grow muted small" style="text-align: right">{{ tool.code }}</code>
       </div>
-      <KeepAlive>
-        <ToolWording v-if="tab === 'wording'" :tool @saved="$emit('saved')" />
-        <ManualRun v-else-if="tab === 'run'" :tool />
-        <WhyPanel v-else-if="tab === 'why'" :code="tool.code" />
-      </KeepAlive>
-      <LoadState v-if="tab === 'definition'" v-slot="{ data }" class="stack" :load="definition">
-        <p class="muted">{{ t('tools.definitionHint') }}</p>
-        <JsonText :value="data" :label="t('tools.tab.definition')" />
-      </LoadState>
+      <div class="panel">
+        <KeepAlive>
+          <ToolWording v-if="tab === 'wording'" :tool @saved="$emit('saved')" />
+          <ManualRun v-else-if="tab === 'run'" :tool />
+          <WhyPanel v-else-if="tab === 'why'" :code="tool.code" />
+        </KeepAlive>
+        <LoadState v-if="tab === 'definition'" v-slot="{ data }" class="stack" :load="definition">
+          <p class="muted">{{ t('tools.definitionHint') }}</p>
+          <JsonText :value="data" :label="t('tools.tab.definition')" />
+        </LoadState>
+      </div>
     </div>
   </ModalDialog>
 </template>
+
+<style scoped>
+.panel {
+  margin: 0 -4px;
+  padding: 0 4px;
+  overflow: auto;
+}
+</style>

@@ -50,7 +50,7 @@ const restore = () =>
         :input-props="{ 'aria-label': argument.name }"
       />
     </ArgumentTable>
-    <div class="row" style="align-items: flex-end">
+    <div class="row saving">
       <FormField :label="t('tools.sort')" :width="120">
         <NInputNumber v-model:value="draft.sort" :precision="0" placeholder="" />
       </FormField>
@@ -64,3 +64,14 @@ const restore = () =>
     <ArgumentTable :of="draft.all" />
   </div>
 </template>
+
+<style scoped>
+.saving {
+  position: sticky;
+  bottom: 0;
+  z-index: 2;
+  align-items: flex-end;
+  padding: 6px 0 4px;
+  background: #fff;
+}
+</style>

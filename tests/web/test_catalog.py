@@ -1,0 +1,293 @@
+"""The catalog's pages and chat, in a browser."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from casewise.api.auth import local_token
+from casewise.domain.types import User
+from tests.catalog.calculator import Calculator
+from tests.catalog.desk import BASE, Catalog, Chat, names, results
+from tests.support.scripted import call, fail, say
+from tests.web.driver import REPORT, Paused
+
+SUMMARY, RECORDS = "stat_call_continuous_summary", "get_call_records"
+
+
+@pytest.fixture
+def admin(sign_in):
+    return Catalog(sign_in("ann", admin=True))
+
+
+def manage(app, page):
+    app.page.goto(f"{app.url}/#/catalog/{page}?token={local_token(User('ann', admin=True))}")
+
+
+def fill(within, fields):
+    for label, text in fields.items():
+        within.get_by_role("textbox", name=label, exact=True).fill(text)
+
+
+def tick(app, label, option, within=None):
+    """Chooses in a list that takes several, and closes it."""
+    app.field(label, within).locator(".n-base-selection").click()
+    app.page.keyboard.type(option)
+    app.pick(option)
+    app.field(label, within).get_by_text(label, exact=True).click()
+
+
+def save(app):
+    app.button("Save", app.dialog).click()
+    expect(app.page.get_by_role("dialog")).to_have_count(0)
+
+
+def ask(app, question):
+    app.main.get_by_label("Question").fill(question)
+    app.page.keyboard.press("Enter")
+
+
+def region(app, name):
+    return app.page.get_by_role("region", name=name, exact=True)
+
+
+def plan(*steps):
+    return f"```plan\n{json.dumps({'steps': steps})}\n```\n"
+
+
+TOP = {"id": "top", "title": "Find the pairs", "tool": SUMMARY, "input": {}}
+CHART = {
+    "id": "chart",
+    "title": "Chart them",
+    "tool": "render_chart",
+    "input": {"rows": "$top.*.id", "label": "otherName", "values": ["pairTotalCalls"]},
+}
+
+
+def test_an_analyst_builds_an_agent_and_chats_with_it(app, filled, model):
+    app.visit("/catalog/packs")
+    app.button("New pack").click()
+    fill(app.dialog, {"Name": "Pairs"})
+    tick(app, "Tools", SUMMARY, app.dialog)
+    save(app)
+    app.go("Agents")
+    app.button("New agent").click()
+    fill(app.dialog, {"Name": "Night desk", "Code": "night"})
+    app.requests.clear()
+    save(app)
+    fill(app.main, {"Prompt": "You watch the night."})
+    assert [url.rsplit("/", 1)[1] for url in app.requests if "/api/" in url] == ["agents", "assembly"]
+    app.main.get_by_text("Only those chosen").click()
+    tick(app, "Packs", "Pairs", app.main)
+    app.page.get_by_role("navigation").get_by_role("link", name="Skills").click()
+    app.button("Cancel", app.dialog).click()
+    app.button("Save").click()
+    expect(region(app, "What it gets").locator("button.chip")).to_have_count(len(BASE) + 1)
+
+    model.script(say(plan(TOP, CHART)), say("The top pair made {T1.pairTotalCalls}."))
+    app.visit(f"{filled.path}/chat")
+    app.choose(app.field("Agent").locator(".n-base-selection"), "Night desk")
+    ask(app, "Who calls most?")
+
+    expect(app.main.locator("article[data-seq='2']")).to_contain_text("The top pair made 218")
+    assert names(model.requests[0]["tools"]) == BASE | {SUMMARY}
+    assert model.requests[0]["messages"][0]["content"].startswith("You watch the night.")
+    app.page.reload()
+    expect(region(app, "Plan").get_by_role("listitem")).to_have_text(
+        [re.compile("Find the pairs.*Done"), re.compile("Chart them.*after 1.*Done")]
+    )
+    expect(app.main.locator("canvas, .card svg:not(.lucide)").first).to_be_visible()
+
+
+def test_a_switch_whose_save_fails_shows_the_stored_state(app, admin):
+    app.expected_errors.append("Failed to load resource")
+    manage(app, "tools")
+    switch, meanwhile = app.page.get_by_role("switch", name=f"Enable {RECORDS}"), []
+
+    def lose(route):
+        meanwhile.append(switch.get_attribute("aria-checked"))
+        route.abort()
+
+    app.page.route(f"**/tools/{RECORDS}", lose, times=1)
+    switch.click()
+
+    expect(app.page.get_by_text("The server cannot be reached")).to_be_visible()
+    expect(switch).to_be_checked()
+    assert (meanwhile, admin.get(f"/tools/{RECORDS}")["enabled"]) == (["true"], True)
+    switch.click()
+    expect(switch).not_to_be_checked()
+    app.button("Preview the pool").click()
+    pool = json.loads(app.dialog.get_by_role("group", name="Definition").inner_text())
+    assert pool == admin.get("/tool-pool")
+    assert RECORDS not in names(pool)
+
+
+def test_an_approval_survives_a_reload_and_covers_one_call(app, admin, filled, model):
+    admin.policy(SUMMARY, "APPROVAL")
+    rest = Paused("It ran, ", "and here is the end.")
+    model.script(say("First a plan.\n" + plan(TOP)), rest.step, call(SUMMARY), say("Then I will not."))
+    app.visit(f"{filled.path}/chat")
+    ask(app, "Who calls most?")
+    card = region(app, "Approval")
+    expect(card).to_contain_text("Summarise continuous contact")
+
+    app.page.reload()
+    expect(region(app, "Plan")).to_contain_text("Awaiting approval")
+    app.button("Approve", card).click()
+
+    answer = app.main.locator("article.answer")
+    expect(answer).to_have_text([re.compile("Done.*First a plan.*It ran", re.S)])
+    rest.go_on()
+    expect(app.main.locator("article[data-seq='2']")).to_contain_text("here is the end.")
+    expect(card).to_have_count(0)
+    ask(app, "Once more")
+    app.button("Reject", card).click()
+    expect(app.main.locator("article[data-seq='4']")).to_contain_text("Then I will not.")
+    assert [end for _, end in admin.log(filled) if end != "needs_approval"] == ["ok", "rejected"]
+    assert "rejected" in results(model.requests[-1])[-1]
+
+
+def test_an_analysis_asks_for_approval_in_the_drawer(app, admin, filled, model):
+    admin.policy("get_*", "APPROVAL")
+    model.script(call(RECORDS, others=["[N2]"]), say(REPORT))
+    app.analyse(filled)
+
+    expect(region(app, "Approval")).to_contain_text("[N2]")
+    app.button("Approve", app.drawer).click()
+
+    expect(app.drawer.locator("article[data-seq]")).to_contain_text("One pair is worth a look.")
+    assert admin.log(filled)[-1] == (RECORDS, "ok")
+
+
+def test_a_chat_whose_agent_is_gone_says_so(app, admin, filled, model):
+    agent = admin.agent()
+    chat = Chat(filled, agent)
+    admin.delete(f"/agents/{agent}")
+
+    app.visit(f"{filled.path}/chat?session={chat.id}")
+
+    expect(app.main.get_by_role("status")).to_contain_text("agent was deleted")
+    expect(app.main.get_by_label("Question")).to_have_count(0)
+
+
+def test_a_tool_is_reworded_run_by_hand_logged_and_then_denied(app, admin, filled):
+    manage(app, "tools")
+    app.button("Edit", app.rows.filter(has_text=RECORDS)).click()
+    fill(app.dialog, {"Description for the model": "Reads calls.", "others": "Whom they called"})
+    app.button("Save", app.dialog).click()
+    expect(app.button("Restore the original")).to_be_visible()
+    app.dialog.get_by_text("Definition", exact=True).click()
+    expect(app.dialog.get_by_role("group")).to_contain_text(re.compile("Reads calls.*Whom they called", re.S))
+    app.dialog.get_by_text("Manual run").click()
+    fill(app.dialog, {"Input (JSON)": "[1]"})
+    expect(app.button("Run", app.dialog)).to_be_disabled()
+    for typed, outcome in [('{"limit": 0}', "Invalid input"), ('{"limit": 3}', "Succeeded")]:
+        fill(app.dialog, {"Input (JSON)": typed})
+        app.button("Run", app.dialog).click()
+        expect(region(app, "Result")).to_contain_text(outcome)
+    expect(region(app, "Result").locator("tbody tr")).to_have_count(3)
+    app.button("close", app.dialog).click()
+
+    app.go("Call log")
+    expect(app.rows).to_have_text([re.compile("by hand.*Succeeded"), re.compile("Invalid input")])
+    app.main.get_by_text("Success rates").click()
+    expect(app.rows).to_have_text([re.compile("Read call records.*50%")])
+
+    admin.policy("*", "ALLOW")
+    app.go("Policies")
+    app.choose(app.field("Tool").locator(".n-base-selection"), RECORDS)
+    app.button("New policy").click()
+    app.dialog.get_by_text("Deny").click()
+    fill(app.dialog, {"Code or pattern": "get_*"})
+    save(app)
+    expect(app.main.get_by_role("status")).to_have_text(re.compile("Denied.*The global policy “Deny get_\\*” decides"))
+
+
+def test_the_square_binds_tools_and_accepts_a_changed_definition(app, admin):
+    agent = admin.agent(allTools=False)
+    with Calculator() as calculator:
+        manage(app, "mcp")
+        app.button("Register a server").click()
+        fill(app.dialog, {"Code": "calc", "URL": calculator.url})
+        save(app)
+        switches = [app.page.get_by_role("switch", name=f"Bind calc__{name}") for name in ("math_add", "echo")]
+        for switch in switches:
+            switch.click()
+        for switch in switches:
+            expect(switch).to_be_checked()
+        calculator.mcp.remove_tool("math_add")
+        calculator.mcp.add_tool(lambda: 0, name="math_add", description="Now it subtracts.")
+
+        app.button("Discover again").click()
+        app.button("Review").click()
+        expect(region(app, "As accepted").locator("mark").first).to_contain_text("Adds two numbers.")
+        expect(region(app, "As the server has it now").locator("mark").first).to_contain_text("Now it subtracts.")
+        assert admin.offered(agent) - BASE == {"calc__echo"}
+        app.button("Accept this definition").click()
+
+        expect(app.rows.filter(has_text="math_add")).to_contain_text("Accepted")
+        assert admin.offered(agent) - BASE == {"calc__echo", "calc__math_add"}
+
+
+def test_a_model_card_is_tested_and_keeps_its_key_through_an_edit(app, admin, model):
+    model.script(fail(401), say("OK"))
+    manage(app, "models")
+    app.button("New model card").click()
+    fill(app.dialog, {"Name": "Local", "Model": "small", "URL": model.url})
+    app.dialog.get_by_label("Key").fill("sk-card")
+    save(app)
+    app.button("Test connection").click()
+    expect(region(app, "Local")).to_contain_text("The test failed.")
+
+    app.button("Edit").click()
+    fill(app.dialog, {"Model": "large"})
+    save(app)
+    expect(region(app, "Local")).to_contain_text("large")
+    app.button("Test connection").click()
+
+    expect(region(app, "Local")).to_contain_text("The model answered")
+    assert model.requests[-1]["model"] == "large"
+    assert "Bearer sk-card" in dict(model.headers[-1]).values()
+
+
+def test_an_administrator_writes_a_skill_a_knowledge_base_and_a_persona(app, admin):
+    manage(app, "skills")
+    app.button("New skill").click()
+    fill(app.dialog, {"Name": "Night check", "When to use it": "Late calls", "Instructions": "<b>Compare</b> hours."})
+    save(app)
+    expect(app.main.locator(".markdown")).to_have_text("<b>Compare</b> hours.")
+
+    app.go("Knowledge bases")
+    app.button("New knowledge base").click()
+    fill(app.dialog, {"Name": "Manuals"})
+    save(app)
+    guide = {"name": "guide.md", "mimeType": "text/markdown", "buffer": "基站 cells overlap at night.".encode()}
+    app.main.locator("input[type=file]").set_input_files(guide)
+    fill(app.main, {"Try a search": "overlap"})
+    expect(app.main.get_by_role("figure")).to_have_text(re.compile("guide.md.*基站 cells overlap", re.S))
+
+    app.go("Insight persona")
+    english = region(app, "Reports in English")
+    fill(english, {"Prompt": "Be brief."})
+    app.button("Save", english).click()
+    expect(english).to_contain_text("Edited")
+    assert {one["language"]: one["override"] for one in admin.get("/personas")} == {"zh": None, "en": "Be brief."}
+
+
+def test_others_read_in_chinese_what_only_administrators_change(app, admin, model):
+    admin.post("/model-cards", name="Local", baseUrl=model.url, model="small")
+    admin.post("/skills", name="Night check", description="Late calls", instructions="Compare hours.")
+    admin.post("/knowledge-bases", name="Manuals")
+    admin.policy("get_*", "DENY")
+    app.visit("/catalog", user="bob")
+    app.button("中文").click()
+
+    pages = {"技能": "Compare hours.", "知识库": "Manuals", "权限策略": "get_*", "模型卡": "small", "工具中心": RECORDS}
+    for page, text in pages.items():
+        app.go(page)
+        expect(app.main).to_contain_text(text)
+        expect(app.main.get_by_text("只读")).to_be_visible()
+        expect(app.main.get_by_role("button", name=re.compile("^(编辑|删除|新建|添加|测试|登记)"))).to_have_count(0)
+        expect(app.main.locator("[role=switch]:not([aria-disabled=true])")).to_have_count(0)
+    expect(app.page.get_by_role("link", name="研判人设")).to_have_count(0)
