@@ -42,7 +42,7 @@ def test_the_spellings_of_a_number_agree():
         assert {number_in(spelling, region) for spelling in spellings} == {expected}
 
 
-@pytest.mark.parametrize("rounded", ["1.38E+10", "1,38E+10", "1.3800001111e10", "1E+10"])
+@pytest.mark.parametrize("rounded", ["1.38E+10", "1,38E+10", "1.380000111e10", "1E+10"])
 def test_a_rounded_number_is_never_guessed(rounded):
     with pytest.raises(ValueError, match="digits are lost"):
         canonical(rounded, "CN")

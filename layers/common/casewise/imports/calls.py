@@ -8,10 +8,10 @@ from itertools import islice
 
 from casewise.db.rollup import INCOMING, OUTGOING
 from casewise.imports.cells import value
-from casewise.imports.layout import Section, stem
+from casewise.imports.layout import Section, fields_of, stem
 from casewise.imports.owners import find_owner, given_owner, owner_name
 from casewise.imports.phones import bare, is_mobile, number_in
-from casewise.imports.quantities import duration_in, seconds_per_unit
+from casewise.imports.quantities import duration_in, is_hhmm, seconds_per_unit
 from casewise.imports.staging import RowReader, Staging
 from casewise.imports.times import Times
 
@@ -21,30 +21,36 @@ TEXT = re.compile(r"短信|彩信|短消息|[主被][短彩]|^(?:发送|接收)$
 NOT_A_CALL = re.compile(r"上网|流量|位置更新|开机|关机|附着|寻呼|切换|gprs|data|internet")
 FORWARDED = re.compile(r"呼转|转移|前转|forward")
 OUT = re.compile(
-    r"主[叫短彩]|呼出|拨出|去电|已拨|发送|发短信|发出|^发$|\b(?:out(?:going|bound)?|moc?|sent|dial+ed|o)\b"
+    r"主[叫短彩]|呼出|拨出|去电|已拨|发送|发短信|发出|^发$|originating"
+    r"|\b(?:out(?:going|bound)?|(?:sms)?moc?|sent|dial+ed|o)\b"
 )
 IN = re.compile(
-    r"被[叫短彩]|呼入|来电|已接|未接|拒接|接听|接收|收短信|^收$"
-    r"|\b(?:in(?:coming|bound|box)?|mtc?|received|missed|rejected|blocked|voicemail|i)\b"
+    r"被[叫短彩]|呼入|来电|已接(?!通)|未接(?!通)|拒接|接听|接收|收短信|^收$|terminating"
+    r"|\b(?:in(?:coming|bound|box)?|(?:sms)?mtc?|received|missed|rejected|blocked|voicemail|i)\b"
 )
 CALL = re.compile(
-    r"通话|语音|电话|视频|本地|市话|长途|漫游|国内|国际|省内|省际|港澳台|网内|集团|亲情|虚拟网|普通"
+    r"通话|接通|语音|电话|视频|本地|市话|长途|漫游|国内|国际|省内|省际|港澳台|网内|集团|亲情|虚拟网|普通"
     r"|call|voice|video|volte|vpmn"
 )
 ANDROID = {"1": INCOMING, "2": OUTGOING, "3": INCOMING, "4": INCOMING, "5": INCOMING, "6": INCOMING, "7": INCOMING}
 HEX = re.compile(r"(?:0x)?[0-9a-f]{1,10}", re.IGNORECASE)
 
 
-def _event(cell: str, *, android: bool = False) -> tuple[int, bool]:
+MESSAGE_TITLES = {"body", "短信内容"}
+
+
+def _event(cell: str, *, android: bool = False, texts: bool = False, any_label: bool = False) -> tuple[int, bool]:
     """The direction, or 0, and whether it is a text. Operators put either in either column."""
     text = value(cell).casefold().replace("_", " ")
     if android and bare(text) in ANDROID:
-        return ANDROID[bare(text)], False
+        if texts and bare(text) not in ("1", "2"):
+            raise ValueError("a draft or an unsent text")
+        return ANDROID[bare(text)], texts
     if NOT_A_CALL.search(text):
         raise ValueError("neither a call nor a text")
     forwarded, is_text = FORWARDED.search(text), bool(TEXT.search(text))
     direction = 0 if forwarded else OUTGOING if OUT.search(text) else INCOMING if IN.search(text) else 0
-    if text and not (direction or forwarded or is_text or CALL.search(text)):
+    if text and not (direction or forwarded or is_text or CALL.search(text) or any_label):
         raise ValueError("not a known kind of call or text")
     return direction, is_text
 
@@ -63,10 +69,15 @@ def _events(section: Section) -> Callable[[list[str]], tuple[int, bool]]:
     way_at = section.at("direction") if way_at < 0 else way_at
     type_at = section.at("recordType", partial(_says, direction=False))
     type_at = section.at("recordType") if type_at < 0 and way_at < 0 else type_at
-    ways, types = (section.reader(at, partial(_event, android=android(at))) for at in (way_at, type_at))
+    messages = not section.has("duration") and not MESSAGE_TITLES.isdisjoint(map(stem, section.titles))
+    # Where the direction already says that a row is a call, the other column is an operator's name for a tariff.
+    tariffs = type_at != way_at and any(re.search("[主被]叫", text) for text in section.values(way_at))
+    ways = section.reader(way_at, partial(_event, android=android(way_at), texts=messages))
+    types = section.reader(type_at, partial(_event, android=android(type_at), texts=messages, any_label=tariffs))
     heading = section.sheet.name if TEXT.search(section.sheet.name.casefold()) else ""
     heading = (heading or " ".join(section.above) or section.filename).casefold()
-    all_texts = bool(TEXT.search(heading) and not CALL.search(heading)) and not section.has("duration") and type_at < 0
+    about_texts = messages or bool(TEXT.search(heading) and not CALL.search(heading))
+    all_texts = about_texts and not section.has("duration") and type_at < 0
     if all_texts:
         section.note("Rows under a heading about texts, with no durations, were read as texts.")
 
@@ -186,13 +197,19 @@ def _caller_and_callee(section: Section, staging: Staging, number: Callable[[str
 def row_reader(section: Section, staging: Staging, times: Times) -> RowReader:
     number = partial(number_in, region=section.region)
     two_ended = section.has("caller") and section.has("callee")
-    if section.has("otherNumber") and not (two_ended and section.mapping.keys() & {"caller", "callee"}):
+    others = [section.titles[at] for columns in section.candidates.get("otherNumber", []) for at in columns]
+    # Beside a caller and a callee, a column that is merely "number" may be a row's number or the owner's.
+    vague = "otherNumber" not in section.mapping and all(fields_of("calls", title)["otherNumber"] for title in others)
+    # On a phone bill, though, From and To are places.
+    vague = vague and two_ended and any(map(str.isdigit, "".join(section.values(section.candidates["caller"][0][0]))))
+    if others and not (two_ended and (vague or section.mapping.keys() & {"caller", "callee"})):
         sides = _own_and_other(section, staging, number)
     else:
         sides = _caller_and_callee(section, staging, number, times)
     start, event, tower, add = times.reader(), _events(section), _towers(section), staging.batch.append
     duration_at, device_at, sim_at = section.at("duration"), section.at("device"), section.at("sim")
-    durations = section.reader(duration_at, partial(duration_in, unit=seconds_per_unit(section.title(duration_at))))
+    title = section.title(duration_at)
+    durations = section.reader(duration_at, partial(duration_in, unit=seconds_per_unit(title), hhmm=is_hhmm(title)))
     devices, sims = section.reader(device_at, _identifier), section.reader(sim_at, _identifier)
 
     def read(sheet: int, row: int, cells: list[str]) -> None:

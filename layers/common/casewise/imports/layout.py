@@ -15,6 +15,11 @@ from casewise.imports.sheets import Sheet
 V = TypeVar("V")
 Columns = dict[str, list[int]]
 REMARK = re.compile(r"[(\[【].*[)\]】]|[ _](?:utc|gmt)(?:[+-][0-9:]+)?$")
+SIMPLIFIED = str.maketrans(
+    "帐帳賬號碼對時間話長類開發機戶額貸標誌幣關係聯電記銀",
+    "账账账号码对时间话长类开发机户额贷标志币关系联电记银",
+)
+SIDE = re.compile(r"\((?:收入|支出)\)")
 POSITION = re.compile(r"#([1-9][0-9]{0,3})")
 WHEN = ("start", "date", "time")
 # One of each group of alternatives. A tuple within a group is fields that go together.
@@ -26,12 +31,14 @@ REQUIRED: dict[str, list[list[tuple[str, ...]]]] = {
 
 
 def exact(title: str) -> str:
-    return re.sub(r"[\s_*:\-]", "", clean(unicodedata.normalize("NFKC", title)).casefold()).replace("帐", "账")
+    text = clean(unicodedata.normalize("NFKC", title)).casefold()
+    return re.sub(r"[\s_*:\-]|^#(?= ?[a-z])", "", text).translate(SIMPLIFIED)
 
 
 @lru_cache(4096)
 def stem(title: str) -> str:
-    return exact(REMARK.sub("", clean(unicodedata.normalize("NFKC", title[:200])).casefold()))
+    text = clean(unicodedata.normalize("NFKC", title[:200])).casefold()
+    return exact(text if SIDE.search(text) else REMARK.sub("", text))
 
 
 @cache
@@ -97,6 +104,7 @@ class Section:
     columns: Columns = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        self.case_timezone = self.timezone
         self.sample = list(islice(self.rows(), 200))
         self.candidates = candidates(self.options.kind, self.titles, self.mapping)
 

@@ -54,6 +54,10 @@ def find_owner(section: Section, field: str, read: Callable[[str], str], plausib
         "sheet's name": numbers([section.sheet.name]),
         "file's name": numbers([PurePath(section.filename).name]),
     }
+    # A number without a label may be that of the officer who asked for the records.
+    above, in_name = places["title rows"], places["sheet's name"] or places["file's name"]
+    if not stated and above and in_name and above.isdisjoint(in_name):
+        places = {"title rows and the name": above | in_name}
     what = "number" if field == "ownNumber" else "account"
     for place, found in places.items():
         if len(found) > 1:

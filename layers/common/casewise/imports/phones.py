@@ -12,6 +12,9 @@ LOST_DIGITS = re.compile(r"[+-]?[0-9](?:[.,][0-9]+)?[eE]\+[0-9]{1,2}|[+-]?[0-9][
 EXCEL_ZEROS = re.compile(r"(?<=[0-9])[.,]0{1,2}$")
 PUNCTUATION = re.compile(r"[\s().,\-‐-―−'/]")
 DIGITS = re.compile(r"\+?[0-9]+")
+DRESSED = re.compile(r"(?:tel|sip):(\+?[0-9-]{7,})(?:[@;].*)?|(\+?[0-9 -]{7,}?) ?\([^0-9()]+\)", re.IGNORECASE)
+# A spreadsheet keeps 15 digits, and a number format shows the rest as zeros.
+ZEROED = re.compile(r"[0-9]{13}(?!00)[0-9]{2}0{4,}")
 CN_MOBILE = re.compile(r"1[3-9][0-9]{9}")
 CN_DIALLING_PREFIX = re.compile(r"^(?:\+?86|0086)?(?:17951|12593|17911|17909|10193)(?=[0-9]{10,}$)")
 CN_HOTLINE = r"1(?:1[049]|2[0-2])|1[012][0-9]{3}|9[56][0-9]{3}"
@@ -26,6 +29,9 @@ def bare(text: str) -> str:
     """A number or id without what a spreadsheet added to it."""
     text = unicodedata.normalize("NFKC", text).strip()
     if LOST_DIGITS.fullmatch(text):
+        digits, _, power = re.sub(r"[.,]", "", text).lower().partition("e")
+        if digits.isdigit() and len(digits) == int(power) + 1 <= 15:
+            return digits
         raise ValueError("a spreadsheet has rounded this number and its digits are lost")
     return ungrouped(EXCEL_ZEROS.sub("", text))
 
@@ -35,6 +41,8 @@ def canonical(text: str, region: str) -> str:
     if region == "CN" and CN_MOBILE.fullmatch(text):
         return text
     text = bare(text)
+    if dressed := DRESSED.fullmatch(text):
+        text = dressed[1] or dressed[2]
     digits = PUNCTUATION.sub("", text.replace("(0)", "") if text.startswith("+") else text)
     if not DIGITS.fullmatch(digits):
         return text
@@ -112,9 +120,15 @@ def number_in(cell: str, region: str) -> str:
     return "" if text in ("", "-1", "-2", "-3") else canonical(text, region)
 
 
+def _passes_luhn(digits: str) -> bool:
+    return not sum(sum(divmod(int(digit) * (1 + at % 2), 10)) for at, digit in enumerate(digits[::-1])) % 10
+
+
 def account_in(cell: str) -> str:
     text = bare(_checked(cell))
     packed = re.sub(r"[ -]", "", text)
+    if ZEROED.fullmatch(packed) and not _passes_luhn(packed):
+        raise ValueError("a spreadsheet has rounded this number and its digits are lost")
     if re.fullmatch(r"[0-9*]+|[A-Z]{2}[0-9]{2}[A-Z0-9]{10,}", packed):
         return packed if packed.strip("0") else ""
     return text

@@ -16,7 +16,11 @@ SPELT = re.compile(
 COLONS = re.compile(r"(?:(?:1899-12-3[01] )?([0-9]+):)?([0-9]+):([0-5]?[0-9])(?:[.,][0-9]+)?")
 LONGEST_CALL = 31 * 86_400
 CURRENCY = re.compile(r"[¥$€£元]|RMB|CNY|USD|EUR|GBP|人民币|[ '’]", re.IGNORECASE)
-SIGNED = re.compile(r"\+?([0-9.,]+)|[-−–]([0-9.,]+)|([0-9.,]+)-|\(([0-9.,]+)\)")
+NOT_YUAN = re.compile(r"[$€£]|USD|EUR|GBP|HKD|JPY|美元|欧元|英镑|港[元币]|日元", re.IGNORECASE)
+MONEY_UNIT = re.compile(r"(?:\(|单位:?\s?)(?:人民币)?(分|元|千元|万元)(?![\u3400-\u9fff])|(万元)")
+UNIT_HEADING = re.compile(r"单位:\s?(?:人民币)?[分千万元]+.?")
+POWERS = {"分": -2, "元": 0, "千元": 3, "万元": 4}
+SIGNED = re.compile(r"\+?([0-9.,]+)(?:CR)?|[-−–]([0-9.,]+)|([0-9.,]+)(?:-|DR)|\(([0-9.,]+)\)")
 FORMS = {
     ".": re.compile(r"(?:[0-9]*|[1-9][0-9]{0,2}(?:,[0-9]{2,3})*,[0-9]{3})(?:\.[0-9]+)?"),
     ",": re.compile(r"(?:[0-9]*|[1-9][0-9]{0,2}(?:\.[0-9]{3})+)(?:,[0-9]+)?"),
@@ -24,18 +28,24 @@ FORMS = {
 
 
 def seconds_per_unit(title: str) -> float:
-    if re.search(r"\((?:ms|毫秒)\)", title, re.IGNORECASE):
+    if re.search(r"\((?:ms|毫秒|milliseconds)\)|[ _]ms$", title, re.IGNORECASE):
         return 0.001
-    return 60 if re.search(r"\((?:分钟?|min(?:ute)?s?)\)|minutes", title, re.IGNORECASE) else 1
+    return 60 if re.search(r"\((?:分钟?|min(?:ute)?s?)\)|minutes|[ _]min$", title, re.IGNORECASE) else 1
 
 
-def duration_in(cell: str, unit: float = 1) -> int | None:
+def is_hhmm(title: str) -> bool:
+    return bool(re.search(r"\((?:h+:m+|时:分)\)", title, re.IGNORECASE))
+
+
+def duration_in(cell: str, unit: float = 1, *, hhmm: bool = False) -> int | None:
     """`83`, `1分23秒` and `00:01:23` are the same. `unit` is what a bare number counts."""
     text = value(cell)
     if text in ("", "-1"):
         return None
     if text in ("未接", "未接通"):
         return 0
+    if hhmm and text.count(":") == 1:
+        text += ":00"
     if unit != 60 and not text.endswith(".000"):
         text = ungrouped(text)
     text = text.replace(",", ".")
@@ -54,7 +64,7 @@ def duration_in(cell: str, unit: float = 1) -> int | None:
 
 def _amounts(cell: str) -> dict[str, Decimal]:
     """What the cell is worth under each decimal mark that it allows."""
-    signed = SIGNED.fullmatch(CURRENCY.sub("", value(cell)))
+    signed = SIGNED.fullmatch(CURRENCY.sub("", value(cell)).upper())
     if not signed or len(digits := signed[signed.lastindex or 0]) > 24:
         return {}
     return {
@@ -70,6 +80,12 @@ class Amounts:
     def __init__(self, section: Section, columns: list[int]) -> None:
         self.section, self.columns = section, columns
         self.mark: str | None = section.options.decimal
+        headings = [found[0] for line in section.above if (found := UNIT_HEADING.search(line))]
+        self.powers, self.foreign = {}, {}
+        for at in columns:
+            unit = next(filter(None, map(MONEY_UNIT.search, [section.title(at), *headings])), None)
+            self.powers[at] = POWERS[unit[1] or unit[2]] if unit else 0
+            self.foreign[at] = bool(NOT_YUAN.search(section.title(at)))
 
     def read(self, at: int, cell: str) -> Decimal | None:
         if not value(cell):
@@ -81,8 +97,9 @@ class Amounts:
             found = {mark: amount for mark, amount in found.items() if mark == self.mark}
         if not found:
             raise ValueError("not an exact amount")
-        title = self.section.title(at)
-        amount = next(iter(found.values())).scaleb(-2 if "(分)" in title else 4 if "万元" in title else 0)
+        if self.section.region == "CN" and (self.foreign[at] or NOT_YUAN.search(cell)):
+            raise ValueError("not in yuan, so it cannot be added to the rest")
+        amount = next(iter(found.values())).scaleb(self.powers[at])
         cents = amount.quantize(Decimal("0.01")) if amount.adjusted() < 20 else amount
         return cents if cents == amount else amount
 

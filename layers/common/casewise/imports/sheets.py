@@ -49,6 +49,8 @@ def sheets_of(path: Path, encoding: str | None, is_title: Callable[[str], bool])
     if head.lstrip().startswith("<"):
         raise Unreadable("This is a web page or XML. Open it in a spreadsheet program and save it as xlsx.")
     delimiter = max(",\t;|", key=lambda candidate: _fit(head, candidate, is_title))
+    if delimiter not in head and _fit(head, " ", is_title)[0] > 2:
+        delimiter = " "
     yield Sheet("", partial(_lines, path, encoding, delimiter), length, typed=False)
 
 

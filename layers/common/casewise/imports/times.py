@@ -4,11 +4,21 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import date, datetime, timedelta
-from zoneinfo import ZoneInfo
+from functools import cached_property, partial
 
 from casewise.imports.cells import Memo, quoted, value
 from casewise.imports.layout import WHEN, Section
 from casewise.imports.options import Unreadable, named
+from casewise.imports.zones import (
+    ABBREVIATION,
+    OFFSET,
+    STATED,
+    ZONE_LABEL,
+    ZONE_TITLE,
+    abbreviated,
+    offset_in,
+    stated_zone,
+)
 
 SECOND, MINUTE, WHOLE_DAY = 0, 1, 2
 """How finely a time was given."""
@@ -19,9 +29,6 @@ DAY = 86_400
 EPOCH = datetime(1970, 1, 1)
 EXCEL_EPOCH = 25_569
 MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-OFFSET = r"(?P<sign>[+\-−])(?P<hours>[01]?[0-9])(?::?(?P<minutes>[0-5][0-9]))?"
-STATED_ZONE = re.compile(rf"(?<![a-z])(?:utc|gmt)(?![a-z]) ?(?:{OFFSET})?|(?P<beijing>北京时间)", re.IGNORECASE)
-ZONE_LABEL = re.compile(r"时区|time ?zone|times? (?:are )?in", re.IGNORECASE)
 HALF = r"[ap]\.?m\.?|上午|下午|凌晨|早上|中午|晚上"
 CLOCK = re.compile(
     rf"(?:(?P<before>{HALF}) ?)?(?<![0-9])(?P<h>[0-9]{{1,2}})[:时点](?P<m>[0-9]{{1,2}})"
@@ -32,15 +39,13 @@ CLOCK = re.compile(
 PLAIN_CLOCK = re.compile(r"(?:[01]?[0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]")
 DOTTED_CLOCK = re.compile(r"(?<=[0-9] )([0-9]{1,2})[.-]([0-9]{2})[.-]([0-9]{2})$")
 COMPACT = re.compile(r"((?:19|20)[0-9]{6})[T _-]?([0-9]{2})([0-9]{2})([0-9]{2})?(?:[0-9]{3})?(Z|[+-][0-9:]+)?")
+SHORT_ZONE = re.compile(rf" \(?({ABBREVIATION})\b\)?")
+YEAR_LAST = re.compile(r"(.*) ([0-9]{1,2}:[0-9]{2}:[0-9]{2}(?: \S+)?) ([0-9]{4})")
+NUMERIC = re.compile(r"(?:([1-9][0-9]{8}|1[0-9]{9})(?:[0-9]{3}|(?<=[0-9]{10})[0-9]{6})?|([2-6][0-9]{4}))([.,][0-9]+)?")
 WEEKDAY = re.compile(r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?:星期|周)[一二三四五六日天]|\bat\b|(?<=[0-9])t$")
 DATE_PART = re.compile(r"[0-9]+|[a-z]{3,}")
 DATE_FILLER = re.compile(r"(?:[ ,./\-年月日号()]|st|nd|rd|th)*")
 NOT_A_TIME = "not a date and time"
-
-
-def _offset(match: re.Match[str]) -> int:
-    seconds = int(match["hours"] or 0) * 3600 + int(match["minutes"] or 0) * 60
-    return seconds if match["sign"] == "+" else -seconds
 
 
 def _clock(match: re.Match[str]) -> Clock:
@@ -51,12 +56,14 @@ def _clock(match: re.Match[str]) -> Clock:
     seconds = hour * 3600 + minute * 60 + second
     if minute > 59 or second > 59 or seconds > DAY:
         raise ValueError("no such time of day")
-    return seconds, SECOND if match["s"] else MINUTE, _offset(match) if match["zone"] else None
+    return seconds, SECOND if match["s"] else MINUTE, offset_in(match) if match["zone"] else None
 
 
-def clock_in(cell: str) -> Clock:
+def clock_in(cell: str, digits: int = 6) -> Clock:
     """A time of day in a column of its own, where a spreadsheet may have made it a number."""
     text = value(cell)
+    if digits < 6 and text.isdigit():
+        text = f"{text}:00" if digits == 2 else f"{text[:-2] or 0}:{text[-2:]}"
     if re.fullmatch(r"0[.,][0-9]+", text):
         return round(float(text.replace(",", ".")) * DAY), SECOND, None
     if re.fullmatch(r"[0-9]{1,6}|[0-9]{2}\.[0-9]{2}\.[0-9]{2}", text):
@@ -67,9 +74,10 @@ def clock_in(cell: str) -> Clock:
 
 
 def _split(text: str) -> tuple[str, Clock | None]:
+    text = SHORT_ZONE.sub("", text)
     if compact := COMPACT.fullmatch(text):
         text = f"{compact[1]} {':'.join(filter(None, compact.groups()[1:4]))}{compact[5] or ''}"
-    text = DOTTED_CLOCK.sub(r"\1:\2:\3", text)
+    text = YEAR_LAST.sub(r"\1 \3 \2", DOTTED_CLOCK.sub(r"\1:\2:\3", text))
     match = CLOCK.search(text)
     return (text[: match.start()], _clock(match)) if match else (text, None)
 
@@ -105,28 +113,32 @@ def readings(text: str, year: int) -> dict[str, date]:
 
 def _has_date(text: str) -> bool:
     with suppress(ValueError):
-        return bool(re.fullmatch(r"[0-9]{9,13}(?:\.[0-9]+)?", text) or readings(_split(text)[0], 2000))
+        return bool(re.fullmatch(r"[0-9]{9,16}(?:\.[0-9]+)?", text) or readings(_split(text)[0], 2000))
     return False
 
 
 def _is_clock(text: str) -> bool:
     with suppress(ValueError):
-        return bool(clock_in(text))
+        return bool(clock_in(SHORT_ZONE.sub("", text)))
     return False
 
 
 class Times:
     """Reads the start of each row of a section, from one column or from a date and a time."""
 
-    def __init__(self, section: Section) -> None:
+    def __init__(self, section: Section, zone_cell: str = "") -> None:
         self.section = section
         self.at, self.clock_at = self._choose()
         self.order: str | None = section.options.date_order
         self.undated_months: set[int] = set()
         self.days = Memo(self._day)
         self.offsets = Memo(self._offset_all_day)
-        self.zone = ZoneInfo(section.timezone)
-        self.stated = self._stated_offset()
+        texts = [section.title(self.at), section.title(self.clock_at), *filter(ZONE_LABEL.search, section.above)]
+        self.zone = stated_zone(section, texts, cell=zone_cell)
+        # A title that says UTC outranks a column with the zone of the place where the call was made.
+        titled = any(map(STATED.search, texts[:2]))
+        zoned = (at for at in range(len(section.titles)) if ZONE_TITLE.fullmatch(section.title(at)))
+        self.zone_at = -1 if titled else next(zoned, -1)
         # Only spellings that were read in full once, so a hit needs no further check.
         self.known_days: dict[str, int] = {}
         self.known_clocks: dict[str, Clock] = {}
@@ -145,21 +157,7 @@ class Times:
                     return (at, section.at(name)) if any(map(_is_clock, first[name])) else (section.at(name), -1)
         return at, -1
 
-    def _stated_offset(self) -> int | None:
-        section = self.section
-        texts = [section.title(self.at), section.title(self.clock_at), *filter(ZONE_LABEL.search, section.above)]
-        stated = next(filter(None, map(STATED_ZONE.search, texts)), None)
-        if stated is None:
-            return None
-        offset = 8 * 3600 if stated["beijing"] else _offset(stated)
-        sign, minutes = "-" if offset < 0 else "+", abs(offset) // 60
-        section.timezone = f"UTC{sign}{minutes // 60:02}:{minutes % 60:02}" if offset else "UTC"
-        section.note(f"The file states that its times are in {section.timezone}.")
-        return offset
-
     def _offset_at(self, local: int) -> int:
-        if self.stated is not None:
-            return self.stated
         return int((self.zone.utcoffset(EPOCH + timedelta(seconds=local)) or timedelta()).total_seconds())
 
     def _offset_all_day(self, midnight: int) -> int | None:
@@ -211,17 +209,46 @@ class Times:
                         break
         return possible.pop() if len(possible) == 1 else ""
 
+    @cached_property
+    def _counts_from_unknown_start(self) -> bool:
+        """Seconds since a study began pass through the range of a spreadsheet's day numbers."""
+        numbers = {int(text) for text in self.section.values(self.at) if re.fullmatch(r"[0-9]{1,7}", text)}
+        return sum(not EXCEL_EPOCH < number < 70_000 for number in numbers) > max(len(numbers) / 4, 1)
+
+    def _with_short_zone(self, text: str, clock: Clock) -> Clock:
+        short = SHORT_ZONE.search(text)
+        return (*clock[:2], abbreviated(self.section, short[1])) if short and clock[2] is None else clock
+
+    def _clock_digits(self) -> int:
+        """1430 is half past two, unless longer numbers show that the column has seconds and has lost its zeros."""
+        digits = 2
+        for cells in self.section.rows():
+            if re.search(r"[0-9]{5}|[0-9]:", cells[self.clock_at]):
+                return 6
+            if re.search(r"[0-9]{3}", cells[self.clock_at]):
+                digits = 4
+        return digits
+
+    def _clock_alone(self, digits: int, cell: str) -> Clock:
+        return self._with_short_zone(value(cell), clock_in(SHORT_ZONE.sub("", value(cell)), digits))
+
     def _whole(self, cell: str) -> tuple[int, Clock]:
         text = value(cell)
-        if number := re.fullmatch(r"(?:([1-9][0-9]{8}|1[0-9]{9})(?:[0-9]{3})?|([2-6][0-9]{4}))([.,][0-9]+)?", text):
+        if re.fullmatch(r"[0-9]{1,7}", text) and self._counts_from_unknown_start:
+            raise Unreadable(
+                f"{quoted(self.section.title(self.at))} holds counts such as {text}, from a start that the file does"
+                f" not give. Turn them into dates, or choose another column with {named('mapping')}.",
+                "mapping",
+            )
+        if number := NUMERIC.fullmatch(text):
             if number[1] and not (len(text) == 12 and COMPACT.fullmatch(text)):
                 self.section.note("Times are counted from 1970 in UTC, so no time zone was assumed for them.")
                 return int(number[1]), (0, SECOND, 0)
-            if number[2]:
+            if number[2] and int(number[2]) > EXCEL_EPOCH:
                 seconds = round(float((number[3] or "0").replace(",", ".")) * DAY)
                 return (int(number[2]) - EXCEL_EPOCH) * DAY, (seconds, SECOND if number[3] else WHOLE_DAY, None)
         day, clock = _split(text)
-        midnight = self.days[day]
+        midnight, clock = self.days[day], clock and self._with_short_zone(text, clock)
         if clock and clock[2] is not None:
             self.section.note("Times that state their own offset from UTC were read by it.")
         head, _, tail = cell.rpartition(" " if " " in cell else "T")
@@ -235,9 +262,29 @@ class Times:
         return midnight, clock or (0, WHOLE_DAY, None)
 
     def reader(self) -> Callable[[list[str]], Moment]:
+        if (zone_at := self.zone_at) < 0:
+            return self._reader()
+
+        def in_zone(cell: str) -> Callable[[list[str]], Moment]:
+            times = Times(self.section, cell)
+            times.undated_months = self.undated_months
+            return times._reader()
+
+        readers = Memo(in_zone)
+
+        def read(cells: list[str]) -> Moment:
+            # The zone's cell of a total or of repeated titles says nothing about the file.
+            plain(cells)
+            return readers[value(cells[zone_at])](cells)
+
+        plain = self._reader()
+        return read
+
+    def _reader(self) -> Callable[[list[str]], Moment]:
         at, clock_at, section, offsets = self.at, self.clock_at, self.section, self.offsets
         known_days, known_clocks = self.known_days, self.known_clocks
-        dates, clocks = section.reader(at, self._whole), section.reader(clock_at, clock_in)
+        dates = section.reader(at, self._whole)
+        clocks = section.reader(clock_at, partial(self._clock_alone, self._clock_digits() if clock_at >= 0 else 6))
 
         def read(cells: list[str]) -> Moment:
             cell = cells[at]

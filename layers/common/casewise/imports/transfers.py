@@ -7,14 +7,16 @@ from decimal import Decimal
 from functools import partial
 
 from casewise.db.scope import CaseScope
-from casewise.imports.cells import clean, value
-from casewise.imports.layout import Section
+from casewise.imports.cells import clean, quoted, value
+from casewise.imports.layout import Section, fields_of
 from casewise.imports.owners import find_owner, given_owner, owner_name
 from casewise.imports.phones import account_in, bare
 from casewise.imports.quantities import Amounts
 from casewise.imports.staging import RowReader, Staging
 from casewise.imports.times import Times
 
+Sides = Callable[[list[str], Decimal], tuple[str, str | None, str, str | None, Decimal]]
+"""Own account and name, other account and name, and the amount as the own account sees it."""
 OUT = re.compile(r"出|借方?|付|支|支出|转出|付款|出账|d|dr|debit|out")
 IN = re.compile(r"进|贷方?|收|入|收入|转入|收款|入账|进账|c|cr|credit|in")
 FAILED = re.compile(r"失败|不成功|未成功|关闭|拒绝|已撤销|已取消|fail|declined|rejected|cancel|^(?:否|n|no|false)$")
@@ -34,6 +36,22 @@ def _sign(cell: str) -> int:
     return 0 if not text else -1 if OUT.fullmatch(text) else 1
 
 
+def _direction_at(section: Section) -> int:
+    """A column of in and out gives the direction under any title. Without it, money out would pass for money in."""
+    if section.has("direction") or "direction" in section.mapping:
+        return section.at("direction")
+    for at in range(len(section.titles)):
+        words = [text.casefold() for text in section.values(at)]
+        telling = [word for word in words if OUT.fullmatch(word) or IN.fullmatch(word)]
+        if set(telling) in ({"c"}, {"d"}):  # One letter throughout may be any code, such as "cleared".
+            continue
+        if 2 * len(telling) > len(words) >= len(section.sample) / 2 and not fields_of("transfers", section.titles[at]):
+            section.candidates["direction"] = [[at]]
+            section.note(f"{quoted(section.titles[at])} was read as the direction.")
+            break
+    return section.at("direction")
+
+
 def _serial(cell: str) -> str | None:
     with suppress(ValueError):
         return bare(value(cell)) or None
@@ -46,9 +64,9 @@ def _money(section: Section, marked: Callable[[list[str]], bool]) -> Callable[[l
     places = [section.at("debit"), section.at("credit")] if split else [section.at("amount")]
     amounts = Amounts(section, places)
     readers = [section.reader(at, partial(amounts.read, at)) for at in places]
-    way_at = -1 if split else section.at("direction")
+    way_at = -1 if split else _direction_at(section)
     signs = section.reader(way_at, _sign)
-    if not split and way_at < 0:
+    if not split and way_at < 0 and not _two_ended(section):
         section.note("No column gives a direction, so positive amounts were read as money in and negative as out.")
 
     def written(cells: list[str]) -> tuple[Decimal, int]:
@@ -107,7 +125,11 @@ def _account(section: Section, name: str) -> Callable[[list[str]], str]:
     return lambda cells: next(filter(None, (read[cells[at]] for at, read in readers)), "")
 
 
-def row_reader(section: Section, staging: Staging, times: Times) -> RowReader:
+def _two_ended(section: Section) -> bool:
+    return section.has("payerAccount") and section.has("payeeAccount") and not section.has("otherAccount")
+
+
+def _own_and_other(section: Section, staging: Staging) -> Sides:
     if section.has("ownAccount"):
         owner, name = given_owner(section, account_in), None
     else:
@@ -115,6 +137,36 @@ def row_reader(section: Section, staging: Staging, times: Times) -> RowReader:
         name = staging.name(owner_name(section) or "")
     own_of, other_of = _account(section, "ownAccount"), _account(section, "otherAccount")
     names = [(at, section.reader(at, staging.name)) for at in (section.at("ownName"), section.at("otherName"))]
+
+    def sides(cells: list[str], amount: Decimal) -> tuple[str, str | None, str, str | None, Decimal]:
+        own_name, other_name = [names_of[cells[at]] for at, names_of in names]
+        return own_of(cells) or owner, own_name or name, other_of(cells), other_name, amount
+
+    return sides
+
+
+def _payer_and_payee(section: Section, staging: Staging) -> Sides:
+    own_of, payer_of, payee_of = (_account(section, f"{side}Account") for side in ("own", "payer", "payee"))
+    names = [(at, section.reader(at, staging.name)) for at in (section.at("payerName"), section.at("payeeName"))]
+    owner = given_owner(section, account_in)
+    if not owner and not section.has("ownAccount"):
+        section.note("No owner was given, so each payment was stored once, as money out of the payer's account.")
+
+    def sides(cells: list[str], amount: Decimal) -> tuple[str, str | None, str, str | None, Decimal]:
+        payer, payee = payer_of(cells), payee_of(cells)
+        payer_name, payee_name = [names_of[cells[at]] for at, names_of in names]
+        own = own_of(cells) or owner or payer or payee
+        if own == payer:
+            return payer, payer_name, payee, payee_name, -abs(amount)
+        if own != payee:
+            raise ValueError("the owner is neither payer nor payee")
+        return payee, payee_name, payer, payer_name, abs(amount)
+
+    return sides
+
+
+def row_reader(section: Section, staging: Staging, times: Times) -> RowReader:
+    sides = (_payer_and_payee if _two_ended(section) else _own_and_other)(section, staging)
     memo_places, serial_at, flag_at = section.every("memo"), section.at("serial"), section.at("reversal")
 
     def memo_of(cells: list[str]) -> str:
@@ -133,12 +185,11 @@ def row_reader(section: Section, staging: Staging, times: Times) -> RowReader:
                 raise ValueError("the bank reports that it has no record") from None
             raise
         check(cells)
-        own, other = own_of(cells) or owner, other_of(cells)
+        own, own_name, other, other_name, amount = sides(cells, amount)
         if not own:
             raise ValueError("the own account is empty")
-        own_name, other_name = [names_of[cells[place]] for place, names_of in names]
         details = amount + 0, memo_of(cells) or None, _serial(cells[serial_at]), red or marked(cells)
-        staging.batch.append((sheet, row, at, grain, own, own_name or name, other, other_name, *details))
+        staging.batch.append((sheet, row, at, grain, own, own_name, other, other_name, *details))
 
     return read
 
