@@ -79,6 +79,7 @@ def one_way(ledger: Ledger) -> Iterator[Finding]:
             if surprise < needed or monthly < limit("delivery_monthly" if delivery else "one_way_monthly"):
                 continue
             notable = calls[pair] >= limit("one_way_medium_calls") and peers[pair] < limit("habit_contacts")
+            notable &= monthly >= limit("one_way_medium_monthly")
             source = ledger.pair_source(pair, direction=name)
             back = ledger.pair_source(pair, direction="in" if name == "out" else "out")
             evidence: Cells = {

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from casewise.analysis.signals.chance import bar, count_surprise
+from casewise.analysis.signals.chance import bar, share_surprise
 from casewise.analysis.signals.finding import Cells, Finding, graded, percent
 from casewise.analysis.signals.ledger import Ledger, sort_together, spread
 from casewise.analysis.signals.thresholds import limit
@@ -48,8 +48,11 @@ class Graph:
         forward = np.flatnonzero(ledger.real)
         self.listed = np.bincount(ledger.other[forward], minlength=ledger.directory.size)
         """In how many subjects' logs each number is."""
+        both = ~ledger.is_subject & (np.count_nonzero(ledger.is_subject) == 2)
+        self.fewest = np.where(both, 2, int(limit("swap_contacts")))
+        """The contacts that each number must hand over. A case of two subjects can show no more than two."""
         self.degree = self.listed * ~ledger.is_subject
-        backward = forward[self.degree[ledger.other[forward]] >= limit("swap_contacts")]
+        backward = forward[self.degree[ledger.other[forward]] >= self.fewest[ledger.other[forward]]]
         self.degree += np.bincount(ledger.own[forward], minlength=ledger.directory.size)
         forward = forward[self.degree[ledger.own[forward]] >= limit("swap_contacts")]
         self.node, self.pair = sort_together(
@@ -109,7 +112,7 @@ class Turnover:
         in_turn = (olds != news) & (self.late[olds] <= self.early[news]) & soon
         keys = pair_key(self.numbers[olds[in_turn]], self.numbers[news[in_turn]])
         keys, shared = np.unique(keys, return_counts=True)
-        before, after = split_key(keys[shared >= limit("swap_contacts")])
+        before, after = split_key(keys[shared >= self.graph.fewest[split_key(keys)[0]]])
         return list(zip(before.tolist(), after.tolist(), strict=True))
 
 
@@ -168,14 +171,15 @@ def _judge(graph: Graph, old_number: int, new_number: int, needed: float) -> Fin
     old_kept, new_kept = (side.contacts[np.isin(graph.formerly[side.contacts], shared)] for side in sides)
     kept = len(old_kept), len(new_kept)
     share = min(calls / len(side.days) for calls, side in zip(kept, sides, strict=True))
-    if len(shared) < limit("swap_contacts") or share < limit("swap_share") or began - ended > limit("swap_gap_days"):
+    if len(shared) < graph.fewest[old_number] or share < limit("swap_share") or began - ended > limit("swap_gap_days"):
         return None
     # A contact that many numbers have is one that any newcomer might have too.
     theirs = np.unique(old.contacts)
     reach = graph.listed if ledger.is_subject[old_number] else graph.degree
     popularity = (np.maximum(reach[theirs] - 1 - np.isin(theirs, shared), 0) + 0.1) / graph.links
-    expected = float((1 - np.exp(-popularity * len(np.unique(new.contacts)))).sum())
-    surprise = float(count_surprise(len(shared), expected)) - log(min(2 * (began - ended + 1) / ledger.span, 1))
+    usual = float((1 - np.exp(-popularity * len(np.unique(new.contacts)))).mean())
+    surprise = float(share_surprise(len(shared) / len(theirs), len(theirs), usual))
+    surprise -= log(min(2 * (began - ended + 1) / ledger.span, 1))
     if surprise < needed:
         return None
     if _heard_elsewhere(ledger, old, ended + 1, ledger.span - 1) or _heard_elsewhere(ledger, new, 0, began - 1):

@@ -133,7 +133,7 @@ _SWAP = Wording(
 _RELAYED = Wording(
     words("白手套", "Money through an intermediary"),
     words("第三方资金经联系人 {otherPhone} 转给 {personPhone}", "Money from a third party reaches {personPhone} through contact {otherPhone}"),
-    words("{payerAccount} 向 {payeeAccount} 转入 {paidAmount}，其中 {relayedTransfers} 紧随第三方的相近来款。关联依据：{joinedBy}。", "{payerAccount} paid {paidAmount} to {payeeAccount}, with {relayedTransfers} soon after a like receipt from a third party. Link between accounts and numbers: {joinedBy}."),
+    words("{payerAccount} 向 {payeeAccount} 转入 {paidAmount}，其中 {relayedTransfers}紧随第三方的相近来款。关联依据：{joinedBy}。", "{payerAccount} paid {paidAmount} to {payeeAccount}, with {relayedTransfers} soon after a like receipt from a third party. Link between accounts and numbers: {joinedBy}."),
     words("代收代付、借款、还款和正常生意往来都有这种形态；同名者也未必是同一人。", "Collecting for somebody, a loan, a repayment and ordinary trade all look like this. People who share a name may be strangers."),
     (
         words("用开户资料核实 {payerAccount} 与 {otherPhone} 属于同一人", "Confirm from the bank's records that {payerAccount} and {otherPhone} belong to the same person"),
@@ -165,14 +165,14 @@ WORDINGS: dict[tuple[str, str], Wording] = {
     ("unknown_party", "withheld"): replace(
         _UNKNOWN,
         title=words("{personPhone} 持续有大量不显示对方号码的通话", "{personPhone} keeps having calls that show no other number"),
-        reason=words("{runStart} 至 {runEnd} 有 {runCalls} 没有对方号码的通话。", "From {runStart} to {runEnd} there were {runCalls} with no other number."),
+        reason=words("{runStart} 至 {runEnd} 有 {runCalls}没有对方号码的通话。", "From {runStart} to {runEnd} there were {runCalls} with no other number."),
         innocent=words("这些通话可能来自许多不同的人：网络电话、总机和导出缺陷都不显示号码。", "These calls may come from many people: internet calls, switchboards and faulty exports all leave the number out."),
         checks=(words("向运营商调取这些通话的原始主叫号码", "Ask the operator for the originating numbers of these calls"),),
     ),
     ("sudden_stop", ""): Wording(
         words("反常断联", "Sudden silence"),
         words("{personPhone} 与 {otherPhone} 的稳定联系在 {lastCall} 后中断", "Steady contact between {personPhone} and {otherPhone} ends on {lastCall}"),
-        words("此前连续 {runMonths} 通话 {runCalls}，末段仍有 {finalCalls}；此后本方与其他人仍有 {laterCalls} 通话记录。", "They had {runCalls} over {runMonths}, and still {finalCalls} in the last stretch. Afterwards the subject's log goes on, with {laterCalls} to or from others."),
+        words("此前连续 {runMonths}共通话 {runCalls}，末段仍有 {finalCalls}；此后本方与其他人仍有 {laterCalls}通话。", "They had {runCalls} over {runMonths}, and still {finalCalls} in the last stretch. Afterwards the subject's log goes on, with {laterCalls} to or from others."),
         words("项目结束、离职、搬家、失和或改用聊天软件都会使通话中断。", "A finished job, a move, a quarrel or a switch to a messaging app all end calls."),
         (
             words("查明 {lastCall} 前后发生了什么，{otherPhone} 是否仍在使用", "Find out what happened around {lastCall}, and whether {otherPhone} is still in use"),
@@ -207,7 +207,7 @@ WORDINGS: dict[tuple[str, str], Wording] = {
     ("co_location", ""): Wording(
         words("时空伴随", "Moving together"),
         words("{personPhone} 与 {otherPhone} 多次同时出现在同一基站", "{personPhone} and {otherPhone} are repeatedly on the same cell at the same time"),
-        words("不计繁忙基站，双方有 {meetingDays} 同时出现在同一基站，按各自活动规律预期为 {chanceDays}。", "Busy cells aside, they share a cell at the same time on {meetingDays}, where chance would give {chanceDays}."),
+        words("不计繁忙基站，双方有 {meetingDays}同时出现在同一基站，按各自活动规律预期为 {chanceDays}。", "Busy cells aside, they share a cell at the same time on {meetingDays}, where chance would give {chanceDays}."),
         words("基站覆盖范围很大，同基站不等于见面；同路通勤、同住或同场活动都会如此。", "A cell covers a wide area, so sharing it is not meeting. A common commute, home or event has the same effect."),
         (
             words("查明这些基站的位置和覆盖范围", "Find out where these cells are and what they cover"),
