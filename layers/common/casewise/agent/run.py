@@ -107,11 +107,12 @@ class Run:
             except Exception as error:
                 failure = _as_failure(error)
                 ended_by = failure.code
-        answer = self.turn.as_message(self.content, self.raw, status, ended_by)
-        try:
-            self.lease.finish(answer, (self.turn, approval) if approval else None)
-        except Exception as error:
-            failure = _as_failure(error)
+            # Still beating, because on a busy server this write can wait longer than a lease lasts.
+            answer = self.turn.as_message(self.content, self.raw, status, ended_by)
+            try:
+                self.lease.finish(answer, (self.turn, approval) if approval else None)
+            except Exception as error:
+                failure = _as_failure(error)
         metrics.record("Tokens", answer.tokens - counted)
         if failure:
             metrics.record("RunFailures", 1)
@@ -137,10 +138,8 @@ class Run:
         saved, renewed = ("", ""), time.monotonic()
         while not over.wait(min(BEAT_SECONDS, lease_seconds / 4)):
             try:
-                with self._saving:
-                    partial = (self.content, self.raw)
-                    cancelled = self.lease.renew(None if partial == saved else partial)
-                saved, renewed = partial, time.monotonic()
+                cancelled, saved = self._renew(saved)
+                renewed = time.monotonic()
             except Exception as error:
                 if not isinstance(error, Unavailable):
                     log_failure(error)
@@ -148,6 +147,16 @@ class Run:
             if cancelled is not False:
                 self.stop.set("cancelled" if cancelled else LEASE_LOST)
             self.sink.keep_alive()
+
+    def _renew(self, saved: tuple[str, str]) -> tuple[bool | None, tuple[str, str]]:
+        """A save that is waiting for a connection brings the text itself, and must not hold up the lease."""
+        if not self._saving.acquire(blocking=False):
+            return self.lease.renew(None), saved
+        try:
+            partial = (self.content, self.raw)
+            return self.lease.renew(None if partial == saved else partial), partial
+        finally:
+            self._saving.release()
 
 
 def _as_failure(error: Exception) -> RunFailure:

@@ -3,11 +3,13 @@
 import select
 import threading
 import time
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import psycopg
+from psycopg.errors import LockNotAvailable
 from psycopg.pq import TransactionStatus
 from psycopg.rows import dict_row
 
@@ -15,6 +17,7 @@ from casewise.db.credentials import open_as
 from casewise.domain.errors import SetupError, Unavailable
 from casewise.domain.settings import settings
 
+T = TypeVar("T")
 Connection = psycopg.Connection[dict[str, Any]]
 Lane = Literal["requests", "heartbeats", "sql"]
 """Heartbeats have connections of their own, so that busy requests cannot cost a run its lease."""
@@ -30,6 +33,13 @@ CAN_BYPASS = """
           and (rolsuper or rolbypassrls or oid = (select relowner from pg_class where oid = to_regclass('cases')))
     ) as can_bypass, pg_backend_pid() as pid
 """
+# The server's timeout for an idle transaction does not see one that stopped in the middle of a pipeline.
+END_STALLED = r"""
+    select pg_terminate_backend(pid) from pg_stat_activity
+    where usename = current_user and datname = current_database() and backend_xid is not null
+      and state = 'active' and wait_event = 'ClientRead' and query !~* '^\s*copy'
+      and query_start < now() - make_interval(secs => %s)
+"""
 
 
 def connect(url: str) -> Connection:
@@ -38,13 +48,41 @@ def connect(url: str) -> Connection:
     )
 
 
+class _Slots:
+    """First come, first served. A semaphore lets newcomers overtake, so under load some would wait without end."""
+
+    def __init__(self, count: int) -> None:
+        self._free = count
+        self._waiting: deque[threading.Event] = deque()
+        self._lock = threading.Lock()
+
+    def acquire(self, timeout: float) -> bool:
+        with self._lock:
+            if self._free:
+                self._free -= 1
+                return True
+            self._waiting.append(turn := threading.Event())
+        turn.wait(timeout)
+        with self._lock:
+            if not turn.is_set():
+                self._waiting.remove(turn)
+            return turn.is_set()
+
+    def release(self) -> None:
+        with self._lock:
+            if self._waiting:
+                self._waiting.popleft().set()
+            else:
+                self._free += 1
+
+
 class _Pool:
     """No threads and no idle minimum, unlike psycopg_pool: Lambda freezes threads, and Aurora pauses when idle."""
 
     def __init__(self, lane: Lane) -> None:
         self.login: Literal["app", "sql"] = "sql" if lane == "sql" else "app"
         self.idle: list[tuple[Connection, float]] = []
-        self.slots = threading.BoundedSemaphore(settings().connections if lane == "requests" else 4)
+        self.slots = _Slots(settings().connections if lane == "requests" else 4)
 
     def take(self) -> Connection:
         while True:
@@ -94,6 +132,16 @@ def borrow(lane: Lane = "requests") -> Iterator[Connection]:
             else:
                 connection.close()
         pool.slots.release()
+
+
+def outlasting_locks(attempt: Callable[[Connection], T], lane: Lane) -> T:
+    """Repeats an atomic attempt whose wait for a lock timed out, having ended any frozen process's hold on locks."""
+    with borrow(lane) as connection:
+        while True:
+            try:
+                return attempt(connection)
+            except LockNotAvailable:
+                connection.execute(END_STALLED, [settings().lease_seconds * 2 / 3])
 
 
 def close_all() -> None:

@@ -10,7 +10,7 @@ from psycopg import Cursor
 from psycopg.types.json import Jsonb
 from pydantic import BaseModel
 
-from casewise.db.connection import Connection, Lane, borrow
+from casewise.db.connection import Connection, Lane, borrow, outlasting_locks
 from casewise.domain.errors import Forbidden
 from casewise.domain.types import Language, Page, PageRequest, User
 
@@ -18,6 +18,7 @@ M = TypeVar("M", bound=BaseModel)
 Record = dict[str, Any]
 Statement = tuple[str, dict[str, Any]]
 ENTER = "select set_config('casewise.case_id', %s, true)"
+ENTER_BATCH = f"{ENTER}, set_config('lock_timeout', '2s', true)"
 
 # Analyses compute between reads, and hold no lock that a run could be waiting for.
 SNAPSHOT = "set transaction isolation level repeatable read; set local idle_in_transaction_session_timeout = '5min';"
@@ -62,11 +63,14 @@ class Db:
         """Runs statements atomically in one round trip, and gives the rows of each."""
         if self._connection:
             return [_fetch(self._send(self._connection, statement)) for statement in statements]
-        with borrow(self.lane) as connection:
+
+        def attempt(connection: Connection) -> list[list[Record]]:
             with connection.pipeline():
-                connection.execute(ENTER, [str(self.id or "")], prepare=True)
+                connection.execute(ENTER_BATCH, [str(self.id or "")], prepare=True)
                 cursors = [self._send(connection, statement) for statement in statements]
             return [_fetch(cursor) for cursor in cursors]
+
+        return outlasting_locks(attempt, self.lane)
 
     def _send(self, connection: Connection, statement: Statement) -> Cursor[Record]:
         sql, params = statement
