@@ -5,6 +5,7 @@ from itertools import chain
 import psycopg
 import pytest
 
+from casewise.agent.lease import Lease
 from casewise.api.streaming import stream
 from casewise.local.gateway import LocalContext, url_event
 from tests.support.analysis import Session, Stream, eventually, fence, two_contacts
@@ -190,3 +191,28 @@ def test_a_run_outlives_its_connections(session, model, outage):
     model.script(lambda _: outage(False) or say(fence()))
 
     assert session.run().end["status"] == "DONE"
+
+
+@pytest.mark.parametrize("write", ["save", "finish"])
+def test_a_run_keeps_its_lease_while_a_write_waits_for_a_connection(session, model, configure, monkeypatch, write):
+    configure(lease_seconds=1)
+    prompt = getattr(Lease, write)
+
+    def late(*arguments):
+        time.sleep(1.5)
+        assert session.get()["status"] == "STREAMING"
+        prompt(*arguments)
+
+    monkeypatch.setattr(Lease, write, late)
+    model.script(say(fence()))
+
+    assert session.run().end.get("status") == "DONE"
+
+
+def test_only_what_the_server_wrote_for_the_user_is_marked_as_injected(session, model):
+    model.script(say(fence()), say("So far", finish="length"), say("Done."))
+
+    for message in (None, "Write the insight fence again", None):
+        session.run(message)
+
+    assert [message["injected"] for message in session.messages()][::-1] == [True, False, False, False, True, False]

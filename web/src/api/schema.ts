@@ -3597,6 +3597,11 @@ export interface components {
             /** Starred */
             starred: boolean;
             /**
+             * Injected
+             * @description The server wrote it in the user's place, to start or continue an answer
+             */
+            injected: boolean;
+            /**
              * Createat
              * Format: date-time
              */

@@ -32,8 +32,6 @@ const messages = computed(() =>
 )
 const last = computed(() => props.conversation.messages.at(-1))
 const asked = () => messages.value.some(({ role }) => role === 'user')
-const isContinuation = (message: Message, at: number) =>
-  messages.value[at - 1]?.status === 'INTERRUPTED' && /insight (fence|围栏)/.test(message.content)
 
 const activity = computed(() => {
   const { live, stopping, following } = props.conversation
@@ -97,13 +95,13 @@ onBeforeUnmount(() => sizes.disconnect())
         {{ t(conversation.older === 'failed' ? 'run.olderFailed' : 'run.older') }}
       </NButton>
       <article
-        v-for="(message, at) in messages"
+        v-for="message in messages"
         :key="message.id"
         :class="message.role === 'user' ? 'question' : 'answer stack'"
         :data-seq="message.seq"
       >
         <template v-if="message.role === 'user'">
-          {{ isContinuation(message, at) ? t('run.continue') : message.content }}
+          {{ message.injected ? t('run.continue') : message.content }}
         </template>
         <template v-else>
           <slot name="answer" :message><MarkdownText :text="message.content" /></slot>

@@ -75,7 +75,7 @@ def _state(ref: SessionRef) -> dict[str, Any]:
 
 
 def _question(ref: SessionRef, manner: Manner, state: dict[str, Any], message: str, guests: list[Party]) -> Draft:
-    kind = manner.question_type
+    kind, metadata = manner.question_type, None if message else {"injected": True}
     if message:
         (asked,) = redact(ref.case, [message], guests)
     elif state["last_status"] == "INTERRUPTED":
@@ -88,7 +88,7 @@ def _question(ref: SessionRef, manner: Manner, state: dict[str, Any], message: s
     else:
         raise Conflict("message: there is nothing to start or continue. Ask a question.", code="NOTHING_TO_RUN")
     reply_to = state["first_answer"] if kind == "followup" else None
-    return Draft("user", message, kind, [{"role": "user", "content": asked}], reply_to)
+    return Draft("user", message, kind, [{"role": "user", "content": asked}], reply_to, metadata=metadata)
 
 
 def _abandon(ref: SessionRef, state: dict[str, Any], approval: Approval) -> None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal
 
+from pydantic import Field
 from pydantic_core import to_json
 
 from casewise.db.scope import CaseScope, Keyed, Statement
@@ -27,12 +28,13 @@ class Message(Model):
     token_count: int
     reply_to_message_id: Id | None
     starred: bool
+    injected: bool = Field(description="The server wrote it in the user's place, to start or continue an answer")
     create_at: datetime
 
 
 LISTED = """
     id, session_id, seq, role, content, content_type, message_type, status, token_count, reply_to_message_id, starred,
-    create_at
+    create_at, role = 'user' and metadata ->> 'injected' is not null as injected
 """
 
 
