@@ -3,14 +3,16 @@
 import hmac
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from http import HTTPStatus
 from typing import IO
 from urllib.parse import parse_qsl
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from casewise.api.http import failure
-from casewise.api.records.imports import notify_locally
+from casewise.api.records.imports import deliver, notify_locally
 from casewise.domain.errors import CallerError, Forbidden, NotFound, TooLarge
+from casewise.domain.settings import settings
 from casewise.imports.storage import MAX_BYTES, TOO_LARGE, Folder, signature
 from casewise.local.gateway import LocalContext
 
@@ -38,6 +40,14 @@ def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iter
         return [response["body"].encode()]
     start_response("200 OK", [*HEADERS, *PREFLIGHT, ("content-length", "0")])
     return []
+
+
+def redeliver() -> None:
+    """S3 repeats a notice whose function failed. Here an upload that still lies waiting shows a lost one."""
+    for path in Folder().path("uploads").glob("*/[0-9]*"):
+        with suppress(FileNotFoundError):
+            if path.stat().st_mtime < time.time() - settings().lease_seconds:
+                deliver(f"uploads/{path.parent.name}/{path.name}")
 
 
 def _check(method: str, key: str, query: dict[str, str]) -> None:

@@ -3,6 +3,7 @@
 import ipaddress
 import threading
 import time
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from casewise.domain.settings import settings
 from casewise.domain.types import Language, User
 from casewise.insight.cleanup import clean
 from casewise.local.environment import configure, installation
+from casewise.local.files import redeliver
 from casewise.local.server import LOOPBACK, listening, url_of
 from casewise.local.workers import Workers, reserved
 
@@ -55,19 +57,20 @@ def serve_until_stopped(data: Path, host: str, port: int, processes: int, user: 
         page = f"/cases/{_demo_case(user, demo)}/continuous" if demo else "/"
         # After the #, the token is never sent to a server or written to its log.
         print(f"ready {url}/#{page}" + ("" if config.oidc_issuer else f"?token={local_token(user)}"), flush=True)
-        threading.Thread(target=_retain, name="retention", daemon=True).start()
+        for chore, seconds in ((clean, CLEANUP_SECONDS), (redeliver, config.lease_seconds)):
+            threading.Thread(target=_repeat, args=(chore, seconds), name=chore.__name__, daemon=True).start()
         while True:
             time.sleep(0.5)
             workers.replenish()
 
 
-def _retain() -> None:
+def _repeat(chore: Callable[[], object], seconds: float) -> None:
     while True:
         try:
-            clean()
+            chore()
         except Exception as error:
             log_failure(error)
-        time.sleep(CLEANUP_SECONDS)
+        time.sleep(seconds)
 
 
 def _demo_case(user: User, language: Language) -> int:

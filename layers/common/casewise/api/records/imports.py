@@ -52,18 +52,18 @@ def on_upload(event: Event, context: object) -> None:
             run_uploaded(parse_id(key[1]), parse_id(key[2]))
 
 
+def deliver(key: str) -> None:
+    record = {"eventSource": "aws:s3", "eventName": "ObjectCreated:Put", "s3": {"object": {"key": key}}}
+    try:
+        with _local_turns:
+            on_upload({"Records": [record]}, None)
+    except Exception as error:
+        log_failure(error)
+
+
 def notify_locally(key: str) -> None:
     """Without S3, a thread delivers the notice."""
-    record = {"eventSource": "aws:s3", "eventName": "ObjectCreated:Put", "s3": {"object": {"key": key}}}
-
-    def deliver() -> None:
-        try:
-            with _local_turns:
-                on_upload({"Records": [record]}, None)
-        except Exception as error:
-            log_failure(error)
-
-    threading.Thread(target=deliver, name="import", daemon=True).start()
+    threading.Thread(target=deliver, args=(key,), name="import", daemon=True).start()
 
 
 @router.post("/cases/{case_id}/imports")
