@@ -99,6 +99,8 @@ def _pdf(path: Path) -> Iterator[tuple[int, str]]:
         if len(reader.pages) > MAX_PAGES:
             raise Unreadable(f"The PDF has more than {MAX_PAGES:,} pages. Split it.")
         for number, page in enumerate(reader.pages, 1):
+            if (ops := page.get_contents()) is not None and len(ops.get_data()) > max(2**20, 50 * path.stat().st_size):
+                raise Unreadable(f"Page {number} unpacks to over 50 times the size of the file. Print it to a new PDF.")
             # A line that wraps in Chinese has no space, and may wrap in the middle of a name.
             yield number, re.sub(r"(?<=[\u3400-\u9fff])\n(?=[\u3400-\u9fff])", "", page.extract_text())
 
