@@ -119,7 +119,8 @@ class Lease:
         params = {"turn": as_json(turn), "shown": partial[0], "raw": partial[1], "facts": facts, "token": self.token}
         save = sql, params | {"session": self.ref.id, "last_row": last_row, "equipped": equipped}
         # A round's calls are worth nothing until their results are saved.
-        statements = [UNHURRIED, save] if turn.open_calls() and not (facts or turn.report) else [save]
+        only_calls = turn.transcript and turn.transcript[-1].get("tool_calls") and not (facts or turn.report)
+        statements = [UNHURRIED, save] if only_calls else [save]
         if not _patiently(lambda: self.ref.case.batch(*statements))[-1]:
             raise lost()
 
