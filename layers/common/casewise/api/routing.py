@@ -15,6 +15,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 from typing import Any, TypeVar, get_origin
 from urllib.parse import parse_qs, unquote
 
@@ -30,6 +31,7 @@ from casewise.domain.validation import explain
 Event = dict[str, Any]
 F = TypeVar("F", bound=Callable[..., Any])
 MAX_BODY = 6 * 1024 * 1024
+MAX_FIELDS, MAX_ITEMS = 1000, 20_000
 ESCAPED_NUL = re.compile(rb"(?<!\\)(?:\\\\)*\\u0000")
 
 
@@ -146,7 +148,18 @@ def _body(event: Event) -> dict[str, Any]:
         raise CallerError(f"body: not valid JSON ({error}).") from None
     if not isinstance(body, dict):
         raise CallerError("body: must be a JSON object.")
+    _check_width(body)
     if b"\\u0000" in raw and ESCAPED_NUL.search(raw):
         field = next((name for name, value in body.items() if "\\x00" in repr(value)), "body")
         raise CallerError(f"{field}: text must not hold a NUL character.")
     return body
+
+
+def _check_width(value: dict[str, Any] | list[Any], name: str = "body") -> None:
+    """Validation keeps an error for each wrong field or item, and 6 MB can hold millions."""
+    limit, parts = (MAX_FIELDS, "fields") if isinstance(value, dict) else (MAX_ITEMS, "items")
+    if len(value) > limit:
+        raise CallerError(f"{name[:100]}: more than {limit:,} {parts}.")
+    for key, inner in value.items() if isinstance(value, dict) else zip(repeat(name), value):
+        if inner and isinstance(inner, dict | list):
+            _check_width(inner, key)

@@ -81,6 +81,8 @@ def _lines(path: Path, encoding: str, delimiter: str) -> Generator[Row]:
         number = extra = width = 0
         try:
             for number, cells in enumerate(reader, 1):
+                if len(cells) > 16_384:
+                    raise Unreadable(f"Row {number} has more cells than a spreadsheet can hold, so it is no record.")
                 if reader.line_num == number + extra:
                     width = len(cells) or width
                 else:
@@ -102,6 +104,7 @@ def _open_quote(row: int) -> Unreadable:
 
 
 def check_unpacked_size(archive: zipfile.ZipFile, limit: int) -> None:
+    limit = min(limit, max(8 * BLOCK, 100 * sum(member.compress_size for member in archive.infolist())))
     if sum(member.file_size for member in archive.infolist()) > limit:
         raise Unreadable(f"The file unpacks to more than {limit // BLOCK:,} MB. Split it.")
 

@@ -1,6 +1,7 @@
 """Starts an analysis: a snapshot, its prompt and a session to hold them."""
 
 from datetime import datetime
+from typing import Annotated
 
 from pydantic import Field
 
@@ -24,7 +25,7 @@ TITLES = {"BATCH": words("持续联系研判", "Continuous contact"), "PAIR": wo
 class NewAnalysis(Input):
     scope: Scope = "BATCH"
     filters: Filters | None = None
-    rows: list[SuppliedRow] | None = Field(default=None, max_length=20_000)
+    rows: Annotated[list[SuppliedRow], Field(max_length=20_000, fail_fast=True)] | None = None
     top_n: int | None = Field(default=None, ge=1, le=1000)
     reuse: bool = Field(default=False, description="Where the same analysis exists, answer with it and create none")
 
