@@ -1,0 +1,157 @@
+"""Many streams at once over several processes: `python -m bench.load [--streams 200] [--turns 10000]`.
+
+Each stream is a session that asks its next question as soon as the last is answered. A turn is one tool call and
+an answer whose words follow from its question, so an answer in the wrong place shows.
+"""
+
+import argparse
+import os
+import re
+import statistics
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import psycopg
+from pydantic_core import from_json
+
+from bench import provider
+from bench.invariants import broken
+from bench.rig import USER, Api, installed, print_table, serving
+from casewise.db.sessions import CHAT, INSIGHT
+from tests.support.analysis import two_contacts
+from tests.support.client import Client
+
+FRAME = re.compile(rb"event: (\w+)\ndata: (.*)\n\n")
+GROWTH = 1.10
+"""How much memory may grow over the second half of the turns."""
+STREAMING = " + ".join(f"(select count(*) from {s.session} where status = 'STREAMING')" for s in (INSIGHT, CHAT))
+
+
+@dataclass
+class Talker:
+    api: Api
+    prefix: str
+    ids: dict[str, str]
+    said: list[tuple[str, str]] = field(default_factory=list)
+
+    def talk(self, number: int, turns: int, give_up: float) -> None:
+        for turn in range(turns):
+            assert time.monotonic() < give_up, "out of time"
+            words = 20 + (number + turn) % 60
+            # The first answers are slow, so that every stream is open before any ends.
+            question = provider.question(words, 0.01 if turn else round(10 / words, 3), "get_call_records")
+            question += f" #{number}/{turn}"
+            stream = self.api.raw("POST", f"{self.prefix}/stream", self.ids | {"message": question})
+            events = [(name.decode(), from_json(data)) for name, data in FRAME.findall(stream)]
+            ends = [data for name, data in events if name in ("done", "error")]
+            text = "".join(data["text"] for name, data in events if name == "token")
+            assert [end.get("status") for end in ends] == ["DONE"], ends
+            assert [data["ok"] for name, data in events if name == "tool_result"] == [True], "the tool call failed"
+            assert text.split() == "".join(provider.answer(words)).split(), "another answer was streamed"
+            self.said += [("user", question), ("assistant", text)]
+
+    def stored(self) -> list[tuple[str, str]]:
+        path, case = f"{self.prefix}/sessions/{self.ids['sessionId']}/messages", self.ids["caseId"]
+        pages = [self.api.get(path, caseId=case, limit=100, page=n + 1) for n in range(len(self.said) // 100 + 1)]
+        return [(message["role"], message["content"]) for page in pages for message in page["records"]][::-1]
+
+
+def server_megabytes() -> float:
+    """The resident memory of the server that this process started, and of its workers."""
+
+    def children(pid: object) -> list[str]:
+        return Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+
+    (server,) = (pid for pid in children(os.getpid()) if b"\0serve\0" in Path(f"/proc/{pid}/cmdline").read_bytes())
+    pages = sum(int(Path(f"/proc/{pid}/statm").read_text().split()[1]) for pid in [server, *children(server)])
+    return pages * os.sysconf("SC_PAGE_SIZE") / 2**20
+
+
+class Lister:
+    def __init__(self, url: str, talker: Talker) -> None:
+        self.api, self.case = Api(url), talker.ids["caseId"]
+        sessions = f"{talker.prefix}/sessions"
+        self.paths = {"Sessions": sessions, "Messages": f"{sessions}/{talker.ids['sessionId']}/messages"}
+
+    def sample(self) -> dict[str, float]:
+        # A new connection may reach another process.
+        self.api.connection.close()
+        times = {}
+        for name, path in self.paths.items():
+            started = time.perf_counter()
+            self.api.raw("GET", path, caseId=self.case)
+            times[name] = (time.perf_counter() - started) * 1000
+        return times
+
+
+def spread(samples: list[dict[str, float]], name: str) -> list[float]:
+    times = sorted(sample[name] for sample in samples)
+    return [statistics.median(times), times[int(len(times) * 0.95)]]
+
+
+def measure(url: str, owner_url: str, streams: int, turns: int, seconds: float) -> list[str]:
+    with Client(url, USER.id) as client:
+        two_contacts(case := client.new_case())
+    talkers = []
+    for number in range(streams):
+        prefix, request = ("/chat", {"agentId": "1"}) if number % 2 else ("/insight/continuous", {})
+        session = (api := Api(url)).post(f"{prefix}/sessions", caseId=case.id, **request)["sessionId"]
+        talkers.append(Talker(api, prefix, {"caseId": case.id, "sessionId": session}))
+    lister, started = Lister(url, talkers[0]), time.monotonic()
+    busy, running, memory = [], [], [(0, 0.0, server_megabytes())]
+    with ThreadPoolExecutor(streams) as threads, psycopg.connect(owner_url, autocommit=True) as owner:
+        talks = [
+            threads.submit(talker.talk, number, len(range(number, turns, streams)), started + seconds)
+            for number, talker in enumerate(talkers)
+        ]
+        while True:
+            going = wait(talks, 0.25).not_done
+            done = sum(len(talker.said) for talker in talkers) // 2
+            if done * 10 // turns > memory[-1][0] * 10 // turns:
+                memory.append((done, time.monotonic() - started, server_megabytes()))
+            if not going:
+                break
+            running.append(owner.execute(f"select {STREAMING}").fetchall()[0][0])
+            busy.append(lister.sample())
+    elapsed, load = time.monotonic() - started, os.getloadavg()[0]
+    idle = [lister.sample() for _ in range(100)]
+
+    faults = [f"a stream failed: {talk.exception()!r}" for talk in talks if talk.exception()]
+    wrong = sum(talker.stored() != talker.said for talker in talkers)
+    faults += [f"{wrong} sessions hold other messages than were exchanged"] * bool(wrong)
+    faults += broken(owner_url, case.id)
+    if max(running) < streams:
+        faults.append(f"only {max(running)} streams ran at once")
+    if memory[-1][2] > GROWTH * next((size for at, _, size in memory if at >= turns / 2), memory[-1][2]):
+        faults.append("memory kept growing")
+    print_table(
+        ["Turns", "Seconds", "Turns a second", "Runs at once, most", "Median", "Wrong sessions", "Load average"],
+        [[done, elapsed, done / elapsed, max(running), int(statistics.median(running)), wrong, load]],
+    )
+    print_table(["After turns", "Seconds", "RSS of all server processes, MB"], memory)
+    print_table(
+        ["List, ms", "Idle median", "Idle p95", "Loaded median", "Loaded p95", "Loaded samples"],
+        [[name, *spread(idle, name), *spread(busy, name), len(busy)] for name in lister.paths],
+    )
+    return faults
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name, default in {"streams": 200, "turns": 10_000, "processes": 4, "seconds": 900}.items():
+        parser.add_argument(f"--{name}", type=int, default=default)
+    options = parser.parse_args()
+    with installed() as (data, owner_url), provider.running() as model_url:
+        model = {"CASEWISE_MODEL": "scripted", "OPENAI_BASE_URL": model_url}
+        with serving(data, "--processes", str(options.processes), **model) as api:
+            faults = measure(api.url, owner_url, options.streams, options.turns, options.seconds)
+        log = (data / "server.log").read_text().splitlines()
+        faults += [f"the server logged {line}" for line in log if '"level":"ERROR"' in line]
+    sys.exit("\n".join(list(dict.fromkeys(faults))[:20]) or None)
+
+
+if __name__ == "__main__":
+    main()
