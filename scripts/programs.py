@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from casewise.local.programs import POSTGRES, find
+from casewise.local.programs import POSTGRES, find, from_conda_forge
 
 ROOT = Path(__file__).resolve().parent.parent
 TOOLS = ROOT / ".tools"
@@ -27,7 +27,7 @@ def sam() -> Path:
 def python() -> Path:
     """The version that Lambda runs, which alone can compile the layer for it."""
     prefix = TOOLS / f"python{PYTHON}"
-    if not (prefix / "bin/python").exists() and not _conda(prefix, f"python={PYTHON}"):
+    if not (prefix / "bin/python").exists() and not from_conda_forge(prefix, f"python={PYTHON}"):
         _run(UV, "venv", "--no-project", "--python", PYTHON, prefix)
     return prefix / "bin/python"
 
@@ -43,8 +43,8 @@ def postgres(major: str) -> Path:
         return folder
     if installed := find(POSTGRES, major):
         return installed
-    if not _conda(folder.parent, f"postgresql={major}"):
-        sys.exit(f"Install PostgreSQL {major}, or micromamba, and try again.")
+    if not from_conda_forge(folder.parent, f"postgresql={major}"):
+        sys.exit(f"Install PostgreSQL {major} and try again.")
     return folder
 
 
@@ -56,7 +56,7 @@ def pgbouncer() -> Path:
         if shutil.which("apt-get"):
             _unpack("pgbouncer", prefix)
         else:
-            _conda(prefix, "pgbouncer")
+            from_conda_forge(prefix, "pgbouncer")
     return Path(locate() or sys.exit("Install PgBouncer and try again."))
 
 
@@ -66,13 +66,6 @@ def _environment(name: str, interpreter: str, requirement: str) -> Path:
         _run(UV, "venv", "--quiet", "--no-project", "--python", interpreter, folder)
     _run(UV, "pip", "install", "--quiet", "--python", folder, requirement)
     return folder
-
-
-def _conda(prefix: Path, package: str) -> bool:
-    conda = next(filter(shutil.which, ("micromamba", "mamba", "conda")), None)
-    if conda:
-        _run(conda, "create", "--quiet", "-y", "-p", prefix, "--override-channels", "-c", "conda-forge", package)
-    return bool(conda)
 
 
 def _unpack(package: str, prefix: Path) -> None:

@@ -1,5 +1,6 @@
 """Finds PostgreSQL and Node.js, and installs them where they are missing: `python -m casewise.local.programs`."""
 
+import asyncio
 import glob
 import os
 import re
@@ -49,7 +50,8 @@ def find(program: Program, major: str | None = None) -> Path | None:
         if path := shutil.which(program.command, path=folder):
             version = re.search(r"\d+", subprocess.run([path, "--version"], capture_output=True, text=True).stdout)
             if version and (version[0] == major if major else int(version[0]) >= program.oldest):
-                return Path(folder)
+                # Where only this program is linked onto the PATH, its companions stand beside its target.
+                return Path(path).resolve().parent if program is POSTGRES else Path(folder)
     return None
 
 
@@ -63,30 +65,33 @@ def postgres_folder(major: str | None = None) -> Path:
     )
 
 
+def from_conda_forge(prefix: Path, package: str) -> bool:
+    """Needs no conda. The library that does it comes with `make setup`, and not with the wheel."""
+    try:
+        import rattler
+
+        solved = rattler.solve(["conda-forge"], [package], virtual_packages=rattler.VirtualPackage.detect())
+        asyncio.run(rattler.install(asyncio.run(solved), prefix, show_progress=sys.stderr.isatty()))
+    except Exception as error:
+        print(f"{package} was not installed from conda-forge: {error}", file=sys.stderr)
+        return False
+    return True
+
+
 def ensure(program: Program) -> Path:
     """Prefers conda-forge, which needs no privileges and starts no system service."""
     if folder := find(program):
         return folder
-    if conda := next(filter(shutil.which, ("micromamba", "mamba", "conda")), None):
-        _run(
-            conda,
-            "create",
-            "-y",
-            "-p",
-            str(_prefix(program)),
-            "--override-channels",
-            "-c",
-            "conda-forge",
-            program.conda,
-        )
-    elif manager := next(filter(shutil.which, program.packages), None):
+    if not from_conda_forge(_prefix(program), program.conda) and (
+        manager := next(filter(shutil.which, program.packages), None)
+    ):
         sudo = ["sudo"] if os.geteuid() and manager != "brew" else []
         if manager == "apt-get":
             _run(*sudo, manager, "update")
         _run(*sudo, manager, "install", *([] if manager == "brew" else ["-y"]), *program.packages[manager])
     if folder := find(program):
         return folder
-    raise SetupError(f"Install {program.command} {program.oldest} or later, or micromamba, and try again.")
+    raise SetupError(f"Install {program.command} {program.oldest} or later, and try again.")
 
 
 def _run(*command: str) -> None:
