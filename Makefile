@@ -5,7 +5,7 @@ BIN := .venv/bin
 export AWS_EC2_METADATA_DISABLED := true
 export SAM_CLI_TELEMETRY := 0
 
-.PHONY: demo setup test lint wheel package-test
+.PHONY: demo setup test lint wheel package-test bench
 
 demo: setup web
 	$(BIN)/casewise serve --demo $(ARGS)
@@ -22,6 +22,10 @@ lint: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: setup web browser
+	$(UV) sync --quiet --locked --inexact --compile-bytecode --group bench
+	$(BIN)/python -m bench $(ARGS)
 
 wheel: web
 	node="$$($(BIN)/python -m casewise.local.programs node)" && PATH="$$node:$$PATH" $(UV) build --quiet --wheel

@@ -1,4 +1,4 @@
-"""Times every route, tool and command, on a usual case and at ten times the usual size: `python -m bench.wide`."""
+"""Times every route, tool, command and page, at the usual size and far above it: `python -m bench.wide`."""
 
 import json
 import os
@@ -7,17 +7,19 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import psycopg
 
-from bench import provider, rig
+from bench import pages, provider, rig
 from casewise.api.openapi import document
 from casewise.db import cases, messages
 from casewise.db.messages import Draft
 from casewise.db.scope import CaseScope
 from casewise.db.sessions import INSIGHT, SessionRef
+from casewise.imports.run import import_path
 from casewise.local.fiction.cases import imagine, load, write_call_file
 from casewise.local.fiction.patterns import PATTERNS
 from casewise.model.history import estimate_tokens
@@ -36,6 +38,9 @@ def build(api: rig.Api, owner_url: str, size: dict[str, int]) -> tuple[CaseScope
     """A case with every kind of record, and the ids that routes ask for."""
     case = cases.create(rig.USER, "Wide", language="en", fictional=True)
     load(case, imagine(SEED, PATTERNS, subjects=size["subjects"]), "A note on the tender.\n\n" * 50 * size["subjects"])
+    untidy = rig.TOOLS / "untidy.csv"
+    untidy.write_text("本方号码,对方号码,起始时间\n13800000001,10086,2024-01-05 10:00:00\n13800000001,10086,never\n", "utf-8")
+    receipt = import_path(case, untidy)
     for _ in range(size["cases"]):
         cases.create(rig.USER, "Another")
     asked = {"caseId": str(case.id)}
@@ -63,7 +68,7 @@ def build(api: rig.Api, owner_url: str, size: dict[str, int]) -> tuple[CaseScope
         "message_id": str(draft.id),
         "report": report,
         "lead_id": api.post("/insight/leads", **asked, messageId=report, clueId="C1")["id"],
-        "import_id": api.get(f"/cases/{case.id}/imports")["records"][-1]["id"],
+        "import_id": str(receipt.id),
         "handle": pair["ownParty"],
         "other": pair["otherParty"],
         "agent_id": _agent(api, size["tools"]),
@@ -207,11 +212,10 @@ def commands(data: Path, rows: int) -> Timed:
 
 def measure(data: Path, api: rig.Api, modelled: rig.Api, ids: dict[str, str], rows: int) -> dict[str, float]:
     groups = [reads(api, ids), writes(api, ids), tools(api, ids), turns(modelled, ids), commands(data, rows)]
-    return {
-        name: rig.medians(work, runs=1 if name[0] == "`" or "Export" in name else 3)[0]
-        for group in groups
-        for name, work in group
-    }
+    times = {}
+    for name, work in chain(*groups):
+        (times[name],) = rig.medians(work, runs=1 if name.startswith(("`", "Export")) else 3)
+    return times | pages.timed(api.url, ids["case_id"])
 
 
 def prompt_size(api: rig.Api, case: CaseScope) -> list[object]:
