@@ -1,17 +1,18 @@
 """The rows that a session has shown to its model, and how a model reads them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from casewise.db.parties import describe
-from casewise.db.scope import CaseScope
 from casewise.db.sessions import ITS, SessionRef
 from casewise.domain.facts import Column, Row, Table, Unit, Value
 from casewise.domain.handles import Party, account_handle, handles_in, phone_handle
 from casewise.domain.signals import Signal
 from casewise.domain.types import Model
 from casewise.domain.wording import figure
+
+LookUp = Callable[[set[str]], dict[str, Party]]
 
 
 class Shown(Model):
@@ -50,10 +51,10 @@ def _cell(value: Value) -> str:
     return "" if value is None else figure(value)
 
 
-def show(case: CaseScope, tables: Sequence[Table], letter: str, last: int = 0) -> list[Shown]:
+def show(look_up: LookUp, tables: Sequence[Table], letter: str, last: int = 0) -> list[Shown]:
     """Gives the rows ids that count on from `last`."""
     handles = [_handles(table.columns, table.rows) for table in tables]
-    parties = describe(case, set().union(*handles))
+    parties = look_up(set().union(*handles))
     shown = []
     for table, named in zip(tables, handles, strict=True):
         for number, row in enumerate(table.rows, last + 1):
@@ -142,7 +143,7 @@ class Facts:
         return self._rows
 
     def add(self, table: Table) -> Shown:
-        (shown,) = show(self.ref.case, [table], "T", self.last_row)
+        (shown,) = show(self.parties, [table], "T", self.last_row)
         self.last_row += len(table.rows)
         self.unsaved.append(shown)
         if self._rows is not None:

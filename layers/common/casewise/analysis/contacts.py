@@ -22,7 +22,7 @@ from casewise.analysis.tables import (
 )
 from casewise.analysis.traffic import PairTotals, calls_of, chosen, day_text, impersonal, pair_totals, stand_ins
 from casewise.db import rollup
-from casewise.db.rollup import Array
+from casewise.db.runs import Array, group_starts
 from casewise.db.scope import CaseScope
 from casewise.domain.facts import Row, Source, Table, Value, column
 from casewise.domain.handles import phone_handle
@@ -110,9 +110,9 @@ def common_contacts(case: CaseScope, question: questions.CommonContacts, part: s
     totals, person = _between_people(case, question)
     totals = totals.where(np.lexsort((person[totals.own], person[totals.other])))
     contact, subject = person[totals.other], person[totals.own]
-    starts = rollup.group_starts(contact)
+    starts = group_starts(contact)
     ends = np.append(starts[1:], len(contact))
-    subjects = np.diff(rollup.group_starts(contact, subject).searchsorted(np.append(starts, len(contact))))
+    subjects = np.diff(group_starts(contact, subject).searchsorted(np.append(starts, len(contact))))
     calls, texts = np.add.reduceat(totals.calls, starts), np.add.reduceat(totals.texts, starts)
     order = np.lexsort((-texts, -calls, -subjects))
     order = order[subjects[order] >= question.min_subjects]

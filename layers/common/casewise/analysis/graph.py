@@ -9,7 +9,7 @@ from casewise.analysis import questions
 from casewise.analysis.links import BY_RELATIONS, COLUMNS, Links, nodes_of
 from casewise.analysis.tables import analysis
 from casewise.db import rollup
-from casewise.db.rollup import Array
+from casewise.db.runs import Array
 from casewise.db.scope import CaseScope
 from casewise.domain.errors import CallerError
 from casewise.domain.facts import Table, column

@@ -8,7 +8,8 @@ from casewise.analysis.tables import CALLS, CONTACT, SUBJECT, TEXTS, analysis, l
 from casewise.analysis.traffic import calls_of, chosen, second_sightings, with_others
 from casewise.db import rollup
 from casewise.db.parties import phones_of
-from casewise.db.rollup import Array, Calls
+from casewise.db.rollup import Calls
+from casewise.db.runs import Array
 from casewise.db.scope import CaseScope
 from casewise.domain.errors import CallerError
 from casewise.domain.facts import Row, Source, Table, Value, column

@@ -10,7 +10,8 @@ from casewise.analysis.signals.texts import COLUMNS
 from casewise.analysis.signals.visits import Coincidences, Company, load_visits
 from casewise.analysis.tables import CONTACT, SUBJECT, analysis
 from casewise.db.parties import phones_of
-from casewise.db.rollup import EPOCH, Array
+from casewise.db.rollup import EPOCH
+from casewise.db.runs import Array
 from casewise.db.scope import CaseScope, Record
 from casewise.domain.facts import Row, Source, Table, column
 from casewise.domain.handles import phone_handle

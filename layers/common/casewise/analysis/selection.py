@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from casewise.db.parties import phones_of
-from casewise.db.rollup import Array
+from casewise.db.runs import Array
 from casewise.db.scope import CaseScope
 from casewise.domain.contacts import Filters
 from casewise.domain.handles import NO_NUMBER, UNKNOWN_NAME, UNKNOWN_NUMBER

@@ -8,7 +8,8 @@ import numpy as np
 from casewise.analysis.questions import OfSubjects
 from casewise.db import rollup
 from casewise.db.parties import phones_of
-from casewise.db.rollup import Array, Calls
+from casewise.db.rollup import Calls
+from casewise.db.runs import Array, group_starts
 from casewise.db.scope import CaseScope
 from casewise.domain.handles import NO_NUMBER
 
@@ -64,7 +65,7 @@ def second_sightings(calls: Calls) -> Array:
     kind = (calling == low) * 2 + both.is_text
     order = np.lexsort((both.local, kind, pair))
     spell = np.cumsum(np.diff(both.local[order], prepend=0) > SAME_CALL_SECONDS)
-    starts = rollup.group_starts(pair[order], kind[order], spell)
+    starts = group_starts(pair[order], kind[order], spell)
     sizes, called = np.diff(starts, append=len(at)), ~calling[order]
     before = np.cumsum(called) - called
     nth = before - np.repeat(before[starts], sizes)
@@ -94,7 +95,7 @@ class PairTotals:
 def pair_totals(calls: Calls) -> PairTotals:
     keys = rollup.pair_key(calls.own, calls.other)
     order = np.argsort(keys)
-    starts = rollup.group_starts(keys[order])
+    starts = group_starts(keys[order])
     voice, days = ~calls.is_text, calls.local[order] // rollup.DAY
     timed = voice & (calls.duration >= 0)
     counted = (

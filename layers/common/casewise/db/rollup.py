@@ -11,9 +11,7 @@ from datetime import date
 
 import numpy as np
 
-from casewise.db.runs import Array as Array
-from casewise.db.runs import Entries, leaders
-from casewise.db.runs import group_starts as group_starts
+from casewise.db.runs import Array, Entries, group_starts, leaders
 from casewise.db.scope import CaseScope, Keyed, Record
 from casewise.domain.months import month_of
 

@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
+from functools import partial
 
 from casewise.agent.facts import Shown, show
 from casewise.analysis import continuous, habits, questions
@@ -83,7 +84,8 @@ def take(case: CaseScope, filters: Filters, top_n: int, rows: list[SuppliedRow] 
         raised = [group for group in groups if not leads.dismisses(marks, group[0].pair, [s.kind for s in group])]
         kept = [signal for group in raised[:SIGNAL_PAIRS] for signal in group]
         covered, subjects = _coverage(tx, filters, pairs, kept)
-        parties = describe(tx, map(phone_handle, covered))
+        look_up = partial(describe, tx)
+        parties = look_up(map(phone_handle, covered))
         imports = tx.models(
             PinnedImport, "select * from import_file where case_id = %(case_id)s and status = 'DONE' order by no"
         )
@@ -114,16 +116,16 @@ def take(case: CaseScope, filters: Filters, top_n: int, rows: list[SuppliedRow] 
         )
         counts = (context.total, context.provided, context.subjects, context.found)
         overview = Row(cells={heading.name: count for heading, count in zip(OVERVIEW, counts, strict=True)})
-        shown = show(tx, [Table(columns=signal.columns, rows=[signal.row], total=1) for signal in kept], "S")
+        shown = show(look_up, [Table(columns=signal.columns, rows=[signal.row], total=1) for signal in kept], "S")
         for table, signal in zip(shown, kept, strict=True):
             table.signal = signal
         return Snapshot(
             context,
-            show(tx, [Table(columns=OVERVIEW, rows=[overview], total=1)], "O")[0],
-            show(tx, [_coverage_table(covered)], "M")[0],
-            show(tx, [pairs], "R")[0],
+            show(look_up, [Table(columns=OVERVIEW, rows=[overview], total=1)], "O")[0],
+            show(look_up, [_coverage_table(covered)], "M")[0],
+            show(look_up, [pairs], "R")[0],
             shown,
-            show(tx, _in_depth(tx, filters, pairs.rows[0]) if one_pair and rows is None else [], "D"),
+            show(look_up, _in_depth(tx, filters, pairs.rows[0]) if one_pair and rows is None else [], "D"),
             guests,
         )
 

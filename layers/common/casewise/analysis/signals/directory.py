@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from casewise.db.rollup import Array, group_starts
+from casewise.db.runs import Array, group_starts
 from casewise.db.scope import CaseScope
 from casewise.domain.handles import UNKNOWN_NAME
 

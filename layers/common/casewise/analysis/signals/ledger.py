@@ -10,7 +10,8 @@ import numpy as np
 from casewise.analysis.signals.directory import Directory
 from casewise.analysis.signals.thresholds import BUSINESS_HOURS, NIGHT_HOURS, limit
 from casewise.analysis.tables import MOST_IN_SOURCE
-from casewise.db.rollup import DAY, EPOCH, INCOMING, OUTGOING, Array, Calls, group_starts, pair_key
+from casewise.db.rollup import DAY, EPOCH, INCOMING, OUTGOING, Calls, pair_key
+from casewise.db.runs import Array, group_starts
 from casewise.domain.facts import Source
 from casewise.domain.handles import NO_NUMBER
 from casewise.domain.types import Period

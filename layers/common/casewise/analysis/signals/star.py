@@ -11,7 +11,7 @@ from casewise.analysis.signals.chance import bar, count_surprise
 from casewise.analysis.signals.finding import Cells, Finding, graded, percent
 from casewise.analysis.signals.ledger import Ledger, sort_together
 from casewise.analysis.signals.thresholds import BUSINESS_HOURS, limit
-from casewise.db.rollup import Array, group_starts
+from casewise.db.runs import Array, group_starts
 
 
 def star(ledger: Ledger) -> Iterator[Finding]:
