@@ -1,6 +1,6 @@
 """Many streams at once over several processes: `python -m bench.load [--streams 200] [--turns 10000]`.
 
-Each stream is a session that asks its next question as soon as the last is answered. A turn is one tool call and
+Each stream asks its next question as soon as the last is answered. A turn is one tool call and
 an answer whose words follow from its question, so an answer in the wrong place shows.
 """
 
@@ -27,6 +27,8 @@ from tests.support.client import Client
 FRAME = re.compile(rb"event: (\w+)\ndata: (.*)\n\n")
 GROWTH = 1.10
 """How much memory may grow over the second half of the turns."""
+SESSION_TURNS = 10
+"""A run holds its session's history, so with ever longer sessions memory would grow without any leak."""
 STREAMING = " + ".join(f"(select count(*) from {s.session} where status = 'STREAMING')" for s in (INSIGHT, CHAT))
 
 
@@ -35,10 +37,13 @@ class Talker:
     api: Api
     prefix: str
     ids: dict[str, str]
+    number: int
+    turns: range
     said: list[tuple[str, str]] = field(default_factory=list)
 
-    def talk(self, number: int, turns: int, give_up: float) -> None:
-        for turn in range(turns):
+    def talk(self, give_up: float) -> None:
+        number = self.number
+        for turn in self.turns:
             assert time.monotonic() < give_up, "out of time"
             words = 20 + (number + turn) % 60
             # The first answers are slow, so that every stream is open before any ends.
@@ -98,15 +103,23 @@ def measure(url: str, owner_url: str, streams: int, turns: int, seconds: float) 
     talkers = []
     for number in range(streams):
         prefix, request = ("/chat", {"agentId": "1"}) if number % 2 else ("/insight/continuous", {})
-        session = (api := Api(url)).post(f"{prefix}/sessions", caseId=case.id, **request)["sessionId"]
-        talkers.append(Talker(api, prefix, {"caseId": case.id, "sessionId": session}))
+        api, its = Api(url), range(len(range(number, turns, streams)))
+        for first in its[::SESSION_TURNS]:
+            ids = {
+                "caseId": case.id,
+                "sessionId": api.post(f"{prefix}/sessions", caseId=case.id, **request)["sessionId"],
+            }
+            talkers.append(Talker(api, prefix, ids, number, its[first : first + SESSION_TURNS]))
+
+    def stream(number: int) -> None:
+        for talker in talkers:
+            if talker.number == number:
+                talker.talk(started + seconds)
+
     lister, started = Lister(url, talkers[0]), time.monotonic()
     busy, running, memory = [], [], [(0, 0.0, server_megabytes())]
     with ThreadPoolExecutor(streams) as threads, psycopg.connect(owner_url, autocommit=True) as owner:
-        talks = [
-            threads.submit(talker.talk, number, len(range(number, turns, streams)), started + seconds)
-            for number, talker in enumerate(talkers)
-        ]
+        talks = [threads.submit(stream, number) for number in range(streams)]
         while True:
             going = wait(talks, 0.25).not_done
             done = sum(len(talker.said) for talker in talkers) // 2
@@ -145,8 +158,9 @@ def main() -> None:
         parser.add_argument(f"--{name}", type=int, default=default)
     options = parser.parse_args()
     with installed() as (data, owner_url), provider.running() as model_url:
-        model = {"CASEWISE_MODEL": "scripted", "OPENAI_BASE_URL": model_url}
-        with serving(data, "--processes", str(options.processes), **model) as api:
+        settings = {"CASEWISE_MODEL": "scripted", "OPENAI_BASE_URL": model_url}
+        settings["CASEWISE_MAX_SESSIONS_PER_CASE"] = str(options.turns)
+        with serving(data, "--processes", str(options.processes), **settings) as api:
             faults = measure(api.url, owner_url, options.streams, options.turns, options.seconds)
         log = (data / "server.log").read_text().splitlines()
         faults += [f"the server logged {line}" for line in log if '"level":"ERROR"' in line]
