@@ -1,5 +1,6 @@
 """The tool centre: definitions, previews, manual calls and the call log."""
 
+from functools import partial
 from typing import Any
 
 from pydantic import Field
@@ -12,6 +13,7 @@ from casewise.catalog.assembler import assemble
 from casewise.catalog.call_log import CallQuery, LoggedCall, ToolRate
 from casewise.catalog.executor import Caller, execute
 from casewise.catalog.tool_centre import CatalogTool, Code, NewTool, ToolChange
+from casewise.db.parties import describe
 from casewise.db.scope import CaseScope, Db
 from casewise.domain.facts import Table
 from casewise.domain.types import Id, Input, Model, Page, User
@@ -77,8 +79,8 @@ def execute_tool(case: CaseScope, code: Code, body: ManualCall) -> ManualResult:
         agents.one(case, case.user, body.agent_id)
     case.audit("tool.execute", tool=code)
     outcome = execute(Caller(case, assemble(case, body.agent_id)), code, to_json(body.input).decode())
-    result = outcome.result
-    text = show(case, [result], "T")[0].as_text() if isinstance(result, Table) else to_json(result.data).decode()
+    result, look_up = outcome.result, partial(describe, case)
+    text = show(look_up, [result], "T")[0].as_text() if isinstance(result, Table) else to_json(result.data).decode()
     return ManualResult(ok=outcome.ok, result=outcome.as_json(), text=text)
 
 
