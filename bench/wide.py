@@ -39,7 +39,9 @@ def build(api: rig.Api, owner_url: str, size: dict[str, int]) -> tuple[CaseScope
     case = cases.create(rig.USER, "Wide", language="en", fictional=True)
     load(case, imagine(SEED, PATTERNS, subjects=size["subjects"]), "A note on the tender.\n\n" * 50 * size["subjects"])
     untidy = rig.TOOLS / "untidy.csv"
-    untidy.write_text("本方号码,对方号码,起始时间\n13800000001,10086,2024-01-05 10:00:00\n13800000001,10086,never\n", "utf-8")
+    untidy.write_text(
+        "本方号码,对方号码,起始时间\n13800000001,10086,2024-01-05 10:00:00\n13800000001,10086,never\n", "utf-8"
+    )
     receipt = import_path(case, untidy)
     for _ in range(size["cases"]):
         cases.create(rig.USER, "Another")

@@ -19,8 +19,8 @@ from casewise.domain.settings import settings
 
 T = TypeVar("T")
 Connection = psycopg.Connection[dict[str, Any]]
-Lane = Literal["requests", "heartbeats", "sql"]
-"""Heartbeats have connections of their own, so that busy requests cannot cost a run its lease."""
+Lane = Literal["requests", "runs", "heartbeats", "sql"]
+"""Each has connections of its own, so that busy runs hold up no page, and nothing costs a run its lease."""
 
 WAIT_SECONDS = 20
 ONLY_WHEN_ASKED = 2**62

@@ -1,5 +1,8 @@
 """The HTTP server in front of the gateway."""
 
+import ctypes
+import platform
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +13,8 @@ from casewise.domain.errors import SetupError
 from casewise.local.gateway import application
 
 LOOPBACK = "127.0.0.1"
+MALLOC_OPTIONS = {-8: 1, -3: 32 << 20, -1: 128 << 20}
+"""M_ARENA_MAX, M_MMAP_THRESHOLD and M_TRIM_THRESHOLD."""
 THREADS = 256
 """A stream holds a thread for as long as it runs."""
 
@@ -20,6 +25,16 @@ def url_of(host: str, port: int) -> str:
 
 def unusable(host: str, port: int) -> SetupError:
     return SetupError(f"--port: {port} on {host} is in use, or not allowed.")
+
+
+def tune_process() -> None:
+    """For a process that only serves."""
+    # A request waits for the interpreter after each of its reads and writes, behind any busy run.
+    sys.setswitchinterval(0.001)
+    # glibc gives threads heaps of their own, which only grow, and fetches every large array afresh from the kernel.
+    if platform.libc_ver()[0] == "glibc":
+        for option, value in MALLOC_OPTIONS.items():
+            ctypes.CDLL(None).mallopt(option, value)
 
 
 @contextmanager

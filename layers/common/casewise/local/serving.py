@@ -16,7 +16,7 @@ from casewise.domain.types import Language, User
 from casewise.insight.cleanup import clean
 from casewise.local.environment import configure, installation
 from casewise.local.files import redeliver
-from casewise.local.server import LOOPBACK, listening, url_of
+from casewise.local.server import LOOPBACK, listening, tune_process, url_of
 from casewise.local.workers import Workers, reserved
 
 CLEANUP_SECONDS = 3600
@@ -43,6 +43,7 @@ def check_exposure(host: str) -> None:
 
 def serve_until_stopped(data: Path, host: str, port: int, processes: int, user: User, demo: Language | None) -> None:
     check_exposure(host)
+    tune_process()
     with installation(data), ExitStack() as stack:
         port = stack.enter_context(reserved(host, port))
         config = settings()

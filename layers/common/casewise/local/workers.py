@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from casewise.domain.errors import SetupError
-from casewise.local.server import listening, unusable
+from casewise.local.server import listening, tune_process, unusable
 
 STOP_SECONDS = 10
 
@@ -56,6 +56,7 @@ class Workers:
 
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    tune_process()
     with listening(int(sys.argv[2]), host=sys.argv[1], shared=True):
         print("listening", flush=True)
         # The pipe closes when the parent ends, however it ends.
