@@ -41,3 +41,4 @@ class Samples:
         urllib.request.urlopen(request).close()
         self.send("records-uploaded")
         self.values["SESSION"] = self.answer("sessions-create")["sessionId"]
+        self.values["CHAT"] = self.answer("sessions-create-chat")["sessionId"]

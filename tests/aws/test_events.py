@@ -30,13 +30,14 @@ EXPECTED = {
     "sessions-cancel": lambda answer: isinstance(answer, dict),
     "sessions-clues": lambda page: page["current"] == 1,
     "sessions-create": lambda session: session["context"]["total"] == 2 and session["existingSessionId"],
+    "sessions-create-chat": lambda chat: chat["sessionId"].isdigit(),
     "sessions-delete": lambda answer: isinstance(answer, dict),
     "sessions-list": lambda page: page["total"] == 1,
     "sessions-messages": lambda page: [message["seq"] for message in page["records"]] == [2, 1],
     "sessions-read": lambda session: session["status"],
 }
 TESTED_BY_NAME = ["cleanup-dry-run", "cleanup-schedule", "migrate-deployment", "migrate-rotate"]
-TESTED_BY_NAME += ["records-uploaded", "stream-first-round"]
+TESTED_BY_NAME += ["records-uploaded", "stream-first-round", "stream-chat"]
 IMPORT_ALL = """
 import importlib, pkgutil, casewise
 for module in pkgutil.walk_packages(casewise.__path__, "casewise."):
@@ -94,6 +95,12 @@ def test_a_run_uses_the_stages_key_and_reports_its_metrics(stage, samples):
     assert {"FirstToken", "Tokens", "ToolFailures"} <= {metrics["Metrics"][0]["Name"] for metrics in emitted}
     alarm = stage.stack["FirstTokenAlarm"]
     assert (emitted[0]["Namespace"], emitted[0]["Dimensions"]) == (alarm["Namespace"], [["FunctionName"]])
+
+
+def test_a_chat_is_streamed(stage, samples):
+    stage.model.script(say("Their sister."))
+
+    assert '"status":"DONE"' in samples.send("stream-chat")["body"]
 
 
 def test_cleanup_deletes_an_idle_session_only_when_asked_to(stage, samples):
