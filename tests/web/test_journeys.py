@@ -67,7 +67,7 @@ def test_from_upload_to_report_to_evidence_to_follow_up(model, app):
 
     app.button("Which clue should I check first?").click()
     expect(app.drawer).to_contain_text("They spoke in the morning.")
-    expect(app.drawer.locator("[role=img] svg")).to_contain_text("王五")
+    expect(app.drawer.locator("[role=img] svg[baseProfile]")).to_contain_text("王五")
     app.settled()
 
     app.page.reload()
