@@ -178,11 +178,12 @@ create table passage (
 );
 call confine_to_case('passage');
 
--- Until these are analysed, the planner takes a new case for empty and joins its parties row by row.
--- Autovacuum may never get to it, where the case is small beside the others.
-create function analyse_parties() returns void
+-- Until these are analysed, the planner takes a new case for empty and joins its parties row by row, and takes an
+-- older one for the whole table and scans it. Autovacuum comes late, or never where the case is small beside others.
+create function analyse_records() returns void
     language plpgsql security definer set search_path = pg_catalog, public, pg_temp as $$
 begin
     analyze (skip_locked) phone (case_id, no, person_no, tag, service), person (case_id, no, tag),
-        account (case_id, no, person_no), known_name (case_id, head), name_claim (case_id, import_no, rank);
+        account (case_id, no, person_no), known_name (case_id, head), name_claim (case_id, import_no, rank),
+        call_record (case_id, import_no, own), transfer (case_id, import_no, own);
 end $$;

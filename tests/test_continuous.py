@@ -151,14 +151,16 @@ def test_a_number_filter_takes_any_spelling_and_a_name_may_hold_a_comma(case):
     assert case.pairs(monthVal=1, personNames="Nobody") == []
 
 
-def test_the_planner_knows_a_large_new_case(case, owner):
-    case.add_calls(record(ZHANG, f"139{n:08}", "2024-01-10 10:00:00") for n in range(1500))
+def test_the_planner_knows_each_cases_size_after_a_large_import(ann, owner):
+    small, large = ann.new_case(), ann.new_case()
+    for case, size in ((small, 1000), (large, 3000)):
+        case.add_calls(record(ZHANG, f"139{n:08}", "2024-01-10 10:00:00") for n in range(size))
 
-    (plan,) = owner.execute(f"explain (format json) select from phone where case_id = {case.id}").fetchone()[
-        "QUERY PLAN"
-    ]
+    def expected(table, case):
+        sql = f"explain (format json) select from {table} where case_id = {case.id}"
+        return owner.execute(sql).fetchone()["QUERY PLAN"][0]["Plan"]["Plan Rows"]
 
-    assert plan["Plan"]["Plan Rows"] == 1501
+    assert (expected("phone", large), expected("call_record", small)) == (3001, 1000)
 
 
 def test_an_empty_case_has_an_empty_summary(case):

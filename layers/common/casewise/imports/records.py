@@ -15,7 +15,7 @@ from casewise.imports.times import MINUTE, WHOLE_DAY, Times
 
 # With this many times and not one of them past the minute, a program has zeroed the seconds.
 ENOUGH_TO_TELL = 10
-MANY_PARTIES = 1000
+MANY_ROWS = 1000
 
 
 def import_records(tx: CaseScope, import_id: int, reading: Reading) -> None:
@@ -51,8 +51,8 @@ def import_records(tx: CaseScope, import_id: int, reading: Reading) -> None:
     reading.progress(0.9)
     found.stored, found.duplicates = recount(tx, ledger, no) if repeated else (found.rows_read - found.rejected, 0)
     refresh(tx, ledger, [no])
-    if tx.value("select count(*) from numbered") >= MANY_PARTIES:
-        tx.rows("select analyse_parties()")
+    if found.stored >= MANY_ROWS:
+        tx.rows("select analyse_records()")
 
 
 def refresh(tx: CaseScope, ledger: Ledger, nos: list[int]) -> None:
