@@ -115,8 +115,18 @@ def test_a_manual_call_gives_what_a_model_would_get(mine, case):
     (row,) = answer["result"]["rows"]
     assert (row["id"], row["cells"]["otherPhone"], row["cells"]["pairTotalCalls"]) == ("T1", handle, 3)
     assert handle in answer["text"]
-    assert "李四" not in str(answer)
+    assert "李四" not in str([answer["result"], answer["text"]])
     assert mine.outcome(case, "stat_call_continuous_summary", monthVal="many") == "invalid_arguments"
+
+
+def test_a_manual_call_says_whom_its_handles_stand_for(mine, case):
+    handle = one_pair(case)
+
+    table = mine.execute(case, "stat_call_continuous_summary")
+    plain = mine.execute(case, "execute_sql", sql=f"select '{handle}', '[P999]'")
+
+    assert table["shown"][table["result"]["rows"][0]["cells"]["otherName"]] == "李四"
+    assert plain["shown"] == {handle: f"139****5678 {handle}"}
 
 
 def test_the_log_is_for_members_and_rates_across_cases_hold_nothing_of_them(admin, mine, case, sign_in):

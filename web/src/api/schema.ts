@@ -3390,6 +3390,13 @@ export interface components {
              * @description The result as a model reads it
              */
             text: string;
+            /**
+             * Shown
+             * @description What the handles in the result stand for
+             */
+            shown: {
+                [key: string]: string;
+            };
         };
         /** MatchedPolicy */
         MatchedPolicy: {

@@ -16,6 +16,7 @@ from casewise.catalog.tool_centre import CatalogTool, Code, NewTool, ToolChange
 from casewise.db.parties import describe
 from casewise.db.scope import CaseScope, Db
 from casewise.domain.facts import Table
+from casewise.domain.handles import handles_in
 from casewise.domain.types import Id, Input, Model, Page, User
 
 router = Router()
@@ -30,6 +31,7 @@ class ManualResult(Model):
     ok: bool
     result: dict[str, Any] = Field(description="A table, other data, or {error, message}. It holds handles")
     text: str = Field(description="The result as a model reads it")
+    shown: dict[str, str] = Field(description="What the handles in the result stand for")
 
 
 @router.get("/api/ai/v1/tools")
@@ -81,7 +83,8 @@ def execute_tool(case: CaseScope, code: Code, body: ManualCall) -> ManualResult:
     outcome = execute(Caller(case, assemble(case, body.agent_id)), code, to_json(body.input).decode())
     result, look_up = outcome.result, partial(describe, case)
     text = show(look_up, [result], "T")[0].as_text() if isinstance(result, Table) else to_json(result.data).decode()
-    return ManualResult(ok=outcome.ok, result=outcome.as_json(), text=text)
+    shown = {handle: party.shown() for handle, party in look_up(handles_in(text)).items()}
+    return ManualResult(ok=outcome.ok, result=outcome.as_json(), text=text, shown=shown)
 
 
 @router.get("/api/ai/v1/tool-calls")
