@@ -8,6 +8,7 @@ from typing import Any, Literal, Protocol
 
 from psycopg.errors import DeadlockDetected, ForeignKeyViolation, SerializationFailure
 
+from casewise.api.language import answer_in_chinese, in_chinese, prefers_chinese
 from casewise.api.routing import Event, Route
 from casewise.domain.errors import CallerError, Conflict, NotFound, SetupError
 from casewise.domain.logs import log_failure, logger
@@ -52,7 +53,7 @@ def find(function: Function, event: Event) -> tuple[Route, dict[str, str]]:
     raise WrongMethod("This path takes another method.") if matches else NotFound("There is no such route.")
 
 
-def failure(error: Exception, context: Context) -> Response:
+def failure(error: Exception, context: Context, event: Event | None = None) -> Response:
     if isinstance(error, ForeignKeyViolation | SerializationFailure | DeadlockDetected):
         error = Conflict("Somebody changed or deleted this at the same moment. Nothing was stored; try again.")
     if isinstance(error, CallerError):
@@ -62,6 +63,8 @@ def failure(error: Exception, context: Context) -> Response:
     else:
         log_failure(error, request_id=context.aws_request_id)
         status, problem = 500, Problem(code="INTERNAL", message=f"Request {context.aws_request_id} failed.")
+    if event and prefers_chinese(event):
+        problem.message = in_chinese(problem.message)
     return {"statusCode": status, "headers": HEADERS, "body": problem.model_dump_json()}
 
 
@@ -77,9 +80,11 @@ def answer(function: Function, event: Event, context: Context) -> Response:
     try:
         route, parts = find(function, event)
         result = route.function(**route.arguments(event, parts))
+        if prefers_chinese(event):
+            result = answer_in_chinese(result)
         body = "{}" if result is None else route.answer.dump_json(result, by_alias=True).decode()
         response: Response = {"statusCode": 200, "headers": HEADERS, "body": body}
     except Exception as error:
-        response = failure(error, context)
+        response = failure(error, context, event)
     log_request(route, response["statusCode"], started, context)
     return response

@@ -6,6 +6,7 @@ with each other's token. Here all request state is in arguments, which are fille
     user    the caller                     query   a model read from the query string
     admin   the caller, an administrator   body    a model read from the JSON body
     case    the case that `case_id` or `caseId` names, once membership is checked
+    chinese whether the caller prefers Chinese
     others  parts of the path
 """
 
@@ -23,6 +24,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from pydantic_core import from_json
 
 from casewise.api.auth import authenticate
+from casewise.api.language import prefers_chinese
 from casewise.db.scope import open_case
 from casewise.domain.errors import CallerError, Forbidden, TooLarge
 from casewise.domain.types import parse_id
@@ -63,6 +65,8 @@ class Route:
         if "admin" in self.parameters and not user.admin:
             raise Forbidden("Only an administrator may do this.")
         given: dict[str, Any] = {"user": user, "admin": user}
+        if "chinese" in self.parameters:
+            given["chinese"] = prefers_chinese(event)
         query = _query(event)
         body = _body(event) if "body" in self.parameters else {}
         if "case" in self.parameters:

@@ -8,6 +8,7 @@ from typing import Any
 from pydantic_core import to_json
 
 from casewise.api.http import HEADERS, Context, failure, find, log_request
+from casewise.api.language import in_chinese, prefers_chinese
 from casewise.api.routing import Event
 from casewise.domain.settings import settings
 
@@ -22,12 +23,15 @@ WIND_DOWN_SECONDS = 10
 class Frames:
     """Writes from the run and from its heartbeat. Once the browser has left, it drops what it is given."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, chinese: bool = False) -> None:
+        self.chinese = chinese
         self.write: Write | None = None
         self._lock = threading.RLock()
         self._last = time.monotonic()
 
     def send(self, event: str, data: dict[str, Any]) -> None:
+        if event == "error" and self.chinese:
+            data = data | {"message": in_chinese(data["message"])}
         body = to_json(data)
         # Some clients split lines on these as well.
         if not body.isascii():
@@ -51,14 +55,14 @@ class Frames:
 
 
 def stream(event: Event, context: Context, begin: Begin) -> None:
-    started, route, frames = time.monotonic(), None, Frames()
+    started, route, frames = time.monotonic(), None, Frames(chinese=prefers_chinese(event))
     left = context.get_remaining_time_in_millis() / 1000
     deadline = started + min(settings().run_seconds, left - min(WIND_DOWN_SECONDS, left / 3))
     try:
         route, parts = find("stream", event)
         conduct = route.function(**route.arguments(event, parts), sink=frames, deadline=deadline)
     except Exception as error:
-        response = failure(error, context)
+        response = failure(error, context, event)
         frames.write = begin(response["statusCode"], response["headers"])
         frames.put(response["body"].encode())
         log_request(route, response["statusCode"], started, context)

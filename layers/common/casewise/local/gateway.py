@@ -76,9 +76,9 @@ def _dispatch(environ: WSGIEnvironment, start_response: StartResponse) -> Iterab
         return other
     context = LocalContext(settings().run_seconds + 60)
     body = environ["wsgi.input"].read(MAX_BODY + 1)
-    if len(body) > MAX_BODY:
-        return _whole(failure(TooLarge("body: larger than 6 MB."), context), start_response)
     headers = {key[5:].lower().replace("_", "-"): value for key, value in environ.items() if key.startswith("HTTP_")}
+    if len(body) > MAX_BODY:
+        return _whole(failure(TooLarge("body: larger than 6 MB."), context, {"headers": headers}), start_response)
     target = environ["REQUEST_URI"].encode("latin-1").decode(errors="replace")
     event = url_event(environ["REQUEST_METHOD"], target, headers, body)
     if function != "stream":

@@ -7,6 +7,7 @@ from urllib.parse import unquote_plus
 
 from pydantic import Field, ValidationError
 
+from casewise.api.records.rejected_rows import rejected_rows_url
 from casewise.api.routing import Event, Router
 from casewise.db.scope import CaseScope
 from casewise.domain.errors import CallerError, Conflict, NotFound
@@ -119,13 +120,13 @@ def undo_import(case: CaseScope, import_id: Id) -> Receipt:
 
 
 @router.get("/cases/{case_id}/imports/{import_id}/rejected")
-def download_rejected_rows(case: CaseScope, import_id: Id) -> Download:
+def download_rejected_rows(case: CaseScope, import_id: Id, chinese: bool) -> Download:
     receipt = receipts.read(case, import_id)
     if not receipt.rejected:
         raise NotFound("importId: this import rejected no rows.")
     case.audit("import.rejected", importId=str(import_id))
     name = f"{receipt.filename}.rejected.csv"
-    return Download(url=download_url(key_of("rejected", case.id, import_id), name, "text/csv; charset=utf-8"))
+    return Download(url=rejected_rows_url(case, import_id, name, chinese=chinese))
 
 
 @router.get("/cases/{case_id}/imports/{import_id}/file")
