@@ -1,16 +1,16 @@
-"""The rows that a session has shown to its model, and how a model reads them."""
+"""The rows that a session has shown to its model."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from casewise.agent.listing import table_text, with_parties
 from casewise.db.parties import describe
 from casewise.db.sessions import ITS, SessionRef
-from casewise.domain.facts import Column, Row, Table, Unit, Value
+from casewise.domain.facts import Column, Row, Table, Value
 from casewise.domain.handles import Party, account_handle, handles_in, phone_handle
 from casewise.domain.signals import Signal
 from casewise.domain.types import Model
-from casewise.domain.wording import figure
 
 LookUp = Callable[[set[str]], dict[str, Party]]
 
@@ -28,27 +28,7 @@ class Shown(Model):
         return self.model_dump_json(exclude_defaults=True)
 
     def as_text(self) -> str:
-        """One line a row. Column names stand once, since a model pays for every token."""
-        table = self.table
-        lines = ["|".join(["id", *(f"{c.name}{UNIT_HINTS.get(c.unit, '')}" for c in table.columns)])]
-        lines += ["|".join([row.id, *(_cell(row.cells.get(c.name)) for c in table.columns)]) for row in table.rows]
-        present = handles_in("".join(lines))
-        if holders := [f"{number}={person}" for number, person in self.holders.items() if person not in present]:
-            lines.append("holders: " + " ".join(holders))
-        if self.tags:
-            lines.append("declared: " + ", ".join(f"{handle} {tag}" for handle, tag in self.tags.items()))
-        if table.total > len(table.rows) or not table.rows:
-            lines.append(f"{len(table.rows)} of {table.total} rows" + ", the rest were cut" * bool(table.total))
-        return "\n".join([*lines, table.note] if table.note else lines)
-
-
-UNIT_HINTS: dict[Unit, str] = {"percent": "(%)", "seconds": "(s)"}
-
-
-def _cell(value: Value) -> str:
-    if isinstance(value, str):
-        return " ".join(value.replace("|", "¦").split())
-    return "" if value is None else figure(value)
+        return with_parties(table_text(self.table), self.holders, self.tags)
 
 
 def show(look_up: LookUp, tables: Sequence[Table], letter: str, last: int = 0) -> list[Shown]:

@@ -8,7 +8,10 @@ from importlib.resources import files
 from string import Template
 
 from casewise.agent.facts import Shown
+from casewise.agent.listing import row_text, table_text, with_parties
 from casewise.domain.contacts import Filters
+from casewise.domain.facts import Column, Row
+from casewise.domain.handles import phone_handle
 from casewise.domain.types import Language, words
 from casewise.domain.wording import render
 from casewise.insight.snapshot import Snapshot
@@ -29,11 +32,14 @@ def build(snapshot: Snapshot, scope: str, language: Language, persona: str | Non
         timezone=context.timezone,
         filters=_filters(context.filters, language),
         thresholds="; ".join(f"{t.label} {render(t.value, t.unit, language)}" for t in named),
-        overview=snapshot.overview.as_text(),
-        coverage=snapshot.coverage.as_text(),
-        signals="\n\n".join(map(_signal, snapshot.signals)) or words("无。", "None.").say(language),
-        pairs="\n\n".join(table.as_text() for table in [snapshot.pairs, *snapshot.details]),
+        overview=table_text(snapshot.overview.table),
+        coverage=table_text(snapshot.coverage.table),
+        signals=_signals(snapshot.signals) or words("无。", "None.").say(language),
+        pairs="\n\n".join([_pairs(snapshot.pairs), *(table_text(shown.table) for shown in snapshot.details)]),
     )
+    holders = {number: person for shown in snapshot.tables for number, person in shown.holders.items()}
+    tags = {handle: tag for shown in snapshot.tables for handle, tag in shown.tags.items()}
+    data = with_parties(data + "\n", holders, tags).strip()
     return "\n\n".join(
         [persona or part("persona", language), part("contract", language), part("tools", language), data]
     )
@@ -55,10 +61,34 @@ def _filters(filters: Filters, language: Language) -> str:
     return ", ".join(item.say(language) for item in parts)
 
 
-def _signal(shown: Shown) -> str:
-    assert shown.signal
-    signal, row = shown.signal, shown.table.rows[0]
-    parties = {column.name: str(row.cells[column.name]) for column in signal.columns if column.unit == "party"}
-    about = f"{signal.title} | {signal.reason} {signal.tie or ''}".strip()
-    about = re.sub(r"\{(\w+)\}", lambda cell: parties.get(cell[1], f"{{{row.id}.{cell[1]}}}"), about)
-    return f"{row.id} {signal.kind}, {signal.level}: {about}\n{shown.as_text()}"
+def _pairs(shown: Shown) -> str:
+    """Where a few subjects fill the table, the list of holders names each of them once."""
+    subjects = {(str(row.cells["personPhone"]), row.cells["personName"]) for row in shown.table.rows}
+    held = all(shown.holders.get(number) == person for number, person in subjects)
+    return table_text(shown.table, ["personName"] if held and 2 * len(subjects) < len(shown.table.rows) else [])
+
+
+def _signals(signals: list[Shown]) -> str:
+    """Each pair's signals under its two sides, and each wording once."""
+    lines: list[str] = []
+    worded: dict[str, str] = {}
+    last_sides = ""
+    for shown in signals:
+        assert shown.signal
+        signal, row = shown.signal, shown.table.rows[0]
+        sides = " > ".join(" ".join(map(phone_handle, side)) for side in (signal.owns, signal.others))
+        if sides != last_sides:
+            lines.append(f"\n{sides}")
+            last_sides = sides
+        cells = [c for c in signal.columns if c.name not in ("personPhone", "otherPhone")]
+        lines.append(f"{row.id} {signal.kind}, {signal.level}: {row_text(row, cells)}")
+        wording = f"{signal.title} | {signal.reason} {signal.tie or ''}".strip()
+        first = worded.setdefault(wording, row.id)
+        lines.append(_filled(wording, row, signal.columns) if first == row.id else f"(worded as {first})")
+    return "\n".join(lines).strip()
+
+
+def _filled(wording: str, row: Row, columns: list[Column]) -> str:
+    """With handles for its parties, and its figures as a model is to write them."""
+    parties = {column.name: str(row.cells[column.name]) for column in columns if column.unit == "party"}
+    return re.sub(r"\{(\w+)\}", lambda cell: parties.get(cell[1], f"{{{row.id}.{cell[1]}}}"), wording)
