@@ -1,6 +1,5 @@
 import io
 import zipfile
-from decimal import Decimal
 
 import httpx2
 import pytest
@@ -24,7 +23,9 @@ def export(desk, table, query=None, **body):
     return next(iter(sheets_of(httpx2.get(url, trust_env=False, verify=NO_TLS).content).values()))
 
 
-def test_every_table_exports_whole_and_masked(desk, monkeypatch):
+@pytest.mark.parametrize("language", ["zh", "en"])
+def test_every_table_exports_whole_and_masked(desk, monkeypatch, language):
+    desk.case.client.patch(desk.case.path, json={"language": language}).raise_for_status()
     monkeypatch.setattr(table_exports, "BATCH", 7)
     monkeypatch.setattr(evidence, "BATCH", 150)
     fill(desk)
@@ -80,10 +81,15 @@ def test_a_wrong_or_oversized_export_is_refused_with_its_cause(desk, monkeypatch
 
 def test_text_stays_text(tmp_path):
     texts = ["=1+1", "{=SUM(A1)}", "@a", "https://example.test", "007", "<r><t>a&b</t></r>", "a\x01b", "_x0041_", " a "]
+    texts += ["2024-01-31", "1e5", "TRUE", "\ufffe"]
+    rows = [[1.5] * len(texts), texts, [2] + [None] * (len(texts) - 1)]
 
-    workbook.write(tmp_path / "a.xlsx", [workbook.Sheet("a/b:c", texts, [texts, [Decimal("1.50")]])])
+    workbook.write(tmp_path / "a.xlsx", [workbook.Sheet("a", texts, rows), workbook.Sheet("empty", ["title"], [])])
 
-    assert sheets_of((tmp_path / "a.xlsx").read_bytes()) == {"a b c": [texts, texts, [1.5] + [""] * 8]}
+    assert sheets_of((tmp_path / "a.xlsx").read_bytes()) == {
+        "a": [texts, *rows[:2], [2] + [""] * (len(texts) - 1)],
+        "empty": [["title"]],
+    }
     with zipfile.ZipFile(tmp_path / "a.xlsx") as book:
         assert not any(tag in book.read("xl/worksheets/sheet1.xml") for tag in (b"<f>", b"<f ", b"<hyperlink"))
     with pytest.raises(TooLarge, match="32,767"):
@@ -93,7 +99,7 @@ def test_text_stays_text(tmp_path):
 def test_rows_past_the_limit_continue_on_further_sheets(tmp_path, monkeypatch):
     monkeypatch.setattr(workbook, "SHEET_ROWS", 2)
 
-    workbook.write(tmp_path / "a.xlsx", [workbook.Sheet("a", ["n"], [[n] for n in range(5)])])
+    workbook.write(tmp_path / "a.xlsx", [workbook.Sheet("a", ["n"], [[n] for n in range(5)], 5)])
 
     assert sheets_of((tmp_path / "a.xlsx").read_bytes()) == {
         "a": [["n"], [0], [1]],

@@ -187,7 +187,7 @@ def _part(case: CaseScope, source: Source, part: slice) -> Table:
 
 def records(case: CaseScope, source: Source, page: PageRequest) -> Evidence:
     with case.transaction(snapshot=True) as tx:
-        table = _part(tx, _plain(tx, source), questions.part_of(page))
+        table = _part(tx, plain(tx, source), questions.part_of(page))
         predates, withdrawn = standing(tx, source)
     paged = Page.of(table.rows, table.total, page)
     return Evidence.model_construct(**vars(paged), columns=table.columns, predates=predates, withdrawn=withdrawn)
@@ -196,7 +196,7 @@ def records(case: CaseScope, source: Source, page: PageRequest) -> Evidence:
 def every_record(case: CaseScope, source: Source) -> Generator[Table, None, None]:
     """All the records, a few thousand at a time. There is always a first table, and each gives the whole total."""
     with case.transaction(snapshot=True) as tx:
-        source = _plain(tx, source)
+        source = plain(tx, source)
         sql, params = selecting(tx, source)
         total = tx.value(f"select count(*) {sql}", **params)
         with tx.connection.cursor("evidence") as cursor:
@@ -205,7 +205,7 @@ def every_record(case: CaseScope, source: Source) -> Generator[Table, None, None
                 yield as_table(tx, source, cursor.fetchmany(BATCH), total)
 
 
-def _plain(case: CaseScope, source: Source) -> Source:
+def plain(case: CaseScope, source: Source) -> Source:
     """Turns meetings into the calls that make them."""
     if source.records != "meetings":
         return source

@@ -60,6 +60,7 @@ class Document:
 
         self.case, self.numbers, self.typed, self.undone = case, numbers, typed, undone
         self.file = docx.Document()
+        self._style_ids = {style.name: style.style_id for style in self.file.styles}
         properties = self.file.core_properties
         properties.author, properties.comments = NOT_XML.sub("", case.user.id), ""
         properties.created = properties.modified = datetime.now(UTC)
@@ -163,7 +164,10 @@ class Document:
         return f"{moment.astimezone(self.case.zone):%Y-%m-%d %H:%M}"
 
     def _add(self, text: str | Words, style: str | None = None) -> None:
-        self.file.add_paragraph(self.numbers(self._say(text)), style)
+        # `add_paragraph` goes through every style of the template each time, which takes a millisecond.
+        paragraph = self.file.element.body.add_p()
+        paragraph.style = style and self._style_ids[style]
+        paragraph.add_r().text = self.numbers(self._say(text))
 
     def _list(self, lines: Iterable[str | Words], style: str | None = "List Bullet") -> None:
         for line in lines:

@@ -12,7 +12,7 @@ from casewise.db.parties import describe
 from casewise.db.scope import CaseScope
 from casewise.db.sessions import INSIGHT, SessionRef
 from casewise.domain.errors import CallerError, TooLarge
-from casewise.domain.facts import Source
+from casewise.domain.facts import Column, Source
 from casewise.domain.redaction import SHOWN_NUMBER
 from casewise.domain.types import Id, Input, Model, PageRequest, words
 from casewise.imports.storage import offer_download
@@ -48,6 +48,7 @@ class Exported(Model):
 class _Cited:
     name: str
     source: Source
+    columns: list[Column]
     count: int
 
 
@@ -108,8 +109,9 @@ def _sheets(case: CaseScope, clues: list[Clue], numbers: Callable[[str], str], f
         for number, (line, origin) in enumerate(zip(clue.evidence, clue.sources, strict=True), 1):
             key = origin.source.model_dump_json() if origin.source else ""
             if origin.source and key not in cited:
-                count = evidence.records(case, origin.source, PageRequest(limit=1)).total
-                cited[key] = _Cited(f"{clue.id}-{number}", origin.source, count)
+                source = evidence.plain(case, origin.source)
+                first = evidence.records(case, source, PageRequest(limit=1))
+                cited[key] = _Cited(f"{clue.id}-{number}", source, first.columns, first.total)
             lines.append((clue.id, numbers(line), cited.get(key)))
     written = list(cited.values())
     # The largest sets are baselines, which are a subject's whole file again. A clue's first line always stays.
@@ -127,4 +129,5 @@ def _sheets(case: CaseScope, clues: list[Clue], numbers: Callable[[str], str], f
         words("索引", "Index").say(case.language), [title.say(case.language) for title in INDEX], index
     )
     for one in written:
-        yield workbook.table_sheet(case, one.name, evidence.every_record(case, one.source), full_numbers=full)
+        pieces = evidence.every_record(case, one.source)
+        yield workbook.table_sheet(case, one.name, one.columns, one.count, pieces, full_numbers=full)

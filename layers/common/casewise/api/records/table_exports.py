@@ -126,7 +126,8 @@ def export_table(case: CaseScope, body: TableExport) -> TableDownload:
         first = next(pieces)
         if first.total > MOST_ROWS:
             raise TooLarge(f"query: selects {first.total:,} rows, and an export takes {MOST_ROWS:,}. Narrow it.")
-        sheets = [workbook.table_sheet(tx, name, chain([first], pieces), full_numbers=body.full_numbers)]
+        whole = chain([first], pieces)
+        sheets = [workbook.table_sheet(tx, name, first.columns, first.total, whole, full_numbers=body.full_numbers)]
         title, zone = ("说明", "时区") if case.language == "zh" else ("Notes", "Time zone")
         sheets.append(workbook.Sheet(title, [title], [[f"{zone}: {case.timezone}"], [first.note]]))
         url = workbook.offer(tx, f"{name}.xlsx", sheets)
