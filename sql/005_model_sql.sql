@@ -19,6 +19,13 @@ create function model_gate.enter(wanted bigint) returns void
     insert into model_gate.scope select case_id, timezone from public.cases where case_id = wanted
 $$;
 
+-- The planner calls a stable function to see how large the case is, where a subquery would leave it to guess. The
+-- cost makes it call this once, as the key of an index scan, and not for each row.
+create function model_gate.scoped_case() returns bigint
+    language sql stable cost 10000 security definer set search_path = pg_catalog, pg_temp as $$
+    select case_id from model_gate.scope
+$$;
+
 -- The grants hand this function to a role that can read the views and nothing else. Inside a definer function the
 -- role cannot be changed, and a cursor takes exactly one statement.
 create function model_gate.run(query text, most_rows int, most_bytes int) returns setof text
@@ -51,27 +58,27 @@ create view model_views.calls with (security_barrier) as
 select '[N' || own::text || ']' as own, '[N' || other::text || ']' as other,
        started_at at time zone (select timezone from model_gate.scope) as started_at,
        duration, case direction when 1 then 'out' when 2 then 'in' end as direction, is_text
-from call_record where case_id = (select case_id from model_gate.scope);
+from call_record where case_id = model_gate.scoped_case();
 
 create view model_views.transfers with (security_barrier) as
 select '[A' || own::text || ']' as own, '[A' || nullif(other, 0)::text || ']' as other,
        booked_at at time zone (select timezone from model_gate.scope) as booked_at, amount
-from transfer where reversed_in is null and case_id = (select case_id from model_gate.scope);
+from transfer where reversed_in is null and case_id = model_gate.scoped_case();
 
 create view model_views.phones with (security_barrier) as
 select '[N' || ph.no::text || ']' as phone, '[P' || ph.person_no::text || ']' as person,
        coalesce(ph.tag, pe.tag, case when ph.service then 'service' end) as tag
 from phone ph left join person pe on pe.case_id = ph.case_id and pe.no = ph.person_no
-where ph.case_id = (select case_id from model_gate.scope);
+where ph.case_id = model_gate.scoped_case();
 
 create view model_views.accounts with (security_barrier) as
 select '[A' || no::text || ']' as account, '[P' || person_no::text || ']' as person
-from account where case_id = (select case_id from model_gate.scope);
+from account where case_id = model_gate.scoped_case();
 
 create view model_views.people with (security_barrier) as
 select '[P' || no::text || ']' as person, name is not null as named, tag
-from person where case_id = (select case_id from model_gate.scope);
+from person where case_id = model_gate.scoped_case();
 
 create view model_views.relations with (security_barrier) as
 select distinct '[P' || person_no::text || ']' as person, '[P' || other_no::text || ']' as other
-from relation where case_id = (select case_id from model_gate.scope);
+from relation where case_id = model_gate.scoped_case();

@@ -11,3 +11,4 @@ grant usage on schema model_gate to :"sql";
 grant execute on function model_gate.enter(bigint), model_gate.run(text, int, int) to :"sql";
 grant usage on schema public, model_views to :"reader";
 grant select on all tables in schema model_views to :"reader";
+grant execute on function model_gate.scoped_case() to :"reader";

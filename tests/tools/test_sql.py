@@ -80,6 +80,22 @@ def test_without_the_parser_a_query_reads_only_its_own_case(two_cases):
     assert model_sql.run(mine, "select * from pg_stats where schemaname = 'public'").rows == []
 
 
+def test_a_query_in_a_small_case_reads_no_row_of_a_large_one(two_cases, owner):
+    mine, other = two_cases
+    owner.execute(
+        "insert into call_record (case_id, started_at, import_no, row_no, own, other, sheet, direction, is_text)"
+        " select %s, now(), 1, n, 1, 2, 0, 0, false from generate_series(10, 20000) n",
+        [other.id],
+    )
+    owner.execute("analyze call_record")
+    scanned = "pg_stat_get_xact_tuples_returned('public.call_record'::regclass)"
+
+    answer = model_sql.run(mine, f"select {scanned}, (select sum(duration) from calls), {scanned}")
+
+    before, seconds, after = answer.rows[0]
+    assert (seconds, after - before) == (60, 0)
+
+
 def test_without_the_parser_a_query_cannot_write_or_leave_anything_behind(two_cases, owner):
     mine, _ = two_cases
     for query in (
