@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from casewise.db import rollup
+from casewise.db import pair_months
 from tests.support.client import ok, record
 
 OWNS = {"13800000001": "张三", "13800000002": "王五", "13800000017": "赵六"}
@@ -100,7 +100,7 @@ def test_the_summary_equals_a_naive_count(ann, calls, zone, asked):
 @settings(max_examples=15)
 @given(logs)
 def test_the_head_of_the_summary_is_right_when_only_leading_pairs_are_read(ann, monkeypatch, calls):
-    monkeypatch.setattr(rollup, "LEADERS", 2)
+    monkeypatch.setattr(pair_months, "LEADERS", 2)
     case = ann.new_case(timezone="UTC")
     case.add_calls(record(own, other, at.isoformat()) for own, other, at, _ in calls)
     voiced = [(own, other, at, False) for own, other, at, _ in calls]

@@ -7,7 +7,7 @@ from datetime import datetime
 import xlsxwriter
 import xlwt
 
-from casewise.db import rollup
+from casewise.db import pair_months, rollup
 
 ANN, BOB, CAT, DAN = "13800001111", "13900002222", "13700003333", "13600004444"
 
@@ -77,8 +77,8 @@ def figures(case):
     """Everything that an analysis reads, free of handles."""
     scope = case.scope
     number = {0: ""} | {row["no"]: row["number"] for row in scope.rows("select no, number from phone")}
-    packed, months = rollup.load_calls(scope), rollup.load_pair_months(scope)
-    owns, others = (ends.repeat(months.sizes).tolist() for ends in rollup.split_key(months.pairs))
+    packed, months = rollup.load_calls(scope), pair_months.load(scope)
+    owns, others = (ends[months.pair].tolist() for ends in (months.own, months.other))
     return (
         calls(case),
         names(case),

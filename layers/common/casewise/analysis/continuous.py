@@ -1,14 +1,15 @@
 """Continuous contact: the pairs that called each other in runs of adjacent months."""
 
+from contextlib import nullcontext
 from datetime import date
-from typing import Literal
+from itertools import pairwise
 
 import numpy as np
 
 from casewise.analysis.selection import Selection, select
 from casewise.analysis.traffic import stand_ins
-from casewise.db import rollup
-from casewise.db.runs import Array, Entries, Runs, reaching
+from casewise.db import pair_months, rollup
+from casewise.db.runs import PAIR_SHIFT, Entries, Runs, group_starts, pair_key, reaching
 from casewise.db.scope import CaseScope, Keyed, Record
 from casewise.domain.contacts import Filters, Pair
 from casewise.domain.facts import Row, Source, Table, column
@@ -28,7 +29,6 @@ COLUMNS = [
     column("runs", "count", "连续段数", "Runs of adjacent months"),
     column("longestRun", "months", "最长连续段", "Longest run"),
 ]
-SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
 Members = dict[int, list[tuple[int, int]]]
 """For a pair of people, the pairs of numbers behind it."""
 SETTLE_TIES = Keyed("""
@@ -49,74 +49,74 @@ def continuous(case: CaseScope, filters: Filters, page: PageRequest) -> Page[Pai
 def ranked(case: CaseScope, filters: Filters, offset: int, size: int) -> tuple[list[Pair], int]:
     """A slice of the pairs in rank order, and how many there are."""
     members: Members = {}
-    if offset + size <= rollup.LEADERS and not filters.restricts:
-        # One row, so it needs no snapshot: the numbers that it names are never deleted.
-        leading, totals = rollup.load_leaders(case)
-        entries, total = leading.entries(), sum(totals[filters.month_val - 1 : filters.month_val])
+    if offset + size <= pair_months.LEADERS and not filters.restricts:
+        entries, totals = pair_months.load_leaders(case)
+        total = sum(totals[filters.month_val - 1 : filters.month_val])
     else:
-        with case.transaction(snapshot=True) as tx:
+        # Calls that one statement reads need no snapshot: the numbers that they name are never deleted.
+        with case.transaction(snapshot=True) if filters.by_person or _cut(filters) else nullcontext(case) as tx:
             entries, total = _filtered(tx, filters, select(tx, filters)), None
             if filters.by_person:
                 entries, members = _by_person(tx, entries)
     runs = Runs.of(entries, filters.month_val)
     first, score = runs.ranks()
     at, skip = reaching(score, offset, size)
-    own, other = rollup.split_key(entries.keys[runs.pair[first[at]]])
+    index = runs.pair[first[at]]
     # The database, which has the numbers, settles the ties that reach the slice.
-    arrays = {"at": at, "score": score[at], "own": own, "other": other}
-    literals = {name: "{" + ",".join(map(str, values.tolist())) + "}" for name, values in arrays.items()}
+    arrays = {"at": index, "score": score[at], "own": entries.own[index], "other": entries.other[index]}
+    literals = {name: f"{{{str(values.tolist())[1:-1]}}}" for name, values in arrays.items()}
     rows = case.rows(SETTLE_TIES, size=size, skip=skip, **literals)
-    return _pairs(rows, entries, runs, first, members), len(score) if total is None else total
+    page = entries.of_pairs(np.array([row["at"] for row in rows], np.int64))
+    return _pairs(rows, page, filters.month_val, members), len(score) if total is None else total
+
+
+def _cut(filters: Filters) -> dict[int, tuple[date, date]]:
+    """The months that count only in part, and their first and last day that counts."""
+    start, end = filters.start_date or date.min, filters.end_date or date(9998, 12, 31)
+    days = {m: (max(start, first_day(m)), min(end, last_day(m))) for m in (month_of(start), month_of(end))}
+    return {month: part for month, part in days.items() if part != (first_day(month), last_day(month))}
 
 
 def _filtered(case: CaseScope, filters: Filters, selection: Selection) -> Entries:
-    entries = rollup.load_pair_months(case, selection.owns).entries()
-    admitted = selection.admits(*rollup.split_key(entries.keys))
-    if not admitted.all():
-        entries = entries.where(admitted[entries.pair])
-    if not (filters.start_date or filters.end_date):
-        return entries
-    start, end = filters.start_date or date.min, filters.end_date or date(9998, 12, 31)
-    entries = entries.where((entries.months >= month_of(start)) & (entries.months <= month_of(end)))
+    entries = pair_months.load(case, selection.owns, filters.start_date, filters.end_date)
+    if selection.others is not None or selection.hidden:
+        entries = entries.where(selection.admits(entries.own, entries.other)[entries.pair])
     # The rollup counts whole months, so a month that a date cuts is counted again from its calls.
-    cut = {m for m in (month_of(start), month_of(end)) if first_day(m) < start or last_day(m) > end}
-    for month in cut:
-        days = max(start, first_day(month)), min(end, last_day(month))
+    for month, days in _cut(filters).items():
         inside, counts = rollup.count_pairs(case, selection.owns, *days)
         at = np.flatnonzero(entries.months == month)
-        keys = entries.keys[entries.pair[at]]
+        pair = entries.cells[at] >> PAIR_SHIFT
+        keys = pair_key(entries.own[pair], entries.other[pair])
         place = inside.searchsorted(keys)
-        entries.counts[at] = np.append(counts, 0)[place] * (np.append(inside, -1)[place] == keys)
-    return entries.where(entries.counts > 0) if cut else entries
+        entries = entries.recounted(at, np.append(counts, 0)[place] * (np.append(inside, -1)[place] == keys))
+    return entries
 
 
 def _by_person(case: CaseScope, entries: Entries) -> tuple[Entries, Members]:
     """Lets one number of each person stand for all of theirs."""
-    own, other = rollup.split_key(entries.keys)
-    stand_in = stand_ins(case)
-    merged = rollup.pair_key(stand_in[own], stand_in[other])
+    own, other, stand_in = entries.own, entries.other, stand_ins(case)
+    merged = pair_key(stand_in[own], stand_in[other])
     # Calls between two numbers of one person are no contact, and both numbers' records would hold them.
     entries = entries.where((stand_in[own] != stand_in[other])[entries.pair])
-    used = np.unique(entries.pair)
-    used = used[np.isin(merged[used], merged[merged != entries.keys])]
+    used = entries.pair[group_starts(entries.pair)]
+    used = used[np.isin(merged[used], merged[merged != pair_key(own, other)])]
     members: Members = {}
     for key, a, b in zip(merged[used].tolist(), own[used].tolist(), other[used].tolist(), strict=True):
         members.setdefault(key, []).append((a, b))
-    return rollup.tally(merged[entries.pair], entries.months, entries.counts).entries(), members
+    return Entries.tally(merged[entries.pair], entries.months, entries.counts), members
 
 
-def _pairs(rows: list[Record], entries: Entries, runs: Runs, first: Array, members: Members) -> list[Pair]:
-    at = np.array([row["at"] for row in rows], np.int64)
-    index = runs.pair[first[at]]
+def _pairs(rows: list[Record], page: Entries, shortest: int, members: Members) -> list[Pair]:
+    runs = Runs.of(page, shortest)
+    months, counts = list(map(month_text, page.months.tolist())), page.counts.tolist()
+    starts, lengths, calls = runs.start.tolist(), runs.length.tolist(), runs.calls.tolist()
     # Where each pair's runs begin and end, and then its entries.
-    bounds = [values.searchsorted(index, side).tolist() for values in (runs.pair, entries.pair) for side in SIDES]
+    bounds = [pairwise(pair.searchsorted(np.arange(len(rows) + 1)).tolist()) for pair in (runs.pair, page.pair)]
     pairs = []
-    for row, first_run, runs_end, begin, end in zip(rows, *bounds, strict=True):
-        months, counts = list(map(month_text, entries.months[begin:end].tolist())), entries.counts[begin:end].tolist()
-        starts, lengths = runs.start[first_run:runs_end].tolist(), runs.length[first_run:runs_end].tolist()
+    for row, (first_run, runs_end), (begin, end) in zip(rows, *bounds, strict=True):
         kept: list[str] = []
-        for start, length in zip(starts, lengths, strict=True):
-            kept += months[start - begin : start - begin + length]
+        for run in range(first_run, runs_end):
+            kept += months[starts[run] : starts[run] + lengths[run]]
         behind = members.get(row["own"] << 32 | row["other"])
         pairs.append(
             Pair(
@@ -125,11 +125,11 @@ def _pairs(rows: list[Record], entries: Entries, runs: Runs, first: Array, membe
                 other_name=row["other_name"] or UNKNOWN_NAME,
                 other_phone=row["other_number"] or UNKNOWN_NUMBER,
                 pair_cont_month_count=len(kept),
-                pair_total_calls=sum(runs.calls[first_run:runs_end].tolist()),
+                pair_total_calls=sum(calls[first_run:runs_end]),
                 continuous_start_month=kept[0],
                 continuous_end_month=kept[-1],
-                runs=len(lengths),
-                longest_run=max(lengths),
+                runs=runs_end - first_run,
+                longest_run=max(lengths[first_run:runs_end]),
                 own_party=phone_handle(row["own"]),
                 other_party=phone_handle(row["other"]),
                 own_person=row["own_person"] and person_handle(row["own_person"]),
@@ -137,7 +137,7 @@ def _pairs(rows: list[Record], entries: Entries, runs: Runs, first: Array, membe
                 owns=sorted({own for own, _ in behind}) if behind else [row["own"]],
                 others=sorted({other for _, other in behind}) if behind else [row["other"]],
                 other_tag=row["tag"],
-                monthly_calls=dict(zip(months, counts, strict=True)),
+                monthly_calls=dict(zip(months[begin:end], counts[begin:end], strict=True)),
                 kept_months=kept,
             )
         )

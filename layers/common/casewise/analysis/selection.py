@@ -6,9 +6,18 @@ import numpy as np
 
 from casewise.db.parties import phones_of
 from casewise.db.runs import Array
-from casewise.db.scope import CaseScope
+from casewise.db.scope import CaseScope, Keyed
 from casewise.domain.contacts import Filters
 from casewise.domain.handles import NO_NUMBER, UNKNOWN_NAME, UNKNOWN_NUMBER
+
+SUBJECTS = Keyed("""
+    select found.no from unnest(%(names)s::text[]) wanted,
+        lateral (select no from person where case_id = %(case_id)s and name = wanted offset 0) named,
+        lateral (select no from phone where case_id = %(case_id)s and person_no = named.no offset 0) found
+    union all
+    select found.no from unnest(%(numbers)s::text[]) wanted,
+        lateral (select no from phone where case_id = %(case_id)s and number = wanted limit 1) found
+""")
 
 
 @dataclass(frozen=True)
@@ -61,9 +70,7 @@ def _canonical(case: CaseScope, text: str) -> str:
 
 def _subjects(case: CaseScope, names: list[str]) -> set[int]:
     numbers = [_canonical(case, name) for name in names if any(map(str.isdigit, name))]
-    return _phones(case, "name = any(%(names)s)", names=names) | _phones(
-        case, "number = any(%(numbers)s)", numbers=names + numbers
-    )
+    return set(case.values(SUBJECTS, names=names, numbers=names + numbers))
 
 
 def _named(case: CaseScope, name: str) -> set[int]:

@@ -1,8 +1,7 @@
 """The rollup: a case's calls packed as arrays, so that an analysis reads megabytes and not a million rows.
 
-`call_block` holds every record, by import and month. `pair_rollup` holds each pair's calls per month. Both are split
-into shards by own number, so that a filter on subjects reads little and an import rewrites little.
-`pair_leaders` repeats the few pairs that head the unfiltered summary, whatever its shortest run.
+`call_block` holds every record, by import and month, and pair_months.py what they add up to. Both are split into
+shards by own number, so that a filter on subjects reads little and an import rewrites little.
 """
 
 from collections.abc import Collection, Iterable
@@ -11,12 +10,14 @@ from datetime import date
 
 import numpy as np
 
-from casewise.db.runs import Array, Entries, group_starts, leaders
-from casewise.db.scope import CaseScope, Keyed, Record
+from casewise.db import pair_months
+from casewise.db.runs import Array, Entries
+from casewise.db.runs import pair_key as pair_key
+from casewise.db.runs import split_key as split_key
+from casewise.db.scope import CaseScope
 from casewise.domain.months import month_of
 
 SHARDS = 16
-LEADERS = 200
 SLICE = 250_000
 DAY = 86_400
 EPOCH = date(1970, 1, 1)
@@ -43,49 +44,6 @@ class Calls:
 
     def where(self, selection: Array) -> "Calls":
         return Calls(*(values[selection] for values in vars(self).values()))
-
-
-@dataclass(frozen=True)
-class PairMonths:
-    """Calls per pair and month. Pair `i` owns the next `sizes[i]` entries of `months` and `counts`, oldest first."""
-
-    pairs: Array
-    sizes: Array
-    months: Array
-    counts: Array
-
-    def entries(self) -> Entries:
-        return Entries(
-            self.pairs, np.repeat(np.arange(len(self.pairs), dtype=np.int32), self.sizes), self.months, self.counts
-        )
-
-    def stored(self) -> dict[str, bytes]:
-        return {name: getattr(self, name).astype(kind).tobytes() for name, kind in STORED.items()}
-
-    @classmethod
-    def joined(cls, rows: list[Record]) -> "PairMonths":
-        return cls(*(np.frombuffer(b"".join(row[name] for row in rows), kind) for name, kind in STORED.items()))
-
-
-STORED = {"pairs": "<i8", "sizes": "<u2", "months": "<i2", "counts": "<i4"}
-
-
-def pair_key(own: Array, other: Array) -> Array:
-    return np.asarray(own.astype(np.int64) << 32 | other)
-
-
-def split_key(pairs: Array) -> tuple[Array, Array]:
-    return pairs >> 32, pairs & 0xFFFFFFFF
-
-
-def tally(pairs: Array, months: Array, counts: Array) -> PairMonths:
-    """Sums entries that come in any order."""
-    order = np.lexsort((months, pairs))
-    pairs, months = pairs[order], months[order]
-    cells = group_starts(pairs, months)
-    firsts = group_starts(pairs[cells])
-    sizes = np.diff(firsts, append=len(cells))
-    return PairMonths(pairs[cells[firsts]], sizes, months[cells], np.add.reduceat(counts[order], cells))
 
 
 def _shards(owns: Collection[int] | None) -> list[int]:
@@ -135,21 +93,6 @@ def _voice_by_pair(packed: Array) -> tuple[Array, Array]:
     return keys, counts
 
 
-def load_pair_months(case: CaseScope, owns: Collection[int] | None = None) -> PairMonths:
-    """Every pair of the shards that hold these own numbers. The caller leaves out the shards' other subjects."""
-    rows = case.rows(
-        "select pairs, sizes, months, counts from pair_rollup where case_id = %(case_id)s and shard = any(%(shards)s)",
-        shards=_shards(owns),
-    )
-    return PairMonths.joined(rows)
-
-
-def load_leaders(case: CaseScope) -> tuple[PairMonths, list[int]]:
-    """Holds the top LEADERS for any shortest run. The list has the number of pairs for each, from 1 up."""
-    rows = case.rows(Keyed("select pairs, sizes, months, counts, totals from pair_leaders where case_id = %(case_id)s"))
-    return PairMonths.joined(rows), rows[0]["totals"] if rows else []
-
-
 def load_coverage(case: CaseScope, owns: Collection[int] | None = None) -> dict[int, list[int]]:
     """For each own number, the months in which it has any record, a text included."""
     blobs = case.values(
@@ -194,16 +137,16 @@ def refresh(case: CaseScope, import_nos: Iterable[int]) -> None:
     case.connection.execute("set local enable_sort to default")
     for shard in {*gone, *packed}:
         _rebuild(case, shard)
-    _rebuild_leaders(case)
+    pair_months.store_leaders(case)
 
 
-def _merged(parts: list[tuple[int, Array, Array]]) -> PairMonths:
+def _merged(parts: list[tuple[int, Array, Array]]) -> Entries:
     """Sums (month, keys, counts) parts, and empties the list to free them."""
     months = np.repeat(np.array([part[0] for part in parts], np.int16), [len(part[1]) for part in parts])
     keys = np.concatenate([np.empty(0, np.int64), *(part[1] for part in parts)])
     counts = np.concatenate([np.empty(0, np.int32), *(part[2] for part in parts)], dtype=np.int32)
     parts.clear()
-    return tally(keys, months, counts)
+    return Entries.tally(keys, months, counts)
 
 
 def _rebuild(case: CaseScope, shard: int) -> None:
@@ -222,28 +165,5 @@ def _rebuild(case: CaseScope, shard: int) -> None:
         pairs.append((block["month"], *_voice_by_pair(packed)))
         owns.append((block["month"], *np.unique(packed["own"].astype(np.int32), return_counts=True)))
     counted, covered = _merged(pairs), _merged(owns)
-    case.rows(
-        """
-        insert into pair_rollup
-        values (%(case_id)s, %(shard)s, %(pairs)s, %(sizes)s, %(months)s, %(counts)s, %(coverage)s)
-        on conflict (case_id, shard) do update
-        set (pairs, sizes, months, counts, coverage)
-          = (excluded.pairs, excluded.sizes, excluded.months, excluded.counts, excluded.coverage)
-        """,
-        shard=shard,
-        coverage=np.column_stack([np.repeat(covered.pairs, covered.sizes), covered.months]).astype("<i4").tobytes(),
-        **counted.stored(),
-    )
-
-
-def _rebuild_leaders(case: CaseScope) -> None:
-    every = load_pair_months(case)
-    entries = every.entries()
-    leads, totals = leaders(entries, LEADERS)
-    theirs = leads[entries.pair]
-    case.rows("delete from pair_leaders where case_id = %(case_id)s")
-    case.rows(
-        "insert into pair_leaders values (%(case_id)s, %(pairs)s, %(sizes)s, %(months)s, %(counts)s, %(totals)s)",
-        totals=totals,
-        **PairMonths(every.pairs[leads], every.sizes[leads], every.months[theirs], every.counts[theirs]).stored(),
-    )
+    coverage = np.column_stack([covered.other[covered.pair], covered.months])
+    pair_months.store_shard(case, shard, counted, coverage.astype("<i4").tobytes())

@@ -7,6 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+COUNT_BITS, MONTH_BITS = 25, 12
+PAIR_SHIFT = COUNT_BITS + MONTH_BITS
+FIRST_MONTH = -12
+"""January 1969. Twelve bits reach from there to 2310, past every time that an import reads."""
 
 
 def group_starts(*keys: Array) -> Array:
@@ -18,18 +22,61 @@ def group_starts(*keys: Array) -> Array:
     return np.flatnonzero(changed)
 
 
+def pair_key(own: Array, other: Array) -> Array:
+    return np.asarray(own.astype(np.int64) << 32 | other)
+
+
+def split_key(pairs: Array) -> tuple[Array, Array]:
+    return pairs >> 32, pairs & 0xFFFFFFFF
+
+
 @dataclass(frozen=True)
 class Entries:
-    """Calls per pair and month. `pair` indexes `keys` and never falls, and a pair's months rise."""
+    """Calls per pair and month. A cell packs the pair's index, the month and the count, and the cells ascend."""
 
-    keys: Array
-    pair: Array
-    months: Array
-    counts: Array
+    own: Array
+    other: Array
+    cells: Array
+
+    @classmethod
+    def tally(cls, keys: Array, months: Array, counts: Array) -> "Entries":
+        """Sums calls that come in any order."""
+        order = np.lexsort((months, keys))
+        keys, months = keys[order], months[order].astype(np.int64) - FIRST_MONTH
+        starts = group_starts(keys, months)
+        keys, months, counts = keys[starts], months[starts], np.add.reduceat(counts[order], starts)
+        if (months >> MONTH_BITS).any() or (counts >> COUNT_BITS).any():
+            raise OverflowError("a month, or a pair's calls in it, does not fit the rollup")
+        firsts = group_starts(keys)
+        pair = np.repeat(np.arange(len(firsts)), np.diff(firsts, append=len(keys)))
+        return cls(*split_key(keys[firsts]), pair << PAIR_SHIFT | months << COUNT_BITS | counts)
+
+    @property
+    def pair(self) -> Array:
+        return self.cells >> PAIR_SHIFT
+
+    @property
+    def months(self) -> Array:
+        return (self.cells >> COUNT_BITS & (1 << MONTH_BITS) - 1) + FIRST_MONTH
+
+    @property
+    def counts(self) -> Array:
+        return self.cells & (1 << COUNT_BITS) - 1
 
     def where(self, keep: Array) -> "Entries":
-        at = np.flatnonzero(keep)
-        return Entries(self.keys, self.pair.take(at), self.months.take(at), self.counts.take(at))
+        return Entries(self.own, self.other, self.cells.compress(keep))
+
+    def recounted(self, at: Array, counts: Array) -> "Entries":
+        cells = self.cells.copy()
+        cells[at] = cells[at] >> COUNT_BITS << COUNT_BITS | counts
+        return Entries(self.own, self.other, np.delete(cells, at[counts == 0]))
+
+    def of_pairs(self, pairs: Array) -> "Entries":
+        """Only these pairs, numbered anew in this order."""
+        begin, end = (self.cells.searchsorted(pair << PAIR_SHIFT) for pair in (pairs, pairs + 1))
+        place = np.repeat(np.arange(len(pairs)), end - begin)
+        cells = self.cells[np.arange(len(place)) + (end - np.cumsum(end - begin))[place]]
+        return Entries(self.own[pairs], self.other[pairs], cells & (1 << PAIR_SHIFT) - 1 | place << PAIR_SHIFT)
 
 
 @dataclass(frozen=True)
@@ -43,15 +90,16 @@ class Runs:
 
     @classmethod
     def of(cls, entries: Entries, shortest: int) -> "Runs":
-        pair, months = entries.pair, entries.months
-        breaks = np.ones(len(pair) + 1, bool)
-        breaks[1:-1] = (pair[1:] != pair[:-1]) | (months[1:] != months[:-1] + 1)
+        # Without its count, the cell of a pair's next month is greater by one.
+        places = entries.cells >> COUNT_BITS
+        breaks = np.ones(len(places) + 1, bool)
+        breaks[1:-1] = np.diff(places) != 1
         edges = np.flatnonzero(breaks)
         kept = np.flatnonzero(np.diff(edges) >= shortest)
         start, end = edges.take(kept), edges.take(kept + 1)
-        before = np.zeros(len(breaks), np.int32)
-        np.cumsum(entries.counts, out=before[1:], dtype=np.int32)
-        return cls(pair.take(start), start, end - start, before.take(end) - before.take(start))
+        before = np.zeros(len(breaks), np.int64)
+        np.cumsum(entries.counts, out=before[1:])
+        return cls(places.take(start) >> MONTH_BITS, start, end - start, before.take(end) - before.take(start))
 
     def at_least(self, shortest: int) -> "Runs":
         at = np.flatnonzero(self.length >= shortest)
@@ -73,8 +121,8 @@ def reaching(score: Array, offset: int, size: int) -> tuple[Array, int]:
 
 
 def leaders(entries: Entries, size: int) -> tuple[Array, list[int]]:
-    """Marks the pairs that reach the top `size` for some shortest run, and counts the pairs for each from 1 up."""
-    leads, totals = np.zeros(len(entries.keys), bool), list[int]()
+    """The pairs that reach the top `size` for some shortest run, and the number of pairs for each from 1 up."""
+    leads, totals = np.zeros(len(entries.own), bool), list[int]()
     runs = Runs.of(entries, 1)
     while len(runs.pair):
         first, score = runs.ranks()
@@ -82,4 +130,4 @@ def leaders(entries: Entries, size: int) -> tuple[Array, list[int]]:
         shortest = int(runs.length.min())
         totals += [len(first)] * (shortest - len(totals))
         runs = runs.at_least(shortest + 1)
-    return leads, totals
+    return np.flatnonzero(leads), totals
