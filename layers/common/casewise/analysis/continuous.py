@@ -84,7 +84,7 @@ def _filtered(case: CaseScope, filters: Filters, selection: Selection) -> Entrie
     # The rollup counts whole months, so a month that a date cuts is counted again from its calls.
     for month, days in _cut(filters).items():
         inside, counts = rollup.count_pairs(case, selection.owns, *days)
-        at = np.flatnonzero(entries.months == month)
+        at = entries.in_month(month)
         pair = entries.cells[at] >> PAIR_SHIFT
         keys = pair_key(entries.own[pair], entries.other[pair])
         place = inside.searchsorted(keys)

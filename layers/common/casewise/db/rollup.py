@@ -25,6 +25,8 @@ OUTGOING, INCOMING = 1, 2
 PACKED = np.dtype(
     [("own", ">i4"), ("other", ">i4"), ("local", ">i8"), ("duration", ">i4"), ("direction", ">i2"), ("is_text", "?")]
 )
+KEYED = np.dtype({"names": ["key"], "formats": [">i8"], "itemsize": PACKED.itemsize})
+"""The two numbers at the head of a packed record, read as their pair's key."""
 
 
 @dataclass(frozen=True)
@@ -50,8 +52,10 @@ def _shards(owns: Collection[int] | None) -> list[int]:
     return list(range(SHARDS)) if owns is None else sorted({own % SHARDS for own in owns})
 
 
-def _packed(case: CaseScope, owns: Collection[int] | None, start: date | None, end: date | None) -> tuple[Array, Array]:
-    """The records of these own numbers, or of all, between two days that both count; and their months."""
+def _packed(
+    case: CaseScope, owns: Collection[int] | None, start: date | None, end: date | None
+) -> tuple[Array, Array, Array]:
+    """Records, their months, and which are of these own numbers, or of any, between two days that both count."""
     blocks = case.rows(
         """
         select month, calls from call_block
@@ -71,26 +75,27 @@ def _packed(case: CaseScope, owns: Collection[int] | None, start: date | None, e
         keep &= packed["local"] >= (start - EPOCH).days * DAY
     if end:
         keep &= packed["local"] < ((end - EPOCH).days + 1) * DAY
-    return (packed, month) if keep.all() else (packed.compress(keep), month.compress(keep))
+    return packed, month, keep
 
 
 def load_calls(
     case: CaseScope, owns: Collection[int] | None = None, start: date | None = None, end: date | None = None
 ) -> Calls:
-    packed, month = _packed(case, owns, start, end)
-    return Calls(
-        month=month, **{name: packed[name].astype(PACKED[name].newbyteorder("=")) for name in PACKED.names or ()}
-    )
+    packed, month, keep = _packed(case, owns, start, end)
+    at = slice(None) if keep.all() else np.flatnonzero(keep)
+    columns = {name: packed[name][at].astype(PACKED[name].newbyteorder("=")) for name in PACKED.names or ()}
+    return Calls(month=month[at], **columns)
 
 
 def count_pairs(case: CaseScope, owns: Collection[int] | None, start: date, end: date) -> tuple[Array, Array]:
     """The keys of the pairs with a call in this period, ascending, and their calls."""
-    return _voice_by_pair(_packed(case, owns, start, end)[0])
+    packed, _, keep = _packed(case, owns, start, end)
+    return _voice_by_pair(packed, keep)
 
 
-def _voice_by_pair(packed: Array) -> tuple[Array, Array]:
-    keys, counts = np.unique(pair_key(packed["own"], packed["other"])[~packed["is_text"]], return_counts=True)
-    return keys, counts
+def _voice_by_pair(packed: Array, keep: Array | bool = True) -> tuple[Array, Array]:
+    keys = packed.view(KEYED)["key"].astype(np.int64).compress(keep & ~packed["is_text"])
+    return np.unique(keys, return_counts=True)
 
 
 def load_coverage(case: CaseScope, owns: Collection[int] | None = None) -> dict[int, list[int]]:

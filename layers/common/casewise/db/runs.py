@@ -66,10 +66,14 @@ class Entries:
     def where(self, keep: Array) -> "Entries":
         return Entries(self.own, self.other, self.cells.compress(keep))
 
+    def in_month(self, month: int) -> Array:
+        return np.flatnonzero(self.cells & (1 << PAIR_SHIFT) - (1 << COUNT_BITS) == month - FIRST_MONTH << COUNT_BITS)
+
     def recounted(self, at: Array, counts: Array) -> "Entries":
-        cells = self.cells.copy()
-        cells[at] = cells[at] >> COUNT_BITS << COUNT_BITS | counts
-        return Entries(self.own, self.other, np.delete(cells, at[counts == 0]))
+        gone = counts == 0
+        cells = np.delete(self.cells, at[gone])
+        cells[(at - gone.cumsum())[~gone]] = (self.cells[at] >> COUNT_BITS << COUNT_BITS | counts)[~gone]
+        return Entries(self.own, self.other, cells)
 
     def of_pairs(self, pairs: Array) -> "Entries":
         """Only these pairs, numbered anew in this order."""

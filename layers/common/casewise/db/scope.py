@@ -17,8 +17,9 @@ from casewise.domain.types import Language, Page, PageRequest, User
 M = TypeVar("M", bound=BaseModel)
 Record = dict[str, Any]
 Statement = tuple[str, dict[str, Any]]
-ENTER = "select set_config('casewise.case_id', %s, true)"
-ENTER_BATCH = f"{ENTER}, set_config('lock_timeout', '2s', true)"
+ENTER = "select set_config('casewise.case_id', %s, true), set_config('lock_timeout', '2s', true)"
+# Left to choose, the server plans a prepared statement anew whenever its arrays are short.
+ENTER_KEYED = f"{ENTER}, set_config('plan_cache_mode', 'force_generic_plan', true)"
 
 # Analyses compute between reads, and hold no lock that a run could be waiting for.
 SNAPSHOT = "set transaction isolation level repeatable read; set local idle_in_transaction_session_timeout = '5min';"
@@ -65,8 +66,9 @@ class Db:
             return [_fetch(self._send(self._connection, statement)) for statement in statements]
 
         def attempt(connection: Connection) -> list[list[Record]]:
+            enter = ENTER_KEYED if all(isinstance(sql, Keyed) for sql, _ in statements) else ENTER
             with connection.pipeline():
-                connection.execute(ENTER_BATCH, [str(self.id or "")], prepare=True)
+                connection.execute(enter, [str(self.id or "")], prepare=True)
                 cursors = [self._send(connection, statement) for statement in statements]
             return [_fetch(cursor) for cursor in cursors]
 

@@ -1,8 +1,9 @@
 """The continuous-contact query and its answer."""
 
+from dataclasses import dataclass
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, with_config
 
 from casewise.domain.handles import Handle
 from casewise.domain.types import Model, Period, Tag
@@ -26,7 +27,10 @@ class Filters(Period):
         return any(getattr(self, name) for name in Filters.model_fields if name != "month_val")
 
 
-class Pair(Model):
+# Not a Model, whose validation would be a tenth of the summary's time: no caller ever sends one.
+@with_config(Model.model_config)
+@dataclass
+class Pair:
     person_name: str | None
     person_phone: str
     other_name: str
@@ -37,12 +41,14 @@ class Pair(Model):
     continuous_end_month: str
     runs: int
     longest_run: int
-    own_party: str = Field(description="The handle of the own number")
+    own_party: Annotated[str, Field(description="The handle of the own number")]
     other_party: str
     own_person: str | None
     other_person: str | None
-    owns: list[int] = Field(description="The phones counted on the own side; several only when grouped by person")
+    owns: Annotated[
+        list[int], Field(description="The phones counted on the own side; several only when grouped by person")
+    ]
     others: list[int]
     other_tag: Tag | None
-    monthly_calls: dict[str, int] = Field(description="Every month with a call, kept or not")
+    monthly_calls: Annotated[dict[str, int], Field(description="Every month with a call, kept or not")]
     kept_months: list[str]
