@@ -54,7 +54,8 @@ create table call_record (
     grain      smallint not null default 0,
     device     text collate "C",
     sim        text collate "C",
-    primary key (case_id, import_no, sheet, row_no, own)
+    -- Rows arrive by pair, so each one searches this index. A comparison ends sooner with row_no before sheet.
+    primary key (case_id, import_no, row_no, sheet, own)
 );
 create index idx_call_pair on call_record (case_id, own, other, started_at);
 call confine_to_case('call_record');

@@ -8,7 +8,7 @@ from casewise.imports.cells import name_in
 from casewise.imports.overlap import counted
 from casewise.imports.phones import canonical, is_service, number_in
 from casewise.imports.quantities import duration_in
-from casewise.imports.times import readings
+from casewise.imports.spellings import readings
 from tests.imports.files import ANN
 
 PREFIXES = ["", "+86", "0086", "86", "+86 ", "17951", "12593", "17911", "17909", "10193", "0", "+8617951"]

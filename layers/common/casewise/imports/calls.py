@@ -5,9 +5,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from itertools import islice
+from operator import itemgetter
 
 from casewise.db.rollup import INCOMING, OUTGOING
-from casewise.imports.cells import value
+from casewise.imports.cells import Memo, name_in, value
 from casewise.imports.layout import Section, fields_of, stem
 from casewise.imports.owners import find_owner, given_owner, owner_name
 from casewise.imports.phones import bare, is_mobile, number_in
@@ -15,8 +16,10 @@ from casewise.imports.quantities import duration_in, is_hhmm, seconds_per_unit
 from casewise.imports.staging import RowReader, Staging
 from casewise.imports.times import Times
 
-Sides = Callable[[list[str]], list[tuple[str, str | None, str, str | None, int]]]
-"""A row's records, each as own number and name, other number and name, and direction if the columns imply one."""
+Ends = tuple[str, str | None, str, str | None, int]
+"""A record's own number and name, its other number and name, and its direction if the columns imply one."""
+Sides = tuple[list[int], Callable[..., list[Ends]]]
+"""The columns that say who took part, and what makes a row's records of their cells."""
 TEXT = re.compile(r"短信|彩信|短消息|[主被][短彩]|^(?:发送|接收)$|text|sms|mms|message|^sent$")
 NOT_A_CALL = re.compile(r"上网|流量|位置更新|开机|关机|附着|寻呼|切换|gprs|data|internet")
 FORWARDED = re.compile(r"呼转|转移|前转|forward")
@@ -34,8 +37,6 @@ CALL = re.compile(
 )
 ANDROID = {"1": INCOMING, "2": OUTGOING, "3": INCOMING, "4": INCOMING, "5": INCOMING, "6": INCOMING, "7": INCOMING}
 HEX = re.compile(r"(?:0x)?[0-9a-f]{1,10}", re.IGNORECASE)
-
-
 MESSAGE_TITLES = {"body", "短信内容"}
 
 
@@ -61,7 +62,9 @@ def _says(cell: str, *, direction: bool) -> bool:
     return False
 
 
-def _events(section: Section) -> Callable[[list[str]], tuple[int, bool]]:
+def _events(section: Section) -> tuple[int, int, Memo[tuple[str, str], tuple[int, bool]]]:
+    """The columns of the direction and the type, and what their two cells mean."""
+
     def android(at: int) -> bool:
         return stem(section.title(at)) == "type"
 
@@ -81,11 +84,11 @@ def _events(section: Section) -> Callable[[list[str]], tuple[int, bool]]:
     if all_texts:
         section.note("Rows under a heading about texts, with no durations, were read as texts.")
 
-    def read(cells: list[str]) -> tuple[int, bool]:
-        first, second = ways[cells[way_at]], types[cells[type_at]]
+    def read(cells: tuple[str, str]) -> tuple[int, bool]:
+        first, second = ways[cells[0]], types[cells[1]]
         return first[0] or second[0], first[1] or second[1] or all_texts
 
-    return read
+    return way_at, type_at, Memo(read)
 
 
 def _identifier(cell: str) -> str | None:
@@ -96,7 +99,7 @@ def _identifier(cell: str) -> str | None:
     return None
 
 
-def _towers(section: Section) -> Callable[[list[str]], str | None]:
+def _towers(section: Section) -> tuple[Callable[[list[str]], str], Memo[str, str | None]]:
     """`LAC|CI` in decimal where the file has both, so that two files agree on a cell."""
     cell_at, area_at = section.at("cell"), section.at("area")
     if cell_at in (area_at, -1):
@@ -120,30 +123,26 @@ def _towers(section: Section) -> Callable[[list[str]], str | None]:
             return "|".join(str(int(part, 16 if is_hex or lettered(text) else 10)) for part in parts)
         return "|".join(parts)
 
-    towers = section.reader(cell_at, tower)
-    return (lambda cells: towers[cells[cell_at]]) if area_at < 0 else (lambda cells: towers[written(cells)])
+    return itemgetter(cell_at) if area_at < 0 else written, section.reader(cell_at, tower)
 
 
-def _own_and_other(section: Section, staging: Staging, number: Callable[[str], str]) -> Sides:
+def _own_and_other(section: Section, number: Callable[[str], str]) -> Sides:
     own_at, other_at = section.at("ownNumber"), section.at("otherNumber")
     own_name_at, other_name_at = section.at("ownName"), section.at("otherName")
     if own_at < 0:
         owner = find_owner(section, "ownNumber", number, partial(is_mobile, region=section.region))
     else:
         owner = given_owner(section, number)
-    name = staging.name(owner_name(section) or "") if own_at < 0 else None
+    name = owner_name(section) if own_at < 0 else None
     owns, others = section.reader(own_at, number), section.reader(other_at, number)
-    own_names, other_names = section.reader(own_name_at, staging.name), section.reader(other_name_at, staging.name)
+    own_names, other_names = section.reader(own_name_at, name_in), section.reader(other_name_at, name_in)
 
-    def sides(cells: list[str]) -> list[tuple[str, str | None, str, str | None, int]]:
-        own = owns[cells[own_at]] or owner
-        if not own:
-            raise section.fault(own_at, cells[own_at], "not a number")
-        return [
-            (own, own_names[cells[own_name_at]] or name, others[cells[other_at]], other_names[cells[other_name_at]], 0)
-        ]
+    def sides(own: str, own_name: str, other: str, other_name: str) -> list[Ends]:
+        if not (owns[own] or owner):
+            raise section.fault(own_at, own, "not a number")
+        return [(owns[own] or owner, own_names[own_name] or name, others[other], other_names[other_name], 0)]
 
-    return sides
+    return [own_at, own_name_at, other_at, other_name_at], sides
 
 
 def _on_every_row(section: Section, ends: Callable[[list[str]], tuple[str, str]], times: Times) -> str:
@@ -159,11 +158,11 @@ def _on_every_row(section: Section, ends: Callable[[list[str]], tuple[str, str]]
     return common.pop() if common and len(common) == 1 else ""
 
 
-def _caller_and_callee(section: Section, staging: Staging, number: Callable[[str], str], times: Times) -> Sides:
+def _caller_and_callee(section: Section, number: Callable[[str], str], times: Times) -> Sides:
     places = [section.at(name) for name in ("caller", "callee", "ownNumber")]
     callers, callees, owns = (section.reader(at, number) for at in places)
     name_places = [section.at(name) for name in ("callerName", "calleeName", "ownName", "otherName")]
-    names = [(at, section.reader(at, staging.name)) for at in name_places]
+    names = [section.reader(at, name_in) for at in name_places]
 
     def ends(cells: list[str]) -> tuple[str, str]:
         return callers[cells[places[0]]], callees[cells[places[1]]]
@@ -177,9 +176,9 @@ def _caller_and_callee(section: Section, staging: Staging, number: Callable[[str
             else "No one number is on every row, so each row counts for both parties."
         )
 
-    def sides(cells: list[str]) -> list[tuple[str, str | None, str, str | None, int]]:
-        (caller, callee), own = ends(cells), owns[cells[places[2]]] or owner
-        caller_name, callee_name, own_name, other_name = [read[cells[at]] for at, read in names]
+    def sides(caller: str, callee: str, own: str, *named: str) -> list[Ends]:
+        caller, callee, own = callers[caller], callees[callee], owns[own] or owner
+        caller_name, callee_name, own_name, other_name = [read[cell] for read, cell in zip(names, named, strict=True)]
         if not own:
             own_name = other_name = None
         found = []
@@ -191,7 +190,7 @@ def _caller_and_callee(section: Section, staging: Staging, number: Callable[[str
             raise ValueError("the owner is neither caller nor callee" if own else "neither caller nor callee is given")
         return found
 
-    return sides
+    return places + name_places, sides
 
 
 def row_reader(section: Section, staging: Staging, times: Times) -> RowReader:
@@ -203,23 +202,27 @@ def row_reader(section: Section, staging: Staging, times: Times) -> RowReader:
     # On a phone bill, though, From and To are places.
     vague = vague and two_ended and any(map(str.isdigit, "".join(section.values(section.candidates["caller"][0][0]))))
     if others and not (two_ended and (vague or section.mapping.keys() & {"caller", "callee"})):
-        sides = _own_and_other(section, staging, number)
+        places, sides = _own_and_other(section, number)
     else:
-        sides = _caller_and_callee(section, staging, number, times)
-    start, event, tower, add = times.reader(), _events(section), _towers(section), staging.batch.append
+        places, sides = _caller_and_callee(section, number, times)
+    start, (way_at, type_at, events), (tower, towers) = times.reader(), _events(section), _towers(section)
     duration_at, device_at, sim_at = section.at("duration"), section.at("device"), section.at("sim")
     title = section.title(duration_at)
     durations = section.reader(duration_at, partial(duration_in, unit=seconds_per_unit(title), hhmm=is_hhmm(title)))
     devices, sims = section.reader(device_at, _identifier), section.reader(sim_at, _identifier)
+    parties = itemgetter(*places)
+    pairs = Memo[tuple[str, ...], list[tuple[int, int]]](
+        lambda cells: [(staging.pair(*ends[:4]), ends[4]) for ends in sides(*cells)]
+    )
 
+    # This runs for each of millions of rows, so it only looks up what was worked out once for each distinct value.
     def read(sheet: int, row: int, cells: list[str]) -> None:
         at, grain = start(cells)
-        direction, is_text = event(cells)
-        duration, records = durations[cells[duration_at]], sides(cells)
-        cell, device, sim = tower(cells), devices[cells[device_at]], sims[cells[sim_at]]
-        for own, own_name, other, other_name, implied in records:
-            way = implied or direction
-            add((sheet, row, at, grain, own, own_name, other, other_name, way, is_text, duration, cell, device, sim))
+        direction, is_text = events[cells[way_at], cells[type_at]]
+        duration = durations[cells[duration_at]]
+        cell, device, sim = towers[tower(cells)], devices[cells[device_at]], sims[cells[sim_at]]
+        for pair, implied in pairs[parties(cells)]:
+            staging.add((at, row, pair, sheet, grain, implied or direction, is_text, duration, cell, device, sim))
             # A row that counts for both parties tells where only the caller was.
             cell = device = sim = None
 

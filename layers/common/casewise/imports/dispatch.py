@@ -32,7 +32,7 @@ def import_file(
     options, import_id = Options.model_validate(claimed["options"]), claimed["id"]
     with NamedTemporaryFile("w", encoding="utf-8", newline="") as rejects:
         known = _remembered(tx, options.kind)
-        reading = Reading(tx, path, claimed["filename"], options, found, rejects, progress, known)
+        reading = Reading(tx, path, claimed["filename"], options, found, rejects, claimed["preview"], progress, known)
         try:
             if options.kind == "document":
                 import_document(tx, import_id, reading, sha256)

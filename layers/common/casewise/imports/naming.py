@@ -22,9 +22,8 @@ def last_no(tx: CaseScope, table: str) -> int:
     return int(tx.value(f"select coalesce(max(no), 0) from {table} where case_id = %(case_id)s"))
 
 
-def register(tx: CaseScope, table: Holdable) -> None:
-    """From the temporary table `mention` to `numbered`, storing the numbers that the case has not seen."""
-    last = last_no(tx, table)
+def number(tx: CaseScope, table: Holdable, last: int) -> None:
+    """From the temporary table `mention` to `numbered`. The numbers that the case has not seen follow `last`."""
     derive(
         tx,
         "numbered",
@@ -35,6 +34,11 @@ def register(tx: CaseScope, table: Holdable) -> None:
         """,
         last=last,
     )
+
+
+def register(tx: CaseScope, table: Holdable) -> None:
+    """Numbers what is mentioned, and stores what is new."""
+    number(tx, table, last := last_no(tx, table))
     new = "from numbered where no > %(last)s"
     if table == "account":
         tx.rows(f"insert into account (case_id, no, number) select %(case_id)s, no, number {new}", last=last)
@@ -42,7 +46,7 @@ def register(tx: CaseScope, table: Holdable) -> None:
     with tx.connection.cursor("new_numbers", row_factory=scalar_row) as numbers:
         numbers.itersize = 20_000
         numbers.execute(f"select number {new}", {"last": last})
-        services = [number for number in numbers if is_service(number, tx.region)]
+        services = [found for found in numbers if is_service(found, tx.region)]
     tx.rows(
         "insert into phone (case_id, no, number, service)"
         f" select %(case_id)s, no, number, number = any(%(services)s::text[]) {new} order by no",

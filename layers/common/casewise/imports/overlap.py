@@ -26,6 +26,8 @@ class Ledger:
     repeats: str
     parties: Literal["phone", "account"]
     time: str
+    columns: str
+    """Those of both tables, in their order."""
     staged: dict[str, str]
     """The columns that go from the file to the table as they are."""
     same: str
@@ -39,6 +41,8 @@ CALLS = Ledger(
     "call_repeat",
     "phone",
     "started_at",
+    "case_id, started_at, import_no, row_no, own, other, duration, sheet, direction, is_text, cell, dialled, grain,"
+    " device, sim",
     {"direction": "int2", "is_text": "bool", "duration": "int4", "cell": "text", "device": "text", "sim": "text"},
     "own, coalesce(dialled, other), floor(date_part('epoch', started_at) / 60), is_text",
     f"{SECONDS.format('started_at')}, nullif(direction, 0), duration",
@@ -48,6 +52,7 @@ TRANSFERS = Ledger(
     "transfer_repeat",
     "account",
     "booked_at",
+    "case_id, booked_at, import_no, row_no, own, other, sheet, amount, memo, serial, grain, reversal, reversed_in",
     {"amount": "numeric", "memo": "text", "serial": "text", "reversal": "bool"},
     "own, other, amount, (booked_at at time zone %(zone)s)::date",
     f"{SECONDS.format('booked_at')}, case when grain < 2 then floor(date_part('epoch', booked_at) / 60) end,"
@@ -103,7 +108,7 @@ def find_changes(tx: CaseScope, ledger: Ledger, no: int, rows: str, *, leaving: 
         contested.execute(
             f"""
             select array_agg(array[import_no, sheet, row_no, own, counts, {ledger.details}]::bigint[]) from (
-                select *, 1 as counts from ({rows}) r
+                select {ledger.columns}, 1 as counts from ({rows}) r
                 union all select *, 1 from {ledger.table} {near}
                 union all select *, 0 from {ledger.repeats} {near}
             ) pool
@@ -123,19 +128,6 @@ def find_changes(tx: CaseScope, ledger: Ledger, no: int, rows: str, *, leaving: 
     return found
 
 
-def recount(tx: CaseScope, ledger: Ledger, no: int) -> tuple[int, int]:
-    """An import's stored and duplicate rows. One that counts for two parties is stored if either side is new."""
-    row = tx.rows(
-        f"""
-        select count(*) filter (where counts) as stored, count(*) filter (where not counts) as duplicates from (
-            select bool_or(counts) as counts from (
-                select sheet, row_no, true as counts from {ledger.table}
-                where case_id = %(case_id)s and import_no = %(no)s
-                union all
-                select sheet, row_no, false from {ledger.repeats} where case_id = %(case_id)s and import_no = %(no)s
-            ) sides group by sheet, row_no
-        ) lines
-        """,
-        no=no,
-    )[0]
-    return row["stored"], row["duplicates"]
+def count_lines(tx: CaseScope, rows: str, no: int) -> int:
+    """How many rows of import `no`'s file these records came from. One row can be a record of each of two parties."""
+    return int(tx.value(f"select count(*) from (select distinct sheet, row_no from ({rows}) r) lines", no=no))

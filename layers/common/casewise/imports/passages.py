@@ -41,4 +41,4 @@ def withdraw_document(tx: CaseScope, no: int, sha256: str | None) -> None:
     if heir is None:
         tx.rows(f"delete from passage {where}", no=no)
     elif moved := tx.values(f"update passage set import_no = %(heir)s {where} returning no", no=no, heir=heir):
-        receipts.set_counts(tx, heir, len(moved), 0)
+        receipts.set_stored(tx, heir, len(moved))

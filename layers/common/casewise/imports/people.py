@@ -124,7 +124,7 @@ class Roster:
 
 def import_people(tx: CaseScope, import_id: int, reading: Reading) -> None:
     roster = Roster()
-    reading.walk(roster.reader, lambda: None)
+    reading.walk(roster.reader)
     reading.require_records()
     roster.resolve_related()
     lock_case(tx)

@@ -18,7 +18,7 @@ from casewise.imports.receipts import Findings, RowProblem
 from casewise.imports.sheets import MAX_ROWS, Row, Sheet, sheets_of
 from casewise.imports.staging import RowReader
 
-BATCH = 10_000
+ROWS_PER_REPORT = 10_000
 SHOWN_PROBLEMS, SHOWN_ROWS = 100, 10
 TOTAL = re.compile(
     r"[-=*#\s]*(?:(?:\w{0,4}[合总小累]计|汇总|共\s*计?\s*[0-9]|总[笔条次记金时]|第\s*[0-9]+\s*页|制表|打印|导出|说明"
@@ -52,6 +52,7 @@ class Reading:
     options: Options
     found: Findings
     rejects: IO[str]
+    preview: bool
     progress: Callable[[float], None]
     remembered: dict[tuple[str, ...], dict[str, str]]
     """The mappings of earlier imports, by their titles."""
@@ -62,8 +63,8 @@ class Reading:
         if text not in self.found.notes and len(self.found.notes) < 50:
             self.found.notes.append(text)
 
-    def walk(self, begin: Callable[[Section], RowReader], flush: Callable[[], None]) -> None:
-        """`begin` gives the reader of each section's rows. `flush` is called between batches."""
+    def walk(self, begin: Callable[[Section], RowReader]) -> None:
+        """`begin` gives the reader of each section's rows."""
         mapped = set(map(exact, (self.options.mapping or {}).values())).union(*self.remembered)
         unread: list[tuple[str, list[Row]]] = []
 
@@ -74,7 +75,7 @@ class Reading:
             head = list(islice(((number, cells) for number, cells in sheet.rows() if any(map(clean, cells))), 100))
             if section := self._first_section(sheet, head):
                 self.found.sheets.append(sheet.name)
-                self._read(section, begin, flush)
+                self._read(section, begin)
             elif head:
                 unread.append((sheet.name, head))
         if not self.sections and not unread:
@@ -182,7 +183,7 @@ class Reading:
             self.found.columns.setdefault(name, ", ".join(clean(section.titles[at]) for at in columns))
         return read
 
-    def _read(self, section: Section, begin: Callable[[Section], RowReader], flush: Callable[[], None]) -> None:
+    def _read(self, section: Section, begin: Callable[[Section], RowReader]) -> None:
         sheet, index, start = section.sheet, len(self.found.sheets) - 1, section.title_row
         read, width = self._begin(section, begin), len(section.titles)
         # Rows that failed since the last record. If titles follow, they were the heading of the next section.
@@ -223,11 +224,9 @@ class Reading:
                 self._reject(sheet, pending)
                 pending.clear()
             records += 1
-            if not records % BATCH:
-                flush()
+            if not records % ROWS_PER_REPORT:
                 self.progress(min(number / sheet.length, 1) / 2)
         self._reject(sheet, pending)
-        flush()
         self.found.rows_read += records
         if self.found.rows_read > MAX_ROWS:
             raise Unreadable(f"The file has more than {MAX_ROWS:,} rows. Split it; the parts may overlap.")

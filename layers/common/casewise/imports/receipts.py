@@ -167,13 +167,12 @@ def take_number(tx: CaseScope, import_id: int) -> int:
     )
 
 
-def set_counts(tx: CaseScope, no: int, stored: int, duplicates: int) -> None:
+def set_stored(tx: CaseScope, no: int, stored: int) -> None:
     tx.rows(
-        "update import_file set stored = %(stored)s, duplicates = %(duplicates)s"
+        "update import_file set stored = %(stored)s, duplicates = rows_read - rejected - %(stored)s"
         " where case_id = %(case_id)s and no = %(no)s",
         no=no,
         stored=stored,
-        duplicates=duplicates,
     )
 
 

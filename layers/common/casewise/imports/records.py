@@ -8,14 +8,18 @@ from casewise.db.scope import CaseScope
 from casewise.imports import calls, naming, receipts, transfers
 from casewise.imports.layout import Section
 from casewise.imports.locks import lock_case
-from casewise.imports.overlap import CALLS, LEDGERS, SAME_ROW, Ledger, find_changes, recount
+from casewise.imports.overlap import CALLS, LEDGERS, SAME_ROW, Ledger, count_lines, find_changes
 from casewise.imports.reading import SHOWN_ROWS, Reading
+from casewise.imports.receipts import Findings
+from casewise.imports.spellings import MINUTE, WHOLE_DAY
 from casewise.imports.staging import RowReader, Staging, derive
-from casewise.imports.times import MINUTE, WHOLE_DAY, Times
+from casewise.imports.times import Times
 
 # With this many times and not one of them past the minute, a program has zeroed the seconds.
 ENOUGH_TO_TELL = 10
 MANY_ROWS = 1000
+# A preview takes no lock, so its numbers lie above any that another import may take meanwhile.
+PROVISIONAL = 2**30
 
 
 def import_records(tx: CaseScope, import_id: int, reading: Reading) -> None:
@@ -27,29 +31,35 @@ def import_records(tx: CaseScope, import_id: int, reading: Reading) -> None:
         return (calls.row_reader if ledger is CALLS else transfers.row_reader)(section, staging, clocks[-1])
 
     with staging.filling():
-        reading.walk(begin, staging.flush)
+        reading.walk(begin)
     for clock in clocks:
         clock.check_one_year()
     reading.require_records()
-    tx.rows("analyze staged")
+    tx.rows("analyze staged (pair), staged_pair (pair, own, other)")
     coarse = _describe(tx, ledger, reading)
     derive(
         tx,
         "mention",
         """
-        select own as number, own_name as name, min(sheet::bigint << 32 | row_no) * 2 as place from staged group by 1, 2
+        select own as number, own_name as name, min(pair) * 2 as place from staged_pair group by 1, 2
         union all
-        select other, other_name, min(sheet::bigint << 32 | row_no) * 2 + 1 from staged group by 1, 2
+        select other, other_name, min(pair) * 2 + 1 from staged_pair group by 1, 2
         """,
     )
+    if reading.preview:
+        naming.number(tx, ledger.parties, PROVISIONAL)
+        _count(tx, ledger, PROVISIONAL, _incoming(tx, ledger, coarse), found)
+        return
     lock_case(tx)
     no = receipts.take_number(tx, import_id)
     naming.register(tx, ledger.parties)
     naming.claim_from_records(tx, ledger.parties, no)
     reading.progress(0.6)
-    repeated = _store(tx, ledger, no, _incoming(ledger, coarse))
+    new, repeats = _count(tx, ledger, no, _incoming(tx, ledger, coarse), found)
+    if repeats:
+        tx.rows(f"insert into {ledger.repeats} select {ledger.columns} from ({repeats}) r", no=no)
+    tx.rows(f"insert into {ledger.table} select {ledger.columns} from ({new}) r order by place", no=no)
     reading.progress(0.9)
-    found.stored, found.duplicates = recount(tx, ledger, no) if repeated else (found.rows_read - found.rejected, 0)
     refresh(tx, ledger, [no])
     if found.stored >= MANY_ROWS:
         tx.rows("select analyse_records()")
@@ -66,16 +76,27 @@ def refresh(tx: CaseScope, ledger: Ledger, nos: list[int]) -> None:
 def _describe(tx: CaseScope, ledger: Ledger, reading: Reading) -> bool:
     """Fills in what a preview shows, and tells whether the file has lost its seconds."""
     found = reading.found
+    derive(
+        tx,
+        "tally",
+        "select pair, count(*), min(at) as first, max(at) as last, bool_or(at %% 60 <> 0) as seconds,"
+        " min(grain) as grain from staged group by 1",
+    )
     whole = tx.rows(
-        "select to_timestamp(min(at)) as first, to_timestamp(max(at)) as last, bool_or(at %% 60 <> 0) as seconds,"
-        " min(grain) as grain from staged"
+        "select to_timestamp(min(first)) as first, to_timestamp(max(last)) as last, bool_or(seconds) as seconds,"
+        " min(grain) as grain from tally"
     )[0]
     if whole["first"]:
         found.first_at, found.last_at = whole["first"].astimezone(tx.zone), whole["last"].astimezone(tx.zone)
     if whole["grain"] == WHOLE_DAY:
         reading.note("The file has no times of day, so each record was placed at midnight.")
-    found.owners = tx.values("select own from staged group by 1 order by count(*) desc, 1 limit 20")
-    found.sample = [_understood(tx, ledger, row) for row in tx.rows(f"select * from staged limit {SHOWN_ROWS}")]
+    found.owners = tx.values(
+        "select own from tally join staged_pair using (pair) group by 1 order by sum(count) desc, 1 limit 20"
+    )
+    first = f"(select * from staged limit {SHOWN_ROWS}) first join staged_pair using (pair)"
+    found.sample = [
+        _understood(tx, ledger, row) for row in tx.rows(f"select * from {first} order by sheet, row_no, pair")
+    ]
     typed = any(section.sheet.typed for section in reading.sections)
     return not whole["seconds"] and (typed or tx.value("select count(distinct at) from staged") >= ENOUGH_TO_TELL)
 
@@ -92,33 +113,39 @@ def _understood(tx: CaseScope, ledger: Ledger, row: dict[str, Any]) -> dict[str,
     return {name: "" if cell is None else str(cell)[:200] for name, cell in shown.items()}
 
 
-def _incoming(ledger: Ledger, coarse: bool) -> str:
-    """The staged rows, in the order of the table's columns."""
-    common = "%(case_id)s::bigint as case_id, to_timestamp(at) as {}, %(no)s::int as import_no, row_no, mine.no as own"
-    grain = f"greatest(grain, {MINUTE if coarse else 0})::smallint as grain"
-    joined = "staged join numbered mine on mine.number = own left join numbered theirs on theirs.number = other"
-    if ledger is CALLS:
-        return f"""
-            select {common.format(ledger.time)}, coalesce(short.full_no, theirs.no, 0) as other, duration, sheet,
-                   direction, is_text, cell, short.short_no as dialled, {grain}, device, sim
-            from {joined} left join short_number short
-                on short.case_id = %(case_id)s and short.short_no = theirs.no and short.own_no in (0, mine.no)
+def _incoming(tx: CaseScope, ledger: Ledger, coarse: bool) -> str:
+    """A query for the staged rows with the table's columns. In the order of `place`, a pair's rows lie together."""
+    derive(
+        tx,
+        "linked",
         """
+        select *, dense_rank() over (order by own, other) << 32 as rank from (
+            select pair, mine.no as own, coalesce(short.full_no, theirs.no, 0) as other, short.short_no as dialled
+            from staged_pair join numbered mine on mine.number = own left join numbered theirs on theirs.number = other
+            left join short_number short on %(calls)s and short.case_id = %(case_id)s
+                and short.short_no = theirs.no and short.own_no in (0, mine.no)
+        ) sides
+        """,
+        calls=ledger is CALLS,
+    )
     return f"""
-        select {common.format(ledger.time)}, coalesce(theirs.no, 0) as other, sheet, amount, memo, serial, {grain},
-               reversal, null::int as reversed_in
-        from {joined}
+        select %(case_id)s::bigint as case_id, to_timestamp(at) as {ledger.time}, %(no)s::int as import_no, sheet,
+               row_no, own, other, dialled, greatest(grain, {MINUTE if coarse else 0})::smallint as grain,
+               {", ".join(ledger.staged)}, null::int as reversed_in, rank + at as place
+        from staged join linked using (pair)
     """
 
 
-def _store(tx: CaseScope, ledger: Ledger, no: int, incoming: str) -> bool:
-    """Inserts pair by pair, so that a pair's rows lie together. Tells whether any row was a repeat."""
+def _count(tx: CaseScope, ledger: Ledger, no: int, incoming: str, found: Findings) -> tuple[str, str | None]:
+    """Fills in the receipt's counts. Gives a query for the new rows, and one for the repeats if there are any."""
+    found.stored = accepted = found.rows_read - found.rejected
     earlier = tx.value(f"select exists (select from {ledger.table} where case_id = %(case_id)s)")
-    repeated = earlier and find_changes(tx, ledger, no, incoming, leaving=False)
-    rows = f"select * from ({incoming}) r"
-    if repeated:
-        repeat = f"exists (select from changed c where {SAME_ROW})"
-        tx.rows(f"insert into {ledger.repeats} {rows} where {repeat}", no=no)
-        rows += f" where not {repeat}"
-    tx.rows(f"insert into {ledger.table} {rows} order by own::bigint << 32 | other, {ledger.time}", no=no)
-    return bool(repeated)
+    if not (earlier and find_changes(tx, ledger, no, incoming, leaving=False)):
+        return incoming, None
+    new, repeats = (
+        f"select * from ({incoming}) r where {test} (select from changed c where {SAME_ROW})"
+        for test in ("not exists", "exists")
+    )
+    found.stored = count_lines(tx, new, no)
+    found.duplicates = accepted - found.stored
+    return new, repeats

@@ -2,19 +2,17 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from itertools import count
 from typing import Any
 
 from psycopg import Copy
 
 from casewise.db.scope import CaseScope
 from casewise.domain.handles import fold
-from casewise.imports.cells import name_in
 
 RowReader = Callable[[int, int, list[str]], None]
 """Takes a sheet's index, a row's number and its cells. It stages the row, or raises ValueError with the reason."""
-COMMON = {"sheet": "int2", "row_no": "int4", "at": "int8", "grain": "int2"} | dict.fromkeys(
-    ("own", "own_name", "other", "other_name"), "text"
-)
+PAIRS_HELD = 20_000
 
 
 class Temporary:
@@ -44,38 +42,44 @@ def derive(tx: CaseScope, name: str, sql: str, /, **params: Any) -> None:
 
 
 class Staging:
-    """The records read so far, as the tables `staged` and `staged_name`."""
+    """The records read so far, as the table `staged`. Their sides are in `staged_pair` and `staged_name`."""
+
+    add: Callable[[Sequence[Any]], None]
+    """Stages a record: its time, row, pair, sheet, grain and details. It works while `filling`."""
 
     def __init__(self, tx: CaseScope, details: dict[str, str]) -> None:
-        self.records = Temporary(tx, "staged", **COMMON, **details)
-        self.names = Temporary(tx, "staged_name", name="text", folded="text")
-        self.batch: list[tuple[Any, ...]] = []
-        self.new_names: set[str] = set()
+        self._records = Temporary(
+            tx, "staged", at="int8", row_no="int4", pair="int4", sheet="int2", grain="int2", **details
+        )
+        self._pairs = Temporary(
+            tx, "staged_pair", pair="int4", own="text", own_name="text", other="text", other_name="text"
+        )
+        self._names = Temporary(tx, "staged_name", name="text", folded="text")
+        self._ids = count()
+        self._new_pairs: list[tuple[int, str, str | None, str, str | None]] = []
         self._open = ExitStack()
-        self._copy: Copy | None = None
 
-    def name(self, cell: str) -> str | None:
-        if name := name_in(cell):
-            self.new_names.add(name)
-        return name
-
-    def flush(self) -> None:
-        """The COPY stays open, so that the server takes in one batch while the next is parsed."""
-        self._copy = self._copy or self._open.enter_context(self.records.copying())
-        for row in self.batch:
-            self._copy.write_row(row)
-        self.batch.clear()
-        if len(self.new_names) > 100_000:
+    def pair(self, own: str, own_name: str | None, other: str, other_name: str | None) -> int:
+        """An id for a record's two sides. Ids rise through the file, and the same sides may have several."""
+        if len(self._new_pairs) >= PAIRS_HELD:
             self._pause()
+            self._resume()
+        self._new_pairs.append((pair := next(self._ids), own, own_name, other, other_name))
+        return pair
+
+    def _resume(self) -> None:
+        """The COPY stays open, so that the server takes in rows while the next are parsed."""
+        self.add = self._open.enter_context(self._records.copying()).write_row
 
     def _pause(self) -> None:
         self._open.close()
-        self._copy = None
-        self.names.add((name, fold(name)) for name in self.new_names)
-        self.new_names.clear()
+        self._pairs.add(self._new_pairs)
+        self._names.add((name, fold(name)) for name in {name for p in self._new_pairs for name in p[2::2] if name})
+        self._new_pairs.clear()
 
     @contextmanager
     def filling(self) -> Iterator[None]:
         with self._open:
+            self._resume()
             yield
         self._pause()

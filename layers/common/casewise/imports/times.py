@@ -1,4 +1,4 @@
-"""Dates and times as they are spelt, to seconds since 1970. What could be read two ways is never guessed."""
+"""A file's column of times, to seconds since 1970. What could be read two ways is never guessed."""
 
 import re
 from collections.abc import Callable
@@ -9,118 +9,29 @@ from functools import cached_property, partial
 from casewise.imports.cells import Memo, quoted, value
 from casewise.imports.layout import WHEN, Section
 from casewise.imports.options import Unreadable, named
-from casewise.imports.zones import (
-    ABBREVIATION,
-    OFFSET,
-    STATED,
-    ZONE_LABEL,
-    ZONE_TITLE,
-    abbreviated,
-    offset_in,
-    stated_zone,
+from casewise.imports.spellings import (
+    CLOCK,
+    COMPACT,
+    DATE_PART,
+    DAY,
+    SECOND,
+    SHORT_ZONE,
+    WHOLE_DAY,
+    Clock,
+    clock_in,
+    day_and_clock,
+    has_date,
+    is_clock,
+    readings,
 )
+from casewise.imports.zones import STATED, ZONE_LABEL, ZONE_TITLE, abbreviated, stated_zone
 
-SECOND, MINUTE, WHOLE_DAY = 0, 1, 2
-"""How finely a time was given."""
 Moment = tuple[int, int]
-Clock = tuple[int, int, int | None]
-"""Seconds into the day, how finely, and the offset from UTC if it states one."""
-DAY = 86_400
 EPOCH = datetime(1970, 1, 1)
 EXCEL_EPOCH = 25_569
-MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-HALF = r"[ap]\.?m\.?|上午|下午|凌晨|早上|中午|晚上"
-CLOCK = re.compile(
-    rf"(?:(?P<before>{HALF}) ?)?(?<![0-9])(?P<h>[0-9]{{1,2}})[:时点](?P<m>[0-9]{{1,2}})"
-    rf"(?:[:分](?P<s>[0-9]{{1,2}})(?:[.,][0-9]+)?秒?|分)? ?(?P<after>{HALF})?"
-    rf" ?(?P<zone>(?:z|utc|gmt)? ?(?:{OFFSET})?)$",
-    re.IGNORECASE,
-)
 PLAIN_CLOCK = re.compile(r"(?:[01]?[0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]")
-DOTTED_CLOCK = re.compile(r"(?<=[0-9] )([0-9]{1,2})[.-]([0-9]{2})[.-]([0-9]{2})$")
-COMPACT = re.compile(r"((?:19|20)[0-9]{6})[T _-]?([0-9]{2})([0-9]{2})([0-9]{2})?(?:[0-9]{3})?(Z|[+-][0-9:]+)?")
-SHORT_ZONE = re.compile(rf" \(?({ABBREVIATION})\b\)?")
-YEAR_LAST = re.compile(r"(.*) ([0-9]{1,2}:[0-9]{2}:[0-9]{2}(?: \S+)?) ([0-9]{4})")
 NUMERIC = re.compile(r"(?:([1-9][0-9]{8}|1[0-9]{9})(?:[0-9]{3}|(?<=[0-9]{10})[0-9]{6})?|([2-6][0-9]{4}))([.,][0-9]+)?")
-WEEKDAY = re.compile(r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?:星期|周)[一二三四五六日天]|\bat\b|(?<=[0-9])t$")
-DATE_PART = re.compile(r"[0-9]+|[a-z]{3,}")
-DATE_FILLER = re.compile(r"(?:[ ,./\-年月日号()]|st|nd|rd|th)*")
 NOT_A_TIME = "not a date and time"
-
-
-def _clock(match: re.Match[str]) -> Clock:
-    hour, minute, second = int(match["h"]), int(match["m"]), int(match["s"] or 0)
-    if (half := (match["before"] or match["after"] or "").lower()) and hour <= 12:
-        late = half[0] in "p下晚" or (half == "中午" and hour != 11)
-        hour = 24 if (half, hour) == ("晚上", 12) else hour % 12 + 12 * late
-    seconds = hour * 3600 + minute * 60 + second
-    if minute > 59 or second > 59 or seconds > DAY:
-        raise ValueError("no such time of day")
-    return seconds, SECOND if match["s"] else MINUTE, offset_in(match) if match["zone"] else None
-
-
-def clock_in(cell: str, digits: int = 6) -> Clock:
-    """A time of day in a column of its own, where a spreadsheet may have made it a number."""
-    text = value(cell)
-    if digits < 6 and text.isdigit():
-        text = f"{text}:00" if digits == 2 else f"{text[:-2] or 0}:{text[-2:]}"
-    if re.fullmatch(r"0[.,][0-9]+", text):
-        return round(float(text.replace(",", ".")) * DAY), SECOND, None
-    if re.fullmatch(r"[0-9]{1,6}|[0-9]{2}\.[0-9]{2}\.[0-9]{2}", text):
-        text = ":".join(re.findall("..", text.replace(".", "").zfill(6)))
-    if match := CLOCK.fullmatch(text):
-        return _clock(match)
-    raise ValueError("not a time of day")
-
-
-def _split(text: str) -> tuple[str, Clock | None]:
-    text = SHORT_ZONE.sub("", text)
-    if compact := COMPACT.fullmatch(text):
-        text = f"{compact[1]} {':'.join(filter(None, compact.groups()[1:4]))}{compact[5] or ''}"
-    text = YEAR_LAST.sub(r"\1 \3 \2", DOTTED_CLOCK.sub(r"\1:\2:\3", text))
-    match = CLOCK.search(text)
-    return (text[: match.start()], _clock(match)) if match else (text, None)
-
-
-def readings(text: str, year: int) -> dict[str, date]:
-    """Each date that the text could be, by the order of its parts. The order "" needs no choosing."""
-    text = WEEKDAY.sub("", text.lower().strip())
-    if re.fullmatch(r"(?:19|20)[0-9]{6}", text):
-        text = f"{text[:4]}-{text[4:6]}-{text[6:]}"
-    parts = DATE_PART.findall(text)
-    if len(parts) not in (2, 3) or not DATE_FILLER.fullmatch(DATE_PART.sub("", text)):
-        return {}
-    if len(parts[0]) == 4 and parts[0].isdigit():
-        orders = {"": "ymd"} if len(parts) == 3 else {}
-    elif "月" in text:
-        orders = {"": "ymd"[-len(parts) :]}
-    elif parts[0].isalpha() or parts[1].isalpha():
-        orders = {"": ("mdy" if parts[0].isalpha() else "dmy")[: len(parts)]}
-    else:
-        orders = {order: order if len(parts) == 3 else order.replace("y", "") for order in ("dmy", "mdy", "ymd")}
-    found = {}
-    for name, order in orders.items():
-        given = {"y": str(year)} | dict(zip(order, parts, strict=True))
-        with suppress(ValueError, OverflowError):
-            month = MONTHS.index(given["m"][:3]) + 1 if given["m"].isalpha() else int(given["m"])
-            full = int(given["y"])
-            if len(given["y"]) == 2:
-                full += 2000 if full < 70 else 1900
-            if 1970 < full <= (2100 if len(given["y"]) == 4 else date.today().year + 1):
-                found[name] = date(full, month, int(given["d"]))
-    return found
-
-
-def _has_date(text: str) -> bool:
-    with suppress(ValueError):
-        return bool(re.fullmatch(r"[0-9]{9,16}(?:\.[0-9]+)?", text) or readings(_split(text)[0], 2000))
-    return False
-
-
-def _is_clock(text: str) -> bool:
-    with suppress(ValueError):
-        return bool(clock_in(SHORT_ZONE.sub("", text)))
-    return False
 
 
 class Times:
@@ -147,14 +58,14 @@ class Times:
         section = self.section
         present = sorted(filter(section.has, WHEN), key=lambda name: name not in section.mapping)
         first = {name: section.values(section.candidates[name][0][0]) for name in present}
-        dated = next((name for name in present if any(map(_has_date, first[name]))), None)
+        dated = next((name for name in present if any(map(has_date, first[name]))), None)
         dated = dated or ("date" if "date" in present and "start" not in section.mapping else present[0])
         at = section.at(dated)
         if not any(re.search(r"[1-9]", (CLOCK.search(text) or [""])[0]) or (len(text) > 8 and text.isdigit())
                    for text in first[dated]):  # fmt: skip
             for name in present:
-                if name != dated and any(_is_clock(text) or CLOCK.search(text) for text in first[name]):
-                    return (at, section.at(name)) if any(map(_is_clock, first[name])) else (section.at(name), -1)
+                if name != dated and any(is_clock(text) or CLOCK.search(text) for text in first[name]):
+                    return (at, section.at(name)) if any(map(is_clock, first[name])) else (section.at(name), -1)
         return at, -1
 
     def _offset_at(self, local: int) -> int:
@@ -202,7 +113,7 @@ class Times:
         read = Memo[str, dict[str, date]](lambda text: readings(text, year))
         for cells in self.section.rows():
             with suppress(ValueError):
-                text = _split(value(cells[self.at]))[0]
+                text = day_and_clock(value(cells[self.at]))[0]
                 if read[text] and "" not in read[text]:
                     possible &= read[text].keys() - ({"ymd"} if len(DATE_PART.findall(text)) == 2 else set())
                     if len(possible) < 2:
@@ -247,7 +158,7 @@ class Times:
             if number[2] and int(number[2]) > EXCEL_EPOCH:
                 seconds = round(float((number[3] or "0").replace(",", ".")) * DAY)
                 return (int(number[2]) - EXCEL_EPOCH) * DAY, (seconds, SECOND if number[3] else WHOLE_DAY, None)
-        day, clock = _split(text)
+        day, clock = day_and_clock(text)
         midnight, clock = self.days[day], clock and self._with_short_zone(text, clock)
         if clock and clock[2] is not None:
             self.section.note("Times that state their own offset from UTC were read by it.")

@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import partial
 
 from casewise.db.scope import CaseScope
-from casewise.imports.cells import clean, quoted, value
+from casewise.imports.cells import Memo, clean, name_in, quoted, value
 from casewise.imports.layout import Section, fields_of
 from casewise.imports.owners import find_owner, given_owner, owner_name
 from casewise.imports.phones import account_in, bare
@@ -129,14 +129,14 @@ def _two_ended(section: Section) -> bool:
     return section.has("payerAccount") and section.has("payeeAccount") and not section.has("otherAccount")
 
 
-def _own_and_other(section: Section, staging: Staging) -> Sides:
+def _own_and_other(section: Section) -> Sides:
     if section.has("ownAccount"):
         owner, name = given_owner(section, account_in), None
     else:
         owner = find_owner(section, "ownAccount", account_in, lambda number: bool(CARD.fullmatch(number)))
-        name = staging.name(owner_name(section) or "")
+        name = owner_name(section)
     own_of, other_of = _account(section, "ownAccount"), _account(section, "otherAccount")
-    names = [(at, section.reader(at, staging.name)) for at in (section.at("ownName"), section.at("otherName"))]
+    names = [(at, section.reader(at, name_in)) for at in (section.at("ownName"), section.at("otherName"))]
 
     def sides(cells: list[str], amount: Decimal) -> tuple[str, str | None, str, str | None, Decimal]:
         own_name, other_name = [names_of[cells[at]] for at, names_of in names]
@@ -145,9 +145,9 @@ def _own_and_other(section: Section, staging: Staging) -> Sides:
     return sides
 
 
-def _payer_and_payee(section: Section, staging: Staging) -> Sides:
+def _payer_and_payee(section: Section) -> Sides:
     own_of, payer_of, payee_of = (_account(section, f"{side}Account") for side in ("own", "payer", "payee"))
-    names = [(at, section.reader(at, staging.name)) for at in (section.at("payerName"), section.at("payeeName"))]
+    names = [(at, section.reader(at, name_in)) for at in (section.at("payerName"), section.at("payeeName"))]
     owner = given_owner(section, account_in)
     if not owner and not section.has("ownAccount"):
         section.note("No owner was given, so each payment was stored once, as money out of the payer's account.")
@@ -166,7 +166,7 @@ def _payer_and_payee(section: Section, staging: Staging) -> Sides:
 
 
 def row_reader(section: Section, staging: Staging, times: Times) -> RowReader:
-    sides = (_payer_and_payee if _two_ended(section) else _own_and_other)(section, staging)
+    sides = (_payer_and_payee if _two_ended(section) else _own_and_other)(section)
     memo_places, serial_at, flag_at = section.every("memo"), section.at("serial"), section.at("reversal")
 
     def memo_of(cells: list[str]) -> str:
@@ -176,6 +176,7 @@ def row_reader(section: Section, staging: Staging, times: Times) -> RowReader:
         return value(cells[flag_at]).casefold() in YES or bool(REVERSAL.search(memo_of(cells) + cells[flag_at]))
 
     start, money, check = times.reader(), _money(section, marked), _checks(section)
+    pairs = Memo[tuple[str, str | None, str, str | None], int](lambda ends: staging.pair(*ends))
 
     def read(sheet: int, row: int, cells: list[str]) -> None:
         try:
@@ -189,7 +190,8 @@ def row_reader(section: Section, staging: Staging, times: Times) -> RowReader:
         if not own:
             raise ValueError("the own account is empty")
         details = amount + 0, memo_of(cells) or None, _serial(cells[serial_at]), red or marked(cells)
-        staging.batch.append((sheet, row, at, grain, own, own_name, other, other_name, *details))
+        pair = pairs[own, own_name, other, other_name]
+        staging.add((at, row, pair, sheet, grain, *details))
 
     return read
 

@@ -4,7 +4,7 @@ from casewise.db.scope import CaseScope
 from casewise.domain.errors import Conflict
 from casewise.imports import naming, receipts
 from casewise.imports.locks import changing
-from casewise.imports.overlap import LEDGERS, SAME_ROW, Ledger, find_changes, recount
+from casewise.imports.overlap import LEDGERS, SAME_ROW, Ledger, count_lines, find_changes
 from casewise.imports.passages import withdraw_document
 from casewise.imports.records import refresh
 
@@ -51,5 +51,5 @@ def _withdraw_records(tx: CaseScope, ledger: Ledger, no: int) -> None:
         )
     heirs = tx.values("select distinct import_no from changed")
     for heir in heirs:
-        receipts.set_counts(tx, heir, *recount(tx, ledger, heir))
+        receipts.set_stored(tx, heir, count_lines(tx, f"select * from {ledger.table} {ITS_ROWS}", heir))
     refresh(tx, ledger, [no, *heirs])
