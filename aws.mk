@@ -2,6 +2,7 @@
 
 export SAM_CLI_TELEMETRY := 0
 PROGRAM := .venv/bin/python -m scripts.programs
+POSTGRES := .venv/bin/python -m casewise.local.programs postgres
 SAM := .tools/sam/bin/sam
 OFFLINE := AWS_EC2_METADATA_DISABLED=true AWS_ACCESS_KEY_ID=testing AWS_SECRET_ACCESS_KEY=testing AWS_DEFAULT_REGION=us-east-1
 STORAGE_TESTS := tests/storage tests/test_cases.py tests/test_continuous.py tests/imports/test_overlap.py \
@@ -20,12 +21,12 @@ lambda-build: sam
 # The emulator runs the layer on this machine, so it is built for this one's processor.
 lambda-test: export LAYER_MACHINE := $(shell uname -m)
 lambda-test: lambda-build
-	.venv/bin/python -m casewise.local.programs postgres
+	$(POSTGRES)
 	$(PROGRAM) runtime
 	$(PROGRAM) pgbouncer
 	.venv/bin/pytest -q tests/aws
-	folder=$$($(PROGRAM) postgres15) && PATH="$$folder:$$PATH" .venv/bin/pytest -q -p tests.aws.pooled $(STORAGE_TESTS)
-	folder=$$($(PROGRAM) postgres18) && PATH="$$folder:$$PATH" .venv/bin/pytest -q $(STORAGE_TESTS)
+	folder=$$($(POSTGRES) 15) && PATH="$$folder:$$PATH" .venv/bin/pytest -q -p tests.aws.pooled $(STORAGE_TESTS)
+	folder=$$($(POSTGRES) 18) && PATH="$$folder:$$PATH" .venv/bin/pytest -q $(STORAGE_TESTS)
 
 stage:
 	$(if $(STAGE),,$(error Name a stage of samconfig.toml, as in `make deploy STAGE=dev`))

@@ -12,7 +12,8 @@ from typing import Any
 from psycopg.conninfo import make_conninfo
 
 from casewise.domain.settings import settings
-from casewise.local.environment import configure, installation
+from casewise.local.environment import installation
+from casewise.local.folder import configure
 from casewise.local.gateway import LocalContext
 from scripts.programs import ROOT
 from scripts.samples import NAMES, Samples

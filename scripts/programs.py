@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from casewise.local.programs import POSTGRES, find, from_conda_forge
+from casewise.local.programs import from_conda_forge
 
 ROOT = Path(__file__).resolve().parent.parent
 TOOLS = ROOT / ".tools"
@@ -35,17 +35,6 @@ def python() -> Path:
 def runtime() -> Path:
     """That Python with Lambda's runtime client, and nothing else."""
     return _environment("lambda-runtime", str(python()), "awslambdaric") / "bin/python"
-
-
-def postgres(major: str) -> Path:
-    folder = SERVERS / f"postgres-{major}/bin"
-    if (folder / "postgres").exists():
-        return folder
-    if installed := find(POSTGRES, major):
-        return installed
-    if not from_conda_forge(folder.parent, f"postgresql={major}"):
-        sys.exit(f"Install PostgreSQL {major} and try again.")
-    return folder
 
 
 def pgbouncer() -> Path:
@@ -86,11 +75,5 @@ def _run(*command: str | Path, cwd: Path = ROOT) -> None:
 
 
 if __name__ == "__main__":
-    programs: dict[str, Callable[[], Path]] = {
-        "sam": sam,
-        "runtime": runtime,
-        "pgbouncer": pgbouncer,
-        "postgres15": partial(postgres, "15"),
-        "postgres18": partial(postgres, "18"),
-    }
+    programs: dict[str, Callable[[], Path]] = {"sam": sam, "runtime": runtime, "pgbouncer": pgbouncer}
     print(programs[sys.argv[1]]())

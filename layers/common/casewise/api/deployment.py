@@ -16,6 +16,7 @@ from casewise.db import secrets
 from casewise.db.connection import connect
 from casewise.db.credentials import Login, stored_login
 from casewise.db.migrate import migrate
+from casewise.db.suitability import require_suitable
 from casewise.domain.errors import SetupError
 from casewise.domain.logs import log_failure, logger
 from casewise.domain.settings import settings
@@ -86,7 +87,8 @@ def _await(owner: Login) -> None:
     """A new cluster's name takes a moment to resolve, and a paused one to resume."""
     for left in reversed(range(TRIES)):
         try:
-            connect(owner.url()).close()
+            with connect(owner.url()) as connection:
+                require_suitable(connection)
             return
         except psycopg.OperationalError as error:
             if not left:

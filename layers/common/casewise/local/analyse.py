@@ -3,9 +3,11 @@
 import json
 import re
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from pydantic import TypeAdapter
 from rich.console import Console
 from rich.progress import Progress
 
@@ -13,8 +15,7 @@ from casewise.agent.opening import open_run
 from casewise.analysis.continuous import ranked
 from casewise.db.scope import CaseScope
 from casewise.db.sessions import INSIGHT, SessionRef
-from casewise.domain.contacts import Filters
-from casewise.domain.errors import CallerError
+from casewise.domain.contacts import Filters, Pair
 from casewise.domain.settings import settings
 from casewise.imports.options import Options
 from casewise.imports.receipts import Receipt
@@ -24,9 +25,16 @@ from casewise.insight.manner import INSIGHT_MANNER
 from casewise.insight.report import Report, without_fence
 from casewise.insight.start import NewAnalysis, start
 from casewise.local import reading
+from casewise.local.environment import whole_or_gone
 
-TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xls")
 LONG_IMPORT_BYTES = 1_000_000
+ANOTHER_WAY = (
+    "OPENAI_BASE_URL and OPENAI_API_KEY say where the model is. Without CASEWISE_MODEL, rules write the report."
+)
+
+
+class _Unread(Exception):
+    pass
 
 
 class _Collected:
@@ -43,26 +51,6 @@ class _Collected:
         pass
 
 
-def files_in(paths: list[Path]) -> list[Path]:
-    """A folder stands for the tables in it and below it, without hidden files and Excel's lock files."""
-    found = []
-    for path in paths:
-        if not path.is_dir():
-            found.append(path)
-            continue
-        inside = [
-            file
-            for file in sorted(path.rglob("*"))
-            if file.is_file()
-            and file.suffix.lower() in TABLES
-            and not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
-        ]
-        if not inside:
-            raise CallerError(f"{path} holds no {', '.join(TABLES)} file.")
-        found += inside
-    return found
-
-
 def _import(case: CaseScope, path: Path, options: Options, errors: Console) -> Receipt:
     with Progress(console=errors, transient=True, disable=path.stat().st_size < LONG_IMPORT_BYTES) as bar:
         task = bar.add_task(re.sub(r"[\[\x00-\x1f]", "", path.name), total=1)
@@ -74,13 +62,15 @@ def _import(case: CaseScope, path: Path, options: Options, errors: Console) -> R
 def analyse(case: CaseScope, files: list[tuple[Path, Options]], filters: Filters, *, as_json: bool) -> bool:
     """Prints the result, and says whether all went well. A report on only some of the files would mislead."""
     out, errors = Console(), Console(stderr=True, soft_wrap=True)
-    receipts = []
-    for path, options in files:
-        receipts.append(receipt := _import(case, path, options, errors))
-        if not as_json or receipt.status != "DONE":
-            reading.print_receipt(out if receipt.status == "DONE" else errors, receipt)
+    receipts, succeeded = [], False
+    with suppress(_Unread), whole_or_gone(case):
+        for path, options in files:
+            receipts.append(receipt := _import(case, path, options, errors))
+            if not as_json or receipt.status != "DONE":
+                reading.print_receipt(out if receipt.status == "DONE" else errors, receipt)
+        if not (succeeded := all(receipt.status == "DONE" for receipt in receipts)):
+            raise _Unread
     result: dict[str, Any] = {"receipts": [r.model_dump(mode="json") for r in receipts], "pairs": [], "insight": None}
-    succeeded = all(receipt.status == "DONE" for receipt in receipts)
     if succeeded:
         started, events = start(case, NewAnalysis(filters=filters)), _Collected()
         with errors.status("Analysing"):
@@ -89,16 +79,19 @@ def analyse(case: CaseScope, files: list[tuple[Path, Options]], filters: Filters
         pairs, total = ranked(case, filters, 0, started.context.total if as_json else reading.SHOWN_PAIRS)
         report = events.last.get("insight")
         prose = without_fence(events.text)
-        result |= {"pairs": [pair.model_dump(mode="json") for pair in pairs], "insight": report, "text": prose}
+        result |= {"pairs": TypeAdapter(list[Pair]).dump_python(pairs, mode="json"), "insight": report, "text": prose}
         if not as_json:
             reading.print_pairs(out, pairs, total, case.language)
             if report:
                 reading.print_report(out, Report.model_validate(report))
             notes = [] if report else rules.basis(started.context, case.language)
-            out.print("", *map(reading.plain, [prose, *(f"- {note}" for note in notes)]), sep="\n")
+            if report or prose:
+                out.print("", *map(reading.plain, [prose, *(f"- {note}" for note in notes)]), sep="\n")
         if events.last.get("done", {}).get("status") != "DONE":
             problem = events.last.get("error", {}).get("message", "The model ran out of time.")
             errors.print(reading.plain(f"The analysis did not finish. {problem}", "red"))
+            if settings().model:
+                errors.print(reading.plain(ANOTHER_WAY))
             succeeded = False
     if as_json:
         print(json.dumps(result, ensure_ascii=False, indent=1))

@@ -28,7 +28,8 @@ class _Stack:
     def __init__(self, client: httpx2.Client, site: str, token: str) -> None:
         self.client, self.token = client, token
         config = client.get(urljoin(site, "/config.json"))
-        _require(config.is_success and "json" in config.headers.get("content-type", ""), f"{site} has no config.json.")
+        is_json = config.is_success and "json" in config.headers.get("content-type", "")
+        _require(is_json and "urls" in config.json(), f"{site} is not a site of Casewise: it lacks its config.json.")
         self.urls = {function: urljoin(site, url or "/").rstrip("/") for function, url in config.json()["urls"].items()}
 
     def request(self, method: str, path: str, token: str | None = None, **more: Any) -> httpx2.Request:
@@ -58,8 +59,9 @@ class _Stack:
 def check(link: str, token: str | None) -> Iterator[str]:
     """Yields a line for each step that passed. `link` is the site, or the signed-in link that `serve` prints."""
     site, _, fragment = link.partition("#")
-    token = token or parse_qs(fragment.partition("?")[2]).get("token", [""])[0]
+    token = (token or parse_qs(fragment.partition("?")[2]).get("token", [""])[0]).strip()
     _require(token, "--token: give a bearer token, or the signed-in link that `casewise serve` printed.")
+    _require(token.isascii() and token.isprintable(), "--token: this is not a bearer token.")
     try:
         with httpx2.Client(timeout=120) as client:
             stack = _Stack(client, site, token)

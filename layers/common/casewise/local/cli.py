@@ -1,10 +1,13 @@
 """The `casewise` command. Each command imports what it needs, so that `--help` and `token` stay quick."""
 
+import gc
+import os
 import signal
 import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -12,32 +15,58 @@ import typer
 from pydantic import ValidationError
 
 from casewise.domain.errors import CallerError, SetupError
-from casewise.domain.types import User
 from casewise.domain.validation import explain
 
-app = typer.Typer(
-    help="Finds the long-running contacts in call records, and turns them into checked clues.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 DEFAULT_DATA = Path(".casewise")
 LOCAL_USER = "analyst"
+
+
+def _user_id(name: str) -> str:
+    if not name.strip() or not name.isprintable():
+        raise typer.BadParameter("must be printable, and not blank.")
+    return name.strip()
+
+
 Data = Annotated[Path, typer.Option(help="The folder for the database, files and keys.")]
 Language = Annotated[Literal["zh", "en"], typer.Option(help="The language of reports.")]
-UserName = Annotated[str, typer.Option("--user", help="The user's id.")]
+UserName = Annotated[str, typer.Option("--user", help="The user's id.", callback=_user_id)]
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(import_module("importlib.metadata").version("casewise"))
+        raise typer.Exit
+
+
+@app.callback()
+def main(
+    version: Annotated[bool, typer.Option("--version", help="Print the version.", callback=_print_version)] = False,
+) -> None:
+    """Finds the long-running contacts in call records, and turns them into checked clues."""
+    # What a command writes is case data, whatever folder it is given.
+    os.umask(0o077)
+    # Ending by exception lets the private database shut down. Under nohup, a hang-up stays ignored.
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda number, _: sys.exit(128 + number))
 
 
 @contextmanager
 def _plain_errors() -> Iterator[None]:
-    # Ending by exception lets the private database shut down.
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, lambda number, _: sys.exit(128 + number))
     try:
         yield
-    except (CallerError, SetupError, ValidationError) as error:
-        typer.secho(explain(error) if isinstance(error, ValidationError) else str(error), fg="red", err=True)
+    except BrokenPipeError:
+        raise
+    except (CallerError, SetupError, ValidationError, OSError) as error:
+        message = explain(error) if isinstance(error, ValidationError) else str(error)
+        if isinstance(error, OSError) and error.filename:
+            message = f"{error.filename}: {error.strerror}."
+        typer.secho(message, fg="red", err=True)
         raise typer.Exit(1) from None
+    finally:
+        # The process is about to end, and need not search all that it has imported for garbage.
+        gc.freeze()
 
 
 @app.command()
@@ -51,6 +80,7 @@ def serve(
     user: UserName = LOCAL_USER,
 ) -> None:
     """Serve the API and the web app."""
+    from casewise.domain.types import User
     from casewise.local.serving import serve_until_stopped
 
     with _plain_errors():
@@ -79,14 +109,41 @@ def token(
     hours: Annotated[float, typer.Option(min=0, max=24 * 366, help="How long it is valid.")] = 12,
 ) -> None:
     """Print a bearer token for the local server that uses this data folder."""
+    gc.disable()
     from casewise.api.auth import local_token
-    from casewise.local.environment import use_folder
+    from casewise.domain.settings import settings
+    from casewise.domain.types import User
+    from casewise.local.folder import is_used, use_folder
 
     with _plain_errors():
-        if not user.strip():
-            raise CallerError("--user: must not be blank.")
+        if settings().oidc_issuer:
+            raise SetupError("CASEWISE_OIDC_ISSUER is set, so the server takes only that issuer's tokens.")
+        if not is_used(data):
+            typer.echo(f"{data} is a new data folder. Only `casewise serve --data {data}` takes this token.", err=True)
         use_folder(data)
-        print(local_token(User(user.strip(), admin), hours))
+        print(local_token(User(user, admin), hours))
+
+
+@app.command()
+def backup(file: Annotated[Path, typer.Argument(help="The zip file to write.")], data: Data = DEFAULT_DATA) -> None:
+    """Save the database, the imported files and the keys. The server may be running."""
+    from casewise.local.backup import back_up
+
+    with _plain_errors():
+        back_up(data, file)
+        print(f"saved {file}")
+
+
+@app.command()
+def restore(
+    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A backup.")], data: Data = DEFAULT_DATA
+) -> None:
+    """Make a new data folder from a backup."""
+    from casewise.local.backup import restore as unpack
+
+    with _plain_errors():
+        unpack(file, data)
+        print(f"restored {data}")
 
 
 Files = Annotated[
@@ -110,20 +167,22 @@ def analyse(
     transfers: Files = None,
     people: Files = None,
     document: Files = None,
-    month_val: Annotated[int, typer.Option(help="The shortest run of adjacent months.")] = 2,
+    month_val: Annotated[int, typer.Option(min=1, help="The shortest run of adjacent months.")] = 2,
     region: Annotated[str, typer.Option(help="The country whose numbers need no prefix.")] = "CN",
     language: Language = "zh",
     data: Annotated[Path | None, typer.Option(help="Keep the case in this data folder.")] = None,
     user: UserName = LOCAL_USER,
 ) -> None:
     """Import files, analyse them and print the report."""
+    # Imports make little garbage, and by default it is searched for after every 700 objects.
+    gc.set_threshold(200_000)
     from casewise.api.records.cases import NewCase
     from casewise.db import cases
     from casewise.domain.contacts import Filters
+    from casewise.domain.types import User
     from casewise.imports.options import Options
-    from casewise.local.analyse import analyse as run
-    from casewise.local.analyse import files_in
     from casewise.local.environment import installation
+    from casewise.local.tables import files_in
 
     with _plain_errors(), ExitStack() as stack:
         if any("=" not in item for item in mapping or ()):
@@ -137,7 +196,16 @@ def analyse(
         name = files[0].resolve().name.encode(errors="replace").decode()[:128].strip() or "analyse"
         new, filters = NewCase(name=name, timezone=timezone, region=region), Filters(month_val=month_val)
         folder = data or Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="casewise-")))
-        stack.enter_context(installation(folder, throwaway=data is None))
+        stack.enter_context(installation(folder, throwaway=data is None, meanwhile=_load_analysis))
+        from casewise.local.analyse import analyse as run
+
         case = cases.create(User(user), new.name, new.timezone, new.region, language)
         if not run(case, chosen, filters, as_json=as_json):
             raise typer.Exit(1)
+        if data:
+            typer.echo(f"The case is kept. `casewise serve --data {data}` opens it.", err=True)
+
+
+def _load_analysis() -> None:
+    for module in ("local.analyse", "imports.dispatch", "catalog.install"):
+        import_module(f"casewise.{module}")

@@ -3,6 +3,7 @@
 from casewise.db import cases
 from casewise.db.scope import CaseScope
 from casewise.domain.types import Language, User, words
+from casewise.local.environment import whole_or_gone
 from casewise.local.fiction.cases import imagine, load
 from casewise.local.fiction.ordinary import WAKING, days_between
 from casewise.local.fiction.patterns import SMALL_HOURS
@@ -67,10 +68,6 @@ def create_demo(user: User, language: Language = "zh") -> CaseScope:
     world = imagine(SEED, PLANTED, subjects=7, language=language)
     briefing = _story(world)
     case = cases.create(user, NAME.say(language), language=language, fictional=True)
-    try:
+    with whole_or_gone(case):
         load(case, world, briefing)
-    except BaseException:
-        # Half a demo would be taken for the whole at the next start.
-        cases.delete(case)
-        raise
     return case

@@ -1,50 +1,70 @@
 """Prepares this process to run the functions on one machine: a data folder, a database and their settings."""
 
 import os
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import psycopg
 
-from casewise.catalog.install import install
-from casewise.db.connection import close_all
+from casewise.db.connection import close_all, connect
 from casewise.db.migrate import migrate
+from casewise.db.scope import CaseScope
 from casewise.db.signing import signing_key
+from casewise.db.suitability import require_suitable
 from casewise.domain.errors import SetupError
-from casewise.domain.settings import settings
+from casewise.local.folder import configure, use_folder
 from casewise.local.postgres import private_postgres
 
 
-def configure(**variables: str) -> None:
-    os.environ.update({f"CASEWISE_{name.upper()}": value for name, value in variables.items()})
-    settings.cache_clear()
-
-
-def use_folder(data: Path) -> Path:
-    data = data.expanduser().resolve()
+@contextmanager
+def database(data: Path, *, throwaway: bool = False, meanwhile: Callable[[], object] = tuple) -> Iterator[str]:
+    """Yields the owner's connection string, and migrates nothing. A throwaway one never touches DATABASE_URL."""
+    data = use_folder(data)
+    if throwaway or not (url := os.environ.get("DATABASE_URL")):
+        with private_postgres(data, signing_key("postgres").hex(), durable=not throwaway, meanwhile=meanwhile) as url:
+            yield url
+        return
     try:
-        data.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise SetupError(f"--data: {data} cannot be used as a folder ({error.strerror}).") from None
-    configure(data=str(data))
-    return data
+        with connect(url) as connection:
+            require_suitable(connection)
+    except psycopg.ProgrammingError:
+        # The parser's message quotes the text, password and all.
+        raise SetupError("DATABASE_URL: write it as postgresql://USER:PASSWORD@HOST/DATABASE.") from None
+    except psycopg.OperationalError as error:
+        raise SetupError(f"DATABASE_URL: {error}") from None
+    yield url
 
 
 @contextmanager
-def installation(data: Path, *, throwaway: bool = False) -> Iterator[None]:
-    """A throwaway one never touches DATABASE_URL."""
-    data = use_folder(data)
-    with ExitStack() as stack:
-        owner_url = None if throwaway else os.environ.get("DATABASE_URL")
-        if not owner_url:
-            password = signing_key("postgres").hex()
-            owner_url = stack.enter_context(private_postgres(data, password, durable=not throwaway))
+def installation(data: Path, *, throwaway: bool = False, meanwhile: Callable[[], object] = tuple) -> Iterator[None]:
+    """`meanwhile` is work to do while a new private database is being made."""
+    with database(data, throwaway=throwaway, meanwhile=meanwhile) as owner_url:
+        bring_up_to_date(owner_url)
         try:
-            migrated = migrate(owner_url)
-            install(owner_url)
-        except (psycopg.OperationalError, psycopg.errors.InsufficientPrivilege) as error:
-            raise SetupError(f"The database cannot be used: {error}") from None
-        configure(app_database_url=migrated.app_url, sql_database_url=migrated.sql_url)
-        stack.callback(close_all)
+            yield
+        finally:
+            close_all()
+
+
+def bring_up_to_date(owner_url: str) -> None:
+    from casewise.catalog.install import install
+
+    try:
+        migrated = migrate(owner_url)
+        install(owner_url)
+    except psycopg.Error as error:
+        raise SetupError(f"The database could not be brought up to date, and its data is as it was: {error}") from None
+    configure(app_database_url=migrated.app_url, sql_database_url=migrated.sql_url)
+
+
+@contextmanager
+def whole_or_gone(case: CaseScope) -> Iterator[None]:
+    """For filling a new case. Half of one would later be taken for the whole."""
+    from casewise.api.records.cases import delete_case
+
+    try:
         yield
+    except BaseException:
+        delete_case(case)
+        raise

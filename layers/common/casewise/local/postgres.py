@@ -11,7 +11,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,7 @@ from casewise.domain.errors import SetupError
 from casewise.local.programs import postgres_folder
 
 OWNER = DATABASE = "casewise"
+PASSWORD = "casewise.password"
 SERVER_SETTINGS = {
     "listen_addresses": "127.0.0.1",
     "unix_socket_directories": "",
@@ -38,20 +39,27 @@ PATIENCE_SECONDS = 120
 
 
 @contextmanager
-def private_postgres(data: Path, password: str, *, durable: bool = True) -> Iterator[str]:
-    """Yields the owner's connection string. Commands may share the server; the last to leave stops it."""
+def private_postgres(
+    data: Path, password: str, *, durable: bool = True, meanwhile: Callable[[], object] = tuple
+) -> Iterator[str]:
+    """Yields the owner's connection string. Commands may share the server; the last to leave stops it.
+
+    A new cluster keeps its password, so that it depends on no file beside it. `meanwhile` runs while it is made.
+    """
     cluster = data / "postgres"
     with (data / "postgres.users").open("w") as users:
-        with _turn(data):
-            fcntl.flock(users, fcntl.LOCK_SH)
-            if not cluster.exists():
-                _initialise(cluster, password, durable)
-            url = _attach(cluster, password, SERVER_SETTINGS | ({} if durable else THROWAWAY))
         try:
+            with _turn(data):
+                fcntl.flock(users, fcntl.LOCK_SH)
+                if not cluster.exists():
+                    _initialise(cluster, password, durable, meanwhile)
+                with suppress(FileNotFoundError):
+                    password = (cluster / PASSWORD).read_text()
+                url = _attach(cluster, password, SERVER_SETTINGS | ({} if durable else THROWAWAY))
             yield url
         finally:
             with _turn(data):
-                if _try_lock(users.fileno()):
+                if _try_lock(users.fileno()) and cluster.exists():
                     _stop(cluster)
                 fcntl.flock(users, fcntl.LOCK_UN)
 
@@ -90,6 +98,8 @@ def _account() -> pwd.struct_passwd | None:
 
 def _launch(program: Path, folder: Path, descriptor: int, *arguments: str, **streams: Any) -> subprocess.Popen[bytes]:
     location = str(folder)
+    # A copy or an archive may have lost the mode, and PostgreSQL refuses a folder that others can read.
+    folder.chmod(0o700)
     if account := _account():
         streams |= {"user": account.pw_uid, "group": account.pw_gid, "extra_groups": []}
         if folder.stat().st_uid != account.pw_uid:
@@ -108,23 +118,30 @@ def _launch(program: Path, folder: Path, descriptor: int, *arguments: str, **str
     )
 
 
-def _initialise(cluster: Path, password: str, durable: bool) -> None:
+def _initialise(cluster: Path, password: str, durable: bool, meanwhile: Callable[[], object]) -> None:
     # Made beside its place and renamed, so that an interrupted first start leaves nothing half done.
-    draft = Path(tempfile.mkdtemp(prefix="postgres-", dir=cluster.parent))
-    programs = postgres_folder()
+    initdb = postgres_folder() / "initdb"
     options = ["-U", OWNER, "-E", "UTF8", "--locale=C", "--auth=scram-sha-256", "--pwfile=/dev/stdin"]
-    with _opened(draft) as descriptor, tempfile.TemporaryFile() as secret:
+    options += [] if durable else ["--no-sync"]
+    with ExitStack() as stack:
+        draft = Path(tempfile.mkdtemp(prefix="postgres-", dir=cluster.parent))
+        stack.callback(shutil.rmtree, draft, ignore_errors=True)
+        descriptor, secret = stack.enter_context(_opened(draft)), stack.enter_context(tempfile.TemporaryFile())
         secret.write(password.encode())
         secret.seek(0)
         if account := _account():
             os.fchown(secret.fileno(), account.pw_uid, account.pw_gid)
-        options += [] if durable else ["--no-sync"]
-        process = _launch(programs / "initdb", draft, descriptor, *options, stdin=secret, stdout=subprocess.PIPE)
+        process = _launch(initdb, draft, descriptor, *options, stdin=secret, stdout=subprocess.PIPE)
+        # Also after Ctrl-C, or it would go on writing into a folder that is being removed.
+        stack.callback(process.wait)
+        meanwhile()
         output = process.communicate()[0].decode(errors="replace")
-    if process.returncode:
-        shutil.rmtree(draft)
-        raise SetupError(f"PostgreSQL could not set up {cluster}:\n{output}")
-    draft.rename(cluster)
+        if process.returncode:
+            raise SetupError(f"PostgreSQL could not set up {cluster}:\n{output}")
+        with (draft / PASSWORD).open("w") as kept:
+            print(password, end="", file=kept, flush=True)
+            os.fsync(kept.fileno())
+        draft.rename(cluster)
 
 
 def _attach(cluster: Path, password: str, options: dict[str, str]) -> str:
@@ -178,11 +195,21 @@ def _port(cluster: Path) -> str:
 
 
 def _stop(cluster: Path) -> None:
-    with _opened(cluster) as descriptor:
-        if not _try_lock(descriptor):
-            with suppress(FileNotFoundError, ProcessLookupError):
+    told = False
+
+    def stopped() -> bool:
+        nonlocal told
+        if _try_lock(descriptor):
+            return True
+        # A server that has only just started has not written its id yet.
+        with suppress(FileNotFoundError, IndexError, ProcessLookupError):
+            if not told:
                 os.kill(int((cluster / "postmaster.pid").read_text().splitlines()[0]), signal.SIGINT)
-            _wait(lambda: _try_lock(descriptor), "PostgreSQL did not stop.")
+                told = True
+        return False
+
+    with _opened(cluster) as descriptor:
+        _wait(stopped, "PostgreSQL did not stop.")
 
 
 def _wait(check: Callable[[], object], complaint: str) -> object:
@@ -190,5 +217,5 @@ def _wait(check: Callable[[], object], complaint: str) -> object:
     while not (result := check()):
         if time.monotonic() > deadline:
             raise SetupError(complaint)
-        time.sleep(0.02)
+        time.sleep(0.005)
     return result

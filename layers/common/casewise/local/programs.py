@@ -1,4 +1,7 @@
-"""Finds PostgreSQL and Node.js, and installs them where they are missing: `python -m casewise.local.programs`."""
+"""Finds PostgreSQL and Node.js, and installs them where they are missing.
+
+`python -m casewise.local.programs postgres|node [MAJOR]` prints the folder.
+"""
 
 import asyncio
 import glob
@@ -19,6 +22,7 @@ class Program:
     oldest: int
     folders: tuple[str, ...]
     conda: str
+    """Its package on conda-forge."""
     packages: dict[str, tuple[str, ...]]
 
 
@@ -31,22 +35,22 @@ POSTGRES = Program(
         "/opt/homebrew/opt/postgresql*/bin",
         "/usr/local/opt/postgresql*/bin",
     ),
-    "postgresql>=15",
+    "postgresql",
     {"apt-get": ("postgresql",), "dnf": ("postgresql-server",), "brew": ("postgresql@17",)},
 )
-NODE = Program(
-    "node", 20, (), "nodejs>=20", {"apt-get": ("nodejs", "npm"), "dnf": ("nodejs", "npm"), "brew": ("node",)}
-)
+NODE = Program("node", 20, (), "nodejs", {"apt-get": ("nodejs", "npm"), "dnf": ("nodejs", "npm"), "brew": ("node",)})
 
 
-def _prefix(program: Program) -> Path:
+def _prefix(program: Program, major: str | None) -> Path:
     # Root's home is closed to the account that PostgreSQL runs as.
-    return (Path.home() / ".local/share" if os.geteuid() else Path("/opt")) / "casewise" / program.command
+    home = Path.home() / ".local/share" if os.geteuid() else Path("/opt")
+    return home / "casewise" / (f"{program.command}-{major}" if major else program.command)
 
 
 def find(program: Program, major: str | None = None) -> Path | None:
     installed = [folder for pattern in program.folders for folder in sorted(glob.glob(pattern), reverse=True)]  # noqa: PTH207
-    for folder in [*os.get_exec_path(), *installed, str(_prefix(program) / "bin")]:
+    own = [str(_prefix(program, version) / "bin") for version in (major, None)]
+    for folder in [*os.get_exec_path(), *installed, *own]:
         if path := shutil.which(program.command, path=folder):
             version = re.search(r"\d+", subprocess.run([path, "--version"], capture_output=True, text=True).stdout)
             if version and (version[0] == major if major else int(version[0]) >= program.oldest):
@@ -59,10 +63,21 @@ def postgres_folder(major: str | None = None) -> Path:
     if folder := find(POSTGRES, major):
         return folder
     if major:
-        raise SetupError(f"This data folder was made by PostgreSQL {major}, which is not installed.")
+        raise SetupError(
+            f"This data folder was made by PostgreSQL {major}, which is not installed. Its data is intact. "
+            f"Install that version (`{sys.executable} -m casewise.local.programs postgres {major}`), and try again."
+        )
     raise SetupError(
         "Install PostgreSQL 15 or later (`python -m casewise.local.programs postgres`), or set DATABASE_URL."
     )
+
+
+def postgres_client(command: str, major: str) -> str:
+    """That of the server's own version where possible: a newer one writes what an older server cannot read."""
+    folder = find(POSTGRES, major) or find(POSTGRES)
+    if path := shutil.which(command, path=folder) or shutil.which(command):
+        return path
+    raise SetupError(f"Install {command} of PostgreSQL {major}, and try again.")
 
 
 def from_conda_forge(prefix: Path, package: str) -> bool:
@@ -78,20 +93,22 @@ def from_conda_forge(prefix: Path, package: str) -> bool:
     return True
 
 
-def ensure(program: Program) -> Path:
+def ensure(program: Program, major: str | None = None) -> Path:
     """Prefers conda-forge, which needs no privileges and starts no system service."""
-    if folder := find(program):
+    if folder := find(program, major):
         return folder
-    if not from_conda_forge(_prefix(program), program.conda) and (
-        manager := next(filter(shutil.which, program.packages), None)
-    ):
+    fetched = from_conda_forge(
+        _prefix(program, major), program.conda + (f"={major}" if major else f">={program.oldest}")
+    )
+    # A system's packages come in the one version that it has chosen.
+    if not fetched and not major and (manager := next(filter(shutil.which, program.packages), None)):
         sudo = ["sudo"] if os.geteuid() and manager != "brew" else []
         if manager == "apt-get":
             _run(*sudo, manager, "update")
         _run(*sudo, manager, "install", *([] if manager == "brew" else ["-y"]), *program.packages[manager])
-    if folder := find(program):
+    if folder := find(program, major):
         return folder
-    raise SetupError(f"Install {program.command} {program.oldest} or later, and try again.")
+    raise SetupError(f"Install {program.command} {major or f'{program.oldest} or later'}, and try again.")
 
 
 def _run(*command: str) -> None:
@@ -100,6 +117,6 @@ def _run(*command: str) -> None:
 
 if __name__ == "__main__":
     try:
-        print(ensure({"postgres": POSTGRES, "node": NODE}[sys.argv[1]]))
+        print(ensure({"postgres": POSTGRES, "node": NODE}[sys.argv[1]], *sys.argv[2:3]))
     except SetupError as error:
         sys.exit(str(error))

@@ -40,7 +40,8 @@ def print_receipt(console: Console, receipt: Receipt) -> None:
         plain(
             f"{receipt.filename}: {receipt.rows_read:,} rows read = {receipt.stored:,} stored + "
             f"{receipt.duplicates:,} duplicate + {receipt.rejected:,} rejected ({receipt.kind}, {receipt.timezone})"
-        )
+        ),
+        soft_wrap=True,
     )
     for note in [*receipt.notes, *(f"row {problem.row}: {problem.reason}" for problem in receipt.problems[:5])]:
         console.print(plain(f"  {note}", "dim"))

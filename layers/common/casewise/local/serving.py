@@ -1,6 +1,8 @@
 """`casewise serve`: every function and the web app on one port, with retention running beside them."""
 
 import ipaddress
+import os
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -14,8 +16,9 @@ from casewise.domain.logs import log_failure
 from casewise.domain.settings import settings
 from casewise.domain.types import Language, User
 from casewise.insight.cleanup import clean
-from casewise.local.environment import configure, installation
+from casewise.local.environment import installation
 from casewise.local.files import redeliver
+from casewise.local.folder import configure
 from casewise.local.server import LOOPBACK, listening, tune_process, url_of
 from casewise.local.workers import Workers, reserved
 
@@ -43,7 +46,12 @@ def check_exposure(host: str) -> None:
 
 def serve_until_stopped(data: Path, host: str, port: int, processes: int, user: User, demo: Language | None) -> None:
     check_exposure(host)
-    tune_process()
+    # Before a database is made or started for nothing.
+    with reserved(host, port):
+        tune_process()
+    if sys.stderr.isatty():
+        # A line for each request would scroll the link out of sight.
+        os.environ.setdefault("POWERTOOLS_LOG_LEVEL", "WARNING")
     with installation(data), ExitStack() as stack:
         port = stack.enter_context(reserved(host, port))
         config = settings()

@@ -1,0 +1,86 @@
+"""`casewise backup` and `casewise restore`: an installation as one zip file, for any later PostgreSQL."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from zipfile import BadZipFile, ZipFile
+
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
+
+from casewise.db.connection import connect
+from casewise.db.suitability import major_of
+from casewise.domain.errors import SetupError
+from casewise.local.environment import bring_up_to_date, database
+from casewise.local.folder import is_used, use_folder
+from casewise.local.programs import postgres_client
+
+DUMP = "database.dump"
+# In the order in which an import moves a file, so that one on its way is not missed.
+FOLDERS = ("files/uploads/", "files/originals/", "files/rejected/", "keys/")
+
+
+def back_up(data: Path, target: Path) -> None:
+    """A server may be running. Nothing is migrated, so a newer release can save what an older one left."""
+    if not is_used(data):
+        raise SetupError(f"--data: {data} is not a data folder of Casewise.")
+    if target.exists():
+        raise SetupError(f"{target} exists. Name a new file.")
+    data = use_folder(data)
+    with tempfile.TemporaryDirectory(prefix=".casewise-", dir=target.parent) as drafts:
+        dump, draft = Path(drafts, DUMP), Path(drafts, "zip")
+        with database(data) as url:
+            _run("pg_dump", url, "--format=custom", "--exclude-table-data=owner_only.login", f"--file={dump}")
+        with ZipFile(draft, "w", strict_timestamps=False) as archive:
+            archive.write(dump, DUMP)
+            for path in (path for folder in FOLDERS for path in sorted((data / folder).rglob("*")) if path.is_file()):
+                with suppress(FileNotFoundError):
+                    archive.write(path, path.relative_to(data))
+        with draft.open("rb") as written:
+            os.fsync(written.fileno())
+        draft.rename(target)
+
+
+def restore(source: Path, data: Path) -> None:
+    """Only into an empty folder, which a failure leaves empty."""
+    data = use_folder(data)
+    if any(data.iterdir()):
+        raise SetupError(f"--data: {data} is not empty. Restore into a new folder.")
+    try:
+        _unpack(source, data)
+        with database(data) as url:
+            _run("pg_restore", url, "--no-owner", "--no-privileges", "--single-transaction", str(data / DUMP))
+            bring_up_to_date(url)
+            with connect(url) as connection:
+                # A dump has no statistics, and the first queries would be planned without them.
+                connection.execute("analyze")
+        (data / DUMP).unlink()
+    except BaseException:
+        for path in data.iterdir():
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+        raise
+
+
+def _unpack(source: Path, data: Path) -> None:
+    try:
+        with ZipFile(source) as archive:
+            archive.extractall(data, [DUMP, *(name for name in archive.namelist() if name.startswith(FOLDERS))])
+    except (BadZipFile, KeyError):
+        raise SetupError(f"{source} is damaged, or was not made by `casewise backup`.") from None
+
+
+def _run(command: str, url: str, *arguments: str) -> None:
+    with connect(url) as connection:
+        program = postgres_client(command, str(major_of(connection)))
+    # Every user of the machine can read a command line.
+    parts = {name: str(value) for name, value in conninfo_to_dict(url).items()}
+    secret = {"PGPASSWORD": parts.pop("password")} if "password" in parts else {}
+    done = subprocess.run(
+        [program, "--no-password", f"--dbname={make_conninfo(**parts)}", *arguments],
+        env=os.environ | secret,
+        capture_output=True,
+    )
+    if done.returncode:
+        raise SetupError(done.stderr.decode(errors="replace")[:2000].strip())
