@@ -1,7 +1,10 @@
 """The key store and the database logins, in this process, on moto."""
 
 import json
+import os
 import stat
+import subprocess
+import sys
 import time
 
 import boto3
@@ -100,6 +103,16 @@ def test_a_server_with_the_wrong_certificate_is_refused(manager, configure, owne
 
     with pytest.raises(psycopg.OperationalError, match="certificate"):
         open_as("app", connection.connect)
+
+
+def test_the_file_of_authorities_goes_with_its_process(tmp_path):
+    program = "from casewise.db.credentials import Login; print(Login(username='a', password='b', ca='PEM').url())"
+
+    url = subprocess.check_output(
+        [sys.executable, "-c", program], env=os.environ | {"TMPDIR": str(tmp_path)}, text=True
+    )
+
+    assert (f"sslrootcert={tmp_path}/" in url, list(tmp_path.iterdir())) == (True, [])
 
 
 def test_a_malformed_login_is_named_without_its_content(manager, configure):

@@ -1,8 +1,10 @@
 """Where the functions' database logins come from: a URL in the settings, or a secret of Secrets Manager."""
 
+import atexit
 import tempfile
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 from typing import Literal, TypeVar
 
 import psycopg
@@ -77,4 +79,5 @@ def _authorities(pem: str) -> str:
         return DEFAULT_CA_BUNDLE
     with tempfile.NamedTemporaryFile("w", prefix="casewise-ca-", suffix=".pem", delete=False) as file:
         file.write(pem)
+    atexit.register(Path(file.name).unlink, missing_ok=True)
     return file.name
