@@ -567,6 +567,8 @@ Resources:
       DBClusterIdentifier: !Ref Database
       DBInstanceClass: db.serverless
       Engine: aurora-postgresql
+      # RDS cannot go back, so a cluster that ran ahead of EngineVersion could not be restored from its own snapshots.
+      AutoMinorVersionUpgrade: false
       PubliclyAccessible: false
 
   DatabaseSettings:

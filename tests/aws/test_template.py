@@ -144,6 +144,10 @@ def test_the_database_is_private_and_pauses_only_in_dev():
         assert way_in["SourceSecurityGroupId"] == stack.value("FunctionGroup")
 
 
+def test_the_database_stays_on_the_version_that_a_restoration_asks_for():
+    assert Stack("prod")["DatabaseInstance"]["AutoMinorVersionUpgrade"] is False
+
+
 def test_deleting_or_replacing_keeps_the_data(stack):
     holders = {"AWS::RDS::DBCluster", "AWS::S3::Bucket", "AWS::Cognito::UserPool", "AWS::Logs::LogGroup"}
     for resource in [resource for resource in stack.resources.values() if resource["Type"] in holders]:
