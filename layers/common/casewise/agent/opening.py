@@ -119,7 +119,6 @@ def _assembly(ref: SessionRef, state: dict[str, Any]) -> Assembly:
 
 def open_run(ref: SessionRef, manner: Manner, message: str | None, sink: Sink, deadline: float) -> Callable[[], None]:
     """Raises the caller's errors before any event is sent. Calling the result conducts the run."""
-    ref.case.lane = "runs"
     state, message = _state(ref), (message or "").strip()
     guests = [Party.model_validate(guest) for guest in state["guests"]]
     approval = Approval.model_validate(state["approval"]) if state["approval"] else None

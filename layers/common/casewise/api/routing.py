@@ -74,7 +74,7 @@ class Route:
             ids = {parse_id(str(value)) for value in named if value is not None}
             if len(ids) != 1:
                 raise CallerError("caseId: give exactly one.")
-            given["case"] = open_case(user, ids.pop())
+            given["case"] = open_case(user, ids.pop(), "runs" if "sink" in self.parameters else "requests")
         if "body" in self.parameters:
             given["body"] = _validated(self.parameters["body"].model_validate, body)
         if "query" in self.parameters:

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any, Literal
 
 from pydantic import Field
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from casewise.db.scope import CaseScope, Keyed, Statement
 from casewise.db.sessions import ITS, THIS, SessionRef, Store, missing
@@ -126,7 +126,7 @@ def history(ref: SessionRef, characters: int, last_seq: int) -> list[dict[str, A
     """What the model saw and wrote, oldest first, back to about this much text and starting with a question."""
     transcripts = ref.rows(
         Keyed(f"""
-        select json_agg(transcript order by seq) as turns from (
+        select json_agg(transcript order by seq)::text as turns from (
             select seq, transcript, sum(transcript_size) over (order by seq desc) - transcript_size as later
             from {ref.store.message} where {ITS} and seq between %(last)s - 999 and %(last)s
         ) as sized
@@ -135,7 +135,7 @@ def history(ref: SessionRef, characters: int, last_seq: int) -> list[dict[str, A
         characters=characters,
         last=last_seq,
     )[0]["turns"]
-    messages = [message for transcript in transcripts or () for message in transcript]
+    messages = [message for transcript in from_json(transcripts or "[]") for message in transcript]
     return messages[next((at for at, message in enumerate(messages) if message["role"] == "user"), len(messages)) :]
 
 

@@ -143,8 +143,9 @@ class CaseScope(Db):
         return int(self.value(Keyed(sql)))
 
 
-def open_case(user: User, case_id: int) -> CaseScope:
+def open_case(user: User, case_id: int, lane: Lane = "requests") -> CaseScope:
     case = CaseScope(case_id, user)
+    case.lane = lane
     row = case.row(
         Keyed("""
         select name, timezone, region, language, fictional from cases join case_member using (case_id)

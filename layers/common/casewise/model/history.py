@@ -74,11 +74,12 @@ def fit(messages: list[Message], tools: list[dict[str, Any]], endpoint: Endpoint
     Earlier turns lose their tool results and then go whole. Only then does the turn in progress lose its results,
     and last its rounds. System messages and the newest user message always stay.
     """
-    room = endpoint.window - endpoint.max_output_tokens - (_json_tokens(tools) if tools else 0)
+    room = endpoint.window - endpoint.max_output_tokens
     # Their JSON is longer than the messages themselves, and one pass over it is far quicker than one for each.
-    if _json_tokens(messages) <= room:
+    whole = _json([messages, tools])
+    if len(whole) <= room or _tokens(whole) <= room:
         return list(messages)
-    draft = _Draft(messages, endpoint, room)
+    draft = _Draft(messages, endpoint, room - (_tokens(_json(tools)) if tools else 0))
     if draft.excess <= 0:
         return list(messages)
     newest = max((at for at, message in enumerate(messages) if message["role"] == "user"), default=-1)
@@ -137,12 +138,12 @@ def _message_tokens(message: Message) -> int:
     tokens = _MESSAGE_OVERHEAD
     for name, value in message.items():
         if value and name != "role":
-            tokens += estimate_tokens(value) if isinstance(value, str) else _json_tokens(value)
+            tokens += estimate_tokens(value) if isinstance(value, str) else _tokens(_json(value))
     return tokens
 
 
-def _json_tokens(value: Any) -> int:
+def _json(value: Any) -> bytes:
     try:
-        return _tokens(to_json(value))
+        return to_json(value)
     except PydanticSerializationError:  # a lone surrogate
-        return estimate_tokens(repr(value))
+        return repr(value).encode()

@@ -28,7 +28,6 @@ _GLANCE_SECONDS = 0.05
 _CONNECT_SECONDS = 10.0
 _KEEP_ALIVE_SECONDS = 60.0
 _ERROR_BODY_BYTES = 16 * 1024
-_SEND_BUFFER_BYTES = 16 * 1024  # a write of this size fits the kernel's buffer, so it does not block
 
 T = TypeVar("T")
 
@@ -104,7 +103,8 @@ class _WatchedStream(httpcore2.NetworkStream):
 
     def write(self, buffer: bytes, timeout: float | None = None) -> None:
         seconds = _watch.get().idle_seconds
-        if len(buffer) <= _SEND_BUFFER_BYTES:
+        # What fits the kernel's buffer does not block. Half of the size that it reports is for its own use.
+        if len(buffer) <= self._inner.get_extra_info("socket").getsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF) // 2:
             self._inner.write(buffer, seconds)
         else:
             _interruptibly(lambda: self._inner.write(buffer, seconds))
