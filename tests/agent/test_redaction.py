@@ -1,6 +1,7 @@
 import pytest
 
 from casewise.db.redaction import redact
+from casewise.db.scope import Keyed
 from tests.support.client import record
 
 PEOPLE = {
@@ -83,3 +84,48 @@ def test_a_number_copied_from_a_report_keeps_its_handle_only_if_they_match(case,
 
     assert copied == f"查{own}"
     assert forged == f"[masked number] (N-{abroad[2:-1]})"
+
+
+SPELLINGS = [
+    ("张伟", "張偉"),
+    ("陳國華", "陈国华"),
+    ("钟丽群", "鍾麗羣"),
+    ("劉 啟峯", "刘启峰"),
+    ("温卫东（司机）", "溫衞東"),
+    ("Éric Müller", "Eric Muller"),
+    ("Müller", "Muller"),
+    ("Nguyễn Văn An", "Nguyen Van An"),
+    ("İpek", "Ipek"),
+    ("'t Hooft", "t Hooft"),
+    ("欧•阳", "歐陽"),
+]
+
+
+def test_a_name_is_known_in_traditional_and_simplified_characters_and_without_accents(case):
+    case.add_calls(
+        record("13800000001", f"139000001{n:02}", "2024-01-01 10:00:00", other_name=name)
+        for n, (name, _) in enumerate(SPELLINGS)
+    )
+    people = [pair["otherPerson"] for pair in case.pairs(monthVal=1)]
+
+    # One at a time, since a batch shares the names that any of its texts looks up.
+    found = [redact(case.scope, [f"問 '{typed}，張三"])[0] for _, typed in SPELLINGS]
+
+    assert found == [f"問 '{person}，張三" for person in people]
+
+
+def test_people_whose_names_differ_only_in_form_are_both_candidates(case):
+    names = {"13900000002": "张伟", "13900000003": "張偉"}
+    case.add_calls(record("13800000001", n, "2024-01-01 10:00:00", other_name=name) for n, name in names.items())
+    first, second = sorted(pair["otherPerson"] for pair in case.pairs(monthVal=1))
+
+    assert redact(case.scope, ["张偉是誰"]) == [f"{first}/{second}是誰"]
+
+
+def test_a_short_question_takes_one_prepared_statement(case, handles, monkeypatch):
+    scope, sent = case.scope, []
+    batch = scope.batch
+    monkeypatch.setattr(scope, "batch", lambda *statements: sent.extend(statements) or batch(*statements))
+
+    assert redact(scope, ["Did 张三 call 13800000001?"]) == ["Did {zhang} call {own}?".format(**handles)]
+    assert [type(sql) for sql, _ in sent] == [Keyed]

@@ -1,50 +1,50 @@
-"""Free text on its way to a model. Only the names and numbers that could be in it are looked up."""
+"""Free text on its way to a model. Only the names and numbers that could be in it are looked up, in one statement."""
 
 from collections.abc import Sequence
 
 from casewise.db.parties import describe
-from casewise.db.scope import CaseScope
-from casewise.domain.handles import Party, person_handle
-from casewise.domain.redaction import SHOWN_NUMBER, Text, other_spellings, squeeze
+from casewise.db.scope import CaseScope, Keyed
+from casewise.domain.handles import Party
+from casewise.domain.names import Names, accented_heads, grouped, heads
+from casewise.domain.redaction import SHOWN_NUMBER, Text
+
+FEW_KEYS = 1000
+"""Up to here one plan suits any case. For a long text it pays to plan with the keys in view."""
+LOOK_UP = """
+    select folded as text, 'P' as letter, person_no as no from known_name
+    where case_id = %(case_id)s and head = any(%(heads)b::text[])
+    union
+    select found.* from unnest(%(lows)b::text[], %(highs)b::text[]) as span (low, high), lateral (
+        select folded, 'P', person_no from known_name
+        where case_id = %(case_id)s and head >= low and head < high offset 0
+    ) found
+    union all
+    select number, 'N', no from phone where case_id = %(case_id)s and number = any(%(numbers)b::text[])
+    union all
+    select number, 'A', no from account where case_id = %(case_id)s and number = any(%(numbers)b::text[])
+    order by letter desc, no
+"""
 
 
 def redact(case: CaseScope, texts: list[str], guests: Sequence[Party] = ()) -> list[str]:
     """`guests` are parties that a session knows and its case does not."""
-    if not texts:
-        return []
+    if not any(texts):
+        return texts
     parsed = [Text(text) for text in texts]
-    named, numbered = case.batch(
-        (
-            "select folded, person_no from known_name"
-            " where case_id = %(case_id)s and head = any(%(heads)b::text[]) order by person_no",
-            {"heads": list({head for text in parsed for head in text.name_heads()})},
-        ),
-        (
-            """
-            select number, '[N' || no || ']' as handle from phone
-            where case_id = %(case_id)s and number = any(%(numbers)b::text[])
-            union all
-            select number, '[A' || no || ']' from account
-            where case_id = %(case_id)s and number = any(%(numbers)b::text[])
-            """,
-            {"numbers": list({number for text in parsed for number, _, _ in text.numbers()})},
-        ),
+    starts = list({head for text in parsed for head in heads(text.folded, text.original)})
+    spans = list({span for text in parsed for span in accented_heads(text.folded)})
+    readings = list({number for text in parsed for number, _, _ in text.numbers})
+    rows = case.rows(
+        Keyed(LOOK_UP) if len(starts) + len(readings) <= FEW_KEYS else LOOK_UP,
+        heads=starts,
+        lows=[low for low, _ in spans],
+        highs=[high for _, high in spans],
+        numbers=readings,
     )
-    people = [(row["folded"], person_handle(row["person_no"])) for row in named]
-    people += [(guest.name, guest.handle) for guest in guests if guest.name and not guest.number]
-    names = _grouped([(spelling, handle) for name, handle in people for spelling in other_spellings(name)])
-    names |= _grouped([(squeeze(name), handle) for name, handle in people])
-    numbers = _grouped(
-        [(row["number"], row["handle"]) for row in numbered]
-        + [(guest.number, guest.handle) for guest in guests if guest.number]
-    )
-    copied = describe(case, [match[2] for text in texts for match in SHOWN_NUMBER.finditer(text)])
-    shown = {party.shown() for party in [*copied.values(), *guests] if party.number and "****" in party.shown()}
+    known = [(row["text"], f"[{row['letter']}{row['no']}]") for row in rows]
+    known += [(text, guest.handle) for guest in guests if (text := guest.number or guest.name)]
+    names = Names([(name, handle) for name, handle in known if handle[1] == "P"])
+    numbers = grouped((number, handle) for number, handle in known if handle[1] != "P")
+    copied = describe(case, [match[2] for text in texts if "****" in text for match in SHOWN_NUMBER.finditer(text)])
+    shown = {p.handle: p.shown() for p in [*copied.values(), *guests] if p.number and "****" in p.shown()}
     return [text.redacted(names, numbers, shown) for text in parsed]
-
-
-def _grouped(pairs: list[tuple[str, str]]) -> dict[str, list[str]]:
-    grouped: dict[str, list[str]] = {}
-    for key, handle in dict.fromkeys(pairs):
-        grouped.setdefault(key, []).append(handle)
-    return grouped
