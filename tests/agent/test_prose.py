@@ -38,6 +38,7 @@ PIECES = [
         "RMB5",
     ),
     *("{R1.runs}万", "{R1.pairTotalCalls} night calls", "之间的联系没有明显的变化", "UTC+8", "23:00-06:00", "近一年"),
+    *("[N3]", "47 calls", "{R2.pairTotalCalls}", "{R1.otherName}", "against", "it", "|", "5 months", "times."),
     *("。", "，", ". ", ", ", "\n", " and the record goes on for a good while ", "他们联系得很频繁"),
 ]
 
@@ -97,7 +98,7 @@ def test_how_a_text_is_cut_into_chunks_changes_nothing(session):
     @given(st.lists(st.sampled_from(PIECES), max_size=12), st.integers(1, 9), st.sampled_from([" ", "和"]))
     def check(pieces, size, glue):
         text = glue.join([*pieces, "end"])
-        prose = Prose(facts, "en", lambda: {"[P1]", "[N2]"}, list)
+        prose = Prose(facts, "en", lambda: {"[P1]", "[N2]", "[N3]"}, list)
         streamed = "".join(prose.feed(text[at : at + size]) for at in range(0, len(text), size)) + prose.flush()
         assert streamed == prose.whole(text)
 

@@ -150,25 +150,36 @@ def test_a_false_summary_gives_way_to_the_rule_based_one(bench):
     assert bench.run(reply, reply).report["summary"].startswith("2 pairs kept in contact for at least 2 months")
 
 
-def test_a_level_needs_a_signal_on_the_same_pair(nightly):
-    signal_cell = "S1.nightCalls"
+@pytest.mark.parametrize("level", ["high", "medium"])
+def test_a_level_needs_a_signal_on_the_same_pair(nightly, level):
     clues = [
         clue("{zhang} and {li}", "R1.pairTotalCalls", level="high", type="攻守同盟"),
-        clue("{zhang} and {li} again", "R1.pairTotalCalls", signal_cell, level="high"),
-        clue("{zhang} calls {zhao} at night", signal_cell, level="high"),
-        clue("{zhang} calls {zhao} late", signal_cell, level="medium"),
+        clue("{zhang} and {li} again", "R1.pairContMonthCount", "S1.nightCalls", level="high"),
+        clue("{zhang} calls {zhao} at night", "S1.nightCalls", level=level),
     ]
 
     found = nightly.run(nightly.fence(*clues)).report["clues"]
 
-    assert [(one["level"], one["suggestion"]) for one in found] == [
-        ("high", False),
-        ("medium", False),
-        *[("low", True)] * 2,
-    ]
+    assert [(one["level"], one["suggestion"]) for one in found] == [(level, False), *[("low", True)] * 2]
     assert found[0]["reason"].startswith("The model's interpretation: ")
     assert len(found[0]["evidence"]) > 1
     assert "攻守同盟" not in [one["type"] for one in found]
+
+
+def test_of_clues_that_say_the_same_about_one_pair_the_strongest_or_fullest_is_kept(nightly):
+    clues = [
+        clue("Late: {zhang} and {zhao}", "S1.nightCalls", level="medium"),
+        clue("Night: {zhao} and {zhang}", "S1.nightShare", level="high"),
+        clue("Busy: {zhang} and {li}", "T1.pairTotalCalls"),
+        clue("Long: {zhang} and {li}", "R1.pairTotalCalls", "R1.pairContMonthCount"),
+        clue("Early: {zhang} and {li}", "R1.continuousStartMonth"),
+        clue("Other: {zhang} and {wang}", "R3.continuousStartMonth"),
+    ]
+
+    report = nightly.run(call("stat_call_continuous_summary"), nightly.fence(*clues)).report
+
+    assert [one["title"].split(":")[0] for one in report["clues"]] == ["Night", "Long", "Early", "Other"]
+    assert report["withheld"] == 0
 
 
 def test_a_tool_result_can_be_cited_but_sql_cannot(bench):

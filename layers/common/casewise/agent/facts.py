@@ -6,8 +6,9 @@ from functools import cached_property
 
 from casewise.agent.listing import table_text, with_parties
 from casewise.db.parties import describe
+from casewise.db.scope import Keyed
 from casewise.db.sessions import ITS, SessionRef
-from casewise.domain.facts import Column, Row, Table, Value
+from casewise.domain.facts import Column, Row, Source, Table, Value
 from casewise.domain.handles import Party, account_handle, handles_in, phone_handle
 from casewise.domain.signals import Signal
 from casewise.domain.types import Model
@@ -51,9 +52,12 @@ def _handles(columns: list[Column], rows: Sequence[Row]) -> set[str]:
     found = handles_in(" ".join(str(row.cells.get(name)) for row in rows for name in names))
     # A table about one pair names it in its question and not in its cells.
     for source in (row.source for row in rows if row.source and not names):
-        handle = account_handle if source.records == "transfers" else phone_handle
-        found |= {handle(no) for side in (source.owns, source.others) if len(side) <= 10 for no in side}
+        found |= _side(source, source.owns) | _side(source, source.others)
     return found
+
+
+def _side(source: Source, side: list[int]) -> set[str]:
+    return set(map(account_handle if source.records == "transfers" else phone_handle, side if len(side) <= 10 else []))
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,12 +87,23 @@ class Cited:
             self.shown.signal is not None
         )
 
+    @property
+    def subjects(self) -> set[str]:
+        """Whose records it counts, which a list of one subject's contacts does not say in its cells."""
+        return _side(source, source.owns) if (source := self.row.source) else set()
+
+    @cached_property
+    def ties(self) -> list[tuple[str, str]]:
+        """Each of its numbers and accounts that has a person, with that person."""
+        cells, holders = self.row.cells, self.shown.holders
+        beside = [(cells.get(f"{side}Phone"), cells.get(f"{side}Name")) for side in ("person", "other")]
+        held = [(handle, holders[handle]) for handle in self.owners if handle in holders]
+        return held + [(str(number), str(person)) for number, person in beside if number and person]
+
     def named_in(self, handles: set[str]) -> bool:
         """Whether these handles name each party of the row, by number or by person."""
-        ties = [*self.shown.holders.items()]
-        cells = self.row.cells
-        ties += [(str(cells.get(f"{side}Phone")), str(cells.get(f"{side}Name"))) for side in ("person", "other")]
-        return self.owners <= handles.union(*(tie for tie in ties if not handles.isdisjoint(tie)))
+        named = {handle for tie in self.ties if not handles.isdisjoint(tie) for handle in tie}
+        return all(owner in handles or owner in named for owner in self.owners)
 
     @cached_property
     def facts(self) -> dict[str, "Fact"]:
@@ -118,7 +133,7 @@ class Facts:
     @property
     def rows(self) -> dict[str, Cited]:
         if self._rows is None:
-            stored = self.ref.rows(f"select body::text from {self.ref.store.fact} where {ITS} order by no")
+            stored = self.ref.rows(Keyed(f"select body::text from {self.ref.store.fact} where {ITS} order by no"))
             self._rows = _index([*(Shown.model_validate_json(row["body"]) for row in stored), *self.unsaved])
         return self._rows
 
@@ -136,8 +151,8 @@ class Facts:
 
     def parties(self, handles: Iterable[str]) -> dict[str, Party]:
         wanted = set(handles)
-        new = wanted - self._parties.keys()
-        self._parties |= dict.fromkeys(new) | describe(self.ref.case, new)
+        if new := wanted.difference(self._parties):
+            self._parties |= dict.fromkeys(new) | describe(self.ref.case, new)
         return {handle: party for handle in wanted if (party := self._parties[handle])}
 
 

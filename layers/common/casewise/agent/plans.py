@@ -1,6 +1,5 @@
 """A plan as a model writes it: finding it in the text, checking it, and filling a step's input from earlier results."""
 
-import re
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 from typing import Annotated, Any
@@ -8,15 +7,16 @@ from typing import Annotated, Any
 from pydantic import Field, ValidationError
 from pydantic_core import from_json
 
+from casewise.domain.patterns import lazy
 from casewise.domain.types import Input, Model
 from casewise.domain.validation import explain
 from casewise.model.cleaning import clean_json_text
 
 MAX_STEPS = 8
-OPENING = re.compile(r"`{3,}[ \t]?plan(?=[\s{])")
-MAY_OPEN = re.compile(r"`{3,}[ \t]?(p|pl|pla|plan)?\Z|`{1,2}\Z")
-CLOSING = re.compile(r"(?<=[\s}])```\s*?(\n|\Z)")
-REFERENCE = re.compile(r"\$([A-Za-z]\w*)((?:\.[^.\s]+)*)")
+OPENING = lazy(r"(?<!`)`{3,}+[ \t]?plan(?=[\s{])")
+MAY_OPEN = lazy(r"`{3,}[ \t]?(p|pl|pla|plan)?\Z|`{1,2}\Z")
+CLOSING = lazy(r"(?<=[\s}])```\s*?(\n|\Z)")
+REFERENCE = lazy(r"\$([A-Za-z]\w*)((?:\.[^.\s]+)*)")
 
 
 class BadPlan(Exception):
@@ -39,18 +39,22 @@ class Gate:
     """Lets one round's text through as far as a plan. What follows a plan was written before any result existed."""
 
     def __init__(self) -> None:
-        self.plan: str | None = None
+        self._plan: list[str] = []
         self.held = ""
 
+    @property
+    def plan(self) -> str | None:
+        return "".join(self._plan) if self._plan else None
+
     def feed(self, piece: str) -> str:
-        if self.plan is not None:
-            self.plan += piece
+        if self._plan:
+            self._plan.append(piece)
             return ""
         text, self.held = self.held + piece, ""
         if "`" not in text:
             return text
         if opening := OPENING.search(text):
-            self.plan = text[opening.end() :]
+            self._plan.append(text[opening.end() :])
             return text[: opening.start()]
         if tail := MAY_OPEN.search(text, max(0, len(text) - 16)):
             text, self.held = text[: tail.start()], tail[0]
@@ -60,7 +64,7 @@ class Gate:
 def parse(fenced: str, tools: set[str]) -> list[Step]:
     """A step that uses another's result depends on it, whether it says so or not."""
     try:
-        written = from_json(clean_json_text(CLOSING.split(fenced)[0]), allow_inf_nan=False)
+        written = from_json(clean_json_text(CLOSING.split(fenced, maxsplit=1)[0]), allow_inf_nan=False)
         steps = Written.model_validate(written).steps
     except ValidationError as error:
         raise BadPlan(explain(error)) from None

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
+from typing import Literal
 
 from casewise.domain import measures
 from casewise.domain.matching import Figure, Moment, Quantity
 from casewise.domain.measures import Measure
 from casewise.domain.numerals import CHINESE_CHARACTERS, ENGLISH_WORDS, SCALES, chinese_value, english_value
+from casewise.domain.patterns import lazy
 
 ROUNDING = Decimal("0.1")
 """Honest rounding moves a figure by at most this share of it."""
@@ -23,7 +26,7 @@ IN_A_WORD = "(?:(?<=[A-Za-z0-9])(?<!RMB|CNY|USD))"
 _N = f"(?:[0-9]{{1,2}}|{_ZH}{{1,3}})"
 _TO = " ?[-–—~～至到、] ?"
 _ZH_MONTH = f"{_N}(?: ?月份?(?: ?{_N} ?(?:[日号]|(?={_TO}{_N} ?[日号])))?|(?={_TO}{_N} ?月))"
-_DURATION = re.compile(
+_DURATION = lazy(
     "(?=[0-9]{1,4} ?(?:小时|分|[hm]))(?:([0-9]{1,4}) ?(?:小时|h(?:ours?|rs?)?),? ?(?:and )?)?"
     "(?:([0-9]{1,4}) ?(?:分钟?|m(?:in(?:ute)?s?)?)"
     "(?:,? ?(?:and )?([0-9]{1,2}) ?(?:秒钟?|s(?:ec(?:ond)?s?)?))?)(?![a-z])"
@@ -32,8 +35,11 @@ _WORD = "(?i:" + "|".join(sorted(ENGLISH_WORDS, key=len, reverse=True)) + ")"
 _MONTH = "(?:" + "|".join(f"{name[:3]}(?:{name[3:]}|t?\\.)?" for name in MONTH_NAMES) + ")"
 _DAY = "[0-9]{1,2}(?![0-9])(?:st|nd|rd|th)?"
 _CLOCK = r"(?:[ T][0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?)?"
-_FIGURE = re.compile(
-    "|".join(
+_BEGINS = rf"(?=[0-9{CHINESE_CHARACTERS}数几上过近半]|[\[{{][A-Za-z][0-9]|(?<![A-Za-z])[A-Za-z])"
+"""Spares trying every kind of figure at a place where none can begin."""
+_FIGURE = lazy(
+    f"{_BEGINS}(?:"
+    + "|".join(
         [
             rf"(?P<skip>\[[PNA][0-9]{{1,9}}\]|\{{[A-Za-z][0-9]{{1,9}}\.\w{{1,40}}\}}|{IN_A_WORD}[0-9]{{1,30}}"
             rf"|(?:(?<=第)|(?<=第 ))(?:[0-9]{{1,9}}|{_ZHS})|(?:(?<=周)|(?<=星期|礼拜))[一二三四五六]"
@@ -56,27 +62,28 @@ _FIGURE = re.compile(
             rf"(?P<english>(?<![A-Za-z]){_WORD}(?:(?:[ -]|(?<=[dn]) and ){_WORD}){{0,9}}(?![A-Za-z]))",
         ]
     )
+    + ")"
 )
-_LIST_LEAD = re.compile(r"(?:^|\n|[：；:;。] ?(?=[(（]))[ #*>-]*[(（]?\Z")
-_LABEL = re.compile(r"(?i:\b(?:clue|step|lead|top|rank|no\.)|(?:^|[\n*#：；。，] ?)(?:线索|步骤|建议)|排名前?|#) ?\Z")
-_POINTS_AT = re.compile(r"(?:[同每这那上下前后唯任某另之统单进]|\b(?:no|any|every|which|this) )$")
-_IDIOM = re.compile(
+_LIST_LEAD = lazy(r"(?:^|\n|[：；:;。] ?(?=[(（]))[ #*>-]*[(（]?\Z")
+_LABEL = lazy(r"(?i:\b(?:clue|step|lead|top|rank|no\.)|(?:^|[\n*#：；。，] ?)(?:线索|步骤|建议)|排名前?|#) ?\Z")
+_POINTS_AT = lazy(r"(?:[同每这那上下前后唯任某另之统单进]|\b(?:no|any|every|which|this) )$")
+_IDIOM = lazy(
     "一次性|一次又|一[天日](?:之?中|的)|一年(?:中|四季)|一成不变|一五一十|二次(?:核|确|分析|研判)"
     f"|(?:万一|万万|一一|两两|三三两两|五一|七七八八|千千万万)(?!{_ZH})"
     f"|{_ZH}个(?:方面|方向|问题|步骤|角度|维度|原因|可能|特[点征]|疑点)"
 )
-_ABOUT = re.compile(r"(?:约|大概|(?<![0-9])(?<![0-9] )~|≈|(?i:about|around|roughly|approximately|some))[ 为有*]*$")
-_OVER = re.compile(
+_ABOUT = lazy(r"(?:约|大概|(?<![0-9])(?<![0-9] )~|≈|(?i:about|around|roughly|approximately|some))[ 为有*]*$")
+_OVER = lazy(
     r"(?:(?<![不未])(?:超过|超|多于|高于)|逾|至少|不少于|不低于|(?<=[^\n])>|≥"
     r"|(?i:over|more than|at least|above))[ 了*]*$"
 )
-_UNDER = re.compile(
+_UNDER = lazy(
     r"(?:(?<![最附])近|不到|不足|[不未]超过|少于|低于|[<≤]|(?i:nearly|almost|under|less than|fewer than|below))[ *]*$"
 )
-_RANGE = re.compile(r" ?(?:[-–~～至到]|to|and|or|和|或) ?[0-9]{1,12}(?:\.[0-9]{1,6})?")
-_YEAR_BEFORE = re.compile(f"([12][0-9]{{3}}) ?年 ?{_N} ?月?份?{_TO}\\Z")
-_MONTH_BEFORE = re.compile(f"({_N}) ?月 ?{_N} ?[日号]?{_TO}\\Z")
-_YEAR_AFTER = re.compile(f"(?: ?[-–] ?| to | and | through ){_MONTH},? ([12][0-9]{{3}})")
+_RANGE = lazy(r" ?(?:[-–~～至到]|to|and|or|和|或) ?[0-9]{1,12}(?:\.[0-9]{1,6})?")
+_YEAR_BEFORE = lazy(f"([12][0-9]{{3}}) ?年 ?{_N} ?月?份?{_TO}\\Z")
+_MONTH_BEFORE = lazy(f"({_N}) ?月 ?{_N} ?[日号]?{_TO}\\Z")
+_YEAR_AFTER = lazy(f"(?: ?[-–] ?| to | and | through ){_MONTH},? ([12][0-9]{{3}})")
 
 
 def figures_in(text: str, start: int = 0) -> Iterator[Figure]:
@@ -86,7 +93,7 @@ def figures_in(text: str, start: int = 0) -> Iterator[Figure]:
     for match in _FIGURE.finditer(text, start):
         if match["skip"] or match.start() < done:
             continue
-        lead = text[max(0, match.start() - 24) : match.start()]
+        lead = _lead(text, match.start())
         if (lasting := _DURATION.match(text, match.start())) and (lasting[1] or lasting[3] or lasting[0][-1] == "分"):
             done = lasting.end()
             yield _duration(lasting, lead)
@@ -95,6 +102,21 @@ def figures_in(text: str, start: int = 0) -> Iterator[Figure]:
         if figure := (_moment if is_moment else _quantity)(match, lead):
             done = figure.end
             yield figure
+
+
+def as_bound(text: str, figure: Quantity) -> Quantity:
+    """With all the values for which it is true. Of 18 months, "over 10" is true but too loose to be a quotation."""
+    lead, own = _lead(text, figure.start), text[figure.start : figure.end + 3]
+    if re.search("(?:近|nearly|almost)[ *]*$", lead, re.IGNORECASE) or re.search("[多余]", own):
+        return figure
+    side = _side(lead, own)
+    if side == "over":
+        return replace(figure, high=Decimal("Infinity"))
+    return replace(figure, low=Decimal(0)) if side == "under" else figure
+
+
+def _lead(text: str, at: int) -> str:
+    return text[max(0, at - 24) : at]
 
 
 def _integers(text: str) -> list[int | None]:
@@ -213,12 +235,18 @@ def _states_nothing(match: re.Match[str], lead: str, value: Decimal, measure: Me
     return value in (1, 2) and (measure is measures.TALLY or following.startswith("条"))
 
 
+def _side(lead: str, own: str) -> Literal["over", "under"] | None:
+    if _OVER.search(lead) or re.search("[多余+]|以上", own):
+        return "over"
+    return "under" if _UNDER.search(lead) or "以下" in own else None
+
+
 def _bounds(value: Decimal, step: Decimal, lead: str, own: str) -> tuple[Decimal, Decimal]:
     """The true values for which this figure is honest."""
-    slack = value * ROUNDING
-    if _OVER.search(lead) or re.search("[多余+]|以上", own):
+    slack, side = value * ROUNDING, _side(lead, own)
+    if side == "over":
         return value, value + max(value / 2, step)
-    if _UNDER.search(lead) or "以下" in own:
+    if side == "under":
         return value - max(2 * slack, step / 2), value
     if _ABOUT.search(lead) or "左右" in own:
         return value - slack, value + slack

@@ -4,16 +4,15 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from pydantic_core import from_json
-
 from casewise.agent.claims import DOUBT, REFERENCE, Named
 from casewise.agent.facts import Facts
 from casewise.domain.types import LEVELS, Language, Level
-from casewise.insight.clues import Proposal, with_baselines
+from casewise.insight.clues import Proposal, distinct, with_baselines
 from casewise.insight.grounds import Given, Grounds
 from casewise.insight.report import MAX_CLUES
 
 MOST_CLUES, MOST_FACTS, LONGEST_TEXT = 20, 24, 2000
+TOO_LONG = f"A text is longer than {LONGEST_TEXT} characters."
 LEVEL_WORDS: dict[str, Level] = {"高": "high", "中": "medium", **{level: level for level in LEVELS}}
 LOOSE_HANDLE = re.compile(r"(?:[\[［【] ?|(?<![A-Za-z0-9{]))([PNA][0-9]{1,9})(?: ?[\]］】]|(?![A-Za-z0-9]|\.\w))")
 DOUBLED_BRACES = re.compile(r"\{(\{[A-Z][0-9]{1,9}\.\w{1,40}\})\}")
@@ -28,15 +27,6 @@ class Verdict:
     problems: list[str] = field(default_factory=list)
     next_steps: list[dict[str, Any]] = field(default_factory=list)
     caveats: list[str] = field(default_factory=list)
-
-
-def parse(body: str) -> dict[str, Any] | None:
-    """A valid fence holds a JSON object with a list of clues."""
-    try:
-        draft = from_json(body, allow_inf_nan=False)
-    except ValueError:
-        return None
-    return draft if isinstance(draft, dict) and isinstance(draft.get("clues"), list) else None
 
 
 def text_of(value: Any) -> str:
@@ -60,13 +50,14 @@ class Checker:
                 verdict.failed += 1
             else:
                 verdict.passed.append(proposal)
+        verdict.passed = distinct(verdict.passed)
         # The summary, the steps and the caveats cite nothing, so any fact of the right parties bears them out.
         every = [fact for row in self.facts.rows.values() for fact in row.facts.values()]
         grounds = Grounds(self.facts, every, self.given, self.language)
         summary = self._plain(draft.get("summary"))
         shown = str(min(len(verdict.passed), MAX_CLUES))
-        uncounted = COUNT_OF_CLUES.sub(lambda count: "" if count[1] == shown else count[0], summary[: LONGEST_TEXT * 2])
-        problems = _problems(grounds, uncounted, set())
+        uncounted = COUNT_OF_CLUES.sub(lambda count: "" if count[1] == shown else count[0], summary)
+        problems = [TOO_LONG] if len(summary) > LONGEST_TEXT else [text for _, text in grounds.faults(uncounted, set())]
         verdict.problems += [f"Summary: {problem}" for problem in dict.fromkeys(problems)]
         verdict.summary = None if problems else summary
         verdict.caveats = [self._marked(grounds, caveat) for caveat in _texts(draft.get("caveats"))[:6]]
@@ -89,7 +80,8 @@ class Checker:
 
     def _marked(self, grounds: Grounds, value: Any, *, action: bool = False) -> str:
         text = self._plain(text_of(value)[:LONGEST_TEXT], loose=not action)[:LONGEST_TEXT]
-        ends = [claim.end for claim, _ in grounds.faults(text, set(), action=action) if not isinstance(claim, Named)]
+        faults = grounds.faults(text, set(), action=action)
+        ends = sorted(claim.end for claim, _ in faults if not isinstance(claim, Named))
         return DOUBT.join(text[start:end] for start, end in zip([0, *ends], [*ends, len(text)], strict=True))
 
     def _clue(self, clue: dict[str, Any]) -> tuple[Proposal, list[str]]:
@@ -105,18 +97,14 @@ class Checker:
             problems.append("It has no title.")
         if all(fact.column.unit == "party" or fact.value is None for fact in cited):
             problems.append("It cites no figure as evidence.")
-        if len(found) > MOST_FACTS:
-            problems.append(f"It cites more than {MOST_FACTS} facts.")
         level: Level = LEVEL_WORDS.get(text_of(clue.get("level")).lower(), "low")
         proposal = Proposal(title, reason, cited, actions, level, by_model=True)
+        if len(found) > MOST_FACTS:
+            return proposal, [*problems, f"It cites more than {MOST_FACTS} facts."]
+        if max(map(len, [title, reason, *actions])) > LONGEST_TEXT:
+            return proposal, [*problems, TOO_LONG]
         grounds = Grounds(self.facts, cited, self.given, self.language)
         about = proposal.about if cited else set()
         for at, text in enumerate([title, reason, *actions]):
-            problems += _problems(grounds, text, about, action=at > 1)
+            problems += [problem for _, problem in grounds.faults(text, about, action=at > 1)]
         return proposal, problems
-
-
-def _problems(grounds: Grounds, text: str, about: set[str], *, action: bool = False) -> list[str]:
-    if len(text) > LONGEST_TEXT:
-        return [f"A text is longer than {LONGEST_TEXT} characters."]
-    return [problem for _, problem in grounds.faults(text, about, action=action)]

@@ -31,7 +31,7 @@ OPENS: dict[str, Action] = {
 }
 
 
-@dataclass
+@dataclass(eq=False)
 class Proposal:
     """A clue as the rules or a model put it, with handles and `{R1.fact}` references."""
 
@@ -50,7 +50,7 @@ class Proposal:
     def _named(self) -> set[str]:
         """The title's parties. Where it names no pair, the reason's first other party completes one."""
         named = handles_in(self.title)
-        for match in HANDLE.finditer(self.reason[:2000] if self.by_model else ""):
+        for match in HANDLE.finditer(self.reason if self.by_model else ""):
             if any(row.is_pair and row.named_in(named) for row in self.rows):
                 break
             if any(named | {match[0]} <= row.owners for row in self.rows):
@@ -65,6 +65,10 @@ class Proposal:
         rows = [row for row in rows if named <= row.parties or (named & row.parties and row.named_in(named))]
         covered = named <= set().union(*(row.parties for row in rows))
         return [row.shown.signal for row in rows if row.shown.signal] if covered else []
+
+    @property
+    def granted(self) -> Level:
+        return min(self.level, joint_level(self.signals), key=LEVELS.index)
 
     @cached_property
     def lead_row(self) -> Cited:
@@ -82,6 +86,21 @@ class Proposal:
         if named <= lead.owners and not any(row.is_pair and row.named_in(named) for row in self.rows):
             return named | {handle for side in _sides(lead) for handle in side if handle in lead.owners}
         return named
+
+
+def distinct(proposals: list[Proposal]) -> list[Proposal]:
+    """Without the clues that bring no other signal or figure than a stronger or fuller one on the same parties."""
+    kept: list[Proposal] = []
+    said: dict[frozenset[str], set[object]] = {}
+    for one in sorted(proposals, key=lambda p: (-LEVELS.index(p.granted), -len(p.signals), -len(p.facts))):
+        # Two subjects' calls are a row in the records of each, so the order of the sides does not count.
+        earlier = said.setdefault(frozenset(handle for side in _sides(one.lead_row) for handle in side), set())
+        kinds = {signal.kind for signal in one.signals}
+        figures = {(fact.column.name, fact.value) for fact in one.facts if fact.column.unit != "party"}
+        if not earlier.issuperset(kinds or figures):
+            earlier.update(kinds, figures)
+            kept.append(one)
+    return [one for one in proposals if one in kept]
 
 
 def by_pair(signals: Iterable[Signal]) -> list[list[Signal]]:
@@ -144,7 +163,7 @@ class Writer:
         ]
         return Clue(
             id="",
-            level=min(proposal.level, joint_level(signals), key=LEVELS.index),
+            level=proposal.granted,
             type=strongest[0].type if strongest else PLAIN_TYPE.say(language),
             title=self.text(proposal.title, names=not proposal.by_model),
             subjects=self._subjects(lead_row),

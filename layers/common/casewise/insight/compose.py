@@ -4,20 +4,14 @@ from collections.abc import Callable
 
 from casewise.agent.claims import DOUBT
 from casewise.agent.run import Run
-from casewise.db.sessions import THIS
 from casewise.domain.types import LEVELS
 from casewise.insight import leads, rules
 from casewise.insight.check import Verdict, text_of
 from casewise.insight.clues import Writer
-from casewise.insight.context import Context
+from casewise.insight.context import Context, pinned
 from casewise.insight.phrases import phrase
 from casewise.insight.provenance import note_imports
 from casewise.insight.report import MAX_CLUES, NextStep, Report, entry
-
-
-def pinned_context(run: Run) -> Context:
-    ref = run.lease.ref
-    return Context.model_validate(ref.rows(f"select context from {ref.store.session} where {THIS}")[0]["context"])
 
 
 def compose(run: Run, context: Context, verdict: Verdict | None = None, as_prose: Callable[[str], str] = str) -> Report:
@@ -69,7 +63,7 @@ def compose(run: Run, context: Context, verdict: Verdict | None = None, as_prose
 
 
 def report_by_rules(run: Run) -> None:
-    report = compose(run, pinned_context(run))
+    report = compose(run, pinned(run.lease.ref))
     run.report(report.model_dump(mode="json"), report.fence())
     run.say("\n" + phrase("label", run.language))
     # For a model that is configured later. Its prompt has the same signals, with handles.

@@ -2,6 +2,8 @@
 
 from pydantic import Field
 
+from casewise.db.scope import Keyed
+from casewise.db.sessions import THIS, SessionRef
 from casewise.domain.contacts import Filters
 from casewise.domain.facts import Unit, Value
 from casewise.domain.types import Model
@@ -56,3 +58,8 @@ class Context(Model):
             *((threshold.value, threshold.unit) for threshold in self.thresholds.values() if threshold.in_prompt),
             *((day, "date") for day in dates),
         ]
+
+
+def pinned(ref: SessionRef) -> Context:
+    (row,) = ref.rows(Keyed(f"select context::text from {ref.store.session} where {THIS}"))
+    return Context.model_validate_json(row["context"])

@@ -3,25 +3,37 @@
 import re
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+from pydantic_core import from_json
 
 from casewise.agent.output import Output
 from casewise.agent.run import Run
-from casewise.domain import metrics
 from casewise.domain.facts import Unit, Value
-from casewise.insight.check import Checker, Verdict, parse
-from casewise.insight.compose import compose, pinned_context
-from casewise.insight.context import Context
+from casewise.domain.patterns import lazy
+from casewise.insight.context import Context, pinned
 
-OPENING = re.compile(r"(?:`{3,}|~{3,})[ \t]{0,8}(insight|json)", re.IGNORECASE)
-MAY_OPEN = re.compile(r"[`~]{1,16}[ \t]{0,8}[a-zA-Z]{0,6}\Z")
-CLOSING = re.compile(r"(\n[ \t]*|\} ?)(?:```|~~~)")
+if TYPE_CHECKING:
+    from casewise.insight.drafts import Drafts
+
+OPENING = lazy(r"(?:(?<!`)`{3,}+|(?<!~)~{3,}+)[ \t]{0,8}(insight|json)", re.IGNORECASE)
+MAY_OPEN = lazy(r"[`~]{1,16}[ \t]{0,8}[a-zA-Z]{0,6}\Z")
+CLOSING = lazy(r"(\n[ \t]*|\} ?)(?:```|~~~)")
 LONGEST_FENCE = 100_000
 """Several times any report. What runs on past it is shown as text."""
-REPAIR = (
-    "The report check found these faults:\n{problems}\n"
-    "Write the whole insight fence again, then the prose. Correct or leave out the faulty parts, and keep the others."
-)
+MOST_FALSE_ENDS = 20
+"""Fence marks after a brace end a fence only if it then parses. After this many, only those on a new line do."""
+STEP = 1000
+"""The rest of a piece is copied at each fence, so a long piece is taken in steps."""
+
+
+def parse(body: str) -> dict[str, Any] | None:
+    """A valid fence holds a JSON object with a list of clues."""
+    try:
+        draft = from_json(body, allow_inf_nan=False)
+    except ValueError:
+        return None
+    return draft if isinstance(draft, dict) and isinstance(draft.get("clues"), list) else None
 
 
 class Relabeller:
@@ -46,20 +58,24 @@ class FencedOutput(Output):
         self._pending = ""
         self._label: str | None = None
         """The open fence's label."""
-        self._searched = 0
+        self._searched = self._false_ends = 0
         self._said, self._thought = Relabeller(), Relabeller()
-        self._faulty: Verdict | None = None
-        """A draft that failed the check. Until a report is released, prose that goes with it is dropped."""
-        self._repairing = self._muted = False
+        self._drafts: Drafts | None = None
+        self._muted = False
+        """Prose that goes with a faulty draft is dropped."""
 
     @cached_property
     def context(self) -> Context:
-        return pinned_context(self.run)
+        return pinned(self.run.lease.ref)
 
     def given(self) -> list[tuple[Value, Unit]]:
         return self.context.given()
 
     def text(self, piece: str) -> None:
+        if len(piece) > STEP:
+            for at in range(0, len(piece), STEP):
+                self.text(piece[at : at + STEP])
+            return
         self._pending += piece
         while self._pending and (self._outside() if self._label is None else self._inside()):
             pass
@@ -77,15 +93,11 @@ class FencedOutput(Output):
         super().end_round(complete=complete)
 
     def complaint(self) -> str | None:
-        if self._faulty is None:
-            return None
-        self._repairing = True
-        return REPAIR.format(problems="\n".join(f"- {problem}" for problem in self._faulty.problems[:30]))
+        return self._drafts.complaint() if self._drafts else None
 
     def close(self) -> None:
-        """A repair that never came, or came without a fence, leaves what passed of the first draft."""
-        if self._faulty:
-            self._release(self._faulty)
+        if self._drafts:
+            self._drafts.close()
 
     def _outside(self) -> bool:
         text = self._pending
@@ -98,7 +110,8 @@ class FencedOutput(Output):
             if match[1].lower() == "insight" or self.run.turn.report is None:
                 self._prose(text[: match.start()])
                 self._say(self.prose.flush())
-                self._label, self._pending, self._searched = match[1].lower(), text[match.end() :], 0
+                self._label, self._pending = match[1].lower(), text[match.end() :]
+                self._searched = self._false_ends = 0
                 return True
         held = MAY_OPEN.search(text, max(0, len(text) - 30))
         cut = held.start() if held else len(text)
@@ -109,17 +122,17 @@ class FencedOutput(Output):
     def _inside(self) -> bool:
         text = self._pending
         for match in CLOSING.finditer(text, self._searched, LONGEST_FENCE):
-            body = text[: match.end(1)]
-            if match[1][0] == "\n" or parse(body):
+            end, self._searched = match.end(1), match.end()
+            if match[1][0] == "\n" or (self._false_ends < MOST_FALSE_ENDS and parse(text[:end])):
                 self._pending = text[match.end() :]
-                self._closed(body)
+                self._closed(text[:end])
                 return True
-        self._searched = max(0, len(text) - 32)
-        if len(text) < LONGEST_FENCE:
-            return False
-        self._label, self._pending = None, text
-        self._prose("```text")
-        return True
+            self._false_ends += 1
+        self._searched = max(self._searched, len(text) - 32)
+        if len(text) >= LONGEST_FENCE:
+            self._label, self._pending = None, ""
+            self._prose(f"```text{text}")
+        return False
 
     def _closed(self, body: str) -> None:
         label = "json" if self._label == "json" and '"clues"' not in body else "text"
@@ -131,28 +144,14 @@ class FencedOutput(Output):
             self._judge(draft)
 
     def _judge(self, draft: dict[str, Any]) -> None:
-        self._muted = True
-        verdict = Checker(self.run.facts, self.given(), self.run.language).judge(draft)
-        if verdict.problems and not self._repairing:
-            self._faulty = verdict
-            return
-        if self._faulty:
-            # A model that sends back only what it mended does not lose the clues that had passed.
-            repeated = {row for proposal in verdict.passed for row in proposal.rows}
-            verdict.passed += [proposal for proposal in self._faulty.passed if repeated.isdisjoint(proposal.rows)]
-            verdict.summary = verdict.summary or self._faulty.summary
-        self._release(verdict)
-        self._muted = bool(verdict.problems)
+        # The check and the writer are most of this package, and a first token needs neither.
+        from casewise.insight.drafts import Drafts
 
-    def _release(self, verdict: Verdict) -> None:
-        self._faulty = None
-        report = compose(
-            self.run, self.context, verdict, lambda text: self.prose.whole(text, markdown=False, figures=False)
+        self._muted = True
+        self._drafts = self._drafts or Drafts(
+            self.run, self.context, lambda text: self.prose.whole(text, markdown=False, figures=False)
         )
-        if report.withheld:
-            metrics.record("WithheldClues", report.withheld)
-        apart = "\n\n" if self.run.content and not self.run.content.endswith("\n") else ""
-        self.run.report(report.model_dump(mode="json"), apart + report.fence())
+        self._muted = not self._drafts.judge(draft)
         self.continues_round()
 
     def _prose(self, text: str) -> None:

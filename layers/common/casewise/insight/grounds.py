@@ -6,16 +6,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from casewise.agent.claims import Named, Reference, claims_in, fill
-from casewise.agent.facts import Fact, Facts
+from casewise.agent.facts import Cited, Fact, Facts
 from casewise.domain.facts import Unit, Value
 from casewise.domain.handles import HANDLE, handles_in
 from casewise.domain.matching import Figure, Values
 from casewise.domain.measures import TALLY
+from casewise.domain.phrasing import Place, proposes_a_span, states_a_rule
 from casewise.domain.types import Language
-from casewise.insight.meaning import Place, misread, proposes_a_span, states_a_rule
+from casewise.insight.meaning import misread
 
 Given = Sequence[tuple[Value, Unit]]
 CLAUSE_END = re.compile(r"[，；。！？;!?\n]|[,.] ")
+MOST_FIGURES = 40
+"""In one text. Each may have to be tried against every fact of the session."""
 WIDER = r"话单|覆盖|全案|本案|[整总]体|所有联系人|本方|对象|\b(?:records|cover|overall|case|subject|all contacts)"
 
 
@@ -33,6 +36,10 @@ class Grounds:
         self.facts, self.language = facts, language
         self.rows = list(dict.fromkeys(fact.cited for fact in cited))
         self.parties = set[str]().union(*(row.parties for row in self.rows))
+        self.owners: dict[str, list[Cited]] = {}
+        for row in self.rows:
+            for handle in row.owners:
+                self.owners.setdefault(handle, []).append(row)
         # The evidence line of a row by month, or of one record, says which one it is.
         keys = [row.facts[name] for row in self.rows for name in ("month", "hour", "time") if name in row.facts]
         self.values = Values((fact.value, fact.column.unit, fact) for fact in [*cited, *keys])
@@ -44,12 +51,15 @@ class Grounds:
         """`about` is whom the text speaks of where it does not say."""
         clauses = self._clauses(text, about)
         starts = [clause.start for clause in clauses]
-        found = []
+        found: list[tuple[Reference | Figure, Clause, list[Fact]]] = []
         for claim in claims_in(text):
-            if not isinstance(claim, Named):
+            if isinstance(claim, Named):
+                if claim.handle not in self.parties:
+                    yield claim, f"{claim.handle} is in no cited row."
+            elif len(found) < MOST_FIGURES:
                 found.append((claim, clauses[bisect_right(starts, claim.start) - 1], self._matching(text, claim)))
-            elif claim.handle not in self.parties:
-                yield claim, f"{claim.handle} is in no cited row."
+            else:
+                yield claim, f"A text has more than {MOST_FIGURES} figures."
         for at, (claim, clause, matching) in enumerate(found):
             said = text[claim.start : claim.end]
             place = Place(text[clause.start : claim.start][-120:], said, text[claim.end : clause.end][:120])
@@ -79,14 +89,18 @@ class Grounds:
         fact = self.facts.fact(claim.name)
         return [fact] if fact and fact.value is not None and fill(text, claim, fact, self.language) else []
 
+    def _rows_of(self, handles: set[str]) -> Iterator[Cited]:
+        rows = min((self.owners.get(handle, []) for handle in handles), key=len, default=self.rows)
+        return (row for row in rows if handles <= row.owners)
+
     def _clauses(self, text: str, about: set[str]) -> list[Clause]:
         # Under a heading about one pair, "[P1] made 218 calls" still speaks of that pair.
-        one_pair = any(row.is_pair and about <= row.owners for row in self.rows)
+        one_pair = any(row.is_pair for row in self._rows_of(about))
         clauses, start, current = [], 0, about
         for end in [*CLAUSE_END.finditer(text), None]:
             stop = end.start() if end else len(text)
             if named := handles_in(text[start:stop]):
-                same = one_pair and any(about | named <= row.owners for row in self.rows)
+                same = one_pair and any(self._rows_of(about | named))
                 current = about | named if same else named
             clauses.append(Clause(start, stop, named, current))
             if end:

@@ -5,20 +5,8 @@ from dataclasses import dataclass
 
 from casewise.agent.facts import Fact
 from casewise.domain import measures
-from casewise.domain.figures import figures_in
-from casewise.domain.matching import Figure, Moment, Quantity, Values
-
-
-@dataclass(frozen=True)
-class Place:
-    """A figure, between the other words of its clause."""
-
-    before: str
-    said: str
-    after: str
-
-    def has(self, words: str) -> bool:
-        return bool(re.search(words, f"{self.before} {self.after}", re.IGNORECASE))
+from casewise.domain.matching import Values
+from casewise.domain.phrasing import Place
 
 
 @dataclass(frozen=True)
@@ -31,9 +19,8 @@ class Qualifier:
     columns: str
 
     def touches(self, place: Place) -> bool:
-        return bool(
-            re.search(f"(?:{self.before}){_LINK}$", place.before[-48:], re.IGNORECASE)
-            or re.match(f"{_OWN_UNIT}(?:{self.after})", place.said + place.after, re.IGNORECASE)
+        return place.finds(f"(?:{self.before}){_LINK}$", place.before[-48:]) or place.finds(
+            f"^{_OWN_UNIT}(?:{self.after})", place.said + place.after
         )
 
 
@@ -67,11 +54,6 @@ _COMPARES = (
 )
 _BEGINS = r"(?:始于|起于|开始于|\b(?:began|started|starting|beginning)(?: in| on)?|\bfrom)[ *]*$"
 _ENDS = r"(?:止于|截至|结束于|持续[到至]|\b(?:ended|ending|stopped)(?: in| on)?|\buntil)[ *]*$"
-_RULE = (
-    "阈值|筛选|条件|定义|口径|窗口|范围|分析期|统计期|标准"
-    r"|threshold|filter|criteri|defin|window|range\b|period|scope|cut-?off"
-)
-_PLANNED = r"前后|[前后内]|最?近|过去|未来|\b(?:before|after|within|around|either side|past|last|next|following)\b"
 POSITIONS = {"row", "page", "path", "step"}
 
 
@@ -83,11 +65,10 @@ def misread(fact: Fact, place: Place, beside: list[Fact]) -> bool:
     if name.startswith(("usual", "chance")):
         return not place.has(_COMPARES)
     if unit == "month" and re.search("Start|End", name):
-        return bool(re.search(_ENDS if "Start" in name else _BEGINS, place.before, re.IGNORECASE))
-    if unit in measures.ANY and (month := fact.cited.row.cells.get("month")):
-        stated = [f for f in figures_in(f"{place.before}|{place.after}") if isinstance(f, Moment) and any(f.parts[:2])]
-        if stated and not any(map(Values([(month, "month", None)]).bear_out, stated)):
-            return True
+        return place.finds(_ENDS if "Start" in name else _BEGINS, place.before)
+    month = fact.cited.row.cells.get("month") if unit in measures.ANY else None
+    if month and place.dates and not any(map(Values([(month, "month", None)]).bear_out, place.dates)):
+        return True
     return any(
         unit in one.units and one.touches(place) and not any(_is(one, other) for other in [fact, *beside])
         for one in QUALIFIERS
@@ -105,29 +86,3 @@ def _is(qualifier: Qualifier, fact: Fact) -> bool:
         or (qualifier is NIGHT and source and source.hours and not any(7 <= hour < 19 for hour in source.hours))
         or (source and source.direction and qualifier is (OUTGOING if source.direction == "out" else INCOMING))
     )
-
-
-def states_a_rule(figure: Figure, place: Place) -> bool:
-    """A threshold or a filter may be quoted as one. It is no licence to say that a pair met on 7 days, or at 23:00."""
-    if place.has(_RULE):
-        return True
-    if isinstance(figure, Moment):
-        opens = re.search(r"(?:[-–—~～至到]|次日|凌晨|\b(?:to|and|after|before|until|from|between)) ?$", place.before)
-        return not any(figure.parts[:3]) and bool(
-            opens or re.match(r" ?(?:[-–—~～至到]|[之以]?[前后]|to\b)", place.after)
-        )
-    if "months" in figure.measure and figure.measure is not measures.ANY:
-        before, after = "至少|不少于|≥|>=|at least|minimum of", "及?以上|or (?:more|longer)"
-    else:
-        before, after = "不超过|至多|≤|within|at most|up to|no more than", "[以之]?内|or less"
-    return bool(
-        re.search(f"(?:{before})(?:连续|持续|联系|[ *])*$", place.before, re.I)
-        or re.match(f" ?(?:{after})", place.after)
-    )
-
-
-def proposes_a_span(figure: Figure, place: Place) -> bool:
-    """In an action, "the 30 days before" says what to fetch and claims nothing."""
-    lasting = isinstance(figure, Quantity) and figure.measure.keys() & {"months", "days", "seconds"}
-    near = Place(place.before[-12:], "", place.after[:14])
-    return bool(lasting and isinstance(figure, Quantity) and figure.measure is not measures.ANY and near.has(_PLANNED))
