@@ -2,6 +2,7 @@ import re
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 
 import pytest
@@ -180,3 +181,23 @@ def test_no_function_imports_the_mcp_client_to_start():
     check = "print(*{'mcp', 'jsonschema'} & sys.modules.keys())"
 
     assert subprocess.check_output([sys.executable, "-c", f"{imports}; {load}; {check}"]).strip() == b""
+
+
+def test_a_wrong_path_is_told_apart_from_a_server_that_is_down(admin, calculator):
+    status, message = admin.refusal("POST", "/mcp-servers", code="calc", url=calculator.url + "-old")
+
+    assert (status, "HTTP 404" in message) == (400, True)
+
+
+@pytest.mark.parametrize(("edit", "status"), [({"enabled": False}, 200), ({"apiKey": "for-the-old-address"}, 409)])
+def test_a_move_at_the_same_moment_stops_a_new_key_but_not_the_switch(admin, calc, owner, edit, status):
+    waiting = "select from pg_locks where not granted and pg_backend_pid() = any(pg_blocking_pids(pid))"
+    with ThreadPoolExecutor() as threads:
+        with owner.transaction():
+            owner.execute("update mcp_server set url = url || '/moved'")
+            answer = threads.submit(admin.send, "PATCH", f"/mcp-servers/{calc['id']}", **edit)
+            eventually(lambda: owner.execute(waiting).rowcount)
+
+        assert answer.result().status_code == status
+    server = admin.get(f"/mcp-servers/{calc['id']}")
+    assert (server["enabled"], server["hasKey"]) == (status != 200, False)

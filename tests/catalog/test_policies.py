@@ -72,3 +72,19 @@ def test_a_decision_names_its_policy_and_an_allow_grants_nothing(admin, mine):
     assert why("find_paths")[0] == "ungranted"
     admin.patch("/tools/get_call_records", enabled=False)
     assert why("get_call_records")[0] == "disabled"
+
+
+def test_a_policy_that_only_just_misses_a_tool_is_refused(admin, calc):
+    later = admin.policy("maps__route", "DENY")
+    meant = {
+        "math_add": "calc__math_add",
+        "math_*": "calc__math_add",
+        "GET_CALL_*": "get_call_records",
+        "get_call_record": "get_call_records",
+    }
+
+    for tool, code in meant.items():
+        refusal = (400, f"tool: this matches no code. Did you mean {code}?")
+        assert admin.refusal("POST", "/policies", tool=tool, effect="DENY") == refusal
+        assert admin.refusal("PATCH", f"/policies/{later}", tool=tool) == refusal
+    assert [policy["tool"] for policy in admin.get("/policies")] == ["maps__route"]

@@ -107,6 +107,16 @@ def test_a_deployment_adds_tools_and_keeps_edits(admin, owner, database):
     assert admin.patch(f"/tools/{RECORDS}", enabled=True, description=None, sort=0) == original
 
 
+def test_a_tool_that_a_release_moves_leaves_its_former_built_in_pack(mine, owner, database):
+    agent, own = mine.agent(packIds=["1"]), mine.post("/packs", name="Mine", toolNames=["find_paths"])
+    owner.execute("insert into agent_tool_pack_item values (1, 'find_paths')")
+
+    install(database)
+
+    assert (RECORDS in mine.offered(agent), "find_paths" in mine.offered(agent)) == (True, False)
+    assert mine.get(f"/packs/{own['id']}") == own
+
+
 def test_a_manual_call_gives_what_a_model_would_get(mine, case):
     handle = one_pair(case)
 

@@ -8,6 +8,13 @@ BUILT_IN_PACKS = {"call": 1, "trans": 2, "track": 3, "graph": 4, "person": 5, "f
 
 def install(owner_url: str) -> None:
     with connect(owner_url) as connection, connection.transaction():
+        connection.execute("lock table agent_tool_pack_item in share row exclusive mode")
+        # A tool that has moved to another group must not stay granted through its former group's pack.
+        built_in = list(BUILT_IN_PACKS.values())
+        connection.execute(
+            "delete from agent_tool_pack_item where pack_id = any(%s) and code = any(%s)",
+            [built_in, list(implemented())],
+        )
         for tool in implemented().values():
             connection.execute(
                 "insert into agent_tool (code, tool_group) values (%s, %s)"

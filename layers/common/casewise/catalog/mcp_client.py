@@ -173,6 +173,8 @@ class Visit:
             raise self._unwanted("compressed its answer unasked")
         if response.request.method == "POST" and (status in (401, 403) or status >= 500):
             self._problem = f"answered HTTP {status}" + ", so check its key" * (status < 500)
+        if response.request.method == "POST" and status in (404, 405) and not self._sent:
+            self._problem = f"answered HTTP {status}, so check that the URL is its Streamable HTTP endpoint"
         assert isinstance(response.stream, httpx2.AsyncByteStream)
         response.stream = _Bounded(response.stream, lambda: self._unwanted("sent more than 4 MB"))
 

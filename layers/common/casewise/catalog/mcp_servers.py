@@ -183,7 +183,8 @@ def change(db: Db, server_id: int, edit: McpServerChange) -> None:
     definitions = _discover(new, edit.api_key) if new["url"] != old["url"] else None
     with keys.stored(edit.api_key) as key, db.transaction() as tx:
         current = rows.locked(tx, "mcp_server", server_id, "MCP server")
-        if (current["url"], current["key_name"]) != (old["url"], old["key_name"]):
+        # A key goes with the address that it was given for. A switch must work whatever else is going on.
+        if (key or "url" in values) and (current["url"], current["key_name"]) != (old["url"], old["key_name"]):
             raise Conflict("Somebody changed this server at the same moment. Nothing was stored; try again.")
         rows.update(tx, "mcp_server", server_id, values | key)
         if definitions is not None:

@@ -1,15 +1,16 @@
 """Policies, and the answer to why a tool is allowed or denied."""
 
+from difflib import get_close_matches
 from typing import Annotated
 
 from pydantic import Field, StringConstraints
 
 from casewise.catalog import rows
-from casewise.catalog.assembler import REFUSALS, Standing
+from casewise.catalog.assembler import MCP_SEPARATOR, REFUSALS, Standing
 from casewise.catalog.ladder import Effect, Rule, Rung, covers
 from casewise.catalog.rows import VISIBLE
 from casewise.db.scope import Db
-from casewise.domain.errors import NotFound
+from casewise.domain.errors import CallerError, NotFound
 from casewise.domain.types import Id, Input, Model, User
 
 Pattern = Annotated[str, StringConstraints(strip_whitespace=True, max_length=128, pattern=r"^[A-Za-z0-9_.*-]+$")]
@@ -94,7 +95,30 @@ def require_agent(db: Db, agent_id: int | None) -> None:
 
 def create(db: Db, new: NewPolicy) -> int:
     require_agent(db, new.agent_id)
+    _refuse_near_miss(db, new.tool)
     return rows.insert(db, "tool_policy", dict(new))
+
+
+def change(db: Db, policy_id: int, edit: PolicyChange) -> None:
+    if edit.tool:
+        _refuse_near_miss(db, edit.tool)
+    rows.update(db, "tool_policy", policy_id, rows.given(edit))
+
+
+def _refuse_near_miss(db: Db, pattern: str) -> None:
+    """A policy may be about tools that are yet to come. But a misspelt DENY would leave its tool running."""
+    codes = db.values("select code from agent_tool order by code")
+    if any(covers(pattern, code) for code in codes):
+        return
+    meant = [
+        code
+        for code in codes
+        if any(covers(pattern.lower(), name.lower()) for name in (code, code.partition(MCP_SEPARATOR)[2]))
+    ]
+    if "*" not in pattern:
+        meant += get_close_matches(pattern, codes, cutoff=0.85)
+    if meant:
+        raise CallerError(f"tool: this matches no code. Did you mean {meant[0]}?")
 
 
 def _matched(rule: Rule) -> MatchedPolicy:
