@@ -47,14 +47,24 @@ def test_a_backup_and_a_restoration_overwrite_nothing(tmp_path):
     (tmp_path / "a.zip").write_text("mine")
 
     refusals = [
-        casewise("backup", tmp_path / "a.zip", "--data", tmp_path),
+        casewise("backup", tmp_path / "a.zip", "--data", tmp_path, DATABASE_URL="postgresql://127.0.0.1:9/unused"),
         casewise("backup", tmp_path / "b.zip", "--data", tmp_path / "misspelt"),
         casewise("restore", tmp_path / "a.zip", "--data", tmp_path),
     ]
 
-    for done, complaint in zip(refusals, ["exists", "not a data folder", "not empty"], strict=True):
+    for done, complaint in zip(refusals, ["new file", "not a data folder", "not empty"], strict=True):
         assert (done.returncode, complaint in done.stderr) == (1, True)
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"secret": "mine", "a.zip": "mine"}
+
+
+def test_an_empty_database_is_never_saved_in_place_of_the_real_one(tmp_path, new_database):
+    (tmp_path / "files").mkdir()
+    arguments = ["backup", tmp_path / "a.zip", "--data", tmp_path]
+
+    forgotten, mistaken = casewise(*arguments), casewise(*arguments, DATABASE_URL=new_database())
+
+    assert [(done.returncode, "DATABASE_URL" in done.stderr) for done in (forgotten, mistaken)] == [(1, True)] * 2
+    assert [path.name for path in tmp_path.iterdir()] == ["files"]
 
 
 @pytest.mark.parametrize(("member", "complaint"), [("keys/a", "not made by"), ("database.dump", "pg_restore")])

@@ -26,12 +26,18 @@ def back_up(data: Path, target: Path) -> None:
     """A server may be running. Nothing is migrated, so a newer release can save what an older one left."""
     if not is_used(data):
         raise SetupError(f"--data: {data} is not a data folder of Casewise.")
-    if target.exists():
-        raise SetupError(f"{target} exists. Name a new file.")
+    # Otherwise a new, empty database would be made, and saved as if it were the real one.
+    if not os.environ.get("DATABASE_URL") and not (data.expanduser() / "postgres").exists():
+        raise SetupError(f"--data: {data} holds no database. Set DATABASE_URL, as for its server.")
+    if target.exists() or not os.access(target.parent, os.W_OK):
+        raise SetupError(f"{target}: name a new file, in a folder that you can write to.")
     data = use_folder(data)
     with tempfile.TemporaryDirectory(prefix=".casewise-", dir=target.parent) as drafts:
         dump, draft = Path(drafts, DUMP), Path(drafts, "zip")
         with database(data) as url:
+            with connect(url) as connection:
+                if not connection.execute("select from pg_namespace where nspname = 'owner_only'").rowcount:
+                    raise SetupError("The database holds nothing of Casewise. Check DATABASE_URL.")
             _run("pg_dump", url, "--format=custom", "--exclude-table-data=owner_only.login", f"--file={dump}")
         with ZipFile(draft, "w", strict_timestamps=False) as archive:
             archive.write(dump, DUMP)

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import shlex
 import signal
 import sys
 import tempfile
@@ -31,6 +32,10 @@ def _user_id(name: str) -> str:
 Data = Annotated[Path, typer.Option(help="The folder for the database, files and keys.")]
 Language = Annotated[Literal["zh", "en"], typer.Option(help="The language of reports.")]
 UserName = Annotated[str, typer.Option("--user", help="The user's id.", callback=_user_id)]
+
+
+def _serving(data: Path) -> str:
+    return f"`casewise serve --data {shlex.quote(str(data))}`"
 
 
 def _print_version(asked: bool) -> None:
@@ -119,7 +124,7 @@ def token(
         if settings().oidc_issuer:
             raise SetupError("CASEWISE_OIDC_ISSUER is set, so the server takes only that issuer's tokens.")
         if not is_used(data):
-            typer.echo(f"{data} is a new data folder. Only `casewise serve --data {data}` takes this token.", err=True)
+            typer.echo(f"{data} is a new data folder. Only {_serving(data)} takes this token.", err=True)
         use_folder(data)
         print(local_token(User(user, admin), hours))
 
@@ -203,7 +208,7 @@ def analyse(
         if not run(case, chosen, filters, as_json=as_json):
             raise typer.Exit(1)
         if data:
-            typer.echo(f"The case is kept. `casewise serve --data {data}` opens it.", err=True)
+            typer.echo(f"The case is kept. {_serving(data)} opens it.", err=True)
 
 
 def _load_analysis() -> None:

@@ -18,6 +18,8 @@ def use_folder(data: Path) -> Path:
         data.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise SetupError(f"--data: {data} cannot be used as a folder ({error.strerror}).") from None
+    if not is_used(data) and not os.access(data, os.W_OK):
+        raise SetupError(f"--data: {data} is read-only.")
     configure(data=str(data))
     return data
 
