@@ -1,9 +1,11 @@
+from collections import Counter
 from datetime import datetime
 
 import numpy as np
+import pytest
 
 from casewise.analysis.meetings import meeting_records
-from casewise.analysis.signals.visits import PACKED, Coincidences, beyond_chance
+from casewise.analysis.signals.visits import ACTIVE_SECONDS, PACKED, Coincidences
 from casewise.domain.facts import Source
 from casewise.tools.registry import implemented
 from tests.signals.small import A, B, C, D, E, X, brief, life, signals
@@ -53,21 +55,32 @@ def test_sharing_a_home_is_not_meeting(case):
     assert brief(case, "co_location") == []
 
 
-def test_screening_a_crowd_of_subjects_keeps_every_pair_that_is_beyond_chance():
+def test_pairs_rank_as_a_plain_count_of_each_says_on_every_page():
     random = np.random.default_rng(0)
-    crowd = np.zeros(30_000, PACKED)
-    crowd["own"], crowd["local"] = random.integers(1, 41, len(crowd)), random.integers(0, 200 * 86_400, len(crowd))
-    crowd["cell"] = random.integers(0, 60, len(crowd)) << 40
-    crowd[:32]["own"], crowd[:32]["local"], crowd[:32]["cell"] = [1, 2] * 16, np.arange(32) // 2 * 86_400, 99 << 40
+    crowd = np.zeros(6000, PACKED)
+    crowd["own"], crowd["local"] = random.integers(1, 13, len(crowd)), random.integers(0, 30 * 86_400, len(crowd))
+    crowd["cell"] = (random.random(len(crowd)) ** 3 * 200).astype(int) << 40
+    # Two keep meeting on a cell of their own, so often that it counts though they use it much.
+    crowd[:32]["own"], crowd[:32]["local"], crowd[:32]["cell"] = [1, 2] * 16, np.arange(32) // 2 * 86_400, 999 << 40
+    found = Coincidences(crowd)
+    pairs = found.pairs(([], []))
+    met = found.meetings(pairs)
+    meetings = set(zip(met.ours["own"], met.theirs["own"], met.ours["cell"], met.day, strict=True))
+    spot_days = Counter(meeting[:3] for meeting in meetings)
+    regulars = Counter(c for c, _ in {(c, own) for (*two, c), days in spot_days.items() if days >= 3 for own in two})
 
-    def beyond(companies):
-        return [(c.a, c.b) for c in companies if beyond_chance(len(c.days), c.expected)]
+    def by_chance(a, b):
+        ours, theirs = (Counter(crowd["cell"][crowd["own"] == own].tolist()) for own in (a, b))
+        due = {cell: ours[cell] * theirs[cell] / 30 * 3600 / ACTIVE_SECONDS for cell in ours}
+        return sum(due[cell] for cell in due if regulars[cell] < 5 and due[cell] < max(spot_days[a, b, cell] / 3, 1))
 
-    likely, everybody = list(Coincidences(crowd).companies(likely=True)), list(Coincidences(crowd).companies())
+    ranked, expected = found.ranked(pairs, len(pairs))
 
-    assert (1, 2) in beyond(likely)
-    assert beyond(likely) == beyond(everybody)
-    assert len(likely) < len(everybody) / 10
+    assert expected.tolist() == pytest.approx([by_chance(found.a[pair], found.b[pair]) for pair in ranked])
+    assert (found.a[ranked[0]], found.b[ranked[0]]) == (1, 2)
+    assert (np.diff(expected - found.days[ranked]) >= 0).all()
+    for size in range(1, len(pairs)):
+        assert found.ranked(pairs, size)[0].tolist() == ranked[:size].tolist()
 
 
 def test_a_call_between_the_two_is_not_a_meeting(case):

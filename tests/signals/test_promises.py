@@ -10,11 +10,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from casewise.analysis.arrays import sort_together
 from casewise.analysis.evidence import selecting
 from casewise.analysis.meetings import meeting_records
 from casewise.analysis.signals.dates import festivals
 from casewise.analysis.signals.find import find
-from casewise.analysis.signals.ledger import sort_together
 from casewise.analysis.signals.texts import COLUMNS, JOINS, TIES, WORDINGS
 from casewise.analysis.signals.thresholds import THRESHOLDS
 from casewise.domain.contacts import Filters

@@ -6,6 +6,8 @@ from itertools import combinations
 import numpy as np
 
 from casewise.analysis import questions
+from casewise.analysis.arrays import distinct
+from casewise.analysis.directory import Directory
 from casewise.analysis.tables import (
     CALLS,
     CONTACT,
@@ -20,7 +22,7 @@ from casewise.analysis.tables import (
     share,
     source_in,
 )
-from casewise.analysis.traffic import PairTotals, calls_of, chosen, day_text, impersonal, pair_totals, stand_ins
+from casewise.analysis.traffic import PairTotals, calls_of, chosen, day_text, pair_totals
 from casewise.db import rollup
 from casewise.db.runs import Array, group_starts
 from casewise.db.scope import CaseScope
@@ -100,15 +102,16 @@ def top_contacts(case: CaseScope, question: questions.OfPairs, part: slice) -> T
 
 def _between_people(case: CaseScope, question: questions.OfSubjects) -> tuple[PairTotals, Array]:
     """The pairs that join two people, and for each phone the one that stands for its person."""
-    totals, person = pair_totals(calls_of(case, question)), stand_ins(case)
-    return totals.where(~np.isin(totals.other, impersonal(case)) & (person[totals.own] != person[totals.other])), person
+    totals, directory = pair_totals(calls_of(case, question)), Directory(case)
+    person = directory.leader
+    return totals.where(~directory.impersonal[totals.other] & (person[totals.own] != person[totals.other])), person
 
 
 @analysis
 def common_contacts(case: CaseScope, question: questions.CommonContacts, part: slice) -> Table:
     """Counts people: two numbers of one subject share nothing, and a contact may use a number for each subject."""
     totals, person = _between_people(case, question)
-    totals = totals.where(np.lexsort((person[totals.own], person[totals.other])))
+    totals = totals.where(np.argsort(rollup.pair_key(person[totals.other], person[totals.own])))
     contact, subject = person[totals.other], person[totals.own]
     starts = group_starts(contact)
     ends = np.append(starts[1:], len(contact))
@@ -136,15 +139,17 @@ def shared_matrix(case: CaseScope, question: questions.OfSubjects, part: slice) 
     totals, person = _between_people(case, question)
     subjects, sizes = np.unique(person[totals.own], return_counts=True)
     compared = sorted(subjects[np.argsort(-sizes, kind="stable")[:MATRIX_SUBJECTS]].tolist())
+    totals = totals.where(np.isin(person[totals.own], compared))
     pairs = {subject: totals.where(person[totals.own] == subject) for subject in compared}
-    owns = {subject: np.unique(theirs.own).tolist() for subject, theirs in pairs.items()}
+    owns = {subject: distinct(theirs.own).tolist() for subject, theirs in pairs.items()}
+    phones = {subject: set(theirs.other.tolist()) for subject, theirs in pairs.items()}
     contacts = {subject: set(person[theirs.other].tolist()) for subject, theirs in pairs.items()}
+    holder = dict(zip(totals.other.tolist(), person[totals.other].tolist(), strict=True))
     ranked = sorted(combinations(compared, 2), key=lambda two: -len(contacts[two[0]] & contacts[two[1]]))
     rows = []
     for a, b in ranked[part]:
-        shared = list(contacts[a] & contacts[b])
-        reached = np.concatenate([pairs[a].other, pairs[b].other])
-        others = np.unique(reached[np.isin(person[reached], shared)]).tolist()
+        shared = contacts[a] & contacts[b]
+        others = sorted(phone for phone in phones[a] | phones[b] if holder[phone] in shared) if shared else []
         rows.append(
             Row(
                 cells={
@@ -168,10 +173,10 @@ def changes(case: CaseScope, question: questions.Changes, part: slice) -> Table:
     records = rollup.load_calls(case, chosen(case, question.subjects))
     totals = pair_totals(records)
     totals = totals.where(
-        (totals.calls + totals.texts >= question.min_records) & ~np.isin(totals.other, impersonal(case))
+        (totals.calls + totals.texts >= question.min_records) & ~Directory(case).impersonal[totals.other]
     )
     shift = 1 << 30  # Keeps days before 1970 positive.
-    active = np.unique(rollup.pair_key(records.own, records.local // rollup.DAY + shift))
+    active = distinct(rollup.pair_key(records.own, records.local // rollup.DAY + shift))
     own_start, own_end = active.searchsorted(totals.own << 32), active.searchsorted(totals.own + 1 << 32)
     days = np.stack([totals.first, totals.last])
     first, last = active.searchsorted(rollup.pair_key(totals.own, days + shift))

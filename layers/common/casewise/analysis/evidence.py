@@ -148,8 +148,14 @@ def selecting(case: CaseScope, source: Source) -> tuple[str, dict[str, Any]]:
     return sql, {name: value for name, value in params.items() if f"%({name})s" in sql}
 
 
-def as_table(case: CaseScope, source: Source, found: list[Record], total: int) -> Table:
-    kind, rows = _KINDS[source.records], []
+def _exactly(source: Source, record: Record) -> Source:
+    # One row of a caller-and-callee file can be a record of each party.
+    owns = [record["own"]] if "own" in record else []
+    return Source(records=source.records, owns=owns, rows=[(record["import_no"], record["sheet"], record["row_no"])])
+
+
+def as_table(case: CaseScope, source: Source, found: list[Record], total: int, *, citable: bool = True) -> Table:
+    kind, zone, rows = _KINDS[source.records], case.zone, []
     files = {
         file["no"]: file
         for file in case.rows(
@@ -165,11 +171,8 @@ def as_table(case: CaseScope, source: Source, found: list[Record], total: int) -
             "row": record["row_no"],
         }
         if kind.moment:
-            cells["time"] = record[kind.moment].astimezone(case.zone).strftime("%Y-%m-%d %H:%M:%S")
-        # One row of a caller-and-callee file can be a record of each party.
-        owns = [record["own"]] if kind.moment else []
-        exact = Source(records=source.records, owns=owns, rows=[(record["import_no"], sheet, record["row_no"])])
-        rows.append(Row(cells=cells, source=exact))
+            cells["time"] = record[kind.moment].astimezone(zone).isoformat(" ")[:19]
+        rows.append(Row(cells=cells, source=_exactly(source, record) if citable else None, cell_sources={}))
     table = Table(columns=kind.columns, rows=rows, total=total)
     name_holders(case, table)
     return table
@@ -193,16 +196,21 @@ def records(case: CaseScope, source: Source, page: PageRequest) -> Evidence:
     return Evidence.model_construct(**vars(paged), columns=table.columns, predates=predates, withdrawn=withdrawn)
 
 
+def outline(case: CaseScope, source: Source) -> Table:
+    """The columns and the total of a plain source's records."""
+    sql, params = selecting(case, source)
+    return Table(columns=_KINDS[source.records].columns, rows=[], total=case.value(f"select count(*) {sql}", **params))
+
+
 def every_record(case: CaseScope, source: Source) -> Generator[Table, None, None]:
     """All the records, a few thousand at a time. There is always a first table, and each gives the whole total."""
     with case.transaction(snapshot=True) as tx:
         source = plain(tx, source)
-        sql, params = selecting(tx, source)
-        total = tx.value(f"select count(*) {sql}", **params)
-        with tx.connection.cursor("evidence") as cursor:
+        (sql, params), total = selecting(tx, source), outline(tx, source).total
+        with tx.connection.cursor("evidence", binary=True) as cursor:
             cursor.execute(f"select * {sql} order by {_KINDS[source.records].order}", params | {"case_id": tx.id})
             for _ in range(0, total or 1, BATCH):
-                yield as_table(tx, source, cursor.fetchmany(BATCH), total)
+                yield as_table(tx, source, cursor.fetchmany(BATCH), total, citable=False)
 
 
 def plain(case: CaseScope, source: Source) -> Source:

@@ -6,6 +6,7 @@ from heapq import nlargest
 import numpy as np
 
 from casewise.analysis import questions
+from casewise.analysis.arrays import distinct
 from casewise.analysis.links import BY_RELATIONS, COLUMNS, Links, nodes_of
 from casewise.analysis.tables import analysis
 from casewise.db import rollup
@@ -41,7 +42,7 @@ def neighbours(case: CaseScope, question: questions.Network, part: slice) -> Tab
     at = np.flatnonzero(from_centre | to_centre)
     near = np.where(from_centre, links.own, links.other)[at]
     far = np.where(from_centre, links.other, links.own)[at]
-    reach = np.bincount(np.unique(rollup.pair_key(far, near)) >> 32)[far]
+    reach = np.bincount(distinct(rollup.pair_key(far, near)) >> 32)[far]
     # Calls are so many that a transfer or a declared relation would never reach the first page.
     order = np.lexsort((-links.weight[at], -links.means[at], -reach, ~(from_centre & to_centre)[at]))
     rows = [links.row(link) for link in at[order][part].tolist()]
@@ -57,7 +58,7 @@ def _steps(links: Links, source: int, target: int, most: int) -> list[list[tuple
         if len(outward) == most:
             return []
         outward.append(np.flatnonzero(np.isin(tail, frontier) & ~np.isin(head, seen)))
-        frontier = np.unique(head[outward[-1]])
+        frontier = distinct(head[outward[-1]])
         seen = np.concatenate([seen, frontier])
     steps: list[list[tuple[int, int, int]]] = []
     wanted = np.array([target])

@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from casewise.analysis import money, questions
+from casewise.analysis.directory import Directory
 from casewise.analysis.tables import CALLS, FIRST, LAST, TEXTS, known, narrowed, source_in
-from casewise.analysis.traffic import day_text, impersonal, pair_totals
+from casewise.analysis.traffic import day_text, pair_totals
 from casewise.db import rollup
 from casewise.db.runs import Array, group_starts
 from casewise.db.scope import CaseScope
@@ -46,18 +47,19 @@ def nodes_of(case: CaseScope, handles: list[str]) -> list[int]:
     return [number_in(handle) * 3 + LETTERS.index(handle[1]) for handle in holders]
 
 
-def _nodes(case: CaseScope, table: str, letter: str) -> Array:
-    """The node of each phone or account."""
+def _nodes(holder: Array, letter: str) -> Array:
+    """The node of each phone or account, from its person or 0."""
+    return np.where(holder, holder.astype(np.int64) * 3, np.arange(len(holder)) * 3 + LETTERS.index(letter))
+
+
+def _account_holders(case: CaseScope) -> Array:
     found = case.rows(
-        f"""
-        select coalesce(max(no), 0) as last, string_agg(int4send(no) || int4send(person_no), '') as held
-        from {table} where case_id = %(case_id)s
-        """
+        "select array_agg(no) as nos, array_agg(coalesce(person_no, 0)) as people"
+        " from account where case_id = %(case_id)s"
     )[0]
-    nodes: Array = np.arange(found["last"] + 1) * 3 + LETTERS.index(letter)
-    held = np.frombuffer(found["held"] or b"", ">i4").reshape(-1, 2).astype(np.int64)
-    nodes[held[:, 0]] = held[:, 1] * 3
-    return nodes
+    holder = np.zeros(max(found["nos"] or [0]) + 1, np.int64)
+    holder[found["nos"] or []] = found["people"] or []
+    return holder
 
 
 class Links:
@@ -69,8 +71,8 @@ class Links:
         calls = pair_totals(
             rollup.load_calls(case, None if "calls" in via else [], question.start_date, question.end_date)
         )
-        hidden = impersonal(case)
-        self.calls = calls.where(~np.isin(calls.own, hidden) & ~np.isin(calls.other, hidden))
+        directory = Directory(case)
+        self.calls = calls.where(~directory.impersonal[calls.own] & ~directory.impersonal[calls.other])
         transfers = money.sums(case, Source(records="transfers", **period)) if "transfers" in via else []
         self.transfers = [total for total in transfers if total["key"] != NO_NUMBER]
         self.relations = case.rows(
@@ -78,7 +80,7 @@ class Links:
             " order by 1, 2, 3",
             wanted="relations" in via,
         )
-        phones, accounts = _nodes(case, "phone", "N"), _nodes(case, "account", "A")
+        phones, accounts = _nodes(directory.person, "N"), _nodes(_account_holders(case), "A")
         by_means: list[Any] = [
             np.column_stack([phones[self.calls.own], phones[self.calls.other], self.calls.calls + self.calls.texts]),
             [(accounts[total["own"]], accounts[total["key"]], total["transfers"]) for total in self.transfers],

@@ -7,11 +7,11 @@ import numpy as np
 from casewise.analysis import questions
 from casewise.analysis.signals.colocation import meeting_cells
 from casewise.analysis.signals.texts import COLUMNS
-from casewise.analysis.signals.visits import Coincidences, Company, load_visits
+from casewise.analysis.signals.visits import Coincidences, load_visits
 from casewise.analysis.tables import CONTACT, SUBJECT, analysis
 from casewise.db.parties import phones_of
 from casewise.db.rollup import EPOCH
-from casewise.db.runs import Array
+from casewise.db.runs import Array, group_starts
 from casewise.db.scope import CaseScope, Record
 from casewise.domain.facts import Row, Source, Table, column
 from casewise.domain.handles import phone_handle
@@ -38,61 +38,58 @@ NO_CELLS = words(
 )
 
 
-def _asked(case: CaseScope, question: questions.OfPairs) -> tuple[list[Company], str | None]:
+def _asked(case: CaseScope, question: questions.OfPairs) -> tuple[Coincidences, Array, str | None]:
     # An empty list does not restrict, so a person without a phone stands for one that nobody has.
     ours, theirs = ((phones_of(case, side) or [-1]) if side else [] for side in (question.subjects, question.others))
-    visits = load_visits(case, question)
-    note = None if len(visits) else NO_CELLS.say(case.language)
-    return list(Coincidences(visits).companies(among=(ours, theirs))), note
+    found = Coincidences(load_visits(case, question))
+    return found, found.pairs((ours, theirs)), None if found.subjects else NO_CELLS.say(case.language)
 
 
-def _sides(company: Company) -> dict[str, str]:
-    return {"personPhone": phone_handle(company.a), "otherPhone": phone_handle(company.b)}
+def _sides(a: int, b: int) -> dict[str, str]:
+    return {"personPhone": phone_handle(a), "otherPhone": phone_handle(b)}
 
 
 @analysis
 def co_located(case: CaseScope, question: questions.OfPairs, part: slice) -> Table:
     """Pairs, by how far their days together exceed chance."""
-    companies, note = _asked(case, question)
-    companies.sort(key=lambda company: (company.expected - len(company.days), company.a, company.b))
-    rows = []
-    for company in companies[part]:
-        figures = meeting_cells(company, Period(start_date=question.start_date, end_date=question.end_date))
-        figures["busyDays"] = (len(np.unique(company.day)) - len(company.days), None)
+    found, pairs, note = _asked(case, question)
+    period, rows = Period(start_date=question.start_date, end_date=question.end_date), []
+    for pair, expected in zip(*(values[part].tolist() for values in found.ranked(pairs, part.stop)), strict=True):
+        company = found.company(pair, expected)
+        figures = meeting_cells(company, period) | {"busyDays": (company.busy_days, None)}
         rows.append(
             Row(
-                cells={**_sides(company), **{name: value for name, (value, _) in figures.items()}},
+                cells={**_sides(company.a, company.b), **{name: value for name, (value, _) in figures.items()}},
                 source=figures["meetingDays"][1],
                 cell_sources={name: source for name, (_, source) in figures.items()},
             )
         )
-    return Table(columns=PAIRS, rows=rows, total=len(companies), note=note)
+    return Table(columns=PAIRS, rows=rows, total=len(pairs), note=note)
 
 
 @analysis
 def single_meetings(case: CaseScope, question: questions.OfPairs, part: slice) -> Table:
     """The closest two records of each pair, cell and day: those that count first, then by time."""
-    companies, note = _asked(case, question)
-    closest: dict[tuple[int, int, int, int], tuple[bool, int, Visit, Visit, Company]] = {}
-    for company in companies:
-        columns = company.ours.tolist(), company.theirs.tolist(), company.day.tolist(), company.counts.tolist()
-        for ours, theirs, day, counts in zip(*columns, strict=True):
-            key, meeting = (company.a, company.b, ours[0], day), (counts, abs(ours[1] - theirs[1]), ours, theirs)
-            if key not in closest or meeting < closest[key][:4]:
-                closest[key] = (*meeting, company)
-    shown = sorted(closest.values(), key=lambda m: (not m[0], m[2][1], m[2], m[3]))[part]
-    found = _records(case, [visit for meeting in shown for visit in meeting[2:4]], None)
-    rows = []
-    for counts, gap, ours, theirs, company in shown:
-        records = found[ours] + found[theirs]
+    coincidences, pairs, note = _asked(case, question)
+    met = coincidences.meetings(pairs)
+    ours, theirs, gap = met.ours, met.theirs, abs(met.ours["local"] - met.theirs["local"])
+    starts = group_starts(ours["own"], theirs["own"], ours["cell"], met.day)
+    meeting = np.repeat(starts, np.diff(starts, append=len(gap)))
+    ties = [theirs["other"], theirs["own"], theirs["local"], ours["other"]]
+    closest = np.lexsort((*ties, ours["local"], gap, meeting))[starts]
+    keys = [*ties, ours["own"], ours["cell"], ours["local"], ~met.counts]
+    at = closest[np.lexsort([key[closest] for key in keys])[part]]
+    shown = [values[at].tolist() for values in (ours, theirs, gap, met.counts)]
+    found, rows = _records(case, shown[0] + shown[1], None), []
+    for first, second, seconds, counts in zip(*shown, strict=True):
+        records, owns = found[first] + found[second], [first[2], second[2]]
         cells = {
-            "time": f"{_clock(min(ours[1], theirs[1])):%Y-%m-%d %H:%M:%S}",
+            "time": f"{_clock(min(first[1], second[1])):%Y-%m-%d %H:%M:%S}",
             "cell": records[0]["cell"],
-            "gap": gap,
+            "gap": seconds,
             "weight": WEIGHTS[counts].say(case.language),
         }
-        source = Source(owns=[company.a, company.b], rows=[_place(record) for record in records])
-        rows.append(Row(cells={**_sides(company), **cells}, source=source))
+        rows.append(Row(cells={**_sides(*owns), **cells}, source=Source(owns=owns, rows=list(map(_place, records)))))
     return Table(columns=SINGLE, rows=rows, total=len(closest), note=note)
 
 
@@ -100,12 +97,9 @@ def meeting_records(case: CaseScope, source: Source) -> list[tuple[int, int, int
     """The import, sheet and row of both subjects' records in the meetings that count."""
     with case.transaction(snapshot=True) as tx:
         coincidences = Coincidences(load_visits(tx, source, source.through))
-        visits: list[Visit] = []
-        for company in coincidences.companies(among=(source.owns, source.others)):
-            chosen: Array = company.counts
-            if source.dates:
-                chosen = chosen & np.isin(company.day, [(day - EPOCH).days for day in source.dates])
-            visits += company.ours[chosen].tolist() + company.theirs[chosen].tolist()
+        met = coincidences.meetings(coincidences.pairs((source.owns, source.others)))
+        chosen = met.counts & (np.isin(met.day, [(day - EPOCH).days for day in source.dates]) | (not source.dates))
+        visits = met.ours[chosen].tolist() + met.theirs[chosen].tolist()
         return sorted({_place(record) for found in _records(tx, visits, source.through).values() for record in found})
 
 

@@ -35,7 +35,8 @@ def sums(case: CaseScope, source: Source, by_month: bool = False) -> list[Record
         select own, {f"to_char({local}, 'YYYY-MM')" if by_month else "other"} as key, count(*) as transfers,
                coalesce(sum(amount) filter (where amount > 0), 0) as received,
                coalesce(-sum(amount) filter (where amount < 0), 0) as paid, sum(amount) as net,
-               min({local})::date as first, max({local})::date as last
+               (min(booked_at) at time zone %(zone)s)::date as first,
+               (max(booked_at) at time zone %(zone)s)::date as last
         {sql} group by 1, 2 order by {"1, 2" if by_month else "sum(abs(amount)) desc, 1, 2"}
         """,
         **params | {"zone": case.timezone},

@@ -1,13 +1,13 @@
 """What the tables of the analyses have in common."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import cache, wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from casewise.db.parties import describe
 from casewise.db.scope import CaseScope
 from casewise.domain.errors import NotFound
-from casewise.domain.facts import Source, Table, column
+from casewise.domain.facts import Source, Table, Value, column
 from casewise.domain.handles import Party, handles_in
 from casewise.domain.types import Period, words
 
@@ -68,17 +68,22 @@ def name_holders(case: CaseScope, table: Table) -> None:
     """Fills the name and tag cells that a row lacks, and puts its cells in the order of the columns."""
     names = [column.name for column in table.columns]
     wanted = [(held, holder) for held, holder in HOLDERS.items() if held in names and holder in names]
-    cells = " ".join(
-        str(row.cells.get(held)) for row in table.rows for held, holder in wanted if holder not in row.cells
-    )
-    parties = describe(case, handles_in(cells))
+    cells = {str(row.cells.get(held)) for row in table.rows for held, holder in wanted if holder not in row.cells}
+    parties = describe(case, handles_in(" ".join(cells)))
+
+    @cache
+    def behind(cell: Value) -> tuple[str, str | None]:
+        found = [parties[handle] for handle in str(cell).split() if handle in parties]
+        people = " ".join(dict.fromkeys(party.person for party in found if party.person and party.name))
+        return people, TAGS[found[0].tag].say(case.language) if found and found[0].tag else None
+
     for row in table.rows:
         for held, holder in wanted:
-            found = [parties[handle] for handle in str(row.cells.get(held)).split() if handle in parties]
-            if people := " ".join(dict.fromkeys(party.person for party in found if party.person and party.name)):
+            people, tag = behind(row.cells.get(held))
+            if people:
                 row.cells.setdefault(holder, people)
-            if holder == "otherName" and found and found[0].tag:
-                row.cells.setdefault("tag", TAGS[found[0].tag].say(case.language))
+            if tag and holder == "otherName":
+                row.cells.setdefault("tag", tag)
         row.cells = {name: row.cells.get(name) for name in names}
 
 

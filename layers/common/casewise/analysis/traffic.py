@@ -5,13 +5,14 @@ from datetime import timedelta
 
 import numpy as np
 
+from casewise.analysis.arrays import sort_together
+from casewise.analysis.directory import Directory
 from casewise.analysis.questions import OfSubjects
 from casewise.db import rollup
 from casewise.db.parties import phones_of
 from casewise.db.rollup import Calls
 from casewise.db.runs import Array, group_starts
 from casewise.db.scope import CaseScope
-from casewise.domain.handles import NO_NUMBER
 
 SAME_CALL_SECONDS = 60
 """Two operators' clocks differ, and a file saved in Excel may have lost its seconds."""
@@ -34,20 +35,9 @@ def day_text(day: int) -> str:
     return (rollup.EPOCH + timedelta(days=int(day))).isoformat()
 
 
-def impersonal(case: CaseScope) -> list[int]:
-    """Service numbers and the unknown number. Everybody has them, so they connect nobody."""
-    return [NO_NUMBER, *case.values("select no from party where case_id = %(case_id)s and tag = 'service'")]
-
-
 def stand_ins(case: CaseScope) -> Array:
     """For each phone, the lowest phone of the same person."""
-    stand_in = np.arange(case.value("select coalesce(max(no), 0) from phone where case_id = %(case_id)s") + 1)
-    for phones in case.values(
-        "select array_agg(no) from phone where case_id = %(case_id)s and person_no is not null"
-        " group by person_no having count(*) > 1"
-    ):
-        stand_in[phones] = min(phones)
-    return stand_in
+    return Directory(case).leader.astype(np.int64)
 
 
 def second_sightings(calls: Calls) -> Array:
@@ -93,19 +83,14 @@ class PairTotals:
 
 
 def pair_totals(calls: Calls) -> PairTotals:
-    keys = rollup.pair_key(calls.own, calls.other)
-    order = np.argsort(keys)
-    starts = group_starts(keys[order])
-    voice, days = ~calls.is_text, calls.local[order] // rollup.DAY
-    timed = voice & (calls.duration >= 0)
-    counted = (
-        voice,
-        calls.is_text,
-        voice & (calls.direction == rollup.OUTGOING),
-        voice & (calls.direction == rollup.INCOMING),
-        calls.duration * timed,
-        timed,
-    )
-    sums = [np.add.reduceat(values[order], starts, dtype=np.int64) for values in counted]
+    own, other, order = sort_together(calls.own, calls.other, np.arange(len(calls), dtype=np.int32))
+    starts = group_starts(own, other)
+    days = (calls.local // rollup.DAY).astype(np.int32).take(order)
+    texts, direction, duration = (values.take(order) for values in (calls.is_text, calls.direction, calls.duration))
+    voice = ~texts
+    timed = voice & (duration >= 0)
+    outgoing, incoming = (voice & (direction == way) for way in (rollup.OUTGOING, rollup.INCOMING))
+    counted = (voice, texts, outgoing, incoming, duration * timed, timed)
+    sums = [np.add.reduceat(values, starts, dtype=np.int64) for values in counted]
     ends = [np.minimum.reduceat(days, starts), np.maximum.reduceat(days, starts)]
-    return PairTotals(*rollup.split_key(keys[order[starts]]), *sums, *ends)
+    return PairTotals(*(values.astype(np.int64) for values in (own[starts], other[starts], *sums, *ends)))

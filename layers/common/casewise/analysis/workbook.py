@@ -46,13 +46,16 @@ def table_sheet(
 ) -> Sheet:
     """One table, with names and numbers in place of its handles. Its pieces are read as the sheet is written."""
 
+    named = [(column.name, column.unit) for column in columns]
+
     def rows() -> Iterator[list[Value]]:
         for table in pieces:
             # Most cells repeat a party or a file's name.
             shown = cache(partial(_shown, parties_in(case, [table]), full_numbers))
             for row in table.rows:
-                cells = ((column.unit, row.cells.get(column.name)) for column in columns)
-                yield [shown(unit, value) if isinstance(value, str) else value for unit, value in cells]
+                yield [
+                    shown(unit, cell) if isinstance(cell := row.cells.get(key), str) else cell for key, unit in named
+                ]
 
     units = {"percent": " (%)", "seconds": " (s)"}
     return Sheet(name, [c.label.say(case.language) + units.get(c.unit, "") for c in columns], rows(), total)
@@ -93,8 +96,9 @@ def _records(titles: Sequence[str], rows: Iterator[Sequence[Value]]) -> Iterator
     """The writer takes its titles from the first record, so an empty sheet gets a record of blanks."""
     assert len(set(titles)) == len(titles), "a repeated title would lose its column"
     for number, row in enumerate(chain([next(rows, [None] * len(titles))], rows), 2):
-        if any(isinstance(cell, str) and len(cell) > CELL_CHARACTERS for cell in row):
-            raise TooLarge(f"Row {number} holds a text of more than {CELL_CHARACTERS:,} characters, Excel's limit.")
+        for cell in row:
+            if isinstance(cell, str) and len(cell) > CELL_CHARACTERS:
+                raise TooLarge(f"Row {number} holds a text of more than {CELL_CHARACTERS:,} characters, Excel's limit.")
         yield dict(zip(titles, row, strict=True))
 
 

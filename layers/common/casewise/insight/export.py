@@ -14,7 +14,7 @@ from casewise.db.sessions import INSIGHT, SessionRef
 from casewise.domain.errors import CallerError, TooLarge
 from casewise.domain.facts import Column, Source
 from casewise.domain.redaction import SHOWN_NUMBER
-from casewise.domain.types import Id, Input, Model, PageRequest, words
+from casewise.domain.types import Id, Input, Model, words
 from casewise.imports.storage import offer_download
 from casewise.insight import leads
 from casewise.insight.context import Context
@@ -110,8 +110,8 @@ def _sheets(case: CaseScope, clues: list[Clue], numbers: Callable[[str], str], f
             key = origin.source.model_dump_json() if origin.source else ""
             if origin.source and key not in cited:
                 source = evidence.plain(case, origin.source)
-                first = evidence.records(case, source, PageRequest(limit=1))
-                cited[key] = _Cited(f"{clue.id}-{number}", source, first.columns, first.total)
+                outline = evidence.outline(case, source)
+                cited[key] = _Cited(f"{clue.id}-{number}", source, outline.columns, outline.total)
             lines.append((clue.id, numbers(line), cited.get(key)))
     written = list(cited.values())
     # The largest sets are baselines, which are a subject's whole file again. A clue's first line always stays.

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
+import numpy as np
+
 from casewise.analysis.signals.chance import bar
 from casewise.analysis.signals.finding import Cells, Finding, graded
 from casewise.analysis.signals.ledger import Ledger
@@ -34,13 +36,17 @@ def co_location(ledger: Ledger, visits: Array) -> Iterator[Finding]:
         return
     found = Coincidences(visits)
     needed = bar(found.subjects * (found.subjects - 1) / 2)
-    for company in found.companies(likely=True):
-        days, owns, others = len(company.days), ledger.phones(company.a), ledger.phones(company.b)
-        if not beyond_chance(days, company.expected) or company.surprise < needed:
+    pairs = np.flatnonzero(beyond_chance(found.days, 0))
+    expected = found.expected(pairs)
+    for at in np.flatnonzero(beyond_chance(found.days[pairs], expected)).tolist():
+        surprise, routine = found.judged(pairs[at])
+        if surprise < needed:
             continue
+        company = found.company(pairs[at], float(expected[at]))
+        days, owns, others = len(company.days), ledger.phones(company.a), ledger.phones(company.b)
         if owns == others or ledger.directory.service[owns + others].any():
             continue
         roaming = days >= limit("meeting_high_days") and company.cells >= limit("meeting_high_cells")
         # People who live or work together also go out together.
-        level = graded(roaming, days > limit("meeting_days") and not company.routine)
-        yield Finding("co_location", level, company.surprise, owns, others, meeting_cells(company, ledger.period))
+        level = graded(roaming, days > limit("meeting_days") and not routine)
+        yield Finding("co_location", level, surprise, owns, others, meeting_cells(company, ledger.period))

@@ -6,10 +6,10 @@ Detectors always see the whole case and filters only choose among their findings
 from collections.abc import Iterator
 from datetime import date
 
+from casewise.analysis.directory import Directory
 from casewise.analysis.selection import Selection, select
 from casewise.analysis.signals.colocation import co_location
 from casewise.analysis.signals.dates import sensitive_date
-from casewise.analysis.signals.directory import Directory
 from casewise.analysis.signals.finding import Finding
 from casewise.analysis.signals.habits import night, one_way
 from casewise.analysis.signals.ledger import Ledger

@@ -22,14 +22,13 @@ def night(ledger: Ledger) -> Iterator[Finding]:
     peers, needed = ledger.rest(nocturnal), bar(examined.sum())
     # One or two other nocturnal contacts are no habit, and must not hide each other.
     plain, plain_nights = ledger.rest(ledger.calls * ~nocturnal), ledger.rest(nights * ~nocturnal)
-    for pair in np.flatnonzero(nocturnal).tolist():
-        habit = peers[pair] >= limit("habit_contacts")
-        part, whole = (rest_nights, rest) if habit or plain[pair] < limit("habit_calls") else (plain_nights, plain)
-        usual = (part[pair] + PRIOR_CALLS * TYPICAL_NIGHT_SHARE) / (whole[pair] + PRIOR_CALLS)
-        known = rest[pair] >= limit("habit_calls")
-        # With no habits on this side, the other side's own log is the better judge.
-        if share[pair] < limit("habit_ratio") * usual or (not known and ledger.is_subject[ledger.other[pair]]):
-            continue
+    habits, well_known = peers >= limit("habit_contacts"), rest >= limit("habit_calls")
+    part, whole = np.where(habits | (plain < limit("habit_calls")), [rest_nights, rest], [plain_nights, plain])
+    usuals = (part + PRIOR_CALLS * TYPICAL_NIGHT_SHARE) / (whole + PRIOR_CALLS)
+    # With no habits on this side, the other side's own log is the better judge.
+    unusual = nocturnal & (share >= limit("habit_ratio") * usuals) & (well_known | ~ledger.is_subject[ledger.other])
+    for pair in np.flatnonzero(unusual).tolist():
+        habit, usual, known = habits[pair], usuals[pair], well_known[pair]
         calls = ledger.calls_of(pair)
         days = len(np.unique(ledger.day[calls][ledger.band[calls] >= LATE]))
         # Calls of one day come in bursts, so days are the independent trials.
@@ -68,12 +67,12 @@ def one_way(ledger: Ledger) -> Iterator[Finding]:
         share, rest_calls = ratio(calls, directed), ledger.rest(calls)
         lopsided = examined & (calls >= limit("one_way_calls")) & (share >= limit("one_way_share"))
         peers = ledger.rest(lopsided)
-        for pair in np.flatnonzero(lopsided & (rest >= limit("habit_calls"))).tolist():
-            # A bill that lists only outgoing calls makes every pair one-way.
-            if rest_calls[pair] > limit("one_way_usual_share") * rest[pair]:
-                continue
-            usual = (rest_calls[pair] + PRIOR_CALLS / 2) / (rest[pair] + PRIOR_CALLS)
-            surprise = float(share_surprise(share[pair], directed[pair], usual))
+        # A bill that lists only outgoing calls makes every pair one-way.
+        two_way = (rest >= limit("habit_calls")) & (rest_calls <= limit("one_way_usual_share") * rest)
+        pairs = np.flatnonzero(lopsided & two_way)
+        usual = (rest_calls[pairs] + PRIOR_CALLS / 2) / (rest[pairs] + PRIOR_CALLS)
+        surprises = share_surprise(share[pairs], directed[pairs], usual)
+        for pair, surprise in zip(pairs.tolist(), surprises.tolist(), strict=True):
             monthly = calls[pair] / ledger.months[pair]
             delivery = ledger.delivery[pair]
             if surprise < needed or monthly < limit("delivery_monthly" if delivery else "one_way_monthly"):

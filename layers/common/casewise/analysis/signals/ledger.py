@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from casewise.analysis.signals.directory import Directory
+from casewise.analysis.arrays import sort_together
+from casewise.analysis.directory import Directory
 from casewise.analysis.signals.thresholds import BUSINESS_HOURS, NIGHT_HOURS, limit
 from casewise.analysis.tables import MOST_IN_SOURCE
 from casewise.db.rollup import DAY, EPOCH, INCOMING, OUTGOING, Calls, pair_key
@@ -20,31 +22,6 @@ EVENING, BUSINESS, LATE, SMALL_HOURS = range(4)
 BANDS = np.array(
     [(LATE if h > 12 else SMALL_HOURS) if h in NIGHT_HOURS else int(h in BUSINESS_HOURS) for h in range(24)], np.int8
 )
-
-
-def sort_together(*columns: Array) -> list[Array]:
-    """Sorts rows of non-negative integers. Packed into one word, they sort several times faster than by index."""
-    widths = [int(column.max(initial=0)).bit_length() for column in columns]
-    if sum(widths) > 63:
-        order = np.lexsort(columns[::-1])
-        return [column[order] for column in columns]
-    key: Array = np.zeros(len(columns[0]), np.int64 if sum(widths) > 31 else np.int32)
-    for column, width in zip(columns, widths, strict=True):
-        key <<= width
-        key |= column
-    key.sort()
-    unpacked = []
-    for column, width in zip(columns[::-1], widths[::-1], strict=True):
-        part = key.astype(column.dtype)
-        part &= (1 << width) - 1
-        unpacked.append(part)
-        key >>= width
-    return unpacked[::-1]
-
-
-def spread(starts: Array, sizes: Array) -> Array:
-    """The indexes of several ranges, end to end."""
-    return np.asarray(np.arange(sizes.sum()) + np.repeat(starts - np.cumsum(sizes) + sizes, sizes))
 
 
 @dataclass(frozen=True)
@@ -95,6 +72,8 @@ class Ledger:
         self._subject_sizes = np.diff(self._subject_starts, append=len(self.own))
         self.is_subject = np.zeros(directory.size, bool)
         self.is_subject[self.own] = True
+        bounds = pairwise([*self._subject_starts.tolist(), len(self.own)])
+        self._pairs_of = {int(self.own[start]): slice(start, end) for start, end in bounds}
         self._timelines: dict[int, Array] = {}
 
     def _changes(self, values: Array) -> Array:
@@ -191,8 +170,7 @@ class Ledger:
         return np.asarray(like_one & (2 * self.rest(brief * ~like_one) <= self.rest(self.calls * ~like_one)))
 
     def pairs_of(self, own: int) -> slice:
-        first, end = self.own.searchsorted(np.array([own, own + 1], self.own.dtype))
-        return slice(int(first), int(end))
+        return self._pairs_of.get(own, slice(0, 0))
 
     def pair(self, own: int, other: int) -> int | None:
         pairs = self.pairs_of(own)
@@ -227,7 +205,7 @@ class Ledger:
 
     def phones(self, nos: Any) -> list[int]:
         """The phones that one or several of the ledger's numbers stand for."""
-        listed: list[int] = np.atleast_1d(nos).tolist()
+        listed: list[int] = [int(nos)] if isinstance(nos, int | np.integer) else np.asarray(nos).tolist()
         return sorted({p for no in listed for p in self.directory.siblings(no)} if self.by_person else listed)
 
     def source(self, owns: Any, others: Any = (), **narrowed: Any) -> Source | None:

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from datetime import datetime, time, timedelta
 from decimal import Decimal
 from math import log
-from typing import Any
+from typing import Any, NamedTuple
+
+from psycopg.types.json import Jsonb
 
 from casewise.analysis.signals.finding import Cells, Finding, about_pair, graded
 from casewise.analysis.signals.ledger import Ledger
@@ -18,18 +20,16 @@ from casewise.domain.facts import Source
 from casewise.domain.handles import account_handle
 
 IN_PERIOD = "case_id = %(case_id)s and reversed_in is null and booked_at >= %(start)s and booked_at < %(end)s"
+# Each account is looked up by itself, where joins would read every person and phone of the case.
 LINKS = """
-    with held as (
-        select a.no as account, a.person_no, p.name from account a
-        join person p on p.case_id = a.case_id and p.no = a.person_no where a.case_id = %(case_id)s
-    ), holders as (
-        select account, person_no, name, person_no as candidate from held
-        union
-        select account, person_no, held.name, p.no from held join person p on p.case_id = %(case_id)s
-        and p.name = held.name
-    )
-    select account, h.person_no, name, ph.no as phone, h.person_no = candidate as declared
-    from holders h join phone ph on ph.case_id = %(case_id)s and ph.person_no = candidate
+    select a.no as account, a.person_no, holder.name, ph.no as phone, a.person_no = candidate.no as declared
+    from account a,
+    lateral (select name from person where case_id = %(case_id)s and no = a.person_no offset 0) holder,
+    lateral (
+        select a.person_no as no union select no from person where case_id = %(case_id)s and name = holder.name
+    ) candidate,
+    lateral (select no from phone where case_id = %(case_id)s and person_no = candidate.no offset 0) ph
+    where a.case_id = %(case_id)s and a.person_no is not null
 """
 
 
@@ -42,13 +42,16 @@ class Holder:
     phones: dict[int, bool] = field(default_factory=dict)
 
 
-@dataclass(frozen=True, order=True)
-class Payment:
+class Payment(NamedTuple):
     at: datetime
     place: tuple[int, int, int]
     payer: int
     payee: int
     amount: Decimal
+
+
+Route = tuple[Holder, Holder, int, str]
+"""A payer, a payee, the pair of their phones, and how those were joined to the accounts."""
 
 
 def money_link(case: CaseScope, ledger: Ledger) -> Iterator[Finding]:
@@ -67,7 +70,7 @@ def money_link(case: CaseScope, ledger: Ledger) -> Iterator[Finding]:
     touching: dict[int, list[Payment]] = defaultdict(list)
     for payment in _once(
         case.rows(
-            f"select * from transfer where {IN_PERIOD}"
+            f"select booked_at, import_no, sheet, row_no, own, other, amount from transfer where {IN_PERIOD}"
             " and (own = any(%(accounts)s::int[]) or other = any(%(accounts)s::int[]))",
             accounts=accounts,
             **period,
@@ -75,9 +78,9 @@ def money_link(case: CaseScope, ledger: Ledger) -> Iterator[Finding]:
     ):
         for account in {payment.payer, payment.payee}:
             touching[account].append(payment)
-    for payer, payee, pair, join in routes:
+    for (payer, payee, pair, join), usual in zip(routes, _usual_receipts(case, routes, period), strict=True):
         payments = sorted({payment for account in payer.accounts for payment in touching[account]})
-        if finding := _judge(case, ledger, (payer, payee), pair, join, payments, period):
+        if finding := _judge(case, ledger, (payer, payee), pair, join, payments, usual):
             yield finding
 
 
@@ -92,11 +95,9 @@ def _holders(case: CaseScope, ledger: Ledger) -> dict[int, Holder]:
     return {account: holder for holder in people.values() for account in holder.accounts}
 
 
-def _routes(
-    case: CaseScope, ledger: Ledger, holders: dict[int, Holder], period: dict[str, Any]
-) -> Iterator[tuple[Holder, Holder, int, str]]:
+def _routes(case: CaseScope, ledger: Ledger, holders: dict[int, Holder], period: dict[str, Any]) -> Iterator[Route]:
     """Payers who talk to a subject whom they paid enough, with their best-attested pair of phones."""
-    subjects = [no for no, holder in holders.items() if ledger.is_subject[list(holder.phones)].any()]
+    subjects = [no for no, holder in holders.items() if any(ledger.is_subject[p] for p in holder.phones)]
     totals: dict[tuple[int, int], Decimal] = defaultdict(Decimal)
     for flow in case.rows(
         f"""
@@ -141,7 +142,8 @@ def _relayed(paid: list[Payment], receipts: list[Payment]) -> dict[Payment, Paym
     wait, share = timedelta(days=limit("money_relay_days")), Decimal(THRESHOLDS["money_relay_share"].value) / 100
     funding: dict[Payment, Payment] = {}
     used: set[Payment] = set()
-    alike = {payment: [r for r in receipts if share * r.amount <= payment.amount <= r.amount] for payment in paid}
+    least = [(share * r.amount, r) for r in receipts]
+    alike = {payment: [r for low, r in least if low <= payment.amount <= r.amount] for payment in paid}
     for payment in paid:
         if fitting := [r for r in alike[payment] if r not in used and timedelta() <= payment.at - r.at <= wait]:
             funding[payment] = fitting[-1]
@@ -161,16 +163,22 @@ def _source(payments: list[Payment]) -> Source | None:
     return Source(records="transfers", rows=[p.place for p in payments]) if len(payments) <= MOST_IN_SOURCE else None
 
 
-def _usual_receipt(case: CaseScope, payer: Holder, payee: Holder, period: dict[str, Any]) -> Record:
+def _usual_receipts(case: CaseScope, routes: list[Route], period: dict[str, Any]) -> list[Record]:
+    """For each route, what its payee receives from everybody else."""
+    sides = [
+        {"n": n, "owns": [*payee.accounts], "ends": [*payer.accounts | payee.accounts]}
+        for n, (payer, payee, *_) in enumerate(routes)
+    ]
     return case.rows(
         f"""
-        select percentile_disc(0.5) within group (order by amount) as median, array_agg(distinct other) as others
-        from transfer where {IN_PERIOD} and own = any(%(owns)s::int[]) and amount >= 0 and other <> all(%(both)s::int[])
+        select usual.* from jsonb_to_recordset(%(sides)s) as route(n int, owns int[], ends int[]), lateral (
+            select percentile_disc(0.5) within group (order by amount) as median, array_agg(distinct other) as others
+            from transfer where {IN_PERIOD} and own = any(owns) and amount >= 0 and other <> all(ends)
+        ) as usual order by n
         """,
-        owns=sorted(payee.accounts),
-        both=sorted(payer.accounts | payee.accounts),
+        sides=Jsonb(sides),
         **period,
-    )[0]
+    )
 
 
 def _judge(
@@ -180,19 +188,18 @@ def _judge(
     pair: int,
     join: str,
     payments: list[Payment],
-    period: dict[str, Any],
+    usual: Record,
 ) -> Finding | None:
     payer, payee = holders
     paid = [p for p in payments if p.payer in payer.accounts and p.payee in payee.accounts]
     returned = [p for p in payments if p.payer in payee.accounts]
-    receipts = [p for p in payments if p.payer not in payer.accounts | payee.accounts]
+    receipts = [p for p in payments if p.payer not in payer.accounts and p.payer not in payee.accounts]
     total, funding = _total(paid), _relayed(paid, receipts)
     if total < limit("money_total"):
         return None
     # Among many small payments, a few always happen to resemble a receipt.
     if 2 * _total(list(funding)) < total and _total(list(funding)) < limit("money_total") * len(funding):
         funding = {}
-    usual = _usual_receipt(case, payer, payee, period)
     typical = float(_total(list(funding) or paid)) / len(funding or paid)
     outsized = typical >= limit("money_ratio") * float(usual["median"] or 0)
     # Money that goes both ways is a loan or a shared purse.

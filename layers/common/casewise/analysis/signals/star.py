@@ -7,9 +7,10 @@ from math import log
 
 import numpy as np
 
+from casewise.analysis.arrays import sort_together
 from casewise.analysis.signals.chance import bar, count_surprise
 from casewise.analysis.signals.finding import Cells, Finding, graded, percent
-from casewise.analysis.signals.ledger import Ledger, sort_together
+from casewise.analysis.signals.ledger import Ledger
 from casewise.analysis.signals.thresholds import BUSINESS_HOURS, limit
 from casewise.db.runs import Array, group_starts
 

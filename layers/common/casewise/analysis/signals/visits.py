@@ -1,13 +1,13 @@
 """Two subjects on one cell at one time, and how much of that their routines explain."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
+from itertools import pairwise
 
 import numpy as np
 
+from casewise.analysis.arrays import distinct, sort_together, spread
 from casewise.analysis.signals.chance import Figure, count_surprise
-from casewise.analysis.signals.ledger import sort_together
 from casewise.analysis.signals.thresholds import limit
 from casewise.db.rollup import DAY, EPOCH, pair_key, split_key
 from casewise.db.runs import Array, group_starts
@@ -22,10 +22,8 @@ ACTIVE_SECONDS = 8 * 3600
 """People use a place for part of the day only, which makes chance meetings likelier."""
 ROUTINE_RECORDS, ROUTINE_SHARE = 30, 1 / 4
 """A cell with this much of a subject's records is their home or workplace."""
-WORTH_SCREENING = 200
-"""Fewer pairs than this are quicker to judge one by one."""
-SCREEN_SUBJECTS, SCREEN_ENTRIES = 2000, 1_000_000
-"""The most subjects, and subjects times cells, in the matrix that screens pairs."""
+Among = tuple[list[int], list[int]]
+"""A pair needs a subject from each list that is not empty."""
 
 
 def beyond_chance(days: Figure, expected: Figure) -> Array:
@@ -54,51 +52,59 @@ def load_visits(case: CaseScope, period: Period, through: int | None = None) -> 
 
 
 @dataclass(frozen=True)
+class Meetings:
+    """Coincidences by pair, cell and day, as the visits of each side. Those that `count` were not on a busy cell."""
+
+    ours: Array
+    theirs: Array
+    day: Array
+    counts: Array
+
+
+@dataclass(frozen=True)
 class Company:
-    """Two subjects' coincidences, as the visits of each. Those that `count` were not on a busy cell."""
+    """Two subjects, and what their meetings that count come to."""
 
     a: int
     b: int
-    ours: Array
-    theirs: Array
-    counts: Array
+    days: list[int]
+    cells: int
+    busy_days: int
     expected: float
-    surprise: float
-    routine: bool
-    """They share a home or a workplace."""
-
-    @property
-    def day(self) -> Array:
-        return np.asarray(np.minimum(self.ours["local"], self.theirs["local"]) // DAY)
-
-    @property
-    def days(self) -> list[int]:
-        return sorted(set(self.day[self.counts].tolist()))
-
-    @property
-    def cells(self) -> int:
-        return len(set(self.ours["cell"][self.counts].tolist()))
 
 
 class Haunts:
     """How often each subject is on each cell."""
 
-    def __init__(self, own: Array, cell: Array, local: Array) -> None:
-        size, day = int(own.max()) + 1, local // DAY
-        self._first, self._last = np.full(size, day.max()), np.full(size, day.min())
+    def __init__(self, own: Array, cell: Array, day: Array) -> None:
+        size, self._cells = int(own.max(initial=0)) + 1, int(cell.max(initial=0)) + 1
+        self._first, self._last = np.full(size, day.max(initial=0)), np.zeros(size, day.dtype)
         np.minimum.at(self._first, own, day)
         np.maximum.at(self._last, own, day)
         own, cell = sort_together(own, cell)
         starts = group_starts(own, cell)
-        self._keys, self._records = pair_key(own[starts], cell[starts]), np.diff(starts, append=len(own))
+        self._cell, self._records = cell[starts], np.diff(starts, append=len(own))
+        self._keys = pair_key(own[starts], self._cell)
+        self._bounds = np.append(0, np.bincount(own[starts], minlength=size).cumsum())
 
     def records(self, own: Array, cell: Array) -> Array:
         return np.asarray(self._records[self._keys.searchsorted(pair_key(own, cell))])
 
     def of(self, own: int) -> tuple[Array, Array]:
         """A subject's cells, and the records on each."""
-        theirs = slice(*self._keys.searchsorted([own << 32, own + 1 << 32]))
-        return split_key(self._keys[theirs])[1], self._records[theirs]
+        theirs = slice(self._bounds[own], self._bounds[own + 1])
+        return self._cell[theirs], self._records[theirs]
+
+    def shared(self, a: int, partners: Array) -> tuple[Array, Array, Array, Array]:
+        """The cells that a subject shares with each partner: which partner, the cell, and the records of both."""
+        cells, records = self.of(a)
+        ours = np.zeros(self._cells, np.int32)
+        ours[cells] = records
+        sizes = self._bounds[partners + 1] - self._bounds[partners]
+        at = spread(self._bounds[partners], sizes)
+        both = np.flatnonzero(ours.take(self._cell.take(at)))
+        cells = self._cell[at[both]]
+        return sizes.cumsum().searchsorted(both, "right"), cells, ours[cells], self._records[at[both]]
 
     def expected(self, a: Array | int, b: Array | int, ours: Array, theirs: Array) -> Array:
         """The coincidences that chance gives to two subjects with so many records on a cell."""
@@ -107,113 +113,124 @@ class Haunts:
         daily = ours / (last[a] - first[a] + 1) * theirs / (last[b] - first[b] + 1)
         return np.asarray(overlap * daily * 2 * limit("meeting_seconds") / ACTIVE_SECONDS)
 
-    def least_expected(self, a: Array, b: Array, crowded: Array) -> Array:
-        """For many pairs at once, no more than `expected` sums to over the cells that are not busy for them."""
-        subjects = np.union1d(a, b)
-        if not 0 < len(subjects) <= SCREEN_SUBJECTS:
-            return np.zeros(len(a))
-        own, cell = split_key(self._keys)
-        # A cell can be busy for a pair only if one of them uses it enough to make it busy with their own double.
-        light = np.isin(own, subjects) & ~crowded[cell] & (self.expected(own, own, self._records, self._records) < 1)
-        own, cell, records = own[light], cell[light], self._records[light]
-        column = np.empty(len(crowded), int)
-        column[np.argsort(-np.bincount(cell, minlength=len(crowded)), kind="stable")] = np.arange(len(crowded))
-        matrix = np.zeros((len(subjects), min(len(crowded), SCREEN_ENTRIES // len(subjects))), np.float32)
-        fits = column[cell] < matrix.shape[1]
-        matrix[subjects.searchsorted(own[fits]), column[cell[fits]]] = records[fits]
-        products = (matrix @ matrix.T)[subjects.searchsorted(a), subjects.searchsorted(b)]
-        return self.expected(a, b, products.astype(float), np.ones(len(a)))
+
+def _coinciding(visits: Array, own: Array, seconds: Array) -> tuple[Array, Array, Array]:
+    """Each visit's cell as a small number, and the two visits of every coincidence, the lower subject's first."""
+    window, size = int(limit("meeting_seconds")), len(visits)
+    # One word orders by cell and time: as much of the cell's hash as fits, then the time with a bit to spare.
+    width = (int(seconds.max(initial=0)) + window).bit_length()
+    key = np.full(size + THRONG + 1, 2**62 + window, np.int64)
+    key[:size] = visits["cell"] >> width + 1 << width | seconds
+    order = np.argsort(key[:size])
+    key.sort()
+    starts = group_starts(key[:size] >> width)
+    cell = np.empty(size, np.int32)
+    cell[order] = np.repeat(np.arange(len(starts), dtype=np.int32), np.diff(starts, append=size))
+
+    at = np.flatnonzero(np.diff(key[:size]) <= window)
+    at, found = at[key[at + THRONG + 1] - window > key[at]], []
+    for lag in range(1, THRONG + 1):
+        at = at[key[at + lag] - window <= key[at]]
+        found.append(order[np.stack([at, at + lag])])
+    near = np.concatenate(found, axis=1)
+    first, second = near.compress(own[near[0]] != own[near[1]], axis=1)
+    x, y = visits.take(first), visits.take(second)
+    # A call between the two is no meeting, and some files give both of its ends the caller's cell.
+    apart = (x["other"] != y["own"]) & (y["other"] != x["own"]) & (x["cell"] == y["cell"])
+    lower = x["own"] < y["own"]
+    return cell, np.where(lower, first, second)[apart], np.where(lower, second, first)[apart]
 
 
 class Coincidences:
-    """Every two records of different subjects that are close in time on one cell."""
+    """Every two records of different subjects that are close in time on one cell.
+
+    A spot is one pair on one cell. Pairs are numbered in the order of their subjects, `a` and `b`.
+    """
 
     def __init__(self, visits: Array) -> None:
-        self._visits = visits
-        self._own, self._local = visits["own"].astype(np.int32), visits["local"].astype(np.int64)
-        self.subjects = int(np.count_nonzero(np.bincount(self._own)))
-        seconds = self._local - (self._local.min() if len(visits) else 0)
-        # One word orders by cell and time: as much of the cell's hash as fits, then the time with a bit to spare.
-        width = int(seconds.max(initial=0) + limit("meeting_seconds")).bit_length()
-        key = visits["cell"].astype(np.int64) >> width + 1 << width | seconds
-        order = np.argsort(key)
-        key = key[order]
-        starts = group_starts(key >> width)
-        self._cell = np.empty(len(key), np.int32)
-        self._cell[order] = np.repeat(np.arange(len(starts), dtype=np.int32), np.diff(starts, append=len(key)))
-        ours, theirs = self._near(key, order)
+        own, seconds = visits["own"].astype(np.int32), visits["local"].astype(np.int64)
+        self.subjects = int(np.count_nonzero(np.bincount(own)))
+        self._visits, self._origin = visits, int(seconds.min()) // DAY if len(visits) else 0
+        seconds -= self._origin * DAY
+        (cells, ours, theirs), days = _coinciding(visits, own, seconds), (seconds // DAY).astype(np.int32)
+        self._haunts = haunts = Haunts(own, cells, days)
 
-        pair, cell = pair_key(self._own[ours], self._own[theirs]), self._cell[ours]
-        day = np.minimum(self._local[ours], self._local[theirs]) // DAY
-        day -= day.min() if len(day) else 0
-        order = sort_together(self._own[ours], self._own[theirs], cell, day, np.arange(len(day)))[-1]
-        self._ours, self._theirs, self._pair = ours[order], theirs[order], pair[order]
-        cell, day = cell[order], day[order]
-        # A spot is one pair on one cell.
-        self._spots = group_starts(self._pair, cell)
-        self._spot_cell = cell[self._spots]
-        self._spot_days = np.diff(group_starts(self._pair, cell, day).searchsorted(np.append(self._spots, len(day))))
-        repeated = self._spots[self._spot_days >= limit("meeting_days")]
-        regulars = np.unique(
-            [pair_key(cell[repeated], self._own[side[repeated]]) for side in (self._ours, self._theirs)]
-        )
-        self._crowded = np.bincount(regulars >> 32, minlength=len(starts)) >= limit("meeting_crowd")
-
-    def _near(self, key: Array, order: Array) -> tuple[Array, Array]:
-        window = int(limit("meeting_seconds"))
-        key = np.append(key, np.full(THRONG + 1, 2**62 + window, np.int64))
-        at = np.flatnonzero(np.diff(key[: len(order)]) <= window)
-        at = at[key[at + THRONG + 1] - window > key[at]]
-        found, own = [], self._own[order]
-        for lag in range(1, THRONG + 1):
-            at = at[key[at + lag] - window <= key[at]]
-            strangers = at[own[at] != own[at + lag]]
-            found.append(order[np.stack([strangers, strangers + lag])])
-        first, second = np.concatenate(found, axis=1)
-        x, y = self._visits.take(first), self._visits.take(second)
-        # A call between the two is no meeting, and some files give both of its ends the caller's cell.
-        apart = (x["other"] != y["own"]) & (y["other"] != x["own"]) & (x["cell"] == y["cell"])
-        lower = x["own"] < y["own"]
-        return np.where(lower, first, second)[apart], np.where(lower, second, first)[apart]
-
-    def companies(self, among: tuple[list[int], list[int]] = ([], []), *, likely: bool = False) -> Iterator[Company]:
-        """Pairs with a subject from each list, if it is not empty. `likely` skips some that are not beyond chance."""
-        if not len(self._spots):
-            return
-        haunts, (a, b) = Haunts(self._own, self._cell, self._local), split_key(self._pair[self._spots])
+        pair, cell, day = pair_key(own[ours], own[theirs]), cells[ours], np.minimum(days[ours], days[theirs])
+        order = np.lexsort((pair_key(cell, day), pair))
+        self._ours, self._theirs, self._day, pair, cell = (v[order] for v in (ours, theirs, day, pair, cell))
+        spots = group_starts(pair, cell)
+        self._spots, self._spot_cell, (a, b) = np.append(spots, len(pair)), cell[spots], split_key(pair[spots])
+        self._spot_days = np.diff(group_starts(pair, cell, self._day).searchsorted(self._spots))
+        repeated = self._spot_days >= limit("meeting_days")
+        regulars = distinct(pair_key(self._spot_cell, np.stack([a, b]))[:, repeated])
+        self._crowded = np.bincount(regulars >> 32, minlength=cells.max(initial=0) + 1) >= limit("meeting_crowd")
         usual = haunts.expected(a, b, haunts.records(a, self._spot_cell), haunts.records(b, self._spot_cell))
-        days = self._spot_days * ~self._busy(self._spot_cell, self._spot_days, usual)
-        firsts = group_starts(a, b)
-        ends, a, b = np.append(firsts[1:], len(a)), a[firsts], b[firsts]
-        (a1, b1), (a2, b2) = ([np.isin(side, listed) | (not listed) for side in (a, b)] for listed in among)
-        wanted, days = np.flatnonzero(a1 & b2 | b1 & a2), np.add.reduceat(days, firsts)
-        if likely:
-            wanted = wanted[beyond_chance(days[wanted], 0)]
-        if likely and len(wanted) > WORTH_SCREENING:
-            wanted = wanted[beyond_chance(days[wanted], haunts.least_expected(a[wanted], b[wanted], self._crowded))]
-        for i in wanted.tolist():
-            yield self._company(int(a[i]), int(b[i]), slice(firsts[i], ends[i]), haunts)
+        quiet = ~self._busy(self._spot_cell, self._spot_days, usual)
+        self._counts = np.repeat(quiet, np.diff(self._spots))
 
-    def _busy(self, cells: Array, observed: Array, expected: Array) -> Array:
+        firsts = group_starts(a, b)
+        self.a, self.b, self._pair_spots = a[firsts], b[firsts], np.append(firsts, len(a))
+        self._bounds = self._spots[self._pair_spots]
+        self._much_used = np.add.reduceat(usual * (quiet & (usual >= 1)), firsts)
+        numbered = np.repeat(np.arange(len(firsts)), np.diff(self._bounds))
+        self.days = np.bincount(distinct(pair_key(numbered, self._day)[self._counts]) >> 32, minlength=len(firsts))
+        """Of each pair, the days with a meeting that counts."""
+
+    def _busy(self, cells: Array, observed: Figure, expected: Array) -> Array:
         """Busy with many subjects, or so much used by these two that they would coincide there anyway."""
         return np.asarray(self._crowded[cells] | (expected >= np.maximum(observed / limit("habit_ratio"), 1)))
 
-    def _company(self, a: int, b: int, spots: slice, haunts: Haunts) -> Company:
-        (our_cells, ours), (their_cells, theirs) = haunts.of(a), haunts.of(b)
-        cells, i, j = np.intersect1d(our_cells, their_cells, assume_unique=True, return_indices=True)
-        expected, observed = haunts.expected(a, b, ours[i], theirs[j]), np.zeros(len(cells))
+    def pairs(self, among: Among) -> Array:
+        (a1, b1), (a2, b2) = ([np.isin(side, listed) | (not listed) for side in (self.a, self.b)] for listed in among)
+        return np.flatnonzero(a1 & b2 | b1 & a2)
+
+    def meetings(self, pairs: Array) -> Meetings:
+        at = spread(self._bounds[pairs], self._bounds[pairs + 1] - self._bounds[pairs])
+        ours, theirs = self._visits[self._ours[at]], self._visits[self._theirs[at]]
+        return Meetings(ours, theirs, self._day[at] + self._origin, self._counts[at])
+
+    def expected(self, pairs: Array) -> Array:
+        """What chance gives to each of these pairs, given in order, on the cells that are not busy for it."""
+        # A much used cell is busy unless the two met there often, which only a spot can show.
+        totals, starts = self._much_used[pairs], group_starts(self.a[pairs])
+        for start, end in pairwise([*starts.tolist(), len(pairs)]):
+            a, partners = int(self.a[pairs[start]]), self.b[pairs[start:end]]
+            partner, cells, ours, theirs = self._haunts.shared(a, partners)
+            usual = self._haunts.expected(a, partners[partner], ours, theirs)
+            totals[start:end] += np.bincount(partner, usual * ~self._busy(cells, 0, usual), end - start)
+        # Equal sums must tie, whatever the order in which they were added.
+        return np.asarray(totals.round(9))
+
+    def ranked(self, pairs: Array, size: int) -> tuple[Array, Array]:
+        """The first of these pairs by how far their days exceed chance, and what chance gives to each."""
+        days, expected = self.days[pairs], np.full(len(pairs), np.inf)
+        # No pair exceeds chance by more than its days, so those with few are seldom looked at.
+        for tier in np.unique(days)[::-1].tolist():
+            if np.count_nonzero(days - expected > tier) >= size:
+                break
+            expected[days == tier] = self.expected(pairs[days == tier])
+        order = np.argsort(expected - days, kind="stable")[:size]
+        return pairs[order], expected[order]
+
+    def company(self, pair: int, expected: float) -> Company:
+        theirs = slice(self._bounds[pair], self._bounds[pair + 1])
+        day, counts = self._day[theirs] + self._origin, self._counts[theirs]
+        days = sorted(set(day[counts].tolist()))
+        cells = int(self._counts[self._spots[self._pair_spots[pair] : self._pair_spots[pair + 1]]].sum())
+        return Company(int(self.a[pair]), int(self.b[pair]), days, cells, len(set(day.tolist())) - len(days), expected)
+
+    def judged(self, pair: int) -> tuple[float, bool]:
+        """The surprise of a pair's meetings, and whether the two share a home or a workplace."""
+        a, b, spots = int(self.a[pair]), int(self.b[pair]), slice(*self._pair_spots[pair : pair + 2])
+        _, cells, ours, theirs = self._haunts.shared(a, np.array([b]))
+        expected, observed = self._haunts.expected(a, b, ours, theirs), np.zeros(len(cells))
         observed[cells.searchsorted(self._spot_cell[spots])] = self._spot_days[spots]
-        routine = (np.minimum(ours[i], theirs[j]) >= ROUTINE_RECORDS) & (
-            np.minimum(ours[i] / ours.sum(), theirs[j] / theirs.sum()) >= ROUTINE_SHARE
+        routine = (np.minimum(ours, theirs) >= ROUTINE_RECORDS) & (
+            np.minimum(ours / self._haunts.of(a)[1].sum(), theirs / self._haunts.of(b)[1].sum()) >= ROUTINE_SHARE
         )
-        busy = self._busy(cells, observed, expected)
-        stop = self._spots[spots.stop] if spots.stop < len(self._spots) else len(self._pair)
-        mine = slice(self._spots[spots.start], stop)
-        counts = ~busy[cells.searchsorted(self._cell[self._ours[mine]])]
-        visits = self._visits[self._ours[mine]], self._visits[self._theirs[mine]]
         # Meetings on cells that both seldom use must not drown in the chance of cells that both often use.
-        quiet = np.flatnonzero(~busy)[np.argsort(expected[~busy], kind="stable")]
+        quiet = np.flatnonzero(~self._busy(cells, observed, expected))
+        quiet = quiet[np.argsort(expected[quiet], kind="stable")]
         seen, due = np.cumsum(observed[quiet]), np.cumsum(expected[quiet])
         surprise = count_surprise(seen, due)[seen >= limit("meeting_days")].max(initial=0)
-        surprise -= np.log(np.count_nonzero(observed[quiet]) or 1)
-        return Company(a, b, *visits, counts, float(expected[quiet].sum()), float(surprise), bool(routine.any()))
+        return float(surprise - np.log(np.count_nonzero(observed[quiet]) or 1)), bool(routine.any())

@@ -1,5 +1,6 @@
 """A case's people, numbers and accounts, and an analyst's corrections to them."""
 
+import re
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -14,16 +15,18 @@ from casewise.imports.cells import name_in
 from casewise.imports.locks import changing
 
 router = Router()
-PARTIES = """
-    select 'person' as kind, no, '[P' || no || ']' as handle, name, null as number, no as person_no, tag from person
-    where case_id = %(case_id)s and name is not null
-    union all
-    select 'phone', no, '[N' || no || ']', name, number, person_no, tag from party where case_id = %(case_id)s
-    union all
-    select 'account', a.no, '[A' || a.no || ']', p.name, a.number, p.no, p.tag
-    from account a left join person p on p.case_id = a.case_id and p.no = a.person_no where a.case_id = %(case_id)s
+KINDS = {"person": "P", "phone": "N", "account": "A"}
+TAGGED = {
+    "person": "(select case_id, no, null as number, no as person_no, tag from person where name is not null)",
+    "phone": "party",
+    "account": "(select a.*, tag from account a left join person p on p.case_id = a.case_id and p.no = a.person_no)",
+}
+MATCHING = """
+    (no = %(no)s or strpos(number, %(text)s) > 0 or strpos(number, nullif(%(number)s, '')) > 0 or person_no in (
+        select person_no from known_name k where case_id = %(case_id)s and strpos(folded, %(folded)s) > 0
+        and exists (select from person where case_id = %(case_id)s and no = k.person_no and name is not null)
+    ))
 """
-SELECT = f"select *, '[P' || person_no || ']' as person from ({PARTIES}) parties"
 
 
 class PartyQuery(PageRequest):
@@ -77,7 +80,14 @@ def _detail(case: CaseScope, handle: str) -> PartyDetail:
     party = find(case, handle)
     person = {"person": number_in(party.person) if party.person else None}
     held, relations, shorts = case.batch(
-        (f"{SELECT} where kind <> 'person' and person_no = %(person)s order by no", person),
+        (
+            """
+            select '[N' || no || ']' as handle, no from phone where case_id = %(case_id)s and person_no = %(person)s
+            union all
+            select '[A' || no || ']', no from account where case_id = %(case_id)s and person_no = %(person)s order by no
+            """,
+            person,
+        ),
         (
             "select distinct person_no, other_no, label from relation"
             " where case_id = %(case_id)s and %(person)s in (person_no, other_no) order by 1, 2, 3",
@@ -89,17 +99,18 @@ def _detail(case: CaseScope, handle: str) -> PartyDetail:
             {"no": number_in(handle) if handle[1] == "N" else 0},
         ),
     )
+    theirs = [row["handle"] for row in held]
     people = [person_handle(row[end]) for row in relations for end in ("person_no", "other_no")]
-    known = describe(case, [*people, *(phone_handle(no) for row in shorts for no in row.values() if no)])
+    known = describe(case, [*theirs, *people, *(phone_handle(no) for row in shorts for no in row.values() if no)])
     return PartyDetail(
         **dict(party),
-        phones=[Party.model_validate(row) for row in held if row["kind"] == "phone"],
-        accounts=[Party.model_validate(row) for row in held if row["kind"] == "account"],
+        phones=[known[handle] for handle in theirs if handle[1] == "N"],
+        accounts=[known[handle] for handle in theirs if handle[1] == "A"],
         relations=[
             Relation(
                 label=row["label"],
-                declared_by_other=(theirs := row["person_no"] != person["person"]),
-                other=known[person_handle(row["person_no" if theirs else "other_no"])],
+                declared_by_other=(by_other := row["person_no"] != person["person"]),
+                other=known[person_handle(row["person_no" if by_other else "other_no"])],
             )
             for row in relations
         ],
@@ -132,28 +143,26 @@ def _name(text: str | None) -> str | None:
 @router.get("/cases/{case_id}/parties")
 def list_parties(case: CaseScope, query: PartyQuery) -> Page[Party]:
     text = query.search.strip()
-    with case.transaction() as tx:
+    asked = {"tag": query.tag, "text": text, "number": _canonical(case, "search", text[:64]), "folded": fold(text)}
+    conditions = " and ".join(["case_id = %(case_id)s", *["tag = %(tag)s"] * bool(query.tag), *[MATCHING] * bool(text)])
+    handle = re.fullmatch(r"([PNA])([0-9]{1,9})", text.strip("[]").upper())
+    case.audit("parties.read")
+    with case.transaction(snapshot=True) as tx:
         tx.connection.execute("set local enable_nestloop = off")
-        tx.audit("parties.read")
-        return tx.page(
-            Party,
-            query,
-            f"""
-            {SELECT}
-            where kind = coalesce(%(kind)s, kind) and (%(tag)s::text is null or tag = %(tag)s) and (
-                %(text)s = '' or btrim(handle, '[]') = upper(btrim(%(text)s, '[]')) or strpos(number, %(text)s) > 0
-                or strpos(number, nullif(%(number)s, '')) > 0 or (name is not null and person_no in (
-                    select person_no from known_name where case_id = %(case_id)s and strpos(folded, %(folded)s) > 0
-                ))
+        total, shown = 0, list[str]()
+        for kind in [query.kind] if query.kind else KINDS:
+            # Only the numbers are listed, as a large case has over a hundred thousand parties.
+            nos = tx.value(
+                f"select array(select no from {TAGGED[kind]} as listed where {conditions})",
+                no=int(handle[2]) if handle and handle[1] == KINDS[kind] else -1,
+                **asked,
             )
-            order by kind = 'account', kind, no
-            """,
-            kind=query.kind,
-            tag=query.tag,
-            text=text,
-            number=_canonical(case, "search", text[:64]),
-            folded=fold(text),
-        )
+            start, end = (max(edge - total, 0) for edge in (query.offset, query.offset + query.size))
+            shown += [f"[{KINDS[kind]}{no}]" for no in sorted(nos)[start:end]]
+            total += len(nos)
+        tx.connection.execute("set local enable_nestloop to default")
+        parties = describe(tx, shown)
+    return Page.of([parties[handle] for handle in shown], total, query)
 
 
 @router.get("/cases/{case_id}/parties/{handle}")

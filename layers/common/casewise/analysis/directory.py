@@ -6,7 +6,7 @@ import numpy as np
 
 from casewise.db.runs import Array, group_starts
 from casewise.db.scope import CaseScope
-from casewise.domain.handles import UNKNOWN_NAME
+from casewise.domain.handles import NO_NUMBER, UNKNOWN_NAME
 
 TAGS = (None, "family", "colleague", "service")
 _TAG = "case tag when 'family' then 1 when 'colleague' then 2 when 'service' then 3 else 0 end"
@@ -58,6 +58,11 @@ class Directory:
         self._related = {frozenset(row.values()) for row in relations}
 
     @cached_property
+    def impersonal(self) -> Array:
+        """Service numbers and the unknown number. Everybody has them, so they connect nobody."""
+        return np.asarray(self.service | (np.arange(self.size) == NO_NUMBER))
+
+    @cached_property
     def leader(self) -> Array:
         """For each phone, the lowest phone of the same person."""
         held = np.flatnonzero(self.person)
@@ -80,7 +85,7 @@ class Directory:
         return [leader, *self._followers.get(leader, ())]
 
     def tie(self, owns: list[int], others: list[int]) -> str | None:
-        """The declared tie between two sides, as a key of `texts.TIES`."""
+        """The declared tie between two sides, as a key of `signals.texts.TIES`."""
         ours, theirs = ({int(self.person[no]) for no in side} - {0} for side in (owns, others))
         if ours & theirs:
             return "same_person"

@@ -1,0 +1,36 @@
+"""Quick ways with arrays of integers."""
+
+import numpy as np
+
+from casewise.db.runs import Array, group_starts
+
+
+def sort_together(*columns: Array) -> list[Array]:
+    """Sorts rows of non-negative integers. Packed into one word, they sort several times faster than by index."""
+    widths = [int(column.max(initial=0)).bit_length() for column in columns]
+    if sum(widths) > 63:
+        order = np.lexsort(columns[::-1])
+        return [column[order] for column in columns]
+    key: Array = np.zeros(len(columns[0]), np.int64 if sum(widths) > 31 else np.int32)
+    for column, width in zip(columns, widths, strict=True):
+        key <<= width
+        key |= column
+    key.sort()
+    unpacked = []
+    for column, width in zip(columns[::-1], widths[::-1], strict=True):
+        part = key.astype(column.dtype)
+        part &= (1 << width) - 1
+        unpacked.append(part)
+        key >>= width
+    return unpacked[::-1]
+
+
+def spread(starts: Array, sizes: Array) -> Array:
+    """The indexes of several ranges, end to end."""
+    return np.asarray(np.arange(sizes.sum()) + np.repeat(starts - np.cumsum(sizes) + sizes, sizes))
+
+
+def distinct(values: Array) -> Array:
+    """In order. `np.unique` hashes them, which is ten times slower where there are many."""
+    values = np.sort(values, axis=None)
+    return np.asarray(values[group_starts(values)])
