@@ -1,6 +1,7 @@
 """The agent loop: rounds with tools, then an answer."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from pydantic_core import to_json
@@ -10,10 +11,10 @@ from casewise.agent.output import Output
 from casewise.agent.planner import Planner
 from casewise.agent.plans import BadPlan, Gate
 from casewise.agent.run import Run
-from casewise.agent.toolbox import Toolbox, may_echo
+from casewise.agent.seen import Seen
+from casewise.agent.toolbox import Toolbox
 from casewise.catalog.assembler import Assembly
 from casewise.domain.errors import RunFailure
-from casewise.domain.handles import handles_in
 from casewise.domain.settings import settings
 from casewise.model.endpoint import Endpoint
 from casewise.model.history import estimate_tokens, fit, well_formed
@@ -29,13 +30,12 @@ class Loop:
     def __init__(self, run: Run, assembly: Assembly, endpoint: Endpoint, earlier: list[Message], check: Check) -> None:
         """`earlier` is the system prompt, the history and the question."""
         self.run, self.endpoint, self.earlier = run, endpoint, earlier
-        self.toolbox = Toolbox(run, assembly, self._seen)
-        self.output = check(run, self._seen)
-        self.planner = Planner(self.toolbox, lambda text: self.output.prose.whole(text, markdown=False))
+        seen = Seen(earlier, run.turn)
+        self.toolbox = Toolbox(run, assembly, seen)
+        self.output = check(run, seen)
+        self.planner = Planner(self.toolbox, partial(self.output.prose.whole, markdown=False))
         self.budget = min(settings().run_tokens, assembly.token_budget or settings().run_tokens)
         self._gate: Gate | None = None
-        self._scanned, self._handles = 0, set[str]()
-        self._echoes: dict[str, set[str]] = {}
 
     def converse(self, *, plans: bool, decided: Approval | None) -> None:
         """With `plans`, a round may be a plan instead of calls. `decided` is what a paused turn resumes with."""
@@ -133,22 +133,6 @@ class Loop:
         if self._gate and self._gate.held:
             self.output.text(self._gate.held)
         self.output.end_round(complete=complete)
-
-    def _seen(self) -> set[str]:
-        """The handles that the case, and not the model itself, has put into this conversation."""
-        if self._scanned < len(self.earlier) + len(self.run.turn.transcript):
-            messages = self.earlier + self.run.turn.transcript
-            for at in range(self._scanned, len(messages)):
-                message = messages[at]
-                for call in message.get("tool_calls") or ():
-                    self._echoes[call["id"]] = may_echo(call["function"]["name"], call["function"]["arguments"])
-                own_words = message["role"] == "assistant" or (message["role"] == "user" and at >= len(self.earlier))
-                if not own_words and not message["content"].startswith('{"error"'):
-                    self._handles |= handles_in(message["content"]) - self._echoes.get(
-                        message.get("tool_call_id", ""), set()
-                    )
-            self._scanned = len(messages)
-        return self._handles
 
 
 def _estimate(value: Any) -> int:

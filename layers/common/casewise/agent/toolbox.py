@@ -9,7 +9,8 @@ from pydantic_core import from_json, to_json
 
 from casewise.agent.approvals import DECISIONS, Approval, Paused
 from casewise.agent.run import Run
-from casewise.catalog.assembler import MCP_SEPARATOR, Assembly
+from casewise.agent.seen import may_echo
+from casewise.catalog.assembler import Assembly
 from casewise.catalog.executor import NEEDS_APPROVAL, Caller, Outcome, execute
 from casewise.domain.facts import Column, Row, Table
 from casewise.domain.handles import handles_in
@@ -103,13 +104,6 @@ class Toolbox(Caller):
         run.turn.approved = None
         run.save()
         run.sink.send("tool_result", event)
-
-
-def may_echo(name: str, arguments: str) -> set[str]:
-    """An MCP server can repeat the handles that it was sent, which does not show that the case has them."""
-    if MCP_SEPARATOR not in name or not is_json_object(arguments):
-        return set()
-    return handles_in(to_json(from_json(arguments)).decode())
 
 
 def _input(call: ToolCall) -> Any:

@@ -5,6 +5,7 @@ import importlib
 import time
 import uuid
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http import HTTPStatus
@@ -89,8 +90,10 @@ def _dispatch(environ: WSGIEnvironment, start_response: StartResponse) -> Iterab
     def begin(status: int, headers: dict[str, str]) -> Callable[[bytes], object]:
         return start_response(_status_line(status), list(headers.items()))
 
-    with suppress(OSError):
-        stream(event, context, begin)
+    # In a thread that ends with it. glibc keeps freed blocks for each thread, and those that runs would leave with the
+    # server's hundreds of threads pin ever more of the heap.
+    with ThreadPoolExecutor(1) as thread, suppress(OSError):
+        thread.submit(stream, event, context, begin).result()
     return []
 
 

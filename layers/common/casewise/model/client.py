@@ -136,6 +136,8 @@ def _read(response: httpx2.Response, assembly: Assembly, watch: Watch) -> None:
                 take()
                 waiting_for_first = not assembly.has_released
     finally:
+        # It refers to the watch, and the cycle would keep the whole run until the collector came.
+        watch.before_read = Watch.before_read
         take()
 
 
