@@ -134,6 +134,8 @@ def main() -> None:
                 timed = {name: compare(api, case, duck, filters) for name, filters in asked.items()}
                 timed["New session and report, beside PostgreSQL"] = report
                 table = [[name, ours, theirs, f"{theirs / ours:.1f}×"] for name, (ours, theirs) in timed.items()]
+                nothing = partial(api.raw, "GET", f"/cases/{case.id}/continuous", personNames="nobody")
+                table.append(["A subject with no records", *rig.medians(nothing), "", ""])
                 rig.print_table([f"{shape}, {rows:,} records", "Casewise ms", "DuckDB ms", "Faster by"], table)
                 duck.close()
 

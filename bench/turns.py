@@ -83,6 +83,14 @@ class Contender:
         return [seconds * 1000 for seconds in (burst["cpu"], paced["cpu"], later["first"] - later["began"], cold)]
 
 
+def libraries_alone() -> float:
+    """What a cold start would take if Casewise's own code cost nothing."""
+    born = time.monotonic()
+    script = "import gc, os; gc.disable(); import openai, psycopg, jwt, numpy; os._exit(0)"
+    subprocess.run([sys.executable, "-c", script], check=True)
+    return (time.monotonic() - born) * 1000
+
+
 def casewise(data: Path) -> Contender:
     case = cases.create(rig.USER, "Turns", language="en")
     write_call_file(data / "turns.csv", 15_000)
@@ -112,7 +120,9 @@ def main(peers: list[str]) -> None:
         configure(model="scripted", model_window="128000")
         contenders = [casewise(data), *(peer(name, owner_url) for name in peers)]
         samples: dict[str, list[list[float]]] = {contender.name: [] for contender in contenders}
+        floor = []
         for _ in range(RUNS):
+            floor.append(libraries_alone())
             for contender in random.sample(contenders, len(contenders)):
                 samples[contender.name].append(contender.sample())
         for contender in contenders:
@@ -123,6 +133,7 @@ def main(peers: list[str]) -> None:
         rows.append(
             ["Best peer ÷ Casewise", *(f"{min(others) / own:.1f}×" for own, *others in zip(ours, *theirs, strict=True))]
         )
+    rows.append(["Importing openai, psycopg, PyJWT and numpy", "", "", "", statistics.median(floor)])
     rig.print_table(["Median ms", *MEASURES], rows)
 
 
