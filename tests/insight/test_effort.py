@@ -1,6 +1,6 @@
 """No reply, question or document costs more than linear time.
 
-Each text is of a size at which a search that starts over at every place takes several times the limit.
+The limit is on CPU time, which a busy machine hardly stretches.
 """
 
 import json

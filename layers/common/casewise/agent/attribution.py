@@ -4,7 +4,7 @@ Prose cites nothing, so this is more lenient than the check of a clue: where a s
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
@@ -12,7 +12,7 @@ from itertools import combinations
 from casewise.agent.claims import REFERENCE, Reference
 from casewise.agent.facts import Cited, Fact
 from casewise.domain import measures
-from casewise.domain.facts import Unit, Value
+from casewise.domain.facts import Given
 from casewise.domain.figures import as_bound
 from casewise.domain.handles import HANDLE
 from casewise.domain.matching import Figure, Moment, Quantity, Values
@@ -65,7 +65,7 @@ class Sentence:
 
 
 class Attribution:
-    def __init__(self, rows: dict[str, Cited], given: Sequence[tuple[Value, Unit]]) -> None:
+    def __init__(self, rows: dict[str, Cited], given: Given) -> None:
         self.rows, self.size = rows, len(rows)
         self._any = _values(rows.values(), given)
         self._person = {number: person for row in rows.values() for number, person in row.ties}
@@ -143,6 +143,6 @@ def _is_anybodys(figure: Figure) -> bool:
     return figure.measure is measures.TALLY or (figure.measure is measures.ANY and 1900 < figure.low < 2100)
 
 
-def _values(rows: Iterable[Cited], given: Sequence[tuple[Value, Unit]]) -> Values[None]:
+def _values(rows: Iterable[Cited], given: Given) -> Values[None]:
     cells = {(row.row.cells.get(column.name), column.unit) for row in rows for column in row.shown.table.columns}
     return Values((value, unit, None) for value, unit in {*cells, *given})

@@ -4,20 +4,16 @@ from collections.abc import Callable
 
 from casewise.agent.prose import Prose
 from casewise.agent.run import Run
-from casewise.domain.facts import Unit, Value
+from casewise.domain.facts import Given
 
 
 class Output:
-    def __init__(self, run: Run, seen: Callable[[], set[str]]) -> None:
-        """`seen` gives the handles that the model has been shown."""
+    def __init__(self, run: Run, seen: Callable[[], set[str]], given: Callable[[], Given] = list) -> None:
+        """`seen` gives the handles that the model has been shown, and `given` the figures outside its prompt's rows."""
         self.run = run
-        self.prose = Prose(run.facts, run.language, seen, self.given)
-        self.thoughts = Prose(run.facts, run.language, seen, self.given)
+        self.prose = Prose(run.facts, run.language, seen, given)
+        self.thoughts = Prose(run.facts, run.language, seen, given)
         self._new_round = True
-
-    def given(self) -> list[tuple[Value, Unit]]:
-        """Figures that the prompt names outside its rows."""
-        return []
 
     def text(self, piece: str) -> None:
         self._say(self.prose.feed(piece))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from casewise.agent.attribution import AHEAD, BEHIND, SENTENCE_END, Attribution
 from casewise.agent.claims import DOUBT, Named, Reference, claims_in, fill
 from casewise.agent.facts import Fact, Facts
-from casewise.domain.facts import Unit, Value
+from casewise.domain.facts import Given
 from casewise.domain.figures import IN_A_WORD, MONTH_NAMES, VAGUE_WORDS
 from casewise.domain.handles import HANDLE, handles_in
 from casewise.domain.matching import Figure
@@ -46,7 +46,7 @@ class Prose:
         facts: Facts,
         language: Language,
         seen: Callable[[], set[str]],
-        given: Callable[[], list[tuple[Value, Unit]]],
+        given: Callable[[], Given],
     ) -> None:
         self.facts, self.language, self.seen, self.given = facts, language, seen, given
         self._before, self._held = "", ""

@@ -6,9 +6,10 @@ from typing import Any
 
 from casewise.agent.claims import DOUBT, REFERENCE, Named
 from casewise.agent.facts import Facts
+from casewise.domain.facts import Given
 from casewise.domain.types import LEVELS, Language, Level
 from casewise.insight.clues import Proposal, distinct, with_baselines
-from casewise.insight.grounds import Given, Grounds
+from casewise.insight.grounds import Grounds
 from casewise.insight.report import MAX_CLUES
 
 MOST_CLUES, MOST_FACTS, LONGEST_TEXT = 20, 24, 2000

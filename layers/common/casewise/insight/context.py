@@ -5,7 +5,7 @@ from pydantic import Field
 from casewise.db.scope import Keyed
 from casewise.db.sessions import THIS, SessionRef
 from casewise.domain.contacts import Filters
-from casewise.domain.facts import Unit, Value
+from casewise.domain.facts import Given, Unit
 from casewise.domain.types import Model
 
 
@@ -49,8 +49,7 @@ class Context(Model):
     imports: list[PinnedImport]
     thresholds: dict[str, PinnedThreshold]
 
-    def given(self) -> list[tuple[Value, Unit]]:
-        """The figures that the prompt names outside its rows."""
+    def given(self) -> Given:
         filters = self.filters
         dates = [day.isoformat() for day in (filters.start_date, filters.end_date) if day]
         return [

@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 from pydantic_core import from_json
 
 from casewise.agent.output import Output
 from casewise.agent.run import Run
-from casewise.domain.facts import Unit, Value
 from casewise.domain.patterns import lazy
-from casewise.insight.context import Context, pinned
+from casewise.insight.context import pinned
 
 if TYPE_CHECKING:
     from casewise.insight.drafts import Drafts
@@ -54,7 +53,8 @@ class Relabeller:
 
 class FencedOutput(Output):
     def __init__(self, run: Run, seen: Callable[[], set[str]]) -> None:
-        super().__init__(run, seen)
+        self._context = context = cache(partial(pinned, run.lease.ref))
+        super().__init__(run, seen, lambda: context().given())
         self._pending = ""
         self._label: str | None = None
         """The open fence's label."""
@@ -63,13 +63,6 @@ class FencedOutput(Output):
         self._drafts: Drafts | None = None
         self._muted = False
         """Prose that goes with a faulty draft is dropped."""
-
-    @cached_property
-    def context(self) -> Context:
-        return pinned(self.run.lease.ref)
-
-    def given(self) -> list[tuple[Value, Unit]]:
-        return self.context.given()
 
     def text(self, piece: str) -> None:
         if len(piece) > STEP:
@@ -149,7 +142,7 @@ class FencedOutput(Output):
 
         self._muted = True
         self._drafts = self._drafts or Drafts(
-            self.run, self.context, lambda text: self.prose.whole(text, markdown=False, figures=False)
+            self.run, self._context(), partial(self.prose.whole, markdown=False, figures=False)
         )
         self._muted = not self._drafts.judge(draft)
         self.continues_round()

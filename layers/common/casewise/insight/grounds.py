@@ -2,12 +2,12 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from casewise.agent.claims import Named, Reference, claims_in, fill
 from casewise.agent.facts import Cited, Fact, Facts
-from casewise.domain.facts import Unit, Value
+from casewise.domain.facts import Given
 from casewise.domain.handles import HANDLE, handles_in
 from casewise.domain.matching import Figure, Values
 from casewise.domain.measures import TALLY
@@ -15,7 +15,6 @@ from casewise.domain.phrasing import Place, proposes_a_span, states_a_rule
 from casewise.domain.types import Language
 from casewise.insight.meaning import misread
 
-Given = Sequence[tuple[Value, Unit]]
 CLAUSE_END = re.compile(r"[，；。！？;!?\n]|[,.] ")
 MOST_FIGURES = 40
 """In one text. Each may have to be tried against every fact of the session."""
