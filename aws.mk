@@ -26,7 +26,7 @@ lambda-test: lambda-build
 	$(PROGRAM) pgbouncer
 	.venv/bin/pytest -q tests/aws
 	folder=$$($(POSTGRES) 15) && PATH="$$folder:$$PATH" .venv/bin/pytest -q -p tests.aws.pooled $(STORAGE_TESTS)
-	folder=$$($(POSTGRES) 18) && PATH="$$folder:$$PATH" .venv/bin/pytest -q $(STORAGE_TESTS)
+	folder=$$($(POSTGRES) 18) && PATH="$$folder:$$PATH" .venv/bin/pytest -q -p tests.aws.english $(STORAGE_TESTS)
 
 stage:
 	$(if $(STAGE),,$(error Name a stage of samconfig.toml, as in `make deploy STAGE=dev`))
