@@ -162,8 +162,10 @@ def _patiently(write: Callable[[], T]) -> T:
 def free_expired(case: CaseScope, store: Store) -> int:
     """Stores what dead runs had written as INTERRUPTED messages, and gives how many sessions that freed."""
     expired = case.rows(
-        f"select id, agent_row_id, language, lease_token, turn, partial, partial_raw from {store.session}"
-        " where case_id = %(case_id)s and lease_until < now()"
+        Keyed(f"""
+        select id, agent_row_id, language, lease_token, turn, partial, partial_raw from {store.session}
+        where case_id = %(case_id)s and lease_until < now()
+        """)
     )
     freed = 0
     for row in expired:

@@ -110,15 +110,18 @@ def append(ref: SessionRef, draft: Draft, *, when: str = "true", also: str = "",
 
 def newest_first(ref: SessionRef, page: PageRequest) -> Page[Message]:
     # `seq` has no gaps, so a page is a range of it, and one count serves both the total and the range.
-    counted = ref.rows(f"select last_seq from {ref.store.session} where {THIS}")
-    if not counted:
+    sql = Keyed(f"""
+        select last_seq, found.* from (select last_seq from {ref.store.session} where {THIS}) as counted
+        left join lateral (
+            select {LISTED} from {ref.store.message}
+            where {ITS} and seq between last_seq - %(past)s::bigint + 1 and last_seq - %(skip)s::bigint offset 0
+        ) as found on true
+        order by seq desc
+    """)
+    found = ref.rows(sql, skip=page.offset, past=page.offset + page.size)
+    if not found:
         raise missing()
-    total = counted[0]["last_seq"]
-    rows = ref.rows(
-        f"select {LISTED} from {ref.store.message} where {ITS} and seq between %(low)s and %(high)s order by seq desc",
-        high=total - page.offset,
-        low=total - page.offset - page.size + 1,
-    )
+    rows, total = [row for row in found if row["seq"]], found[0]["last_seq"]
     return Page.of([Message.model_validate(row) for row in rows], total, page)
 
 
