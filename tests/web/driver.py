@@ -78,6 +78,22 @@ class App:
         self.page.keyboard.press("Escape")
         expect(self.page.get_by_role("dialog")).to_have_count(0)
 
+    def confirm(self, name):
+        self.button(name, self.page.locator(".n-dialog")).click()
+        expect(self.page.locator(".n-dialog")).to_have_count(0)
+
+    def hold(self, pattern):
+        """Keeps the next such request waiting, and gives the function that lets it go."""
+        held = []
+        self.page.route(pattern, lambda route: held.append(route), times=1)
+
+        def release():
+            while not held:
+                self.page.wait_for_timeout(20)
+            held[0].continue_()
+
+        return release
+
     def export(self, within, option):
         self.button("Export", within).click()
         with self.page.expect_download() as download:

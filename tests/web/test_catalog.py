@@ -52,6 +52,10 @@ def region(app, name):
     return app.page.get_by_role("region", name=name, exact=True)
 
 
+def traces(app):
+    return [url for url in app.requests if "/trace" in url]
+
+
 def plan(*steps):
     return f"```plan\n{json.dumps({'steps': steps})}\n```\n"
 
@@ -93,11 +97,24 @@ def test_an_analyst_builds_an_agent_and_chats_with_it(app, filled, model):
     expect(app.main.locator("article[data-seq='2']")).to_contain_text("The top pair made 218")
     assert names(model.requests[0]["tools"]) == BASE | {SUMMARY}
     assert model.requests[0]["messages"][0]["content"].startswith("You watch the night.")
+    expect(region(app, "Plan")).to_contain_text("2 / 2")
+    assert not traces(app)
     app.page.reload()
     expect(region(app, "Plan").get_by_role("listitem")).to_have_text(
         [re.compile("Find the pairs.*Done"), re.compile("Chart them.*after 1.*Done")]
     )
     expect(app.main.locator("canvas, .card svg:not(.lucide)").first).to_be_visible()
+
+    model.script(say("Nobody else."))
+    ask(app, "Who else?")
+    expect(app.main.locator("article[data-seq='4']")).to_contain_text("Nobody else.")
+    app.requests.clear()
+    app.page.reload()
+    expect(app.main.get_by_text("Plan, charts and process")).to_have_count(1)
+    assert len(traces(app)) == 1
+    app.main.get_by_text("Plan, charts and process").click()
+    expect(region(app, "Plan")).to_contain_text("2 / 2")
+    assert len(traces(app)) == 2
 
 
 def test_a_switch_whose_save_fails_shows_the_stored_state(app, admin):
@@ -273,6 +290,44 @@ def test_an_administrator_writes_a_skill_a_knowledge_base_and_a_persona(app, adm
     app.button("Save", english).click()
     expect(english).to_contain_text("Edited")
     assert {one["language"]: one["override"] for one in admin.get("/personas")} == {"zh": None, "en": "Be brief."}
+
+
+def test_each_kind_of_entry_is_deleted_and_its_neighbour_stays(app, admin, model):
+    def delete(within):
+        app.button("Delete", within).first.click()
+        app.confirm("Delete")
+
+    with Calculator() as calculator:
+        for name in ("kept", "spare"):
+            admin.agent(name)
+            admin.policy(f"{name}*", "DENY")
+            admin.post("/packs", name=name, toolNames=[])
+            admin.post("/model-cards", name=name, baseUrl=model.url, model="small")
+            admin.post("/skills", name=name, description="Late calls", instructions="Compare hours.")
+            admin.post("/mcp-servers", code=name, url=calculator.url)
+            base = admin.post("/knowledge-bases", name=name)["id"]
+    admin.post(f"/knowledge-bases/{base}/documents", filename="guide.md", content="Y2VsbHM=")
+    manage(app, "agents")
+
+    for page in ("Agents", "Packs", "Policies", "Model cards"):
+        app.go(page)
+        delete(app.rows.filter(has_text="spare").or_(region(app, "spare")))
+        expect(app.main).not_to_contain_text("spare")
+    for page in ("MCP tool square", "Knowledge bases", "Skills"):
+        app.go(page)
+        app.main.get_by_role("button", name="spare").click()
+        expect(app.main.get_by_role("heading", level=2, name="spare")).to_be_visible()
+        if page == "Knowledge bases":
+            delete(app.rows)
+            expect(app.main).not_to_contain_text("guide.md")
+        delete(app.main)
+        expect(app.main).not_to_contain_text("spare")
+
+    app.button("Delete").click()
+    app.page.go_back()
+    expect(app.page.locator(".n-dialog")).to_have_count(0)
+    for kind in ("agents", "packs", "policies", "model-cards", "mcp-servers", "knowledge-bases", "skills"):
+        assert set(re.findall("kept|spare", json.dumps(admin.get(f"/{kind}")))) == {"kept"}, kind
 
 
 def test_others_read_in_chinese_what_only_administrators_change(app, admin, model):

@@ -1,10 +1,11 @@
 import re
+import threading
 
 from playwright.sync_api import expect
 
 from tests.support.analysis import Session, eventually, night_calls
 from tests.support.client import ok, record
-from tests.support.scripted import call, fail, say, stall
+from tests.support.scripted import Step, call, fail, say, stall
 from tests.web.driver import REPORT, Paused
 
 
@@ -154,7 +155,12 @@ def test_markup_in_names_and_answers_stays_text(model, app, ann):
 
 def test_a_long_answer_never_redraws_its_finished_paragraphs(model, app, filled):
     paragraph = "The pair **keeps** a steady habit, and nothing in it departs from the usual day of the subject. " * 2
-    model.script(say(REPORT), say("Opening.\n\n" + f"{paragraph}\n\n" * 105 + "The end.", chunk=4, pace=0.0003))
+    text = "Opening.\n\n1. One\n\n2. Two\n\nSo:\na | b\n--|--\nc | d\n\n" + f"{paragraph}\n\n" * 105 + "The end.\n"
+    finish = threading.Event()
+    words = say(text, chunk=4).pieces
+    model.script(
+        say(REPORT), Step((piece for piece in words if piece is not words[-1] or finish.wait(60)), pace=0.0003)
+    )
     app.analyse(filled)
     app.settled()
     app.page.evaluate("""() => {
@@ -172,6 +178,9 @@ def test_a_long_answer_never_redraws_its_finished_paragraphs(model, app, filled)
     drawings, most, milliseconds = app.page.evaluate("[drawings, most, performance.now() - began]")
     assert 0 < drawings < milliseconds / 50
     assert most == 1
+    streamed = app.drawer.locator("[aria-busy] .markdown").inner_html()
+    finish.set()
+    assert app.drawer.locator("[data-seq='4'] .markdown").inner_html() == streamed
 
 
 def test_an_unchanged_analysis_is_reused_and_an_outdated_one_says_so(app, filled, configure):
@@ -202,6 +211,47 @@ def test_an_unchanged_analysis_is_reused_and_an_outdated_one_says_so(app, filled
     app.drawer.locator(".session .link").last.click()
     expect(app.drawer).to_contain_text("Files were imported after this analysis")
     expect(app.drawer).to_contain_text("3 pairs")
+
+
+def test_one_pair_is_analysed_and_its_session_renamed_pinned_archived_and_deleted(app, filled):
+    app.analyse(filled)
+    expect(app.drawer).to_contain_text("赵六")
+    app.settled()
+    app.drawer.get_by_label("Question").fill("Half a thought")
+    app.button("中文").click()
+    with app.page.expect_request("**/stream") as stream:
+        app.rows.filter(has_text="王五").get_by_role("button").last.click()
+    app.button("English").click()
+    assert stream.value.headers["accept-language"] == "zh"
+    expect(app.drawer).to_contain_text("One pair")
+    expect(app.drawer.locator(".report")).to_contain_text(re.compile("王五.*47"))
+    expect(app.drawer).not_to_contain_text(re.compile("赵六|李四"))
+    expect(app.drawer.get_by_label("Question")).to_have_value("")
+    app.settled()
+
+    sessions = app.drawer.locator(".session")
+    app.button("History").click()
+    app.button("Rename", sessions.last).click()
+    sessions.get_by_label("Name", exact=True).fill("<i>All</i> pairs")
+    app.drawer.get_by_text("2 in all").click()
+    expect(sessions).to_contain_text(["One pair", "<i>All</i> pairs"])
+    app.button("Pin", sessions.last).click()
+    expect(sessions).to_contain_text(["<i>All</i> pairs", "One pair"])
+    app.button("Archive", sessions.last).click()
+    expect(sessions).to_have_count(1)
+    expect(app.drawer).to_contain_text("This session is archived")
+    app.drawer.get_by_text("Archived only").click()
+    app.button("Restore", sessions).click()
+    expect(sessions).to_have_count(0)
+    app.drawer.get_by_text("Archived only").click()
+
+    sessions.get_by_text("<i>All</i> pairs").click()
+    expect(app.drawer.get_by_label("Question")).to_have_value("Half a thought")
+    app.button("History").click()
+    app.button("Delete", sessions.first).click()
+    app.confirm("Delete")
+    expect(app.drawer).to_have_count(0)
+    assert [session["scope"] for session in sessions_of(filled)] == ["PAIR"]
 
 
 def test_a_report_that_cannot_be_parsed_shows_as_prose_with_its_basis(model, app, filled):

@@ -101,7 +101,7 @@ def test_an_unknown_layout_is_mapped_imported_and_undone(app, ann):
     assert [pair["pairTotalCalls"] for pair in case.pairs()] == [2]
 
     app.button("Undo import").click()
-    app.button("Undo import", app.page.locator(".n-dialog")).click()
+    app.confirm("Undo import")
     expect(app.rows.first).to_contain_text("Undone")
     assert case.pairs() == []
 
@@ -138,10 +138,58 @@ def test_parties_members_and_dates_are_edited_in_place_and_audited(app, filled):
     expect(app.main).to_contain_text("No cases yet")
 
 
+def test_joined_numbers_count_as_one_person_until_one_is_detached(app, filled):
+    app.visit(f"{filled.path}/continuous?byPerson=true")
+    app.rows.get_by_text(LI).click()
+    app.field("The same person as").locator(".n-select").click()
+    app.page.keyboard.type(WANG)
+    app.pick(WANG)
+    app.button("Join").click()
+
+    expect(app.button("Detach")).to_have_count(2)
+    expect(app.rows).to_have_count(2)
+    expect(app.rows.first).to_contain_text(re.compile(rf"\+1.*{218 + 47}"))
+    release = app.hold("**/parties/*N*")
+    app.button(WANG, app.dialog).click()
+    expect(app.button("Detach")).to_have_count(0)
+    release()
+    expect(app.dialog).to_contain_text("Phone [N")
+    app.button("Detach").last.click()
+    expect(app.button("Detach")).to_have_count(0)
+    assert len(filled.pairs(byPerson=True)) == 3
+
+
+def test_a_month_is_not_covered_by_a_strangers_records(app, ann):
+    case = ann.new_case(language="en")
+    case.add_calls(record(ZHANG, LI, f"2024-0{n}-05 10:00:00") for n in (1, 2, 4, 5))
+    case.add_calls([record(WANG, LI, "2024-03-05 10:00:00")])
+
+    app.visit(f"{case.path}/continuous?byPerson=true")
+
+    expect(app.rows.locator(".month").nth(2)).to_have_attribute("title", "2024-03: No records")
+
+
+def test_nothing_of_one_case_shows_while_the_next_is_loading(app, ann, filled):
+    other = ann.new_case(name="Harbour", language="zh")
+    app.visit(f"{filled.path}/continuous")
+    expect(app.rows).to_have_count(3)
+    release = app.hold(f"**{other.path}")
+
+    app.page.goto(f"{app.url}/#{other.path}/continuous")
+    expect(app.page.get_by_label("Loading")).to_be_visible()
+    expect(app.page.locator("body")).not_to_contain_text(re.compile("Test case|李四"))
+    with app.page.expect_request("**/continuous?*") as request:
+        release()
+
+    expect(app.page.get_by_role("banner")).to_contain_text("Harbour")
+    assert request.value.headers["accept-language"] == "zh"
+
+
 def test_a_clue_becomes_a_lead_with_a_history_and_an_export(app, filled):
     app.analyse(filled)
     app.button("Keep as lead").click()
     app.dialog.get_by_label("Note").fill("Ask the carrier.")
+    app.page.keyboard.press("Escape")
     app.button("Save").click()
     expect(app.drawer.locator(".clue")).to_contain_text("Pursue")
     assert "赵六" in text_in(app.export(app.drawer, "Word · Masked"))

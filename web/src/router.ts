@@ -1,7 +1,22 @@
-import * as icons from './shell/icons'
 import type { Component } from 'vue'
 import { createRouter, createWebHashHistory, type RouteRecordRaw } from 'vue-router'
 import { takeLinkToken } from './api/auth'
+import AuditPage from './cases/AuditPage.vue'
+import CasesPage from './cases/CasesPage.vue'
+import ContinuousPage from './contacts/ContinuousPage.vue'
+import SignalsPage from './contacts/SignalsPage.vue'
+import GraphPage from './explore/GraphPage.vue'
+import HeatmapPage from './explore/HeatmapPage.vue'
+import MatrixPage from './explore/MatrixPage.vue'
+import MeetingsPage from './explore/MeetingsPage.vue'
+import RecordsPage from './explore/RecordsPage.vue'
+import TransfersPage from './explore/TransfersPage.vue'
+import ImportsPage from './imports/ImportsPage.vue'
+import LeadsPage from './insight/LeadsPage.vue'
+import PartiesPage from './parties/PartiesPage.vue'
+import CaseRoute from './shell/CaseRoute.vue'
+import NotFound from './shell/NotFound.vue'
+import * as icons from './shell/icons'
 
 export type Menu = 'header' | 'analyse' | 'explore' | 'case'
 
@@ -12,7 +27,7 @@ declare module 'vue-router' {
     /** Lists a named route in the header's menu, or in that group of a case's sidebar. */
     menu?: Menu
     icon?: Component
-    /** Listed for administrators only. The server decides what is allowed. */
+    /** Listed in the header's menu for administrators only. The server decides what is allowed. */
     admin?: boolean
   }
 }
@@ -22,27 +37,28 @@ const added = Object.values(
   import.meta.glob<{ routes?: RouteRecordRaw[]; caseRoutes?: RouteRecordRaw[] }>('./*/routes.ts', { eager: true }),
 )
 
-const page = (name: keyof typeof icons, menu: Menu, component: () => Promise<Component>): RouteRecordRaw => ({
+const page = (name: keyof typeof icons, menu: Menu, component: Component): RouteRecordRaw => ({
   path: name,
   name,
   component,
   meta: { title: `page.${name}`, menu, icon: icons[name] },
 })
 
+// These pages are small, so they come with the app and save a round trip. The settings need the calendar.
 export const caseRoutes: RouteRecordRaw[] = [
-  page('continuous', 'analyse', () => import('./contacts/ContinuousPage.vue')),
-  page('signals', 'analyse', () => import('./contacts/SignalsPage.vue')),
-  page('leads', 'analyse', () => import('./insight/LeadsPage.vue')),
-  page('records', 'explore', () => import('./explore/RecordsPage.vue')),
-  page('heatmap', 'explore', () => import('./explore/HeatmapPage.vue')),
-  page('graph', 'explore', () => import('./explore/GraphPage.vue')),
-  page('matrix', 'explore', () => import('./explore/MatrixPage.vue')),
-  page('transfers', 'explore', () => import('./explore/TransfersPage.vue')),
-  page('meetings', 'explore', () => import('./explore/MeetingsPage.vue')),
-  page('imports', 'case', () => import('./imports/ImportsPage.vue')),
-  page('parties', 'case', () => import('./parties/PartiesPage.vue')),
+  page('continuous', 'analyse', ContinuousPage),
+  page('signals', 'analyse', SignalsPage),
+  page('leads', 'analyse', LeadsPage),
+  page('records', 'explore', RecordsPage),
+  page('heatmap', 'explore', HeatmapPage),
+  page('graph', 'explore', GraphPage),
+  page('matrix', 'explore', MatrixPage),
+  page('transfers', 'explore', TransfersPage),
+  page('meetings', 'explore', MeetingsPage),
+  page('imports', 'case', ImportsPage),
+  page('parties', 'case', PartiesPage),
   page('settings', 'case', () => import('./cases/SettingsPage.vue')),
-  page('audit', 'case', () => import('./cases/AuditPage.vue')),
+  page('audit', 'case', AuditPage),
   ...added.flatMap((file) => file.caseRoutes ?? []),
 ]
 
@@ -50,14 +66,14 @@ export function makeRouter() {
   const router = createRouter({
     history: createWebHashHistory(),
     routes: [
-      { path: '/', name: 'cases', component: () => import('./cases/CasesPage.vue'), meta: { title: 'page.cases' } },
+      { path: '/', name: 'cases', component: CasesPage, meta: { title: 'page.cases' } },
       {
         path: '/cases/:caseId',
-        component: () => import('./shell/CaseRoute.vue'),
+        component: CaseRoute,
         children: [{ path: '', name: 'case', redirect: { name: 'continuous' } }, ...caseRoutes],
       },
       ...added.flatMap((file) => file.routes ?? []),
-      { path: '/:rest(.*)', component: () => import('./shell/NotFound.vue') },
+      { path: '/:rest(.*)', component: NotFound },
     ],
   })
   router.beforeEach(({ path, query: { token, ...query } }) => {

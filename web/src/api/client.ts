@@ -1,5 +1,5 @@
 import createClient from 'openapi-fetch'
-import { tOr } from '@/i18n'
+import { language, tOr } from '@/i18n'
 import { auth, token } from './auth'
 import { urlFor } from './config'
 import type { components, paths } from './schema'
@@ -33,6 +33,7 @@ export const api = createClient<paths>({ Request: ToItsFunction })
 api.use({
   async onRequest({ request }) {
     request.headers.set('authorization', `Bearer ${(await token()) ?? ''}`)
+    request.headers.set('accept-language', language())
   },
   async onResponse({ response }) {
     if (response.ok) return

@@ -1,5 +1,5 @@
 import { useDialog, useMessage } from 'naive-ui'
-import { ref, shallowReactive, watchEffect } from 'vue'
+import { ref, shallowReactive, watch, watchEffect } from 'vue'
 import { t } from '@/i18n'
 import { explain } from './client'
 
@@ -10,10 +10,14 @@ export interface Load<T> {
   reload: () => void
 }
 
-/** Fetches again when anything changes that `fetcher` read before its first await. A late answer is dropped. */
-export function useLoad<T>(fetcher: () => Promise<T>): Load<T> {
+/**
+ * Fetches again when anything changes that `fetcher` read before its first await. A late answer is dropped.
+ * The earlier answer stays meanwhile, unless `subject` has changed: one case's figures never stand under another's name.
+ */
+export function useLoad<T>(fetcher: () => Promise<T>, subject?: () => unknown): Load<T> {
   const turn = ref(0)
   const load = shallowReactive<Load<T>>({ data: undefined, error: null, loading: true, reload: () => turn.value++ })
+  if (subject) watch(subject, () => (load.data = undefined))
   watchEffect((onCleanup) => {
     let wanted = true
     onCleanup(() => (wanted = false))
@@ -27,6 +31,14 @@ export function useLoad<T>(fetcher: () => Promise<T>): Load<T> {
   })
   return load
 }
+
+/** What `LoadState` shows in the place of something that is opening, or has failed to. */
+export const opening = (error: unknown, reload: () => void): Load<never> => ({
+  data: undefined,
+  error,
+  loading: !error,
+  reload,
+})
 
 /** Runs what a button does, one at a time, and reports a failure. `run` says whether it succeeded. */
 export function useAction() {

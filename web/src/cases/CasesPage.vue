@@ -63,7 +63,7 @@ const create = () =>
               </td>
               <td>{{ one.timezone }}</td>
               <td>{{ LANGUAGES.find(({ value }) => value === one.language)?.label }}</td>
-              <td class="muted">{{ moment(one.createAt) }} · {{ one.createdBy }}</td>
+              <td class="muted">{{ moment(one.createAt, 'short', one.timezone) }} · {{ one.createdBy }}</td>
             </tr>
           </tbody>
         </table>

@@ -1,11 +1,13 @@
 <script setup lang="ts">
 import { NButton } from 'naive-ui'
+import { defineAsyncComponent } from 'vue'
 import { useRoute, useRouter } from 'vue-router'
 import { t } from '@/i18n'
 import FormField from './FormField.vue'
 import PartyPicker from './PartyPicker.vue'
-import PeriodFields from './PeriodFields.vue'
 
+// The calendar is a fifth of the app's code, and no page needs it to ask for its rows.
+const PeriodFields = defineAsyncComponent(() => import('./PeriodFields.vue'))
 /** Offers the sides that `query` has, and its period. It writes to `query`, which is the address. */
 defineProps<{
   query: { startDate: string | null; endDate: string | null; subjects?: string[]; others?: string[] }
@@ -23,7 +25,7 @@ const [route, router] = [useRoute(), useRouter()]
       <PartyPicker v-model="query.others" :among="accounts ? 'PA' : 'PN'" />
     </FormField>
     <slot name="first" />
-    <PeriodFields v-model:start="query.startDate" v-model:end="query.endDate" />
+    <div style="width: 256px"><PeriodFields v-model:start="query.startDate" v-model:end="query.endDate" /></div>
     <slot />
     <NButton
       v-if="Object.keys(route.query).some((name) => name !== 'page')"

@@ -1,11 +1,11 @@
 <script setup lang="ts">
 import { computed, h } from 'vue'
 import { useCaseIfAny } from '@/shell/state'
-import { blocksOf, sanitised } from './markdown'
+import { drawn, type Drawn, sanitised } from './markdown'
 
 const props = defineProps<{ text: string }>()
 const current = useCaseIfAny()
-const blocks = computed(() => blocksOf(props.text))
+const shown = computed<Drawn>((earlier) => drawn(props.text, earlier))
 // A component of its own, so that a finished block is neither sanitised nor drawn again.
 const Block = ({ html }: { html: string }) => h('div', { innerHTML: sanitised(html) })
 Block.props = ['html']
@@ -16,7 +16,7 @@ function open({ target }: MouseEvent) {
 </script>
 
 <template>
-  <div class="markdown" @click="open"><Block v-for="(html, at) in blocks" :key="at" :html /></div>
+  <div class="markdown" @click="open"><Block v-for="({ html }, at) in shown.blocks" :key="at" :html /></div>
 </template>
 
 <style>

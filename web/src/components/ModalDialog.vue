@@ -1,9 +1,11 @@
 <script setup lang="ts">
 import { NModal } from 'naive-ui'
-import { onUnmounted } from 'vue'
+import { onUnmounted, ref } from 'vue'
 
 const { width = 520 } = defineProps<{ title: string; width?: number }>()
 defineEmits<{ close: [] }>()
+// Escape also cancels an input method's characters, and must not take what was typed with it.
+const typed = ref(false)
 // Removed with v-if, the library's modal has no chance to give the focus back.
 const opener = document.activeElement as HTMLElement | null
 onUnmounted(() => opener?.focus({ preventScroll: true }))
@@ -16,11 +18,13 @@ onUnmounted(() => opener?.focus({ preventScroll: true }))
     :title
     :aria-label="title"
     :mask-closable="false"
+    :close-on-esc="!typed"
     :bordered="false"
     transform-origin="center"
     :style="{ width: `min(${width}px, 94vw)`, maxHeight: '92vh' }"
     :content-style="{ overflow: 'auto', minHeight: 0 }"
     :header-style="{ overflowWrap: 'anywhere' }"
+    @input="typed = true"
     @update:show="$emit('close')"
   >
     <slot />

@@ -1,9 +1,10 @@
 <script setup lang="ts">
 import { forceLink, forceManyBody, forceSimulation, forceX, forceY, type SimulationNodeDatum } from 'd3-force'
-import { computed, defineAsyncComponent } from 'vue'
+import { computed } from 'vue'
 import { useCaseIfAny } from '@/shell/state'
 import type { Source } from '@/api/client'
 import { PALETTE } from '@/theme'
+import ChartCanvas from './ChartCanvas.vue'
 
 export interface Node {
   handle: string
@@ -19,7 +20,6 @@ export interface Edge {
   records?: Source | null
 }
 
-const ChartCanvas = defineAsyncComponent(() => import('./ChartCanvas.vue'))
 const props = defineProps<{ nodes: Node[]; edges: Edge[]; label: string; height: number }>()
 const current = useCaseIfAny()
 
@@ -101,5 +101,5 @@ function open({ dataType, dataIndex }: { dataType?: string; dataIndex: number })
 </script>
 
 <template>
-  <div :style="{ height: `${height}px` }"><ChartCanvas :option :label :height @pick="open" /></div>
+  <ChartCanvas :option :label :height @pick="open" />
 </template>

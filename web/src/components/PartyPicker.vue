@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { NSelect, type SelectOption } from 'naive-ui'
 import { computed, reactive, ref, watchEffect } from 'vue'
-import { api, ask } from '@/api/client'
+import { api, ask, explain } from '@/api/client'
 import { useLoad } from '@/api/requests'
 import { t } from '@/i18n'
 import { useCase } from '@/shell/state'
@@ -12,11 +12,12 @@ const props = defineProps<{ among: 'subjects' | 'PN' | 'PA' | 'PNA'; placeholder
 const chosen = defineModel<string[]>({ required: true })
 const current = useCase()
 const search = ref('')
-const names = reactive(new Map(current.subjects.map((subject) => [subject.handle, nameAndNumber(subject)])))
+const names = reactive(new Map<string, string>())
 const asked = new Set<string>()
 let timer = 0
 
 const found = useLoad<Party[]>(async () => {
+  for (const subject of current.subjects) names.set(subject.handle, nameAndNumber(subject))
   if (props.among === 'subjects') return current.subjects
   if (!search.value) return []
   const params = { path: current.path, query: { search: search.value, limit: 100 } }
@@ -63,8 +64,8 @@ function type(text: string) {
     class="picker"
     @search="type"
   >
-    <template v-if="among !== 'subjects' && !search" #empty>
-      <span class="muted">{{ t('filter.type') }}</span>
+    <template v-if="found.error || (among !== 'subjects' && !search)" #empty>
+      <span class="muted">{{ found.error ? explain(found.error) : t('filter.type') }}</span>
     </template>
   </NSelect>
 </template>

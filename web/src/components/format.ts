@@ -28,9 +28,16 @@ export function formatted(value: Value | undefined, unit: Column['unit']): strin
   return count(value) + (unit === 'percent' ? '%' : '')
 }
 
-/** A moment in the open case's zone. The Swedish form is 2024-01-31 23:05. */
-export const moment = (iso: string, timeStyle: 'short' | 'medium' = 'short') =>
-  new Date(iso).toLocaleString('sv', { timeZone: openCase.value?.timezone, dateStyle: 'short', timeStyle })
+const clocks = new Map<string, Intl.DateTimeFormat>()
+
+/** A moment, by default in the open case's zone. The Swedish form is 2024-01-31 23:05. */
+export function moment(iso: string, timeStyle: 'short' | 'medium' = 'short', timeZone = openCase.value?.timezone) {
+  // Making a formatter takes far longer than using one.
+  const key = `${timeStyle} ${timeZone}`
+  if (!clocks.has(key)) clocks.set(key, new Intl.DateTimeFormat('sv', { timeZone, dateStyle: 'short', timeStyle }))
+  const date = new Date(iso)
+  return date.toJSON() ? clocks.get(key)!.format(date) : iso
+}
 
 /** The API's words for an unknown party are Chinese in every language. */
 export const known = (text: string) =>

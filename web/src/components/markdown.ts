@@ -21,22 +21,42 @@ parser.renderer.rules.mark = (tokens, at) =>
     ? `<abbr class="doubt" tabindex="0" title="${t('common.doubt')}">[?]</abbr>`
     : `<button type="button" class="handle" title="${t('common.openParty')}">${tokens[at].content}</button>`
 
-/** The HTML of each top-level block. As an answer grows, only its last block changes. */
-export function blocksOf(text: string): string[] {
-  const [tokens, blocks] = [parser.parse(text, {}), [] as string[]]
+export interface Drawn {
+  text: string
+  /** The top-level blocks, each with the line at which it starts. */
+  blocks: { line: number; html: string }[]
+}
+
+/** As an answer grows, only its last two blocks are read again: the last may yet turn out to continue the other. */
+export function drawn(text: string, earlier?: Drawn): Drawn {
+  const grown = earlier && text.length > earlier.text.length && text.startsWith(earlier.text)
+  const blocks = grown ? earlier.blocks.slice(0, -2) : []
+  const from = blocks.length && earlier!.blocks[blocks.length].line
+  const tokens = parser.parse(
+    text
+      .split(/\r\n?|\n/)
+      .slice(from)
+      .join('\n'),
+    {},
+  )
   let start = 0
   tokens.forEach((token, at) => {
     if (token.level > 0 || token.nesting > 0) return
-    blocks.push(parser.renderer.render(tokens.slice(start, at + 1), parser.options, {}))
+    const html = parser.renderer.render(tokens.slice(start, at + 1), parser.options, {})
+    blocks.push({ line: from + tokens[start].map![0], html })
     start = at + 1
   })
-  return blocks
+  return { text, blocks }
 }
 
 const TAGS = 'p br hr h1 h2 h3 h4 h5 h6 ul ol li strong em s code pre blockquote table thead tbody tr th td abbr button'
 
-export const sanitised = (html: string) =>
-  DOMPurify.sanitize(html, {
-    ALLOWED_TAGS: TAGS.split(' '),
-    ALLOWED_ATTR: ['class', 'title', 'tabindex', 'type', 'start'],
-  })
+const ALLOWED = { ALLOWED_TAGS: TAGS.split(' '), ALLOWED_ATTR: ['class', 'title', 'tabindex', 'type', 'start'] }
+/** When a run ends, its stored answer takes the place of the streamed one, with all the same blocks at once. */
+const recent = new Map<string, string>()
+
+export function sanitised(html: string): string {
+  const clean = recent.get(html) ?? DOMPurify.sanitize(html, ALLOWED)
+  if (recent.set(html, clean).size > 500) recent.delete(recent.keys().next().value!)
+  return clean
+}

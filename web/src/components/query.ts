@@ -12,10 +12,11 @@ export function useQuery<T extends Record<string, Field>>(defaults: T) {
   const all: Record<string, Field> = { ...defaults, page: 1 }
   let pending: typeof route.query | null = null
 
-  function read(name: string): Field {
+  function read(name: string, before?: Field): Field {
     const usual = all[name]
     const given = [route.query[name] ?? []].flat().filter((value): value is string => Boolean(value))
-    if (Array.isArray(usual)) return given
+    // An equal list stays the same list, or a change to any filter would count as a change to this one.
+    if (Array.isArray(usual)) return JSON.stringify(given) === JSON.stringify(before) ? before! : given
     if (!given.length) return usual
     return typeof usual === 'number' ? Number(given[0]) || usual : typeof usual === 'boolean' ? true : given[0]
   }
@@ -27,7 +28,10 @@ export function useQuery<T extends Record<string, Field>>(defaults: T) {
     void router.replace({ query }).finally(() => (pending = null))
   }
 
-  const fields = Object.keys(all).map((name) => [name, computed({ get: () => read(name), set: (v) => write(name, v) })])
+  const fields = Object.keys(all).map((name) => [
+    name,
+    computed<Field>({ get: (before) => read(name, before), set: (v) => write(name, v) }),
+  ])
   return reactive(Object.fromEntries(fields)) as T & { page: number }
 }
 

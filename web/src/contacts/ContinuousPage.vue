@@ -1,12 +1,13 @@
 <script setup lang="ts">
 import { Sparkles } from 'lucide-vue-next'
-import { NButton, NCheckbox, NInputNumber, NSelect, useMessage } from 'naive-ui'
+import { NButton, NCheckbox, NInputNumber, useMessage } from 'naive-ui'
 import { computed, watchEffect } from 'vue'
 import { useRoute } from 'vue-router'
 import { api, ask, explain } from '@/api/client'
 import { useLoad } from '@/api/requests'
 import EmptyState from '@/components/EmptyState.vue'
 import FilterBar from '@/components/FilterBar.vue'
+import FilterSelect from '@/components/FilterSelect.vue'
 import FormField from '@/components/FormField.vue'
 import LoadState from '@/components/LoadState.vue'
 import PageFrame from '@/components/PageFrame.vue'
@@ -73,15 +74,13 @@ function analyse() {
           />
         </FormField>
       </template>
-      <FormField :label="t('pairs.hide')" :width="150">
-        <NSelect
-          v-model:value="query.hideTags"
-          multiple
-          :max-tag-count="1"
-          :options="choices('tag', TAGS)"
-          :placeholder="t('pairs.nobody')"
-        />
-      </FormField>
+      <FilterSelect
+        v-model="query.hideTags"
+        :label="t('pairs.hide')"
+        :width="150"
+        :options="choices('tag', TAGS)"
+        :placeholder="t('pairs.nobody')"
+      />
       <NCheckbox v-model:checked="query.byPerson" style="margin-bottom: 5px">{{ t('pairs.byPerson') }}</NCheckbox>
     </FilterBar>
     <section class="card">

@@ -15,11 +15,15 @@ const props = defineProps<{ pairs: Pair[]; filters: Filters }>()
 const [current, analysis] = [useCase(), useAnalysis()]
 const phones = (numbers: number[]) => numbers.map((no) => `[N${no}]`)
 
+/** The months with records, for each own number that the row counts. */
 function coverage(pair: Pair) {
-  const person = props.filters.byPerson && pair.ownPerson
-  return current.subjects
-    .filter((one) => one.handle === pair.ownParty || one.person === person)
-    .map(({ months }) => months)
+  const { byPerson, subjects: chosen = [] } = props.filters
+  const counted = ({ handle, person }: Schemas['Subject']) =>
+    byPerson &&
+    person &&
+    person === pair.ownPerson &&
+    (!chosen.length || chosen.includes(handle) || chosen.includes(person))
+  return current.subjects.filter((one) => one.handle === pair.ownParty || counted(one)).map(({ months }) => months)
 }
 
 const months = computed(() => {

@@ -7,6 +7,7 @@ import { useLoad } from '@/api/requests'
 import EmptyState from '@/components/EmptyState.vue'
 import FilterBar from '@/components/FilterBar.vue'
 import { known } from '@/components/format'
+import FilterSelect from '@/components/FilterSelect.vue'
 import FormField from '@/components/FormField.vue'
 import IconButton from '@/components/IconButton.vue'
 import LoadState from '@/components/LoadState.vue'
@@ -57,25 +58,13 @@ watch(
   <PageFrame :hint="t('signals.hint')">
     <template #actions><TableExport table="signals" :query :disabled="!signals.data?.total" /></template>
     <FilterBar :query>
-      <FormField :label="t('signals.kind')" :width="190">
-        <NSelect
-          v-model:value="query.kind"
-          multiple
-          clearable
-          :max-tag-count="1"
-          :options="choices('kind', KINDS)"
-          :placeholder="t('common.all')"
-        />
-      </FormField>
-      <FormField :label="t('signals.level')" :width="140">
-        <NSelect
-          v-model:value="query.level"
-          multiple
-          :max-tag-count="1"
-          :options="choices('level', ['high', 'medium', 'low'])"
-          :placeholder="t('common.all')"
-        />
-      </FormField>
+      <FilterSelect v-model="query.kind" :label="t('signals.kind')" :width="150" :options="choices('kind', KINDS)" />
+      <FilterSelect
+        v-model="query.level"
+        :label="t('signals.level')"
+        :width="120"
+        :options="choices('level', ['high', 'medium', 'low'])"
+      />
     </FilterBar>
     <LoadState class="card" :load="signals" :empty="!signals.data?.total">
       <template #empty><EmptyState :title="t('signals.none')" :hint="t('signals.noneHint')" /></template>

@@ -1,8 +1,14 @@
+<script lang="ts">
+/** Unsent questions wait here while another session or page is open. They are never written to disk. */
+const drafts = reactive(new Map<string, string>())
+</script>
+
 <script setup lang="ts">
 import { SendHorizontal, Square } from 'lucide-vue-next'
 import { NAlert, NButton, NInput } from 'naive-ui'
-import { computed, ref } from 'vue'
+import { computed, reactive, watch } from 'vue'
 import { useRouter } from 'vue-router'
+import { auth } from '@/api/auth'
 import { ApiError, explain } from '@/api/client'
 import { useAction } from '@/api/requests'
 import { t } from '@/i18n'
@@ -16,7 +22,16 @@ const props = defineProps<{
   needsModel?: boolean
 }>()
 const [action, router] = [useAction(), useRouter()]
-const draft = ref('')
+const key = computed(() => `${auth.turn} ${props.conversation.session?.id ?? props.conversation.caseId}`)
+const draft = computed({ get: () => drafts.get(key.value) ?? '', set: (text) => drafts.set(key.value, text) })
+/** Where a refused question goes back to. */
+let asked = { key: '', starting: false }
+// A chat gets its session with its first question, and what was typed meanwhile belongs there.
+watch(key, (now, before) => {
+  if (!asked.starting) return
+  drafts.set(now, drafts.get(before) ?? '').delete(before)
+  Object.assign(asked, { key: now, starting: false })
+})
 const refused = computed(
   () => props.conversation.error instanceof ApiError && props.conversation.error.code === 'NO_MODEL',
 )
@@ -24,9 +39,12 @@ const canSetModel = computed(() => me.value?.admin && router.hasRoute('models'))
 
 async function send() {
   const question = draft.value.trim()
-  if (!question || props.conversation.live) return
+  if (!question || props.conversation.live || asked.starting) return
   draft.value = ''
-  if (!(await props.conversation.send(question))) draft.value = [question, draft.value].filter(Boolean).join('\n')
+  const mine = (asked = { key: key.value, starting: !props.conversation.session })
+  if (!(await props.conversation.send(question)))
+    drafts.set(mine.key, [question, drafts.get(mine.key)].filter(Boolean).join('\n'))
+  mine.starting = false
 }
 
 function pressed(event: KeyboardEvent) {
@@ -56,7 +74,9 @@ function pressed(event: KeyboardEvent) {
       </p>
       <div v-if="conversation.session?.status === 'ARCHIVED'" class="row">
         <span class="grow muted">{{ t('error.ARCHIVED') }}</span>
-        <NButton @click="action.run(() => conversation.change({ archived: false }))">{{ t('run.restore') }}</NButton>
+        <NButton @click="action.run(() => conversation.change(conversation.session!.id, { archived: false }))">
+          {{ t('run.restore') }}
+        </NButton>
       </div>
       <template v-else>
         <div v-if="suggestions?.length && !needsModel" class="row wrap chips">

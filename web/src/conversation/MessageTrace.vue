@@ -1,27 +1,50 @@
 <script setup lang="ts">
 import { CircleCheck, CircleX, Ellipsis } from 'lucide-vue-next'
-import { computed, ref } from 'vue'
+import { computed, defineAsyncComponent, ref, watch } from 'vue'
 import { api, ask } from '@/api/client'
 import { useLoad } from '@/api/requests'
 import LoadState from '@/components/LoadState.vue'
 import { t, tOr } from '@/i18n'
-import type { Conversation, Live } from './conversation'
-import ToolDrawing from './ToolDrawing.vue'
+import type { Conversation, Live, Message } from './conversation'
 import ToolResult from './ToolResult.vue'
 
-/** The process behind a stored message, fetched when it is first opened, or behind the answer in progress. */
-const props = defineProps<{ conversation: Conversation; messageId?: string; live?: Live }>()
+const ToolDrawing = defineAsyncComponent(() => import('./ToolDrawing.vue'))
+/**
+ * The process behind a stored message, or behind the answer in progress. Reading a trace leaves an audit row, so it
+ * waits until it is opened. In a `chat`, the last answer shows its plan and charts unasked.
+ */
+const props = defineProps<{ conversation: Conversation; message?: Message; live?: Live; chat?: boolean }>()
 const { prefix, caseId } = props.conversation
-const wanted = ref(false)
+const [id, wanted, open] = [props.message?.id, ref(false), ref(false)]
+const work = computed(() => props.live ?? props.conversation.work[id!])
 const trace = useLoad(async () => {
   if (!wanted.value) return undefined
-  if (!props.messageId) return null
-  const params = { path: { message_id: props.messageId }, query: { caseId } }
-  return ask(api.GET(`${prefix}/messages/{message_id}/trace`, { params }))
+  if (!id) return null
+  return ask(
+    api.GET(`${prefix}/messages/{message_id}/trace`, { params: { path: { message_id: id }, query: { caseId } } }),
+  )
 })
-const steps = computed(
-  () => props.live?.steps ?? trace.data?.toolEvents ?? props.conversation.steps[props.messageId!] ?? [],
+watch(
+  () => trace.data,
+  (read) => {
+    if (!read) return
+    const found = { steps: read.toolEvents, plans: read.plans, status: props.message!.status }
+    props.conversation.work = { ...props.conversation.work, [id!]: found }
+  },
 )
+
+function due() {
+  const known = props.conversation.work[id!]
+  // An answer that paused for an approval is completed in place.
+  return known ? known.status !== props.message!.status : props.chat && id === props.conversation.messages.at(-1)?.id
+}
+watch(due, (now) => now && (wanted.value ? trace.reload() : (wanted.value = true)), { immediate: true })
+
+function toggled({ target }: Event) {
+  open.value = (target as HTMLDetailsElement).open
+  wanted.value = true
+}
+const steps = computed(() => work.value?.steps ?? [])
 const thinking = computed(() => props.live?.thinking ?? trace.data?.metadata.thinking)
 const drawings = computed(() =>
   steps.value.filter((step) => step.ok && ['render_chart', 'render_graph'].includes(step.name)),
@@ -37,12 +60,13 @@ const usage = computed(() => trace.data?.metadata.usage as { totalTokens?: numbe
 
 <template>
   <ToolDrawing v-for="step in drawings" :key="step.id" :result="step.result!" :shown="step.shown" />
-  <details class="trace" @toggle="wanted = true">
+  <button v-if="trace.error && !open" class="link small" @click="trace.reload">{{ t('run.noTrace') }}</button>
+  <details class="trace" @toggle="toggled">
     <summary class="muted small">
-      {{ t('run.process') }}
+      {{ t(chat && !work ? 'run.unread' : 'run.process') }}
       <template v-if="steps.length">· {{ t('run.calls', { n: steps.length }) }}</template>
     </summary>
-    <LoadState v-if="wanted" :load="trace">
+    <LoadState v-if="open" :load="trace">
       <ol class="stack tight">
         <li v-if="thinking">
           <details>

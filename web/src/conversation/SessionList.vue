@@ -14,30 +14,19 @@ import type { Conversation } from './conversation'
 
 type Session = Schemas['Session']
 const props = defineProps<{ conversation: Conversation }>()
-const emit = defineEmits<{ open: [id: string]; deleted: [id: string] }>()
+const emit = defineEmits<{ open: [id: string]; remove: [Session] }>()
 const { prefix, caseId } = props.conversation
 const [action, page, archived] = [useAction(), ref(1), ref(false)]
 const renaming = ref<{ id: string; title: string }>()
 const input = ref<InstanceType<typeof NInput>[]>()
-const sessions = useLoad(() =>
-  ask(
-    api.GET(`${prefix}/sessions`, {
-      params: { query: { caseId, page: page.value, limit: 10, archived: archived.value } },
-    }),
-  ),
-)
+const sessions = useLoad(() => {
+  const query = { caseId, page: page.value, limit: 10, archived: archived.value }
+  return ask(api.GET(`${prefix}/sessions`, { params: { query } }))
+})
+const isArchived = ({ status }: Session) => status === 'ARCHIVED'
 
 const change = (id: string, changes: Schemas['SessionChange']) =>
-  action.run(async () => {
-    if (id === props.conversation.session?.id) await props.conversation.change(changes)
-    else
-      await api.PATCH(`${prefix}/sessions/{session_id}`, {
-        params: { path: { session_id: id } },
-        body: { caseId, ...changes },
-      })
-    renaming.value = undefined
-    sessions.reload()
-  })
+  action.run(() => props.conversation.change(id, changes).then(sessions.reload))
 
 async function rename({ id, title }: Session) {
   renaming.value = { id, title: title ?? '' }
@@ -45,13 +34,12 @@ async function rename({ id, title }: Session) {
   input.value?.[0].select()
 }
 
-const remove = ({ id, title }: Session) =>
-  action.confirm(t('common.delete'), t('run.deleteSession', { title }), async () => {
-    await api.DELETE(`${prefix}/sessions/{session_id}`, { params: { path: { session_id: id }, query: { caseId } } })
-    emit('deleted', id)
-    sessions.reload()
-  })
-defineExpose({ reload: sessions.reload })
+/** Leaving the field keeps the name, as it does for a party. A refused one stays in the field. */
+async function keepName({ id, title }: Session) {
+  const typed = renaming.value?.id === id && renaming.value.title.trim()
+  const done = !typed || typed === title || (await change(id, { title: typed }))
+  if (done && renaming.value?.id === id) renaming.value = undefined
+}
 </script>
 
 <template>
@@ -69,8 +57,9 @@ defineExpose({ reload: sessions.reload })
         v-model:value="renaming.title"
         :maxlength="128"
         :input-props="{ 'aria-label': t('common.name') }"
-        @keydown.enter="!$event.isComposing && change(session.id, { title: renaming.title })"
-        @blur="renaming = undefined"
+        @keydown.enter="!$event.isComposing && keepName(session)"
+        @keydown.esc="$event.isComposing ? $event.stopPropagation() : (renaming = undefined)"
+        @blur="keepName(session)"
       />
       <button v-else class="link quiet grow" @click="emit('open', session.id)">
         <div>
@@ -91,11 +80,11 @@ defineExpose({ reload: sessions.reload })
       />
       <IconButton :icon="Pencil" :label="t('run.rename')" @click="rename(session)" />
       <IconButton
-        :icon="archived ? ArchiveRestore : Archive"
-        :label="t(archived ? 'run.restore' : 'run.archive')"
-        @click="change(session.id, { archived: !archived })"
+        :icon="isArchived(session) ? ArchiveRestore : Archive"
+        :label="t(isArchived(session) ? 'run.restore' : 'run.archive')"
+        @click="change(session.id, { archived: !isArchived(session) })"
       />
-      <IconButton :icon="Trash2" :label="t('common.delete')" @click="remove(session)" />
+      <IconButton :icon="Trash2" :label="t('common.delete')" @click="emit('remove', session)" />
     </div>
     <PageTurner v-model="page" :of="data">
       <NCheckbox v-model:checked="archived" size="small">{{ t('run.archived') }}</NCheckbox>

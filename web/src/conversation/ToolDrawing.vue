@@ -1,5 +1,6 @@
 <script setup lang="ts">
-import { computed, defineAsyncComponent } from 'vue'
+import { computed } from 'vue'
+import ChartCanvas from '@/components/ChartCanvas.vue'
 import { type Column, formatted, handlesIn, labelOf, type Value } from '@/components/format'
 import NetworkChart from '@/components/NetworkChart.vue'
 import { t } from '@/i18n'
@@ -17,7 +18,6 @@ interface Graph {
   weight: Column | null
 }
 
-const ChartCanvas = defineAsyncComponent(() => import('@/components/ChartCanvas.vue'))
 const props = defineProps<{ result: { chart?: Chart; graph?: Graph }; shown?: Record<string, string> }>()
 const named = (handle: string) => props.shown?.[handle] ?? handle
 
@@ -64,9 +64,7 @@ const graph = computed(() => {
 <template>
   <div v-if="chart || graph" class="card pad">
     <h4>{{ chart?.title ?? t('page.graph') }}</h4>
-    <div v-if="chart" style="height: 240px">
-      <ChartCanvas :option="chart.option" :label="chart.title" :height="240" />
-    </div>
+    <ChartCanvas v-if="chart" :option="chart.option" :label="chart.title" :height="240" />
     <NetworkChart v-else-if="graph" v-bind="graph" :label="t('page.graph')" :height="320" />
   </div>
 </template>

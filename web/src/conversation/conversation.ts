@@ -7,13 +7,18 @@ export type Message = Schemas['Message']
 export type Step = Pick<Schemas['ToolEvent'], 'id' | 'name'> & Partial<Schemas['ToolEvent']>
 export type Conversation = ReturnType<typeof useConversation>
 
+/** What an answer did besides writing. */
+interface Work {
+  steps: Step[]
+  plans: Schemas['Plan'][]
+}
+
 /** The answer in progress. */
-export interface Live {
+export interface Live extends Work {
   /** Shown until the stored question is fetched. */
   question?: string
   text: string
   thinking: string
-  steps: Step[]
   report?: Schemas['Report']
 }
 
@@ -26,7 +31,7 @@ const passing = (error: unknown) =>
   !(error instanceof ApiError) || [0, 429].includes(error.status) || error.status >= 500
 
 /** One session at a time: its messages, its run, and the way back into a run whose stream was lost. */
-export function useConversation(kind: Prefix, caseId: string, onEvent?: (name: string, data: any) => void) {
+export function useConversation(kind: Prefix, caseId: string) {
   // Both prefixes serve the same shapes.
   const prefix = kind as '/insight/continuous'
   let visit = new AbortController()
@@ -39,8 +44,8 @@ export function useConversation(kind: Prefix, caseId: string, onEvent?: (name: s
     /** Oldest first, with no gap in `seq`. */
     messages: [] as Message[],
     live: null as Live | null,
-    /** The tool calls of answers that streamed here, by message. */
-    steps: {} as Record<string, Step[]>,
+    /** By message, for those that streamed here or whose trace was read, with the status that they had then. */
+    work: {} as Record<string, (Work & Pick<Message, 'status'>) | undefined>,
     error: null as unknown,
     /** Why the run is being followed and not streamed. */
     following: null as 'resumed' | 'busy' | 'offline' | null,
@@ -58,12 +63,18 @@ export function useConversation(kind: Prefix, caseId: string, onEvent?: (name: s
     star,
   })
 
-  const itsPath = () => ({ session_id: state.session!.id })
   const readSession = (id: string, signal: AbortSignal) =>
     ask(api.GET(`${prefix}/sessions/{session_id}`, { params: { path: { session_id: id }, query: { caseId } }, signal }))
   const readPage = (id: string, page: number, signal: AbortSignal) => {
     const params = { path: { session_id: id }, query: { caseId, page, limit: PAGE } }
     return ask(api.GET(`${prefix}/sessions/{session_id}/messages`, { params, signal }))
+  }
+
+  /** A run that resumes after an approval goes on with the calls and plans of its paused answer. */
+  function begin(question?: string): Live {
+    const last = state.messages.at(-1)
+    const paused = !question && last?.status === 'AWAITING_APPROVAL' ? state.work[last.id] : undefined
+    return { question, text: '', thinking: '', steps: paused?.steps ?? [], plans: paused?.plans ?? [] }
   }
 
   function merge(fetched: Message[]) {
@@ -86,7 +97,7 @@ export function useConversation(kind: Prefix, caseId: string, onEvent?: (name: s
     // The run may have ended between the two requests.
     if (!running || (state.messages.at(-1)?.seq ?? 0) > session.messageCount) state.live = null
     else {
-      const live = state.live ?? { text: '', thinking: '', steps: [] }
+      const live = state.live ?? begin()
       // The saved text lags behind what was streamed.
       state.live = {
         ...live,
@@ -121,7 +132,7 @@ export function useConversation(kind: Prefix, caseId: string, onEvent?: (name: s
     visit.abort()
     visit = new AbortController()
     Object.assign(state, { session: undefined, messages: [], live: null, error: null, following: null })
-    Object.assign(state, { steps: {}, asking: false, stopping: false, older: 'idle' })
+    Object.assign(state, { work: {}, asking: false, stopping: false, older: 'idle' })
   }
 
   /** Says whether the session is now the open one. */
@@ -156,12 +167,13 @@ export function useConversation(kind: Prefix, caseId: string, onEvent?: (name: s
       if (name === 'token') live.text += data.text
       else if (name === 'thinking') live.thinking += data.text
       else if (name === 'insight') live.report = data
-      else if (name === 'tool_call') live.steps = [...live.steps, data]
+      else if (name === 'tool_call') live.steps = [...live.steps.filter(({ id }) => id !== data.id), data]
       else if (name === 'tool_input' || name === 'tool_result')
         live.steps = live.steps.map((step) => (step.id === data.id ? { ...step, ...data } : step))
-      else if (name === 'done') state.steps = { ...state.steps, [data.messageId]: live.steps }
+      else if (name === 'plan') live.plans = [...live.plans.filter(({ no }) => no !== data.no), data]
+      else if (name === 'done')
+        state.work = { ...state.work, [data.messageId]: { steps: live.steps, plans: live.plans, status: data.status } }
       else if (name === 'error') state.error = new ApiError(200, data.code, data.message)
-      onEvent?.(name, data)
       timer ||= setTimeout(draw, DRAW_MS)
     })
     draw()
@@ -171,7 +183,7 @@ export function useConversation(kind: Prefix, caseId: string, onEvent?: (name: s
   async function send(question?: string): Promise<boolean> {
     if (!state.session || state.live) return false
     const [{ id, messageCount }, { signal }] = [state.session, visit]
-    const live: Live = { question, text: '', thinking: '', steps: [] }
+    const live = begin(question)
     Object.assign(state, { live: { ...live }, error: null, asking: true })
     // Not aborted on leaving: `stop` must learn when the run has begun, or its cancel could arrive first.
     const request = ask(
@@ -184,7 +196,7 @@ export function useConversation(kind: Prefix, caseId: string, onEvent?: (name: s
       await follow(id, signal, 'resumed')
       return true
     } catch (error) {
-      if (signal.aborted) return true
+      if (signal.aborted) return false
       const { status, code } = error as ApiError
       if (status !== 0 && status !== 409) {
         Object.assign(state, { error, live: null, stopping: false })
@@ -206,7 +218,7 @@ export function useConversation(kind: Prefix, caseId: string, onEvent?: (name: s
 
   async function stop() {
     if (!state.live) return
-    const [path, { signal }] = [itsPath(), visit]
+    const [path, { signal }] = [{ session_id: state.session!.id }, visit]
     state.stopping = true
     try {
       await accepted
@@ -236,8 +248,8 @@ export function useConversation(kind: Prefix, caseId: string, onEvent?: (name: s
     }
   }
 
-  async function change(changes: Schemas['SessionChange']) {
-    const params = { path: itsPath() }
+  async function change(id: string, changes: Schemas['SessionChange']) {
+    const params = { path: { session_id: id } }
     const session = await ask(api.PATCH(`${prefix}/sessions/{session_id}`, { params, body: { caseId, ...changes } }))
     if (state.session?.id === session.id) Object.assign(state, { session, error: null })
   }

@@ -1,12 +1,12 @@
 <script setup lang="ts">
 import { NSelect } from 'naive-ui'
-import { computed } from 'vue'
+import { computed, defineAsyncComponent } from 'vue'
 import { api, ask, type Schemas } from '@/api/client'
 import { useLoad } from '@/api/requests'
 import FilterBar from '@/components/FilterBar.vue'
+import FilterSelect from '@/components/FilterSelect.vue'
 import FormField from '@/components/FormField.vue'
 import LoadState from '@/components/LoadState.vue'
-import NetworkChart from '@/components/NetworkChart.vue'
 import PageFrame from '@/components/PageFrame.vue'
 import PartyPicker from '@/components/PartyPicker.vue'
 import { PERIOD, useQuery } from '@/components/query'
@@ -19,11 +19,17 @@ type Via = Schemas['NetworkEdge']['via']
 const COLOURS: Record<Via, string> = { calls: PALETTE[4], transfers: PALETTE[1], relations: PALETTE[2] }
 const VIAS = Object.keys(COLOURS) as Via[]
 const SIZES = [20, 40, 100, 300].map((value) => ({ value, label: String(value) }))
+// Fetched beside the links, and not after them.
+const chartCode = import('@/components/NetworkChart.vue')
+const NetworkChart = defineAsyncComponent(() => chartCode)
 const current = useCase()
 const query = useQuery({ ...PERIOD, parties: [] as string[], via: [] as Via[], limit: 100 })
 const network = useLoad(() => {
   void current.version
-  return ask(api.GET('/cases/{case_id}/graph', { params: { path: current.path, query: { ...query, page: 1 } } }))
+  // Without the page, so that turning the list below leaves the drawing as it is.
+  const { startDate, endDate, parties, via, limit } = query
+  const params = { path: current.path, query: { startDate, endDate, parties, via, limit } }
+  return ask(api.GET('/cases/{case_id}/graph', { params }))
 })
 
 const drawing = computed(() => {
@@ -51,15 +57,7 @@ const drawing = computed(() => {
           <PartyPicker v-model="query.parties" among="PNA" :placeholder="t('filter.everySubject')" />
         </FormField>
       </template>
-      <FormField :label="t('graph.via')" :width="170">
-        <NSelect
-          v-model:value="query.via"
-          multiple
-          :max-tag-count="1"
-          :options="choices('graph', VIAS)"
-          :placeholder="t('common.all')"
-        />
-      </FormField>
+      <FilterSelect v-model="query.via" :label="t('graph.via')" :width="170" :options="choices('graph', VIAS)" />
       <FormField :label="t('graph.limit')" :width="90">
         <NSelect v-model:value="query.limit" :options="SIZES" />
       </FormField>
@@ -77,7 +75,7 @@ const drawing = computed(() => {
         <span class="grow" />
         <span v-if="data.total > query.limit">{{ t('common.cut', { shown: query.limit, total: data.total }) }}</span>
       </div>
-      <NetworkChart v-bind="drawing" :label="t('page.graph')" :height="580" />
+      <div style="height: 580px"><NetworkChart v-bind="drawing" :label="t('page.graph')" :height="580" /></div>
     </LoadState>
     <TableCard
       v-if="network.data?.total"

@@ -23,12 +23,15 @@ const props = defineProps<{ table: Table; query: Record<string, unknown>; title?
 const page = defineModel<number>('page', { default: 1 })
 const size = 20
 const current = useCase()
-const view = useLoad<Schemas['TableView']>(() => {
-  void current.version
-  const params = { path: current.path, query: { ...props.query, page: page.value, limit: size } }
-  // These routes differ only in the filters that they take.
-  return ask(api.GET(`/cases/{case_id}/${props.table as 'meetings'}`, { params }))
-})
+const view = useLoad<Schemas['TableView']>(
+  () => {
+    void current.version
+    const params = { path: current.path, query: { ...props.query, page: page.value, limit: size } }
+    // These routes differ only in the filters that they take.
+    return ask(api.GET(`/cases/{case_id}/${props.table as 'meetings'}`, { params }))
+  },
+  () => props.table,
+)
 </script>
 
 <template>

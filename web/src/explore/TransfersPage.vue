@@ -1,9 +1,8 @@
 <script setup lang="ts">
-import { NSelect } from 'naive-ui'
 import { computed } from 'vue'
 import ChoiceButtons from '@/components/ChoiceButtons.vue'
 import FilterBar from '@/components/FilterBar.vue'
-import FormField from '@/components/FormField.vue'
+import FilterSelect from '@/components/FilterSelect.vue'
 import PageFrame from '@/components/PageFrame.vue'
 import { OF_PAIRS, useQuery } from '@/components/query'
 import { choices, t } from '@/i18n'
@@ -21,14 +20,12 @@ const asked = computed(() => {
 <template>
   <PageFrame :hint="t('transfers.hint')">
     <FilterBar :query accounts>
-      <FormField :label="t('records.direction')" :width="110">
-        <NSelect
-          v-model:value="query.direction"
-          clearable
-          :options="choices('transfers', ['out', 'in'])"
-          :placeholder="t('common.all')"
-        />
-      </FormField>
+      <FilterSelect
+        v-model="query.direction"
+        :label="t('records.direction')"
+        :width="110"
+        :options="choices('transfers', ['out', 'in'])"
+      />
     </FilterBar>
     <TableCard v-model:page="query.page" v-bind="asked">
       <ChoiceButtons

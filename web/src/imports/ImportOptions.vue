@@ -5,6 +5,7 @@ import { api, ask, type Schemas } from '@/api/client'
 import { useLoad } from '@/api/requests'
 import ZoneSelect from '@/cases/ZoneSelect.vue'
 import FormField from '@/components/FormField.vue'
+import LoadState from '@/components/LoadState.vue'
 import { choices, t, tOr } from '@/i18n'
 import { useCase } from '@/shell/state'
 import { KINDS, type Receipt } from './imports'
@@ -98,7 +99,8 @@ function apply() {
         />
       </FormField>
     </div>
-    <template v-if="columns.length && fields.data?.[options.kind].length">
+    <LoadState v-if="fields.error" :load="fields" />
+    <template v-else-if="columns.length && fields.data?.[options.kind].length">
       <h3>{{ t('imports.mapping') }}</h3>
       <div class="fields">
         <FormField v-for="field in fields.data[options.kind]" :key="field" :label="tOr(`field.${field}`, field)">

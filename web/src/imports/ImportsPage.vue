@@ -19,9 +19,8 @@ const COUNTS = ['rowsRead', 'stored', 'duplicates', 'rejected'] as const
 const [current, imports, action] = [useCase(), useImports(), useAction()]
 const [kind, preview, shownId] = [ref<Receipt['kind']>('calls'), ref(true), ref<string>()]
 const shown = computed(() => imports.receipts.find(({ id }) => id === shownId.value))
-const previewed = computed(() => imports.receipts.filter(({ status }) => status === 'PREVIEW'))
 // A preview that was left from an earlier visit may have been left on purpose.
-const ready = computed(() => previewed.value.filter(({ id }) => imports.added.some((added) => added.id === id)))
+const ready = computed(() => imports.receipts.filter(({ id, status }) => status === 'PREVIEW' && imports.mine.has(id)))
 
 const confirm = (receipts: Receipt[]) =>
   action.run(async () => {

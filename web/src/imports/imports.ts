@@ -1,6 +1,8 @@
-import { computed, onScopeDispose, reactive, ref } from 'vue'
+import { useMessage } from 'naive-ui'
+import { computed, onScopeDispose, reactive, ref, watch } from 'vue'
 import { api, ApiError, ask, explain, type Schemas } from '@/api/client'
 import { useLoad } from '@/api/requests'
+import { language } from '@/i18n'
 import { useCase } from '@/shell/state'
 
 export type Receipt = Schemas['Receipt']
@@ -36,7 +38,7 @@ function put(url: string, file: File, onProgress: (share: number) => void) {
 
 /** The case's receipts, kept up to date, and the files on their way to becoming one. */
 export function useImports() {
-  const current = useCase()
+  const [current, message] = [useCase(), useMessage()]
   const page = ref(1)
   const uploads = reactive<Upload[]>([])
   /** Receipts that are newer than the list. */
@@ -46,6 +48,11 @@ export function useImports() {
       api.GET('/cases/{case_id}/imports', { params: { path: current.path, query: { page: page.value, limit: 50 } } }),
     ),
   )
+  // The server words a receipt's notes.
+  watch(language, () => {
+    fresh.clear()
+    list.reload()
+  })
   const added = computed(() =>
     page.value > 1
       ? []
@@ -84,11 +91,17 @@ export function useImports() {
       uploads.splice(uploads.indexOf(upload), 1)
     } catch (error) {
       upload.failure = explain(error)
+      if (!here) message.error(`${upload.file.name} · ${upload.failure}`, { duration: 0, closable: true })
     }
     next()
   }
 
+  const warn = (event: Event) => event.preventDefault()
+
   function next() {
+    // Uploads go on after the page is left, but not after the tab is.
+    if (uploads.some(({ failure }) => !failure)) addEventListener('beforeunload', warn)
+    else removeEventListener('beforeunload', warn)
     const busy = uploads.filter(({ started, failure }) => started && !failure).length
     uploads
       .filter(({ started }) => !started)
@@ -127,13 +140,8 @@ export function useImports() {
   }
   void poll()
 
-  const warn = (event: Event) => uploads.some(({ failure }) => !failure) && event.preventDefault()
-  addEventListener('beforeunload', warn)
-  onScopeDispose(() => {
-    here = false
-    removeEventListener('beforeunload', warn)
-  })
-  return reactive({ page, list, added, receipts, uploads, add, retry, rerun, undo })
+  onScopeDispose(() => (here = false))
+  return reactive({ page, list, added, mine, receipts, uploads, add, retry, rerun, undo })
 }
 
 export type Imports = ReturnType<typeof useImports>

@@ -1,16 +1,16 @@
 <script setup lang="ts">
 import { History, Maximize2, Minimize2, RefreshCw, Sparkles, X } from 'lucide-vue-next'
-import { NPopover } from 'naive-ui'
+import { NAlert } from 'naive-ui'
 import { computed, onMounted, onUnmounted, ref, watch } from 'vue'
 import { api, ask } from '@/api/client'
-import { useLoad } from '@/api/requests'
+import { opening, useLoad } from '@/api/requests'
 import ApprovalCard from '@/catalog/chat/ApprovalCard.vue'
 import IconButton from '@/components/IconButton.vue'
 import LoadState from '@/components/LoadState.vue'
 import MarkedText from '@/components/MarkedText.vue'
 import MessageComposer from '@/conversation/MessageComposer.vue'
 import MessageList from '@/conversation/MessageList.vue'
-import SessionList from '@/conversation/SessionList.vue'
+import SessionMenu from '@/conversation/SessionMenu.vue'
 import { t } from '@/i18n'
 import { useCase } from '@/shell/state'
 import { useAnalysis } from './analysis'
@@ -21,16 +21,10 @@ import ResizeHandle from './ResizeHandle.vue'
 const WIDTH = 'casewise.drawer'
 const [current, analysis] = [useCase(), useAnalysis()]
 const { conversation } = analysis
-const [root, history] = [ref<HTMLElement>(), ref(false)]
+const root = ref<HTMLElement>()
 const width = ref(Number(localStorage.getItem(WIDTH)) || Math.max(480, Math.min(640, innerWidth - 480)))
 watch(width, (pixels) => localStorage.setItem(WIDTH, String(pixels)))
 
-const opening = computed(() => ({
-  data: undefined,
-  error: analysis.error,
-  loading: !analysis.error,
-  reload: analysis.retry,
-}))
 const sessionId = computed(() => conversation.session?.id)
 const reports = computed(() => conversation.messages.filter(({ contentType }) => contentType === 'insight').length)
 const answered = computed(() => conversation.messages.some(({ role, content }) => role === 'assistant' && content))
@@ -42,15 +36,9 @@ const clues = useLoad(async () => {
 })
 watch(() => current.version, conversation.reread)
 
-function openEarlier(id: string) {
-  history.value = false
-  root.value!.focus()
-  void analysis.open(id)
-}
-
 function escape(event: KeyboardEvent) {
-  if (history.value) history.value = false
-  else if (analysis.full) analysis.full = false
+  if (event.isComposing) return
+  if (analysis.full) analysis.full = false
   // A stray key must not end a run, lose a draft, or do more than close the menu that it was meant for.
   else if (
     !conversation.live &&
@@ -83,20 +71,9 @@ onUnmounted(() => opener?.focus())
         :disabled="!conversation.session"
         @click="analysis.again"
       />
-      <NPopover
-        v-model:show="history"
-        trigger="click"
-        placement="bottom-end"
-        :to="false"
-        :show-arrow="false"
-        :width="420"
-        style="padding: 6px"
-      >
-        <template #trigger>
-          <IconButton :icon="History" :label="t('drawer.history')" :aria-expanded="history" />
-        </template>
-        <SessionList :conversation @open="openEarlier" @deleted="$event === sessionId && analysis.close()" />
-      </NPopover>
+      <SessionMenu v-slot="{ shown }" :conversation @open="analysis.open" @gone="analysis.close">
+        <IconButton :icon="History" :label="t('drawer.history')" :aria-expanded="shown" />
+      </SessionMenu>
       <IconButton
         :icon="analysis.full ? Minimize2 : Maximize2"
         :label="t(analysis.full ? 'drawer.leaveFull' : 'drawer.full')"
@@ -106,6 +83,9 @@ onUnmounted(() => opener?.focus())
     </header>
     <template v-if="conversation.session?.context">
       <ContextBar :session="conversation.session" :context="conversation.session.context" />
+      <NAlert v-if="clues.error" type="warning" :bordered="false">
+        <button class="link" @click="clues.reload">{{ t('drawer.noLeads') }}</button>
+      </NAlert>
       <MessageList :key="sessionId" :conversation>
         <template #answer="{ message }">
           <InsightAnswer :message :stored="clues.data" />
@@ -133,7 +113,7 @@ onUnmounted(() => opener?.focus())
         :suggestions="['first', 'innocent', 'missing'].map((name) => t(`drawer.${name}`))"
       />
     </template>
-    <LoadState v-else :load="opening" />
+    <LoadState v-else :load="opening(analysis.error, analysis.retry)" />
     <ResizeHandle v-if="!analysis.full" v-model="width" :min="480" :max="1000" />
   </aside>
 </template>

@@ -7,6 +7,7 @@ export default {
     history: ['历史', 'History'],
     full: ['全屏', 'Full screen'],
     leaveFull: ['退出全屏', 'Leave full screen'],
+    noLeads: ['线索的当前状态加载失败，点击重试', 'The clues’ current status could not be loaded. Try again'],
     resize: ['调整宽度', 'Width of the drawer'],
     first: ['应该先核查哪条线索？', 'Which clue should I check first?'],
     innocent: ['可能有哪些正常解释？', 'What could explain these?'],

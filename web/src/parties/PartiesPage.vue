@@ -2,6 +2,7 @@
 import { NSelect } from 'naive-ui'
 import { api, ask } from '@/api/client'
 import { useLoad } from '@/api/requests'
+import FilterSelect from '@/components/FilterSelect.vue'
 import FormField from '@/components/FormField.vue'
 import LoadState from '@/components/LoadState.vue'
 import PageFrame from '@/components/PageFrame.vue'
@@ -42,9 +43,7 @@ const parties = useLoad(() => {
       <FormField :label="t('signals.kind')" :width="140">
         <NSelect v-model:value="query.kind" :options="choices('parties.kind', [...KINDS, 'all'])" />
       </FormField>
-      <FormField :label="t('parties.tag')" :width="140">
-        <NSelect v-model:value="query.tag" clearable :options="choices('tag', TAGS)" :placeholder="t('common.all')" />
-      </FormField>
+      <FilterSelect v-model="query.tag" :label="t('parties.tag')" :width="140" :options="choices('tag', TAGS)" />
     </div>
     <LoadState v-slot="{ data }" class="card" :load="parties" :empty="!parties.data?.total">
       <div class="scroll-x">

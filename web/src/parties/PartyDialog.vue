@@ -1,7 +1,6 @@
 <script setup lang="ts">
 import { NButton, NInput } from 'naive-ui'
 import { computed, ref, watch } from 'vue'
-import { useRoute } from 'vue-router'
 import { api, ask, type Schemas } from '@/api/client'
 import { useAction, useLoad } from '@/api/requests'
 import { nameAndNumber } from '@/components/format'
@@ -16,13 +15,18 @@ import PartyField from './PartyField.vue'
 
 const props = defineProps<{ handle: string }>()
 const emit = defineEmits<{ close: [] }>()
-const [current, analysis, action, route] = [useCase(), useAnalysis(), useAction(), useRoute()]
+const [current, analysis, action] = [useCase(), useAnalysis(), useAction()]
 const [same, fullNumber] = [ref<string[]>([]), ref('')]
 const at = (handle: string) => ({ path: { ...current.path, handle } })
-const party = useLoad(() => {
-  void current.version
-  return ask(api.GET('/cases/{case_id}/parties/{handle}', { params: at(props.handle) }))
-})
+const party = useLoad(
+  () => {
+    void current.version
+    return ask(api.GET('/cases/{case_id}/parties/{handle}', { params: at(props.handle) }))
+  },
+  () => props.handle,
+)
+const clear = () => ([same.value, fullNumber.value] = [[], ''])
+watch(() => props.handle, clear)
 const held = computed(() => [...(party.data?.phones ?? []), ...(party.data?.accounts ?? [])])
 const side = computed(() =>
   current.subjects.some(({ handle, person }) => [handle, person].includes(props.handle)) ? 'subjects' : 'others',
@@ -31,7 +35,7 @@ const side = computed(() =>
 const edit = (request: () => Promise<unknown>) =>
   action.run(async () => {
     await request()
-    ;[same.value, fullNumber.value] = [[], '']
+    clear()
     current.changed()
   }, t('common.saved'))
 
@@ -58,11 +62,6 @@ const unmap = ({ short, owner }: Schemas['ShortNumber']) =>
     }),
   )
 
-watch(
-  () => route.fullPath,
-  () => emit('close'),
-)
-
 function leave() {
   analysis.full = false
   emit('close')
@@ -72,7 +71,7 @@ function leave() {
 <template>
   <ModalDialog :title="party.data ? nameAndNumber(party.data) : handle" :width="560" @close="emit('close')">
     <LoadState v-slot="{ data }" :load="party">
-      <div :key="data.handle" class="stack">
+      <div class="stack">
         <div class="row wrap">
           <span class="chip">{{ t(`parties.${data.handle[1]}`) }} {{ data.handle }}</span>
           <span class="grow" />

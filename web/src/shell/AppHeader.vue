@@ -8,8 +8,8 @@ import { chooseLanguage, language, t } from '@/i18n'
 import { me, openCase } from './state'
 
 const [router, message] = [useRouter(), useMessage()]
-// A page's code is fetched when it is first opened.
-router.onError(() => message.error(t('error.NETWORK')))
+// Some of the code is fetched when it is first needed, and a new release replaces it.
+addEventListener('vite:preloadError', () => message.error(t('common.reload'), { duration: 0, closable: true }))
 const go = (name: string) => void router.push({ name })
 const listed = (routes: typeof router.options.routes): typeof routes =>
   routes.flatMap((route) => [route, ...listed(route.children ?? [])])
@@ -23,7 +23,7 @@ const menu = computed<{ key: string; label: string }[]>(() =>
 <template>
   <header class="row">
     <RouterLink to="/" class="row brand">
-      <img src="/favicon.svg" alt="" width="24" height="24" />
+      <img src="../logo.svg" alt="" width="24" height="24" />
       Casewise
     </RouterLink>
     <template v-if="auth.signedIn && openCase">

@@ -1,19 +1,24 @@
 <script setup lang="ts">
-import { provide, reactive, ref, shallowRef, toRef } from 'vue'
+import { defineAsyncComponent, provide, reactive, ref, shallowRef, toRef, watch } from 'vue'
+import { useRoute } from 'vue-router'
 import type { Schemas, Source } from '@/api/client'
 import EvidenceDialog from '@/explore/EvidenceDialog.vue'
 import { t } from '@/i18n'
 import { provideAnalysis } from '@/insight/analysis'
-import InsightDrawer from '@/insight/InsightDrawer.vue'
 import PartyDialog from '@/parties/PartyDialog.vue'
 import { caseRoutes } from '@/router'
-import { CASE, me } from './state'
+import { CASE } from './state'
 
+const InsightDrawer = defineAsyncComponent(() => import('@/insight/InsightDrawer.vue'))
 const props = defineProps<{ info: Schemas['Case']; subjects: Schemas['Subject'][]; version: number }>()
 const emit = defineEmits<{ changed: [] }>()
 const evidence = shallowRef<{ source: Source; title?: string }>()
 const party = ref<string>()
-const main = ref<HTMLElement>()
+const [main, route] = [ref<HTMLElement>(), useRoute()]
+watch(
+  () => route.fullPath,
+  () => (evidence.value = party.value = undefined),
+)
 
 provide(
   CASE,
@@ -31,7 +36,7 @@ provide(
 const analysis = provideAnalysis(props.info.id)
 const groups = ['analyse', 'explore', 'case'].map((name) => ({
   name,
-  pages: caseRoutes.filter(({ meta }) => meta?.menu === name && (!meta.admin || me.value?.admin)),
+  pages: caseRoutes.filter(({ meta }) => meta?.menu === name),
 }))
 </script>
 

@@ -21,14 +21,17 @@ async function allSubjects(path: { case_id: string }) {
   }
 }
 
-const load = useLoad(async () => {
-  const [path, asOf] = [{ case_id: id.value }, version.value]
-  const [info, subjects] = await Promise.all([
-    ask(api.GET('/cases/{case_id}', { params: { path } })),
-    allSubjects(path),
-  ])
-  return { info, subjects, version: asOf }
-})
+const load = useLoad(
+  async () => {
+    const [path, asOf] = [{ case_id: id.value }, version.value]
+    const [info, subjects] = await Promise.all([
+      ask(api.GET('/cases/{case_id}', { params: { path } })),
+      allSubjects(path),
+    ])
+    return { info, subjects, version: asOf }
+  },
+  () => id.value,
+)
 watch(
   () => load.data?.info,
   (info) => {

@@ -2,7 +2,6 @@ import type { Messages } from '@/i18n'
 
 export default {
   common: {
-    add: ['添加', 'Add'],
     all: ['全部', 'All'],
     cancel: ['取消', 'Cancel'],
     close: ['关闭', 'Close'],
@@ -16,6 +15,7 @@ export default {
     actions: ['操作', 'Actions'],
     loading: ['正在加载', 'Loading'],
     failed: ['加载失败', 'This could not be loaded'],
+    reload: ['应用的一部分未能加载，请刷新页面。', 'Part of the app could not be loaded. Reload the page.'],
     nothing: ['没有符合条件的结果', 'Nothing matches'],
     widen: ['请放宽筛选条件，或导入更多记录。', 'Widen the filters, or import more records.'],
     notFound: ['没有这个页面', 'There is no such page'],

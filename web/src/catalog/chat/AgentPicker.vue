@@ -5,12 +5,16 @@ import type { Schemas } from '@/api/client'
 import { useLoad } from '@/api/requests'
 import EmptyState from '@/components/EmptyState.vue'
 import FormField from '@/components/FormField.vue'
+import LoadState from '@/components/LoadState.vue'
 import { t } from '@/i18n'
 import { agentName, agentPurpose, isAdmin, optionsOf, readAssembly } from '../lists'
 
 defineProps<{ agents: Schemas['Agent'][] }>()
 const agentId = defineModel<string>({ required: true })
-const assembly = useLoad(() => readAssembly(agentId.value))
+const assembly = useLoad(
+  () => readAssembly(agentId.value),
+  () => agentId.value,
+)
 </script>
 
 <template>
@@ -19,7 +23,8 @@ const assembly = useLoad(() => readAssembly(agentId.value))
     <FormField :label="t('catalog.agent')">
       <NSelect v-model:value="agentId" filterable :options="optionsOf(agents, agentName)" />
     </FormField>
-    <div v-if="assembly.data" class="stack tight small">
+    <LoadState v-if="assembly.error" :load="assembly" />
+    <div v-else-if="assembly.data" class="stack tight small">
       <p class="muted">{{ agentPurpose(assembly.data.agent) }}</p>
       <p class="row wrap">
         <span v-if="assembly.data.modelName" class="chip">{{ t('models.model') }} · {{ assembly.data.modelName }}</span>

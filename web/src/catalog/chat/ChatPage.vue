@@ -1,45 +1,27 @@
 <script setup lang="ts">
 import { History, Plus } from 'lucide-vue-next'
-import { NButton, NPopover } from 'naive-ui'
-import { computed, reactive, ref, watch } from 'vue'
+import { NButton } from 'naive-ui'
+import { computed, watch } from 'vue'
 import { useRoute } from 'vue-router'
-import { api, ask, type Schemas } from '@/api/client'
-import { useAction, useLoad } from '@/api/requests'
+import { api, ask } from '@/api/client'
+import { opening, useAction, useLoad } from '@/api/requests'
 import LoadState from '@/components/LoadState.vue'
 import MarkdownText from '@/components/MarkdownText.vue'
 import { useQuery } from '@/components/query'
 import { useConversation } from '@/conversation/conversation'
 import MessageComposer from '@/conversation/MessageComposer.vue'
 import MessageList from '@/conversation/MessageList.vue'
-import SessionList from '@/conversation/SessionList.vue'
+import SessionMenu from '@/conversation/SessionMenu.vue'
 import { t } from '@/i18n'
 import { useCase } from '@/shell/state'
 import { agentName, readAgents } from '../lists'
 import AgentPicker from './AgentPicker.vue'
 import ApprovalCard from './ApprovalCard.vue'
-import ChatAnswer from './ChatAnswer.vue'
 import PlanCard from './PlanCard.vue'
 
-type Plan = Schemas['Plan']
 const TITLE_LENGTH = 60
 const [current, action, query] = [useCase(), useAction(), useQuery({ session: '', agent: '1' })]
-const [agents, history, route] = [useLoad(readAgents), ref(false), useRoute()]
-/** By message, and under `live` those of the run in progress. */
-const plans = reactive<Record<string, Plan[] | undefined>>({})
-
-const conversation = useConversation('/chat', current.id, (name, data) => {
-  if (name === 'plan') plans.live = [...(plans.live ?? []).filter(({ no }) => no !== data.no), data]
-  if (name === 'done') plans[data.messageId] = plans.live
-})
-// A run that resumes after an approval goes on with its plans.
-watch(
-  () => Boolean(conversation.live),
-  (live) => {
-    const last = conversation.messages.at(-1)
-    plans.live = live && !conversation.live!.question && last?.status === 'AWAITING_APPROVAL' ? plans[last.id] : []
-  },
-  { flush: 'sync' },
-)
+const [agents, route, conversation] = [useLoad(readAgents), useRoute(), useConversation('/chat', current.id)]
 const show = () => (query.session ? conversation.open(query.session) : conversation.leave())
 watch(
   () => query.session,
@@ -52,12 +34,6 @@ const closed = computed(() => {
   if (conversation.session?.agentGone) return t('chat.agentGone')
   return conversation.session && agents.data && !agent.value ? t('chat.notYours') : ''
 })
-const opening = computed(() => ({
-  data: undefined,
-  error: conversation.error,
-  loading: !conversation.error,
-  reload: show,
-}))
 
 /** A chat is stored with its first question, so that looking at agents leaves no empty ones. */
 async function start(question?: string) {
@@ -71,11 +47,6 @@ async function start(question?: string) {
   return opened && conversation.send(question)
 }
 const composing = computed(() => (conversation.session ? conversation : { ...conversation, error: null, send: start }))
-
-function choose(id: string) {
-  history.value = false
-  query.session = id
-}
 </script>
 
 <template>
@@ -87,38 +58,30 @@ function choose(id: string) {
           {{ [agent && agentName(agent), conversation.session.modelName].filter(Boolean).join(' · ') }}
         </p>
       </div>
-      <NPopover
-        v-model:show="history"
-        trigger="click"
-        placement="bottom-end"
-        :to="false"
-        :show-arrow="false"
-        :width="420"
-        style="padding: 6px"
-      >
-        <template #trigger>
-          <NButton size="small" :aria-expanded="history">
-            <template #icon><History :size="15" /></template>
-            {{ t('chat.history') }}
-          </NButton>
-        </template>
-        <SessionList :conversation @open="choose" @deleted="$event === query.session && choose('')" />
-      </NPopover>
-      <NButton size="small" :disabled="!query.session" @click="choose('')">
+      <SessionMenu v-slot="{ shown }" :conversation @open="query.session = $event" @gone="query.session = ''">
+        <NButton size="small" :aria-expanded="shown">
+          <template #icon><History :size="15" /></template>
+          {{ t('chat.history') }}
+        </NButton>
+      </SessionMenu>
+      <NButton size="small" :disabled="!query.session" @click="query.session = ''">
         <template #icon><Plus :size="15" /></template>
         {{ t('chat.new') }}
       </NButton>
     </header>
-    <MessageList v-if="conversation.session" :key="conversation.session.id" :conversation>
-      <template #answer="{ message }"><ChatAnswer v-model:plans="plans[message.id]" :conversation :message /></template>
+    <MessageList v-if="conversation.session" :key="conversation.session.id" :conversation chat>
+      <template #answer="{ message }">
+        <PlanCard v-for="plan in conversation.work[message.id]?.plans" :key="plan.no" :plan :ended="message.status" />
+        <MarkdownText v-if="message.content.trim()" :text="message.content" />
+      </template>
       <template #live="{ live }">
-        <PlanCard v-for="plan in plans.live" :key="plan.no" :plan />
+        <PlanCard v-for="plan in live.plans" :key="plan.no" :plan />
         <MarkdownText v-if="live.text.trim()" :text="live.text" />
       </template>
       <ApprovalCard v-if="!conversation.session.agentGone" :conversation :watching="Boolean(closed)" />
     </MessageList>
     <div v-else class="before">
-      <LoadState v-if="query.session" :load="opening" />
+      <LoadState v-if="query.session" :load="opening(conversation.error, show)" />
       <LoadState v-else v-slot="{ data }" :load="agents">
         <AgentPicker v-model="query.agent" :agents="data" />
       </LoadState>

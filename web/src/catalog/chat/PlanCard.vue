@@ -6,8 +6,8 @@ import MarkedText from '@/components/MarkedText.vue'
 import { t } from '@/i18n'
 import { toolName } from '../lists'
 
-/** In a `paused` run, a step that was started waits for its approval. */
-const props = defineProps<{ plan: Schemas['Plan']; paused?: boolean }>()
+/** `ended` is the status of a stored answer, in which no step is still running. */
+const props = defineProps<{ plan: Schemas['Plan']; ended?: Schemas['Message']['status'] }>()
 const LOOKS = {
   waiting: [Circle, 'muted'],
   running: [CircleDot, 'accent'],
@@ -17,10 +17,15 @@ const LOOKS = {
   skipped: [CircleMinus, 'muted'],
   interrupted: [CircleMinus, 'medium'],
 } as const
+
+function shown({ status }: Schemas['Plan']['steps'][number]) {
+  if (props.ended === 'AWAITING_APPROVAL' && status === 'running') return 'paused' as const
+  return props.ended === 'INTERRUPTED' && ['running', 'waiting'].includes(status) ? 'interrupted' : status
+}
 const steps = computed(() =>
   props.plan.steps.map((step, _, all) => ({
     ...step,
-    status: props.paused && step.status === 'running' ? ('paused' as const) : step.status,
+    status: shown(step),
     after: step.dependsOn.map((id) => all.findIndex((other) => other.id === id) + 1).join(', '),
   })),
 )

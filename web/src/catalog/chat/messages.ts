@@ -21,7 +21,6 @@ export default {
       '该对话使用的是别人的方案，您只能查看。',
       'This chat uses a colleague’s agent. You can read it, but not continue it.',
     ],
-    noTrace: ['计划和图表加载失败，点击重试', 'Its plan and charts could not be loaded. Try again'],
   },
   plan: {
     title: ['计划', 'Plan'],

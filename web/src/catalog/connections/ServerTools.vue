@@ -1,3 +1,8 @@
+<script lang="ts">
+// Shared by all servers, whose tools are in the same list of an agent.
+let earlier: Promise<unknown> = Promise.resolve()
+</script>
+
 <script setup lang="ts">
 import { shallowRef } from 'vue'
 import { api, ask, type Schemas } from '@/api/client'
@@ -9,11 +14,10 @@ import ReviewDialog from './ReviewDialog.vue'
 
 /** The tools of one server, and which of them `agent` is bound to. */
 const props = defineProps<{ server: Schemas['McpServer']; agent?: Schemas['Agent'] }>()
-defineEmits<{ changed: [] }>()
+defineEmits<{ changed: []; bound: [] }>()
 const TONES = { READY: 'DONE', NEW: 'medium', CHANGED: 'medium', INVALID: 'high', GONE: '' }
 const reviewed = shallowRef<Schemas['McpTool']>()
 const whole = () => Boolean(props.agent?.mcpServerIds.includes(props.server.id))
-let earlier: Promise<unknown> = Promise.resolve()
 
 /** A save replaces the whole list, so switches take turns and each starts from the stored one. */
 function bind(list: 'toolNames' | 'mcpServerIds', entry: string, on: boolean) {
@@ -38,7 +42,7 @@ function bind(list: 'toolNames' | 'mcpServerIds', entry: string, on: boolean) {
           :value="whole()"
           :label="t('square.whole')"
           :save="(on) => bind('mcpServerIds', server.id, on)"
-          @settled="$emit('changed')"
+          @settled="$emit('bound')"
         />
       </span>
     </div>
@@ -72,7 +76,7 @@ function bind(list: 'toolNames' | 'mcpServerIds', entry: string, on: boolean) {
               :label="t('square.bind', { name: tool.code })"
               :disabled="whole() || (tool.status === 'GONE' && !agent.toolNames.includes(tool.code))"
               :save="(on) => bind('toolNames', tool.code, on)"
-              @settled="$emit('changed')"
+              @settled="$emit('bound')"
             />
           </td>
         </tr>

@@ -1,56 +1,47 @@
 <script setup lang="ts">
 import { GraduationCap } from 'lucide-vue-next'
-import { computed, ref } from 'vue'
 import { api, ask, type Schemas } from '@/api/client'
 import { useLoad } from '@/api/requests'
-import EmptyState from '@/components/EmptyState.vue'
-import LoadState from '@/components/LoadState.vue'
 import MarkdownText from '@/components/MarkdownText.vue'
-import PageFrame from '@/components/PageFrame.vue'
 import { useQuery } from '@/components/query'
 import { t } from '@/i18n'
 import { isAdmin, readSkills, readToolOptions, toolOptions } from '../lists'
-import AddButton from '../parts/AddButton.vue'
-import FormDialog from '../parts/FormDialog.vue'
 import LazySelect from '../parts/LazySelect.vue'
+import ListPage from '../parts/ListPage.vue'
 import RowActions from '../parts/RowActions.vue'
 import SplitView from '../parts/SplitView.vue'
 import TextField from '../parts/TextField.vue'
 import ToolChips from '../parts/ToolChips.vue'
 
 const [skills, query] = [useLoad(readSkills), useQuery({ skill: '' })]
-const draft = ref<Required<Schemas['NewSkill']> & { id?: string }>()
-const skill = computed(() => skills.data?.find(({ id }) => id === query.skill) ?? skills.data?.[0])
-const entries = computed(() =>
-  (skills.data ?? []).map(({ id, name, toolNames }) => ({ id, name, note: t('tools.count', { n: toolNames.length }) })),
-)
+const blank = { name: '', description: '', instructions: '', toolNames: [] as string[] }
+const entry = ({ name, toolNames }: Schemas['Skill']) => ({ name, note: t('tools.count', { n: toolNames.length }) })
 const its = (id: string) => ({ params: { path: { skill_id: id } } })
-
-async function save() {
-  const { id, ...body } = draft.value!
-  if (id) await api.PATCH('/api/ai/v1/skills/{skill_id}', { ...its(id), body })
-  else query.skill = (await ask(api.POST('/api/ai/v1/skills', { body }))).id
-}
+const create = async (body: typeof blank) => (query.skill = (await ask(api.POST('/api/ai/v1/skills', { body }))).id)
+const update = (id: string, body: typeof blank) => api.PATCH('/api/ai/v1/skills/{skill_id}', { ...its(id), body })
 </script>
 
 <template>
-  <PageFrame :hint="t('skills.hint')">
-    <template #actions>
-      <AddButton
-        admin
-        :label="t('skills.new')"
-        @click="draft = { name: '', description: '', instructions: '', toolNames: [] }"
-      />
-    </template>
-    <LoadState :load="skills">
-      <EmptyState
-        v-if="!skill"
-        class="card"
+  <ListPage
+    texts="skills"
+    admin
+    :blank
+    :needs="['name', 'description', 'instructions']"
+    :create
+    :update
+    :width="680"
+    @saved="skills.reload"
+  >
+    <template #default="{ edit }">
+      <SplitView
+        v-slot="{ row: skill }"
+        v-model="query.skill"
+        texts="skills"
+        :load="skills"
+        :entry
         :icon="GraduationCap"
-        :title="t('skills.none')"
-        :hint="t('skills.noneHint')"
-      />
-      <SplitView v-else :entries :chosen="skill.id" :label="t('catalog.skills')" @choose="query.skill = $event">
+        :label="t('catalog.skills')"
+      >
         <section class="card">
           <div class="card-head">
             <h2 class="grow">{{ skill.name }}</h2>
@@ -58,8 +49,8 @@ async function save() {
               v-if="isAdmin"
               :name="skill.name"
               :warning="t('skills.deleteWarning')"
-              :remove="() => api.DELETE('/api/ai/v1/skills/{skill_id}', its(skill!.id))"
-              @edit="draft = { ...skill }"
+              :remove="() => api.DELETE('/api/ai/v1/skills/{skill_id}', its(skill.id))"
+              @edit="edit(skill)"
               @removed="skills.reload"
             />
           </div>
@@ -73,16 +64,8 @@ async function save() {
           </dl>
         </section>
       </SplitView>
-    </LoadState>
-    <FormDialog
-      v-if="draft"
-      :title="t(draft.id ? 'catalog.edit' : 'skills.new')"
-      :width="680"
-      :valid="draft.name.trim() && draft.description.trim() && draft.instructions.trim()"
-      :save
-      @saved="skills.reload"
-      @close="draft = undefined"
-    >
+    </template>
+    <template #form="{ draft }">
       <TextField v-model="draft.name" :label="t('common.name')" :max="128" />
       <TextField v-model="draft.description" :label="t('skills.when')" :hint="t('skills.whenHint')" :max="300" />
       <TextField v-model="draft.instructions" :label="t('skills.instructions')" :rows="7" />
@@ -93,6 +76,6 @@ async function save() {
         :known="toolOptions(draft.toolNames)"
         :read="readToolOptions"
       />
-    </FormDialog>
-  </PageFrame>
+    </template>
+  </ListPage>
 </template>

@@ -1,28 +1,45 @@
-<script setup lang="ts">
-/** A short list beside the details of its chosen entry. */
-defineProps<{ entries: { id: string; name: string; note: string; flag?: string }[]; chosen: string; label: string }>()
-defineEmits<{ choose: [id: string] }>()
+<script setup lang="ts" generic="T extends { id: string }">
+import { type Component, computed } from 'vue'
+import type { Load } from '@/api/requests'
+import EmptyState from '@/components/EmptyState.vue'
+import LoadState from '@/components/LoadState.vue'
+import { t } from '@/i18n'
+
+/** A short list beside its chosen row, or else its first. `texts` is the key that has its `none` and `noneHint`. */
+const props = defineProps<{
+  load: Load<T[]>
+  entry: (row: T) => { name: string; note: string; flag?: string }
+  label: string
+  texts: string
+  icon: Component
+}>()
+const chosen = defineModel<string>({ required: true })
+const entries = computed(() => props.load.data?.map((row) => ({ id: row.id, ...props.entry(row) })))
+const row = computed(() => props.load.data?.find(({ id }) => id === chosen.value) ?? props.load.data?.[0])
 </script>
 
 <template>
-  <div class="split">
-    <div class="card list" role="group" :aria-label="label">
-      <button
-        v-for="{ id, name, note, flag } in entries"
-        :key="id"
-        class="link quiet"
-        :aria-current="id === chosen"
-        @click="$emit('choose', id)"
-      >
-        <h3>{{ name }}</h3>
-        <span class="row wrap muted small">
-          {{ note }}
-          <span v-if="flag" class="chip medium">{{ flag }}</span>
-        </span>
-      </button>
+  <LoadState :load>
+    <EmptyState v-if="!row" class="card" :icon :title="t(`${texts}.none`)" :hint="t(`${texts}.noneHint`)" />
+    <div v-else class="split">
+      <div class="card list" role="group" :aria-label="label">
+        <button
+          v-for="{ id, name, note, flag } in entries"
+          :key="id"
+          class="link quiet"
+          :aria-current="id === row.id"
+          @click="chosen = id"
+        >
+          <h3>{{ name }}</h3>
+          <span class="row wrap muted small">
+            {{ note }}
+            <span v-if="flag" class="chip medium">{{ flag }}</span>
+          </span>
+        </button>
+      </div>
+      <div :key="row.id" class="stack"><slot :row /></div>
     </div>
-    <div class="stack"><slot /></div>
-  </div>
+  </LoadState>
 </template>
 
 <style scoped>

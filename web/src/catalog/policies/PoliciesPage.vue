@@ -1,19 +1,16 @@
 <script setup lang="ts">
 import { ShieldCheck } from 'lucide-vue-next'
 import { NAutoComplete } from 'naive-ui'
-import { computed, ref } from 'vue'
 import { api, ask, type Schemas } from '@/api/client'
 import { useLoad } from '@/api/requests'
 import ChoiceButtons from '@/components/ChoiceButtons.vue'
 import EmptyState from '@/components/EmptyState.vue'
 import FormField from '@/components/FormField.vue'
 import LoadState from '@/components/LoadState.vue'
-import PageFrame from '@/components/PageFrame.vue'
 import { choices, t } from '@/i18n'
 import { isAdmin, readTools, toolName } from '../lists'
-import AddButton from '../parts/AddButton.vue'
-import FormDialog from '../parts/FormDialog.vue'
 import LazySelect from '../parts/LazySelect.vue'
+import ListPage from '../parts/ListPage.vue'
 import RowActions from '../parts/RowActions.vue'
 import { EFFECTS, readSubjects, RUNGS, TONES } from './subjects'
 import WhyPanel from './WhyPanel.vue'
@@ -24,86 +21,75 @@ const policies = useLoad(async () =>
   (await ask(api.GET('/api/ai/v1/policies'))).sort((a, b) => RUNGS.indexOf(a.rung) - RUNGS.indexOf(b.rung)),
 )
 const [tools, subjects] = [useLoad(readTools), useLoad(readSubjects)]
-const draft = ref<Pick<Policy, 'agentId' | 'tool' | 'effect'> & { id?: string }>()
-const suggestions = computed(() =>
-  (tools.data ?? []).map(({ code }) => code).filter((code) => code.includes(draft.value?.tool ?? '')),
-)
+const blank: Pick<Policy, 'agentId' | 'tool' | 'effect'> = { agentId: null, tool: '', effect: 'APPROVAL' }
+const suggestions = (typed: string) => (tools.data ?? []).map(({ code }) => code).filter((code) => code.includes(typed))
 const subject = (id: string | null) =>
   id ? (subjects.data?.find(({ value }) => value === id)?.label ?? '…') : t('policies.everyAgent')
 
-function save() {
-  const { id, agentId, tool, effect } = draft.value!
-  return id
-    ? api.PATCH('/api/ai/v1/policies/{policy_id}', { params: { path: { policy_id: id } }, body: { tool, effect } })
-    : api.POST('/api/ai/v1/policies', { body: { agentId, tool, effect } })
-}
-const remove = (id: string) => api.DELETE('/api/ai/v1/policies/{policy_id}', { params: { path: { policy_id: id } } })
+const its = (id: string) => ({ params: { path: { policy_id: id } } })
+const create = (body: typeof blank) => api.POST('/api/ai/v1/policies', { body })
+const update = (id: string, { tool, effect }: typeof blank) =>
+  api.PATCH('/api/ai/v1/policies/{policy_id}', { ...its(id), body: { tool, effect } })
+const remove = (id: string) => api.DELETE('/api/ai/v1/policies/{policy_id}', its(id))
 </script>
 
 <template>
-  <PageFrame :hint="t('policies.hint')">
-    <template #actions>
-      <AddButton admin :label="t('policies.new')" @click="draft = { agentId: null, tool: '', effect: 'APPROVAL' }" />
+  <ListPage texts="policies" admin :blank :needs="['tool']" :create :update @saved="policies.reload">
+    <template #default="{ edit }">
+      <LoadState class="card" :load="policies" :empty="!policies.data?.length">
+        <template #empty>
+          <EmptyState :icon="ShieldCheck" :title="t('policies.none')" :hint="t('policies.noneHint')" />
+        </template>
+        <template #default="{ data }">
+          <table class="grid">
+            <thead>
+              <tr>
+                <th>{{ t('catalog.agent') }}</th>
+                <th>{{ t('policies.pattern') }}</th>
+                <th>{{ t('policies.effect') }}</th>
+                <th>{{ t('policies.matches') }}</th>
+                <th v-if="isAdmin" :aria-label="t('common.actions')" />
+              </tr>
+            </thead>
+            <tbody>
+              <tr v-for="policy in data" :key="policy.id">
+                <td class="text">{{ subject(policy.agentId) }}</td>
+                <td class="text">
+                  <code>{{ policy.tool }}</code>
+                </td>
+                <td>
+                  <span class="chip nowrap" :class="TONES[policy.effect]">
+                    {{ t(`policies.effects.${policy.effect}`) }}
+                  </span>
+                </td>
+                <td class="text muted" :title="policy.matches.join('\n')">
+                  <span v-if="!policy.matches.length" class="chip medium">{{ t('policies.noMatch') }}</span>
+                  <template v-else-if="policy.matches.length > NAMED">
+                    {{ t('tools.count', { n: policy.matches.length }) }}
+                  </template>
+                  <template v-else>{{ policy.matches.map(toolName).join(' · ') }}</template>
+                </td>
+                <td v-if="isAdmin" class="figure">
+                  <RowActions
+                    :name="policy.tool"
+                    :warning="t('policies.deleteWarning')"
+                    :remove="() => remove(policy.id)"
+                    @edit="edit(policy)"
+                    @removed="policies.reload"
+                  />
+                </td>
+              </tr>
+            </tbody>
+          </table>
+        </template>
+      </LoadState>
+      <LoadState v-if="subjects.error && !policies.error" class="card" :load="subjects" />
+      <section class="card" :aria-label="t('policies.question')">
+        <h2 class="card-head">{{ t('policies.question') }}</h2>
+        <WhyPanel class="pad" :version="policies.data" />
+      </section>
     </template>
-    <LoadState class="card" :load="policies" :empty="!policies.data?.length">
-      <template #empty>
-        <EmptyState :icon="ShieldCheck" :title="t('policies.none')" :hint="t('policies.noneHint')" />
-      </template>
-      <template #default="{ data }">
-        <table class="grid">
-          <thead>
-            <tr>
-              <th>{{ t('catalog.agent') }}</th>
-              <th>{{ t('policies.pattern') }}</th>
-              <th>{{ t('policies.effect') }}</th>
-              <th>{{ t('policies.matches') }}</th>
-              <th v-if="isAdmin" :aria-label="t('common.actions')" />
-            </tr>
-          </thead>
-          <tbody>
-            <tr v-for="policy in data" :key="policy.id">
-              <td class="text">{{ subject(policy.agentId) }}</td>
-              <td class="text">
-                <code>{{ policy.tool }}</code>
-              </td>
-              <td>
-                <span class="chip nowrap" :class="TONES[policy.effect]">
-                  {{ t(`policies.effects.${policy.effect}`) }}
-                </span>
-              </td>
-              <td class="text muted" :title="policy.matches.join('\n')">
-                <span v-if="!policy.matches.length" class="chip medium">{{ t('policies.noMatch') }}</span>
-                <template v-else-if="policy.matches.length > NAMED">
-                  {{ t('tools.count', { n: policy.matches.length }) }}
-                </template>
-                <template v-else>{{ policy.matches.map(toolName).join(' · ') }}</template>
-              </td>
-              <td v-if="isAdmin" class="figure">
-                <RowActions
-                  :name="policy.tool"
-                  :warning="t('policies.deleteWarning')"
-                  :remove="() => remove(policy.id)"
-                  @edit="draft = { ...policy }"
-                  @removed="policies.reload"
-                />
-              </td>
-            </tr>
-          </tbody>
-        </table>
-      </template>
-    </LoadState>
-    <section class="card" :aria-label="t('policies.question')">
-      <h2 class="card-head">{{ t('policies.question') }}</h2>
-      <WhyPanel class="pad" :version="policies.data" />
-    </section>
-    <FormDialog
-      v-if="draft"
-      :title="t(draft.id ? 'catalog.edit' : 'policies.new')"
-      :valid="draft.tool.trim()"
-      :save
-      @saved="policies.reload"
-      @close="draft = undefined"
-    >
+    <template #form="{ draft }">
       <FormField v-if="draft.id" :label="t('catalog.agent')">{{ subject(draft.agentId) }}</FormField>
       <LazySelect
         v-else
@@ -116,7 +102,7 @@ const remove = (id: string) => api.DELETE('/api/ai/v1/policies/{policy_id}', { p
       <FormField :label="t('policies.pattern')" :hint="t('policies.patternHint')">
         <NAutoComplete
           :value="draft.tool"
-          :options="suggestions"
+          :options="suggestions(draft.tool)"
           placeholder=""
           @update:value="draft.tool = $event ?? ''"
         />
@@ -128,6 +114,6 @@ const remove = (id: string) => api.DELETE('/api/ai/v1/policies/{policy_id}', { p
           :options="choices('policies.effects', EFFECTS)"
         />
       </FormField>
-    </FormDialog>
-  </PageFrame>
+    </template>
+  </ListPage>
 </template>

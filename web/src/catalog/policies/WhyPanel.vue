@@ -12,12 +12,15 @@ import { readSubjects } from './subjects'
 /** With no `code`, the user chooses the tool. It asks again whenever `version` changes. */
 const props = defineProps<{ code?: string; version?: unknown }>()
 const [chosen, agentId] = [ref(props.code ?? null), ref<string | null>(null)]
-const decision = useLoad(async () => {
-  void props.version
-  if (!chosen.value) return undefined
-  const params = { path: { code: chosen.value }, query: { agentId: agentId.value ?? undefined } }
-  return ask(api.GET('/api/ai/v1/tools/{code}/decision', { params }))
-})
+const decision = useLoad(
+  async () => {
+    void props.version
+    if (!chosen.value) return undefined
+    const params = { path: { code: chosen.value }, query: { agentId: agentId.value ?? undefined } }
+    return ask(api.GET('/api/ai/v1/tools/{code}/decision', { params }))
+  },
+  () => `${chosen.value} ${agentId.value}`,
+)
 </script>
 
 <template>

@@ -1,13 +1,12 @@
 <script setup lang="ts">
 import { ListChecks } from 'lucide-vue-next'
-import { NSelect } from 'naive-ui'
 import { computed, shallowRef } from 'vue'
 import { api, ask, type Schemas } from '@/api/client'
 import { useLoad } from '@/api/requests'
 import ChoiceButtons from '@/components/ChoiceButtons.vue'
 import EmptyState from '@/components/EmptyState.vue'
 import { count, moment } from '@/components/format'
-import FormField from '@/components/FormField.vue'
+import FilterSelect from '@/components/FilterSelect.vue'
 import LoadState from '@/components/LoadState.vue'
 import ModalDialog from '@/components/ModalDialog.vue'
 import PageFrame from '@/components/PageFrame.vue'
@@ -28,12 +27,15 @@ const views = computed(() => choices('calls.view', isAdmin.value ? ['log', 'rate
 const [opened, agents] = [shallowRef<Call>(), useLoad(readAgents)]
 const zone = Intl.DateTimeFormat().resolvedOptions().timeZone
 
-const log = useLoad(async () => {
-  const { view, caseId, code, outcome, page } = query
-  if (!caseId || view !== 'log') return undefined
-  const filters = { code: code ?? undefined, ok: outcome ? outcome === 'ok' : undefined }
-  return ask(api.GET('/api/ai/v1/tool-calls', { params: { query: { caseId, page, limit: 30, ...filters } } }))
-})
+const log = useLoad(
+  async () => {
+    const { view, caseId, code, outcome, page } = query
+    if (!caseId || view !== 'log') return undefined
+    const filters = { code: code ?? undefined, ok: outcome ? outcome === 'ok' : undefined }
+    return ask(api.GET('/api/ai/v1/tool-calls', { params: { query: { caseId, page, limit: 30, ...filters } } }))
+  },
+  () => query.caseId,
+)
 
 function caller({ userId, agentId, sessionId }: Call) {
   const agent = agents.data?.find(({ id }) => id === agentId)
@@ -56,14 +58,12 @@ function caller({ userId, agentId, sessionId }: Call) {
           :known="toolOptions(query.code ? [query.code] : [])"
           :read="readToolOptions"
         />
-        <FormField :label="t('calls.outcome')" :width="130">
-          <NSelect
-            v-model:value="query.outcome"
-            clearable
-            :options="choices('calls.filter', ['ok', 'not'])"
-            :placeholder="t('common.all')"
-          />
-        </FormField>
+        <FilterSelect
+          v-model="query.outcome"
+          :label="t('calls.outcome')"
+          :width="130"
+          :options="choices('calls.filter', ['ok', 'not'])"
+        />
       </template>
     </div>
     <RatesTable v-if="query.view === 'all'" :case-id="null" />

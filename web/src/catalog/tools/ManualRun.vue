@@ -73,7 +73,7 @@ const run = () =>
         {{ t('calls.result') }}
         <OutcomeChip :outcome="answer.ok ? 'ok' : String(answer.result.error)" />
       </h3>
-      <ToolResult :result="answer.result" />
+      <ToolResult :result="answer.result" :shown="answer.shown" />
       <details>
         <summary class="muted small">{{ t('tools.asModel') }}</summary>
         <JsonText :value="answer.text" :label="t('tools.asModel')" />

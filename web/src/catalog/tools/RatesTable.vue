@@ -11,10 +11,12 @@ import { toolName } from '../lists'
 
 /** With no case, the counts of all cases. */
 const props = defineProps<{ caseId: string | null }>()
-const rates = useLoad(() =>
-  props.caseId
-    ? ask(api.GET('/api/ai/v1/tool-rates', { params: { query: { caseId: props.caseId } } }))
-    : ask(api.GET('/api/ai/v1/tool-rates/all')),
+const rates = useLoad(
+  () =>
+    props.caseId
+      ? ask(api.GET('/api/ai/v1/tool-rates', { params: { query: { caseId: props.caseId } } }))
+      : ask(api.GET('/api/ai/v1/tool-rates/all')),
+  () => props.caseId,
 )
 </script>
 

@@ -25,11 +25,16 @@ async function change(body: Schemas['ToolChange']) {
   emit('saved')
 }
 
+/** Only what was edited is sent, so that a change of order does not count as a rewording. */
 function save() {
-  const [{ description, sort, all }, stored] = [draft.value, draftOf(props.tool).all]
-  const changed = all.filter((argument, at) => argument.description !== stored[at].description)
-  const inputSchema = changed.length ? reworded(props.tool.inputSchema, changed) : undefined
-  return action.run(() => change({ description, sort, inputSchema }), t('tools.saved'))
+  const [{ description, sort, all }, stored] = [draft.value, draftOf(props.tool)]
+  const changed = all.filter((argument, at) => argument.description !== stored.all[at].description)
+  const body = {
+    sort,
+    description: description === stored.description ? undefined : description,
+    inputSchema: changed.length ? reworded(props.tool.inputSchema, changed) : undefined,
+  }
+  return action.run(() => change(body), t('tools.saved'))
 }
 const restore = () =>
   action.confirm(t('catalog.restore'), t('catalog.restoreWarning'), () =>

@@ -1,10 +1,11 @@
 <script setup lang="ts">
 import { Eye } from 'lucide-vue-next'
-import { NButton, NSelect } from 'naive-ui'
+import { NButton } from 'naive-ui'
 import { computed, ref } from 'vue'
 import { api, ask } from '@/api/client'
 import { useLoad } from '@/api/requests'
 import EmptyState from '@/components/EmptyState.vue'
+import FilterSelect from '@/components/FilterSelect.vue'
 import FormField from '@/components/FormField.vue'
 import LoadState from '@/components/LoadState.vue'
 import PageFrame from '@/components/PageFrame.vue'
@@ -52,9 +53,7 @@ const remove = (code: string) => api.DELETE('/api/ai/v1/tools/{code}', { params:
       <FormField :label="t('catalog.search')" :width="260">
         <TextFilter v-model="query.search" :placeholder="t('tools.searchHint')" />
       </FormField>
-      <FormField :label="t('tools.group')" :width="180">
-        <NSelect v-model:value="query.group" :options="groups" clearable :placeholder="t('common.all')" />
-      </FormField>
+      <FilterSelect v-model="query.group" :label="t('tools.group')" :width="180" :options="groups" />
     </div>
     <LoadState class="card" :load="tools" :empty="!found.length">
       <template #empty><EmptyState :title="t('common.nothing')" /></template>

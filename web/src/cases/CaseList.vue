@@ -1,0 +1,55 @@
+<script setup lang="ts" generic="T">
+import { NButton } from 'naive-ui'
+import { useAction, useLoad } from '@/api/requests'
+import LoadState from '@/components/LoadState.vue'
+import { t } from '@/i18n'
+
+/** A short list in the settings, above the fields that add to it. The `row` slot has a row's cells. */
+const props = defineProps<{
+  title: string
+  hint: string
+  addLabel: string
+  valid: unknown
+  read: () => Promise<T[]>
+  add: () => Promise<unknown>
+  remove: (row: T) => Promise<unknown>
+  /** What to ask before a row is removed. */
+  warning?: (row: T) => string
+  keepLast?: boolean
+}>()
+const [action, rows] = [useAction(), useLoad(props.read)]
+
+const submit = () => action.run(() => props.add().then(rows.reload))
+
+function drop(row: T) {
+  const work = () => props.remove(row).then(rows.reload)
+  return props.warning ? action.confirm(t('common.remove'), props.warning(row), work) : action.run(work)
+}
+</script>
+
+<template>
+  <section class="card">
+    <div class="card-head">
+      <h2>{{ title }}</h2>
+      <span class="muted small">{{ hint }}</span>
+    </div>
+    <LoadState v-slot="{ data }" :load="rows">
+      <table class="grid">
+        <tbody>
+          <tr v-for="(row, at) in data" :key="at">
+            <slot name="row" :row />
+            <td class="figure">
+              <button v-if="!keepLast || data.length > 1" class="link" @click="drop(row)">
+                {{ t('common.remove') }}
+              </button>
+            </td>
+          </tr>
+        </tbody>
+      </table>
+    </LoadState>
+    <form class="filters" @submit.prevent="submit">
+      <slot />
+      <NButton attr-type="submit" :disabled="!valid">{{ addLabel }}</NButton>
+    </form>
+  </section>
+</template>
