@@ -31,8 +31,8 @@ from casewise.db.messages import Draft
 from casewise.db.sessions import CHAT, SessionRef
 from casewise.db.signing import signing_key
 from casewise.insight.cleanup import clean
-from casewise.local.environment import configure
 from casewise.local.files import redeliver
+from casewise.local.folder import configure
 from casewise.local.postgres import private_postgres
 from tests.catalog.calculator import Calculator
 from tests.catalog.desk import Catalog, Chat, decide

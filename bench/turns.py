@@ -18,8 +18,8 @@ from casewise.api.auth import local_token
 from casewise.db import cases
 from casewise.imports.run import import_path
 from casewise.insight.start import NewAnalysis, start
-from casewise.local.environment import configure
 from casewise.local.fiction.cases import write_call_file
+from casewise.local.folder import configure
 
 PEERS = {
     "langgraph": ["langchain", "langchain-openai", "langgraph-checkpoint-postgres"],

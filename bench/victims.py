@@ -22,7 +22,7 @@ import casewise
 from casewise.api.streaming import Frames
 from casewise.imports.storage import Folder
 from casewise.insight.cleanup import clean
-from casewise.local.environment import configure
+from casewise.local.folder import configure
 from casewise.local.server import listening
 from tests.support.scripted import ScriptedModel, Step, call, delta, fail, say, stall
 

@@ -140,6 +140,15 @@ def test_paging_through_ties_neither_repeats_nor_skips(case):
     assert case.get("/continuous", monthVal=1, limit=500)["size"] == 100
 
 
+@pytest.mark.parametrize(("typed", "name"), [("élise", "Élise Roy"), ("иван", "Иван"), ("ＬＩ  NA", "Li Na")])
+def test_a_name_filter_ignores_case_and_width_in_any_alphabet(case, typed, name):
+    case.add_calls(
+        record(ZHANG, other, "2024-01-10 10:00:00", other_name=its) for other, its in [(LI, name), ("13900000002", "x")]
+    )
+
+    assert [pair["otherName"] for pair in case.pairs(monthVal=1, otherName=typed)] == [name]
+
+
 def test_a_number_filter_takes_any_spelling_and_a_name_may_hold_a_comma(case):
     case.add_calls(
         record(ZHANG, other, "2024-01-10 10:00:00", own_name="Doe, Jane", other_name=name)

@@ -8,7 +8,7 @@ from casewise.db.parties import phones_of
 from casewise.db.runs import Array
 from casewise.db.scope import CaseScope, Keyed
 from casewise.domain.contacts import Filters
-from casewise.domain.handles import NO_NUMBER, UNKNOWN_NAME, UNKNOWN_NUMBER
+from casewise.domain.handles import NO_NUMBER, UNKNOWN_NAME, UNKNOWN_NUMBER, fold
 
 SUBJECTS = Keyed("""
     select found.no from unnest(%(names)s::text[]) wanted,
@@ -76,7 +76,17 @@ def _subjects(case: CaseScope, names: list[str]) -> set[int]:
 def _named(case: CaseScope, name: str) -> set[int]:
     if name == UNKNOWN_NAME:
         return _phones(case, "name is null") | {NO_NUMBER}
-    return _phones(case, "strpos(lower(name), lower(%(name)s)) > 0", name=name)
+    # The database's `lower` may know only ASCII. It has every past spelling folded, and only the present one counts.
+    holders = case.rows(
+        """
+        select no, name from person where case_id = %(case_id)s and no = any(array(
+            select person_no from known_name where case_id = %(case_id)s and strpos(folded, %(part)s) > 0
+        ))
+        """,
+        part=(part := fold(name)),
+    )
+    people = [person["no"] for person in holders if part in fold(person["name"] or "")]
+    return _phones(case, "person_no = any(%(people)b::int[])", people=people)
 
 
 def _numbered(case: CaseScope, text: str) -> set[int]:
