@@ -1,15 +1,18 @@
 """How long each page of the web app takes to have all its data, in a new tab with an empty cache."""
 
+import re
+
 from playwright.sync_api import Page, sync_playwright
 
 from bench import rig
+from bench.wide.stopwatch import Stopwatch
 from casewise.api.auth import local_token
 from tests.web import chromium
 
-OF_A_CASE = (
-    "continuous signals leads records heatmap graph matrix transfers meetings imports parties settings audit chat"
-)
-CATALOG = "agents packs skills knowledge tools mcp policies calls models persona"
+ROUTES = """
+    document.querySelector('#app').__vue_app__.config.globalProperties.$router.getRoutes()
+        .filter((route) => !route.redirect && !route.children.length).map((route) => route.path)
+"""
 LAST_RESPONSE = "Math.max(...performance.getEntriesByType('resource').map((entry) => entry.responseEnd))"
 
 
@@ -19,7 +22,7 @@ def _load(page: Page, url: str) -> float:
     page.on("request", lambda request: started.append(request))
     page.on("requestfinished", lambda request: ended.append(request))
     page.goto(url)
-    page.wait_for_selector("h1")
+    page.wait_for_selector("h1, main")
     for _ in range(400):
         before = len(ended)
         page.wait_for_timeout(300)
@@ -28,13 +31,19 @@ def _load(page: Page, url: str) -> float:
     raise AssertionError(f"{url.partition('?')[0]} never settled")
 
 
-def timed(url: str, case_id: str) -> dict[str, float]:
-    paths = {"cases": "", **{name: f"cases/{case_id}/{name}" for name in OF_A_CASE.split()}}
-    paths |= {name: f"catalog/{name}" for name in CATALOG.split()}
-    times = {}
+def visit(watch: Stopwatch) -> None:
+    known = {"caseId": watch.case.ids["caseId"], "agentId": watch.case.ids["agent_id"], "rest": "nowhere"}
+
+    def link(route: str) -> str:
+        path = re.sub(r":(\w+)(\(.*\))?", lambda part: known[part[1]], route)
+        return f"{watch.api.url}/#{path}?token={local_token(rig.USER)}"
+
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium.executable(), args=chromium.QUIET)
-        for name, path in paths.items():
+        with browser.new_page() as page:
+            _load(page, link("/"))
+            routes = page.evaluate(ROUTES)
+        assert "/" in routes
+        for route in routes:
             with browser.new_page() as page:
-                times[f"Page `{name}`"] = _load(page, f"{url}/#/{path}?token={local_token(rig.USER)}")
-    return times
+                watch.times[f"Page `{route}`"].append(_load(page, link(route)))
