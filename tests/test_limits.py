@@ -5,6 +5,7 @@ import io
 import itertools
 import json
 import os
+import random
 import re
 import resource
 import subprocess
@@ -16,6 +17,7 @@ from pathlib import Path
 
 import docx
 import pytest
+import xlwt
 from psycopg.conninfo import make_conninfo
 from pypdf import PdfWriter
 from pypdf.generic import DictionaryObject, NameObject, StreamObject
@@ -33,6 +35,7 @@ MB = 1024 * 1024
 SPARE_BYTES = 400 * MB
 CPU_SECONDS = 6
 ROW = record(ZHANG, LI, "2024-01-05 10:00:00")
+WORDS = b"BT /F 9 Tf (Words) Tj ET "
 SHEET = "xl/worksheets/sheet1.xml"
 
 
@@ -59,11 +62,11 @@ class Capped:
         return int(re.search(rf"{name}:\s*(\d+)", Path(f"/proc/{self.process.pid}/status").read_text())[1]) * 1024
 
     def cpu(self):
-        return sum(map(int, Path(f"/proc/{self.process.pid}/stat").read_text().split()[13:15])) / 100
+        return sum(map(int, Path(f"/proc/{self.process.pid}/stat").read_text().split()[13:17])) / 100
 
     @contextmanager
     def quickly(self):
-        """Counts the server's own time, which a busy machine does not stretch."""
+        """Counts the time of the server and its children, which a busy machine does not stretch."""
         before, held = self.cpu(), self.memory("VmRSS")
         Path(f"/proc/{self.process.pid}/clear_refs").write_text("5")
         resource.prlimit(self.process.pid, resource.RLIMIT_CPU, (int(before) + 3 * CPU_SECONDS, -1))
@@ -141,13 +144,48 @@ def word(pieces):
     return repacked(blank.getvalue(), "word/document.xml", b"</w:body>", pieces)
 
 
-def pdf(pieces):
-    writer, content, packer = PdfWriter(), StreamObject(), zlib.compressobj(1)
-    content.set_data(b"".join([*map(packer.compress, pieces), packer.flush()]))
-    content[NameObject("/Filter")] = NameObject("/FlateDecode")
-    page = writer.add_blank_page(100, 100)
-    page[NameObject("/Resources")] = DictionaryObject({NameObject("/Font"): DictionaryObject()})
-    page.replace_contents(content)
+def padded(package):
+    """With a part that does not compress, so that the whole file seems to unpack to little."""
+    with zipfile.ZipFile(out := io.BytesIO(package), "a") as archive:
+        archive.writestr("padding.bin", random.Random(1).randbytes(5 * MB))
+    return out.getvalue()
+
+
+def diluted(count, unit):
+    """Megabytes of XML, with just enough that does not compress in the same part."""
+    noise = random.Random(1)
+    for piece in megabytes(count, unit):
+        yield b"<!--%s-->%s" % (base64.b64encode(noise.randbytes(8000)), piece)
+
+
+def far_cells(sheets):
+    book = xlwt.Workbook()
+    for at in range(sheets):
+        sheet = book.add_sheet(str(at))
+        sheet.write(0, 0, 1)
+        sheet.write(65_535, 255, 1)
+    book.save(out := io.BytesIO())
+    return out.getvalue()
+
+
+def pdf(pieces, form=(), pages=1):
+    """Each page draws `pieces`, which may draw `form` with `/X Do`."""
+    writer = PdfWriter()
+
+    def stream(pieces, **entries):
+        made, packer = StreamObject(), zlib.compressobj(1)
+        made.set_data(b"".join([*map(packer.compress, pieces), packer.flush()]))
+        made.update(named(Filter=NameObject("/FlateDecode"), **entries))
+        return writer._add_object(made)
+
+    def named(**entries):
+        return DictionaryObject({NameObject(f"/{name}"): entry for name, entry in entries.items()})
+
+    fonts = named(F=named(Subtype=NameObject("/Type1"), BaseFont=NameObject("/Helvetica")))
+    forms = named(X=stream(form, Subtype=NameObject("/Form"), Resources=named(Font=fonts)))
+    shared = named(Resources=named(Font=fonts, XObject=forms), Contents=stream(pieces))
+    for _ in range(pages):
+        writer.add_blank_page(100, 100).update(shared)
     writer.write(out := io.BytesIO())
     return out.getvalue()
 
@@ -211,6 +249,28 @@ FILES = {
         lambda: workbook([b"<si><t>", *megabytes(450, b"x"), b"</t></si>"], "xl/sharedStrings.xml", b"</sst>"),
     ),
     "a workbook of bare cells": ("calls", lambda: workbook(megabytes(300, b"<row><c><v>1</v></c></row>"))),
+    "a padded workbook": ("calls", lambda: padded(workbook(megabytes(200, b"<row><c><v>1</v></c></row>")))),
+    "a diluted workbook": ("calls", lambda: workbook(diluted(150, b"<row>" + b"<c><v>1</v></c>" * 50 + b"</row>"))),
+    "a far cell that the sheet does not declare": (
+        "calls",
+        lambda: workbook([b'<row r="999999"><c r="BZ999999"><v>1</v></c></row>']),
+    ),
+    "one long text in many cells": (
+        "calls",
+        lambda: repacked(
+            workbook([b'<row><c t="s"><v>%d</v></c></row>' % len({*TITLES, *ROW} - {""})] * 40_000),
+            "xl/sharedStrings.xml",
+            b"</sst>",
+            [b"<si><t>%s</t></si>" % (b"x" * 30_000)] * 20,
+        ),
+    ),
+    "an xls of far cells": ("calls", lambda: far_cells(4)),
+    "a row of many lines": ("calls", lambda: as_csv([ROW]) + b'"ab\n",' * 8 * MB),
+    "a padded docx": ("document", lambda: padded(word(megabytes(60, b"<w:p/>")))),
+    "a diluted docx": ("document", lambda: word(diluted(60, b"<w:p/>"))),
+    "a PDF with a large form": ("document", lambda: pdf([WORDS, b"/X Do"], megabytes(60, WORDS))),
+    "a PDF that draws a form many times": ("document", lambda: pdf([b"/X Do " * 4000], [WORDS * 2000])),
+    "a PDF that draws a page many times": ("document", lambda: pdf([WORDS, b"q Q " * 100_000], pages=30)),
     "a docx past its size": ("document", lambda: word(megabytes(260, b" "))),
     "a docx of empty paragraphs": ("document", lambda: word(megabytes(60, b"<w:p/>"))),
     "a deep docx": ("document", lambda: word([b"<w:p>" * 100_000, b"</w:p>" * 100_000])),
@@ -230,6 +290,22 @@ def test_a_file_that_expands_is_refused(capped, case, name):
         receipt = case.upload(content, kind=kind)
         assert (receipt["status"], receipt["stored"]) == ("FAILED", 0)
         assert "Try again" not in receipt["message"]
+
+
+@pytest.mark.parametrize("name", ["a diluted docx", "an xls of far cells", "one long text in many cells"])
+def test_unpacking_keeps_to_its_budget_where_nothing_caps_the_server(name, tmp_path):
+    kind, build = FILES[name]
+    (tmp_path / "file").write_bytes(build())
+    script = f"""
+import pathlib, resource
+from casewise.imports.confined import unpacked
+try:
+    unpacked(pathlib.Path("file"), {"workbook" if kind == "calls" else "docx"!r}).__enter__()
+except Exception as error:
+    print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, error)
+"""
+    peak, message = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True).split(" ", 1)
+    assert (int(peak) * 1024 < SPARE_BYTES, "too much memory or time" in message) == (True, True)
 
 
 def test_a_document_that_expands_is_kept_out_of_a_knowledge_base(capped, case):

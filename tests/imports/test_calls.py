@@ -214,7 +214,7 @@ def test_a_file_that_cannot_be_read_whole_stores_nothing(case):
         (xlsx(a=[TITLES, *ROWS], b=[["x", "y", "z"], *(row[:3] for row in ROWS[:2])]), "The sheet “b”"),
         (b"<html><table></table></html>", "web page"),
         (b"\n" * 10_000_002, "10,000,000 rows"),
-        (b"x" * 2**21, "longer than 1 MB"),
+        (b"x" * 2**21, "longer than 250,000 characters"),
         (bytes(range(256)) * 9, "encoding"),
         (text([["交易卡号", "交易时间", "交易金额"], ["1", ROWS[0][2], "5"]]), "looks like a file of transfers"),
     ]:

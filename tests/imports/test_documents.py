@@ -48,6 +48,20 @@ def test_text_docx_and_pdf_are_read(case):
     assert "no text layer" in receipt["notes"][0]
 
 
+def test_a_form_that_is_drawn_thousands_of_times_loses_none_of_its_text(case):
+    writer = PdfWriter(io.BytesIO(pdf("word")))
+    page, form, drawing = writer.pages[0], StreamObject(), StreamObject()
+    form.set_data(page.get_contents().get_data())
+    form[NameObject("/Subtype")], form[NameObject("/Resources")] = NameObject("/Form"), page["/Resources"]
+    forms = DictionaryObject({NameObject("/X"): writer._add_object(form)})
+    page[NameObject("/Resources")] = DictionaryObject({NameObject("/XObject"): forms})
+    drawing.set_data(b"/X Do " * 5010)
+    page.replace_contents(drawing)
+    writer.write(out := io.BytesIO())
+    done(case, out.getvalue(), kind="document")
+    assert sum(body.count("word") for _, body in passages(case)) == 5010
+
+
 def test_a_scan_or_a_damaged_file_fails_with_the_cause(case):
     for content, cause in [
         (pdf(""), "OCR"),

@@ -15,7 +15,9 @@ from moto import mock_aws
 from casewise.api.records.imports import on_upload
 from casewise.db import rollup
 from casewise.domain.settings import settings
-from casewise.imports import storage
+from casewise.imports import receipts, storage
+from casewise.imports.locks import changing
+from casewise.imports.options import Options
 from casewise.imports.run import import_path
 from tests.imports.files import ANN, BOB, calls, counts, done
 from tests.support.client import NO_TLS, as_csv, record
@@ -63,6 +65,37 @@ def test_a_failed_import_is_retried_without_another_upload(case):
     assert ended(case, failed["id"])["needs"] == "dateOrder"
     case.post(f"/imports/{failed['id']}/run", dateOrder="mdy")
     assert (ended(case, failed["id"])["message"], calls(case)[0][:3]) == ("", (ANN, BOB, "2024-02-01 10:00:00"))
+
+
+def test_a_preview_counts_repeats_and_does_not_wait_for_an_import_that_is_being_stored(case):
+    done(case, FILE)
+    later = as_csv([CALL, CALL, record(BOB, ANN, CALL[4]), record(ANN, BOB, "never")])
+    with changing(case.scope):
+        preview = case.upload(later, preview=True)
+    assert counts(preview) == counts(done(case, later)) == (2, 1, 1)
+
+
+def test_a_second_run_whose_trigger_is_never_written_leaves_the_preview_as_it_was(case, monkeypatch):
+    preview = case.upload(FILE, preview=True)
+    with monkeypatch.context() as patched:
+        patched.setattr(storage.Folder, "put", lambda *_: sys.exit())
+        with pytest.raises(SystemExit):
+            receipts.reopen(case.scope, int(preview["id"]), Options(timezone="UTC"), preview=False)
+    assert case.get(f"/imports/{preview['id']}") == preview
+
+
+def test_a_trigger_that_outruns_the_request_for_a_second_run_still_starts_it(case, monkeypatch, owner):
+    preview, put, notices = case.upload(FILE, preview=True), storage.Folder.put, []
+
+    def put_and_notify(folder, key, content):
+        put(folder, key, content)
+        notices.append(pool.submit(on_upload, notice(key), None))
+        until(lambda: notices[0].done() or owner.execute("select from pg_locks where not granted").rowcount)
+
+    monkeypatch.setattr(storage.Folder, "put", put_and_notify)
+    with ThreadPoolExecutor(1) as pool:
+        receipts.reopen(case.scope, int(preview["id"]), Options(), preview=False)
+    assert case.get(f"/imports/{preview['id']}")["status"] == "DONE"
 
 
 def test_a_second_put_changes_neither_the_records_nor_the_kept_file(case, web):

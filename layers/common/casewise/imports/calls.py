@@ -37,6 +37,8 @@ CALL = re.compile(
 )
 ANDROID = {"1": INCOMING, "2": OUTGOING, "3": INCOMING, "4": INCOMING, "5": INCOMING, "6": INCOMING, "7": INCOMING}
 HEX = re.compile(r"(?:0x)?[0-9a-f]{1,10}", re.IGNORECASE)
+# No decoded text holds half of a surrogate pair. One string is found sooner than a tuple of them.
+JOINT = "\ud800"
 MESSAGE_TITLES = {"body", "短信内容"}
 
 
@@ -62,8 +64,8 @@ def _says(cell: str, *, direction: bool) -> bool:
     return False
 
 
-def _events(section: Section) -> tuple[int, int, Memo[tuple[str, str], tuple[int, bool]]]:
-    """The columns of the direction and the type, and what their two cells mean."""
+def _events(section: Section) -> tuple[int, int, Memo[str, Memo[str, tuple[int, bool]]]]:
+    """The columns of the direction and the type, and what their cells mean, looked up in that order."""
 
     def android(at: int) -> bool:
         return stem(section.title(at)) == "type"
@@ -84,11 +86,11 @@ def _events(section: Section) -> tuple[int, int, Memo[tuple[str, str], tuple[int
     if all_texts:
         section.note("Rows under a heading about texts, with no durations, were read as texts.")
 
-    def read(cells: tuple[str, str]) -> tuple[int, bool]:
-        first, second = ways[cells[0]], types[cells[1]]
+    def read(way: str, kind: str) -> tuple[int, bool]:
+        first, second = ways[way], types[kind]
         return first[0] or second[0], first[1] or second[1] or all_texts
 
-    return way_at, type_at, Memo(read)
+    return way_at, type_at, Memo(lambda way: Memo(partial(read, way)))
 
 
 def _identifier(cell: str) -> str | None:
@@ -211,17 +213,17 @@ def row_reader(section: Section, staging: Staging, times: Times) -> RowReader:
     durations = section.reader(duration_at, partial(duration_in, unit=seconds_per_unit(title), hhmm=is_hhmm(title)))
     devices, sims = section.reader(device_at, _identifier), section.reader(sim_at, _identifier)
     parties = itemgetter(*places)
-    pairs = Memo[tuple[str, ...], list[tuple[int, int]]](
-        lambda cells: [(staging.pair(*ends[:4]), ends[4]) for ends in sides(*cells)]
+    pairs = Memo[str, tuple[tuple[int, int], ...]](
+        lambda joined: tuple([(staging.pair(*ends[:4]), ends[4]) for ends in sides(*joined.split(JOINT))])
     )
 
     # This runs for each of millions of rows, so it only looks up what was worked out once for each distinct value.
     def read(sheet: int, row: int, cells: list[str]) -> None:
         at, grain = start(cells)
-        direction, is_text = events[cells[way_at], cells[type_at]]
+        direction, is_text = events[cells[way_at]][cells[type_at]]
         duration = durations[cells[duration_at]]
         cell, device, sim = towers[tower(cells)], devices[cells[device_at]], sims[cells[sim_at]]
-        for pair, implied in pairs[parties(cells)]:
+        for pair, implied in pairs[JOINT.join(parties(cells))]:
             staging.add((at, row, pair, sheet, grain, implied or direction, is_text, duration, cell, device, sim))
             # A row that counts for both parties tells where only the caller was.
             cell = device = sim = None

@@ -20,10 +20,6 @@ HAN_GAP = re.compile(r"(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff])")
 LONGEST_NAME = 128
 
 
-def _length(key: object) -> int:
-    return len(key) if isinstance(key, str) else sum(map(_length, key)) if isinstance(key, tuple) else 0
-
-
 class Memo(dict[K, V]):
     """Reads each distinct value once, which is most of an import's speed. It forgets before it grows large."""
 
@@ -31,7 +27,7 @@ class Memo(dict[K, V]):
         self.read = read
 
     def __missing__(self, key: K) -> V:
-        if len(self) > 200_000 or _length(key) > 500:
+        if len(self) > 200_000 or (isinstance(key, str) and len(key) > 500):
             self.clear()
         value = self[key] = self.read(key)
         return value

@@ -110,8 +110,8 @@ class Section:
 
     def rows(self) -> Iterator[list[str]]:
         """A look ahead, for what only the whole column can settle. Each row ends in an empty cell."""
-        for number, cells in self.sheet.rows():
-            if number > self.title_row and any(cells) and cells != self.titles:
+        for _, cells in self.sheet.rows(self.title_row):
+            if any(cells) and cells != self.titles:
                 if not any(map(str.isdigit, "".join(cells))) and not missing(self.options.kind, cells, self.mapping):
                     return
                 yield cells + [""] * max(len(self.titles) + 1 - len(cells), 1)

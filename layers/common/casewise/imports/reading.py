@@ -15,10 +15,11 @@ from casewise.imports.layout import POSITION, REQUIRED, Section, candidates, exa
 from casewise.imports.options import Options, Unreadable, known_titles, named
 from casewise.imports.owners import labelled
 from casewise.imports.receipts import Findings, RowProblem
-from casewise.imports.sheets import MAX_ROWS, Row, Sheet, sheets_of
+from casewise.imports.sheets import MAX_ROWS, TOO_MANY_ROWS, Row, Sheet, sheets_of
 from casewise.imports.staging import RowReader
 
 ROWS_PER_REPORT = 10_000
+MAX_SECTIONS = 10_000
 SHOWN_PROBLEMS, SHOWN_ROWS = 100, 10
 TOTAL = re.compile(
     r"[-=*#\s]*(?:(?:\w{0,4}[合总小累]计|汇总|共\s*计?\s*[0-9]|总[笔条次记金时]|第\s*[0-9]+\s*页|制表|打印|导出|说明"
@@ -169,12 +170,16 @@ class Reading:
         self.found.sample_rows = [[clean(cell)[:100] for cell in cells[:width]] for cells in rows[:SHOWN_ROWS]]
 
     def _begin(self, section: Section, begin: Callable[[Section], RowReader]) -> RowReader:
+        if len(self.sections) == MAX_SECTIONS:
+            raise Unreadable(f"The file has more than {MAX_SECTIONS:,} sheets or headed sections. Split it.")
         try:
             read = begin(section)
         except Unreadable:
             self._show(section.titles, section.sample)
             raise
-        if not self.sections:
+        if self.sections:
+            self.sections[-1].sample.clear()
+        else:
             self._show(section.titles, section.sample)
             self.rejects.write("\ufeff")
             csv.writer(self.rejects).writerow(["sheet", "row", "reason", *map(_inert, section.titles)])
@@ -184,14 +189,12 @@ class Reading:
         return read
 
     def _read(self, section: Section, begin: Callable[[Section], RowReader]) -> None:
-        sheet, index, start = section.sheet, len(self.found.sheets) - 1, section.title_row
+        sheet, index = section.sheet, len(self.found.sheets) - 1
         read, width = self._begin(section, begin), len(section.titles)
         # Rows that failed since the last record. If titles follow, they were the heading of the next section.
         pending: list[tuple[int, list[str], str]] = []
         records = 0
-        for number, cells in sheet.rows():
-            if number <= start:
-                continue
+        for number, cells in sheet.rows(section.title_row):
             try:
                 if len(cells) != width:
                     if any(map(clean, cells[width:])):
@@ -229,7 +232,7 @@ class Reading:
         self._reject(sheet, pending)
         self.found.rows_read += records
         if self.found.rows_read > MAX_ROWS:
-            raise Unreadable(f"The file has more than {MAX_ROWS:,} rows. Split it; the parts may overlap.")
+            raise Unreadable(TOO_MANY_ROWS)
 
     def _titles_after(self, section: Section, cells: list[str]) -> list[str] | None:
         """If this row begins a section, its titles. A row that names another owner begins one under the old titles."""

@@ -9,9 +9,9 @@ from pydantic import Field
 from casewise.db.scope import CaseScope, Record
 from casewise.domain.errors import Conflict, NotFound
 from casewise.domain.settings import settings
-from casewise.domain.types import Id, Model, Page, PageRequest, new_id
+from casewise.domain.types import Id, Model, Page, PageRequest
 from casewise.imports.options import Kind, Option, Options
-from casewise.imports.storage import UPLOAD_SECONDS
+from casewise.imports.storage import UPLOAD_SECONDS, keep, key_of
 
 Status = Literal["WAITING", "RUNNING", "PREVIEW", "DONE", "FAILED", "UNDONE"]
 STOPPED = "The import stopped before it finished, and nothing was stored. Try again."
@@ -71,8 +71,7 @@ def _stored(options: Options) -> Jsonb:
     return Jsonb(options.model_dump(mode="json", exclude_none=True))
 
 
-def create(case: CaseScope, filename: str, options: Options, *, preview: bool = False) -> int:
-    import_id = new_id()
+def create(case: CaseScope, import_id: int, filename: str, options: Options, *, preview: bool = False) -> None:
     values = {"id": import_id, "kind": options.kind, "name": filename, "zone": options.timezone or case.timezone}
     case.batch(
         (
@@ -83,7 +82,6 @@ def create(case: CaseScope, filename: str, options: Options, *, preview: bool = 
         ("insert into import_progress values (%(case_id)s, %(id)s)", values),
         case.audit_statement("import.start", importId=str(import_id), kind=options.kind),
     )
-    return import_id
 
 
 def fail_stale(case: CaseScope) -> None:
@@ -125,18 +123,20 @@ def listed(case: CaseScope, request: PageRequest) -> Page[Receipt]:
 
 
 def claim(case: CaseScope, import_id: int) -> Record | None:
-    """Only one of several triggers gets the row."""
-    return case.row(
-        """
-        update import_file set status = 'RUNNING', status_at = now()
-        where case_id = %(case_id)s and id = %(id)s and status = 'WAITING' returning *
-        """,
-        id=import_id,
+    """Only one of several triggers gets the row. One that comes before `reopen` has committed waits for it."""
+    where = "where case_id = %(case_id)s and id = %(id)s"
+    _, claimed = case.batch(
+        (f"select from import_file {where} and status in ('PREVIEW', 'FAILED') for no key update", {"id": import_id}),
+        (
+            f"update import_file set status = 'RUNNING', status_at = now() {where} and status = 'WAITING' returning *",
+            {"id": import_id},
+        ),
     )
+    return next(iter(claimed), None)
 
 
 def reopen(case: CaseScope, import_id: int, options: Options, *, preview: bool) -> None:
-    """Puts a previewed or failed import back in line."""
+    """Puts a previewed or failed import back in line. The trigger is written first, so none waits without one."""
     values: dict[str, Any] = {"id": import_id, "kind": options.kind, "zone": options.timezone or case.timezone}
     with case.transaction() as tx:
         if not tx.row(
@@ -152,6 +152,8 @@ def reopen(case: CaseScope, import_id: int, options: Options, *, preview: bool) 
             raise Conflict("importId: only a previewed or failed import can be run again.")
         tx.rows("update import_progress set share = 0 where case_id = %(case_id)s and id = %(id)s", **values)
         tx.audit("import.start", importId=str(import_id), kind=options.kind)
+        # An empty upload is the trigger. The import reads the original that it already has.
+        keep(key_of("uploads", case.id, import_id), b"")
 
 
 def take_number(tx: CaseScope, import_id: int) -> int:

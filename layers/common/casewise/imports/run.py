@@ -14,7 +14,7 @@ from pydantic import ValidationError
 from casewise.db.scope import CaseScope, open_case
 from casewise.domain.errors import CallerError, Forbidden, Unavailable
 from casewise.domain.logs import log_failure
-from casewise.domain.types import User
+from casewise.domain.types import User, new_id
 from casewise.domain.validation import explain
 from casewise.imports import receipts
 from casewise.imports.locks import FOR_BULK_WORK
@@ -43,8 +43,9 @@ def import_path(
         raise CallerError(explain(error)) from None
     if path.stat().st_size > MAX_BYTES:
         raise CallerError(TOO_LARGE)
-    import_id = receipts.create(case, path.name.encode(errors="replace").decode(), options)
-    keep(key_of("uploads", case.id, import_id), path)
+    # The file goes first, so that a command killed while copying it leaves no import waiting.
+    keep(key_of("uploads", case.id, import_id := new_id()), path)
+    receipts.create(case, import_id, path.name.encode(errors="replace").decode(), options)
     run(case, import_id, progress)
     return receipts.read(case, import_id)
 

@@ -1,45 +1,58 @@
 """Delimited text and workbooks, both as sheets of numbered rows of text."""
 
 import csv
+import json
 import re
-import zipfile
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
-from functools import partial, reduce
+from functools import partial
 from io import StringIO
+from itertools import chain, dropwhile
+from operator import itemgetter
 from pathlib import Path
+from typing import IO
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum
-
+from casewise.imports.confined import NO_TABLE, unpacked
 from casewise.imports.decoding import SAMPLE, encoding_of, opened
 from casewise.imports.options import Unreadable
+from casewise.imports.parsers import LONGEST_ROW, MB, ZIP
 
 Row = tuple[int, list[str]]
+Mark = tuple[int, int, int]
+"""A row's number, where the next one starts in the file, and how wide the rows there are."""
 MAX_ROWS = 10_000_000
-MAX_CELLS = 45_000_000
-MAX_UNPACKED = 2 * 1024**3
-BLOCK = 1024 * 1024
-ZIP, OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+[0-9]+:([A-Z]+)([0-9]+)"')
+TOO_MANY_ROWS = f"The file has more than {MAX_ROWS:,} rows. Split it; the parts may overlap."
+BLOCK = 32 * 1024
+OLE = b"\xd0\xcf\x11\xe0"
 
 
 @dataclass
 class Sheet:
     name: str
-    rows: Callable[[], Generator[Row]]
-    """Each call starts from the top."""
+    resume: Callable[[Mark, Callable[[Mark], None]], Iterator[Row]]
+    """The rows from a mark on. It reports the marks that it passes."""
     length: int
     typed: bool
     """Its numbers and times came as values, and not as somebody spelt them."""
+    marks: list[Mark]
+
+    def rows(self, after: int = 0) -> Iterator[Row]:
+        """Starts near the row, since a sheet may have thousands of sections and each looks ahead."""
+        mark = self.marks[bisect_right(self.marks, after, key=itemgetter(0)) - 1]
+        return dropwhile(lambda row: row[0] <= after, self.resume(mark, self._passed))
+
+    def _passed(self, mark: Mark) -> None:
+        if mark[0] > self.marks[-1][0]:
+            self.marks.append(mark)
 
 
 def sheets_of(path: Path, encoding: str | None, is_title: Callable[[str], bool]) -> Iterator[Sheet]:
     with path.open("rb") as file:
         magic = file.read(4)
     if magic in (ZIP, OLE):
-        yield from _workbook(path, zipped=magic == ZIP)
+        yield from _workbook(path)
         return
     if magic == b"%PDF":
         raise Unreadable("This is a PDF. Records come as CSV, TSV, xlsx or xls; a PDF has `kind` document.", "kind")
@@ -51,19 +64,19 @@ def sheets_of(path: Path, encoding: str | None, is_title: Callable[[str], bool])
     delimiter = max(",\t;|", key=lambda candidate: _fit(head, candidate, is_title))
     if delimiter not in head and _fit(head, " ", is_title)[0] > 2:
         delimiter = " "
-    yield Sheet("", partial(_lines, path, encoding, delimiter), length, typed=False)
+    yield Sheet("", partial(_lines, path, encoding, delimiter), length, typed=False, marks=[(0, 0, 0)])
 
 
 def _count_lines(path: Path) -> int:
     lines = 0
     with path.open("rb") as file:
-        while block := file.read(BLOCK):
+        while block := file.read(MB):
             ends = block.count(b"\n") or block.count(b"\r")
             lines += ends
-            if not ends and len(block) == BLOCK:
-                raise Unreadable("A line is longer than 1 MB, so this is not a table of records.")
+            if not ends and len(block) == MB:
+                raise Unreadable(NO_TABLE)
             if lines > MAX_ROWS + 1:
-                raise Unreadable(f"The file has more than {MAX_ROWS:,} rows. Split it; the parts may overlap.")
+                raise Unreadable(TOO_MANY_ROWS)
     return lines + 1
 
 
@@ -75,12 +88,30 @@ def _fit(head: str, delimiter: str, is_title: Callable[[str], bool]) -> tuple[in
     return titles, max((width * count**2 for width, count in widths.items()), default=0)
 
 
-def _lines(path: Path, encoding: str, delimiter: str) -> Generator[Row]:
+def _lines(path: Path, encoding: str, delimiter: str, mark: Mark, passed: Callable[[Mark], None]) -> Iterator[Row]:
+    number, start, width = mark
+    extra = -number
+
+    def blocks(file: IO[str]) -> Iterator[StringIO]:
+        """A row that does not end is stopped here, before the reader has built it."""
+        unended = 0
+        while block := file.read(BLOCK) + (last := file.readline(LONGEST_ROW)):
+            if len(last) == LONGEST_ROW:
+                raise Unreadable(NO_TABLE)
+            before = number
+            yield StringIO(block, newline="")
+            unended = 0 if number > before else unended + len(block)
+            if unended > LONGEST_ROW:
+                raise _open_quote(number + 1)
+            if reader.line_num == number + extra:
+                passed((number, file.tell(), width))
+
     with opened(path, encoding) as file:
-        reader = csv.reader(file, delimiter=delimiter, skipinitialspace=True)
-        number = extra = width = 0
+        file.seek(start)
+        reader = csv.reader(chain.from_iterable(blocks(file)), delimiter=delimiter, skipinitialspace=True)
         try:
-            for number, cells in enumerate(reader, 1):
+            for cells in reader:
+                number += 1
                 if len(cells) > 16_384:
                     raise Unreadable(f"Row {number} has more cells than a spreadsheet can hold, so it is no record.")
                 if reader.line_num == number + extra:
@@ -103,56 +134,15 @@ def _open_quote(row: int) -> Unreadable:
     return Unreadable(f"Row {row} opens a quotation mark that swallows the rows after it. Close or remove it.")
 
 
-def check_unpacked_size(archive: zipfile.ZipFile, limit: int) -> None:
-    limit = min(limit, max(8 * BLOCK, 100 * sum(member.compress_size for member in archive.infolist())))
-    if sum(member.file_size for member in archive.infolist()) > limit:
-        raise Unreadable(f"The file unpacks to more than {limit // BLOCK:,} MB. Split it.")
+def _workbook(path: Path) -> Iterator[Sheet]:
+    with unpacked(path, "workbook") as lines:
+        for start, about in [(lines.tell(), json.loads(line)) for line in lines if line.startswith(b"{")]:
+            yield Sheet(about["name"], partial(_cells, lines), about["length"], typed=True, marks=[(0, start, 0)])
 
 
-def _check_extent(path: Path) -> None:
-    """A sheet is loaded as one rectangle, however few of its cells are filled."""
-    with zipfile.ZipFile(path) as archive:
-        check_unpacked_size(archive, MAX_UNPACKED)
-        for name in archive.namelist():
-            with archive.open(name) as member:
-                extent = DIMENSION.search(member.read(4096))
-            if extent and reduce(lambda n, letter: n * 26 + letter - 64, extent[1], 0) * int(extent[2]) > MAX_CELLS:
-                raise Unreadable(f"A sheet spans more than {MAX_CELLS:,} cells. Remove stray cells, or save it as CSV.")
-
-
-def _workbook(path: Path, *, zipped: bool) -> Iterator[Sheet]:
-    try:
-        if zipped:
-            _check_extent(path)
-        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
-            for about in book.sheets_metadata:
-                if about.typ != SheetTypeEnum.WorkSheet:
-                    continue
-                if (sheet := book.get_sheet_by_name(about.name, load_merged_cells=False)).end:
-                    yield Sheet(about.name, partial(_cells, sheet), sheet.total_height + 1, typed=True)
-    except (CalamineError, zipfile.BadZipFile, RuntimeError):
-        raise Unreadable(
-            "This is not a workbook that can be opened. It may be damaged, protected by a password, or an archive."
-        ) from None
-
-
-def _cells(sheet: CalamineSheet) -> Generator[Row]:
-    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
-    for number, row in enumerate(rows, 1):
-        yield number, [cell if type(cell) is str else _spelt(cell) for cell in row]
-
-
-def _spelt(cell: object) -> str:
-    if isinstance(cell, float | int):
-        # A spreadsheet keeps 15 digits, so a longer number comes out as 6.2e+18 and is seen to have lost some.
-        return f"{cell:.15g}"
-    if isinstance(cell, CellError):
-        return "#ERROR!"
-    if isinstance(cell, datetime):
-        return (cell + timedelta(milliseconds=5)).isoformat(" ", "seconds")
-    if isinstance(cell, time):
-        cell = datetime.combine(date.min, cell) - datetime.min
-    if isinstance(cell, timedelta):
-        seconds = round(cell.total_seconds())
-        return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"
-    return str(cell)
+def _cells(lines: IO[bytes], mark: Mark, passed: Callable[[Mark], None]) -> Iterator[Row]:
+    """Several of these read the one file at once, so each keeps its own place."""
+    start = mark[1]
+    while lines.seek(start) and (line := lines.readline()).startswith(b"["):
+        yield from (rows := json.loads(line))
+        passed((rows[-1][0], start := start + len(line), 0))

@@ -29,7 +29,8 @@ from casewise.imports.zones import STATED, ZONE_LABEL, ZONE_TITLE, abbreviated, 
 Moment = tuple[int, int]
 EPOCH = datetime(1970, 1, 1)
 EXCEL_EPOCH = 25_569
-PLAIN_CLOCK = re.compile(r"(?:[01]?[0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]")
+MINUTES = {f"{at // 60:0{digits}}:{at % 60:02}": at * 60 for at in range(24 * 60) for digits in (1, 2)}
+SECONDS = {f":{at:02}": at for at in range(60)}
 NUMERIC = re.compile(r"(?:([1-9][0-9]{8}|1[0-9]{9})(?:[0-9]{3}|(?<=[0-9]{10})[0-9]{6})?|([2-6][0-9]{4}))([.,][0-9]+)?")
 NOT_A_TIME = "not a date and time"
 
@@ -53,6 +54,7 @@ class Times:
         # Only spellings that were read in full once, so a hit needs no further check.
         self.known_days: dict[str, int] = {}
         self.known_clocks: dict[str, Clock] = {}
+        self.day_starts: dict[str, int] = {}
 
     def _choose(self) -> tuple[int, int]:
         section = self.section
@@ -165,11 +167,14 @@ class Times:
         head, _, tail = cell.rpartition(" " if " " in cell else "T")
         if (
             clock
-            and len(self.known_clocks) < 200_000
+            and len(self.known_clocks) + len(self.known_days) < 200_000
+            and len(cell) < 100
             and value(head) == day.strip(" T")
             and CLOCK.fullmatch(value(tail))
         ):
             self.known_days[head], self.known_clocks[tail] = midnight, clock
+            if (offset := self.offsets[midnight]) is not None:
+                self.day_starts[head] = midnight - offset
         return midnight, clock or (0, WHOLE_DAY, None)
 
     def reader(self) -> Callable[[list[str]], Moment]:
@@ -193,7 +198,7 @@ class Times:
 
     def _reader(self) -> Callable[[list[str]], Moment]:
         at, clock_at, section, offsets = self.at, self.clock_at, self.section, self.offsets
-        known_days, known_clocks = self.known_days, self.known_clocks
+        known_days, known_clocks, day_starts = self.known_days, self.known_clocks, self.day_starts
         dates = section.reader(at, self._whole)
         clocks = section.reader(clock_at, partial(self._clock_alone, self._clock_digits() if clock_at >= 0 else 6))
 
@@ -203,14 +208,13 @@ class Times:
                 midnight, clock = dates[cell][0], clocks[cells[clock_at]]
             else:
                 head, _, tail = cell.rpartition(" " if " " in cell else "T")
+                day, minute, second = day_starts.get(head), MINUTES.get(tail[:-3]), SECONDS.get(tail[-3:])
+                if day is not None and minute is not None and second is not None:
+                    return day + minute + second, SECOND
                 try:
                     midnight, clock = known_days[head], known_clocks[tail]
                 except KeyError:
-                    if head in known_days and PLAIN_CLOCK.fullmatch(tail):
-                        seconds = int(tail[:-6]) * 3600 + int(tail[-5:-3]) * 60 + int(tail[-2:])
-                        midnight, clock = known_days[head], known_clocks.setdefault(tail, (seconds, SECOND, None))
-                    else:
-                        midnight, clock = dates.read(cell)
+                    midnight, clock = dates.read(cell)
             seconds, grain, offset = clock
             if offset is None and (offset := offsets[midnight]) is None:
                 offset = self._offset_at(midnight + seconds)

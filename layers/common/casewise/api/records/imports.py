@@ -12,13 +12,13 @@ from casewise.api.routing import Event, Router
 from casewise.db.scope import CaseScope
 from casewise.domain.errors import CallerError, Conflict, NotFound
 from casewise.domain.logs import log_failure
-from casewise.domain.types import Id, Model, Page, PageRequest, parse_id
+from casewise.domain.types import Id, Model, Page, PageRequest, new_id, parse_id
 from casewise.domain.validation import explain
 from casewise.imports import receipts
 from casewise.imports.options import Choices, Kind, Options, known_titles
 from casewise.imports.receipts import Receipt
 from casewise.imports.run import run_uploaded
-from casewise.imports.storage import Bucket, download_url, keep, key_of, store
+from casewise.imports.storage import Bucket, download_url, key_of, store
 
 router = Router()
 UPLOAD_KEY = re.compile(r"uploads/([0-9]+)/([0-9]+)")
@@ -70,7 +70,7 @@ def notify_locally(key: str) -> None:
 @router.post("/cases/{case_id}/imports")
 def start_import(case: CaseScope, body: NewImport) -> Upload:
     options = Options.model_validate(body.model_dump(exclude={"filename", "preview"}))
-    import_id = receipts.create(case, body.filename, options, preview=body.preview)
+    receipts.create(case, import_id := new_id(), body.filename, options, preview=body.preview)
     return Upload(id=import_id, upload_url=store().upload_url(key_of("uploads", case.id, import_id)))
 
 
@@ -104,10 +104,8 @@ def run_again(case: CaseScope, import_id: Id, body: Rerun) -> Receipt:
         raise Conflict("importId: its file never arrived. Start a new import.")
     receipts.reopen(case, import_id, options, preview=body.preview)
     waiting = receipts.read(case, import_id)
-    # An empty upload is the trigger. The import reads the original that it already has.
-    keep(key := key_of("uploads", case.id, import_id), b"")
     if not isinstance(store(), Bucket):
-        notify_locally(key)
+        notify_locally(key_of("uploads", case.id, import_id))
     return waiting
 
 

@@ -1,0 +1,156 @@
+"""A program that unpacks one workbook, docx or PDF within a budget of memory and time. `confined.py` runs it.
+
+A few kilobytes of these formats can stand for gigabytes, in more ways than a check beforehand can know, and a native
+parser that runs out of memory ends its process. The file comes on standard input, and lines of JSON go out.
+"""
+
+import json
+import logging
+import os
+import re
+import resource
+import signal
+import sys
+import zipfile
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from datetime import date, datetime, time, timedelta
+from itertools import islice
+from typing import BinaryIO, Literal
+
+Format = Literal["workbook", "docx", "pdf"]
+DAMAGED, TOO_HEAVY, TOO_MANY_PAGES, ROW_TOO_LONG = range(10, 14)
+"""Exit codes. An end by a signal also means too heavy."""
+MB = 1024 * 1024
+MAX_MEMORY, MAX_SECONDS, PAGE_SECONDS = 2048 * MB, 240, 10
+MAX_CHARACTERS, MAX_PAGES, LONGEST_ROW = 10_000_000, 5_000, 250_000
+ZIP = b"PK\x03\x04"
+XML_NO_MEMORY = 2
+WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
+
+
+def _confine(size: int) -> None:
+    memory, seconds = min(256 * MB + 100 * size, MAX_MEMORY), min(4 + 100 * size // MB, MAX_SECONDS)
+    limits = {resource.RLIMIT_AS: memory, resource.RLIMIT_FSIZE: memory, resource.RLIMIT_CPU: seconds}
+    for kind, limit in (limits | {resource.RLIMIT_CORE: 0}).items():
+        # It fails where a lower limit already holds.
+        with suppress(ValueError):
+            resource.setrlimit(kind, (limit, limit))
+    signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+
+
+def _check_parts(file: BinaryIO) -> None:
+    """Spares the wait for a budget to run out. Each part is judged alone, so that padding in another hides nothing."""
+    if os.pread(file.fileno(), len(ZIP), 0) == ZIP:
+        with zipfile.ZipFile(file) as archive:
+            if sum(max(part.file_size - 100 * part.compress_size, 0) for part in archive.infolist()) > 8 * MB:
+                sys.exit(TOO_HEAVY)
+        file.seek(0)
+
+
+def _workbook(file: BinaryIO) -> Iterator[object]:
+    """For each sheet, its name and length, then lists of its numbered rows. Empty rows are left out."""
+    from python_calamine import CalamineWorkbook, SheetTypeEnum
+
+    with CalamineWorkbook.from_filelike(file) as book:
+        for about in book.sheets_metadata:
+            if about.typ != SheetTypeEnum.WorkSheet:
+                continue
+            if (sheet := book.get_sheet_by_name(about.name, load_merged_cells=False)).end:
+                yield {"name": about.name, "length": sheet.total_height + 1}
+                yield from _batches(sheet.iter_rows(preserve_errors=True))
+            del sheet
+
+
+def _batches(rows: Iterator[Sequence[object]]) -> Iterator[list[tuple[int, list[str]]]]:
+    filled = (
+        (number, [cell if type(cell) is str else _spelt(cell) for cell in row])
+        for number, row in enumerate(rows, 1)
+        if row.count("") < len(row)
+    )
+    while batch := list(islice(filled, 50)):
+        if any(len("".join(cells)) > LONGEST_ROW for _, cells in batch):
+            sys.exit(ROW_TOO_LONG)
+        yield batch
+
+
+def _spelt(cell: object) -> str:
+    if isinstance(cell, float | int):
+        # A spreadsheet keeps 15 digits, so a longer number comes out as 6.2e+18 and is seen to have lost some.
+        return f"{cell:.15g}"
+    if isinstance(cell, datetime):
+        return (cell + timedelta(milliseconds=5)).isoformat(" ", "seconds")
+    if isinstance(cell, time):
+        cell = datetime.combine(date.min, cell) - datetime.min
+    if isinstance(cell, timedelta):
+        seconds = round(cell.total_seconds())
+        return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"
+    return str(cell) if isinstance(cell, date) else "#ERROR!"
+
+
+def _docx(file: BinaryIO) -> Iterator[object]:
+    """Every paragraph of the body, also in tables, text boxes and tracked insertions. A table's row is one line."""
+    from docx import Document
+
+    pieces = []
+    for element in Document(file).element.body.iter():
+        name = str(element.tag).removeprefix(WORD)
+        if name == "p":
+            pieces.append("\t" if element.getparent().tag == f"{WORD}tc" else "\n")
+        elif name == "t" and next(element.iterancestors(FALLBACK), None) is None:
+            pieces.append(element.text or "")
+        else:
+            pieces.append({"tr": "\n", "br": "\n", "tab": "\t", "noBreakHyphen": "-"}.get(name, ""))
+    yield None, "".join(pieces).replace("\n\t", "\n")[: MAX_CHARACTERS + 1]
+
+
+def _pdf(file: BinaryIO) -> Iterator[object]:
+    from pypdf import PdfReader, apply_configuration
+    from pypdf.errors import LimitReachedError
+
+    class Watcher(logging.Handler):
+        """Where a form passes one of pypdf's own limits, it only warns, and the form's text would be lost."""
+
+        def emit(self, record: logging.LogRecord) -> None:
+            if isinstance(record.args, Mapping) and isinstance(record.args.get("exception"), LimitReachedError):
+                sys.exit(TOO_HEAVY)
+
+    logging.getLogger("pypdf").addHandler(Watcher())
+    try:
+        with apply_configuration(xform_maximum_invocations_per_extraction=sys.maxsize), PdfReader(file) as reader:
+            if len(reader.pages) > MAX_PAGES:
+                sys.exit(TOO_MANY_PAGES)
+            for number, page in enumerate(reader.pages, 1):
+                # Pictures or padding make a file large, which must not buy one page minutes.
+                signal.setitimer(signal.ITIMER_PROF, PAGE_SECONDS)
+                # A line that wraps in Chinese has no space, and may wrap in the middle of a name.
+                text = re.sub(r"(?<=[\u3400-\u9fff])\n(?=[\u3400-\u9fff])", "", page.extract_text())
+                yield number, text[: MAX_CHARACTERS + 1]
+    except LimitReachedError:
+        sys.exit(TOO_HEAVY)
+
+
+PARSERS: dict[str, Callable[[BinaryIO], Iterator[object]]] = {"workbook": _workbook, "docx": _docx, "pdf": _pdf}
+
+
+def _out_of_room(error: BaseException) -> bool:
+    """As Python, libxml2 and calamine each say it."""
+    return isinstance(error, MemoryError) or getattr(error, "code", 0) == XML_NO_MEMORY or "Cell limit" in str(error)
+
+
+def main() -> None:
+    _confine(os.fstat(0).st_size)
+    try:
+        _check_parts(sys.stdin.buffer)
+        for item in PARSERS[sys.argv[1]](sys.stdin.buffer):
+            sys.stdout.buffer.write(json.dumps(item, ensure_ascii=False).encode(errors="replace") + b"\n")
+    except (SystemExit, ImportError):
+        raise
+    except BaseException as error:
+        # The parsers raise many kinds of error on a damaged file, and a panic in native code is no Exception.
+        sys.exit(TOO_HEAVY if _out_of_room(error) else DAMAGED)
+
+
+if __name__ == "__main__":
+    main()
