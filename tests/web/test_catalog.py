@@ -293,6 +293,12 @@ def test_an_administrator_writes_a_skill_a_knowledge_base_and_a_persona(app, adm
 
 
 def test_each_kind_of_entry_is_deleted_and_its_neighbour_stays(app, admin, model):
+    def edit(within):
+        app.button("Edit", within).click()
+        fill(app.dialog, {"Name": "spare two"})
+        save(app)
+        expect(within).to_contain_text("spare two")
+
     def delete(within):
         app.button("Delete", within).first.click()
         app.confirm("Delete")
@@ -311,13 +317,17 @@ def test_each_kind_of_entry_is_deleted_and_its_neighbour_stays(app, admin, model
 
     for page in ("Agents", "Packs", "Policies", "Model cards"):
         app.go(page)
-        delete(app.rows.filter(has_text="spare").or_(region(app, "spare")))
+        spare = app.rows.filter(has_text="spare").or_(region(app, "spare"))
+        if page == "Packs":
+            edit(spare)
+        delete(spare)
         expect(app.main).not_to_contain_text("spare")
     for page in ("MCP tool square", "Knowledge bases", "Skills"):
         app.go(page)
         app.main.get_by_role("button", name="spare").click()
         expect(app.main.get_by_role("heading", level=2, name="spare")).to_be_visible()
         if page == "Knowledge bases":
+            edit(app.main)
             delete(app.rows)
             expect(app.main).not_to_contain_text("guide.md")
         delete(app.main)

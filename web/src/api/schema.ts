@@ -2187,7 +2187,7 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records to read; all by default
+             * @description Whose records to read
              * @default []
              */
             subjects?: string[];
@@ -2233,7 +2233,7 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records to read; all by default
+             * @description Whose records to read
              * @default []
              */
             subjects?: string[];
@@ -2268,7 +2268,7 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records to read; all by default
+             * @description Whose records to read
              * @default []
              */
             subjects?: string[];
@@ -2326,13 +2326,12 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records to read; all by default
+             * @description Whose records to read
              * @default []
              */
             subjects?: string[];
             /**
              * Others
-             * @description The other side
              * @default []
              */
             others?: string[];
@@ -2344,13 +2343,12 @@ export interface components {
             by?: "total" | "hour" | "weekday" | "grid";
             /**
              * Nightfrom
-             * @description The hour at which night starts
+             * @description An hour
              * @default null
              */
             nightFrom?: number | null;
             /**
              * Nightto
-             * @description The hour at which it ends
              * @default null
              */
             nightTo?: number | null;
@@ -2380,13 +2378,12 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records to read; all by default
+             * @description Whose records to read
              * @default []
              */
             subjects?: string[];
             /**
              * Others
-             * @description The other side
              * @default []
              */
             others?: string[];
@@ -2431,13 +2428,12 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records to read; all by default
+             * @description Whose records to read
              * @default []
              */
             subjects?: string[];
             /**
              * Others
-             * @description The other side
              * @default []
              */
             others?: string[];
@@ -3084,6 +3080,7 @@ export interface components {
             target: string;
             /**
              * Maxsteps
+             * @description 5 at most
              * @default 3
              */
             maxSteps?: number;
@@ -3546,13 +3543,12 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records to read; all by default
+             * @description Whose records to read
              * @default []
              */
             subjects?: string[];
             /**
              * Others
-             * @description The other side
              * @default []
              */
             others?: string[];
@@ -5932,13 +5928,12 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records to read; all by default
+             * @description Whose records to read
              * @default []
              */
             subjects?: string[];
             /**
              * Others
-             * @description The other side
              * @default []
              */
             others?: string[];
@@ -5973,13 +5968,12 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records to read; all by default
+             * @description Whose records to read
              * @default []
              */
             subjects?: string[];
             /**
              * Others
-             * @description The other side
              * @default []
              */
             others?: string[];

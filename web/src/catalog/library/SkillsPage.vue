@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { GraduationCap } from 'lucide-vue-next'
+import { defineAsyncComponent } from 'vue'
 import { api, ask, type Schemas } from '@/api/client'
 import { useLoad } from '@/api/requests'
-import MarkdownText from '@/components/MarkdownText.vue'
 import { useQuery } from '@/components/query'
 import { t } from '@/i18n'
 import { isAdmin, readSkills, readToolOptions, toolOptions } from '../lists'
@@ -13,6 +13,8 @@ import SplitView from '../parts/SplitView.vue'
 import TextField from '../parts/TextField.vue'
 import ToolChips from '../parts/ToolChips.vue'
 
+// No other page of the catalog needs it.
+const MarkdownText = defineAsyncComponent(() => import('@/components/MarkdownText.vue'))
 const [skills, query] = [useLoad(readSkills), useQuery({ skill: '' })]
 const blank = { name: '', description: '', instructions: '', toolNames: [] as string[] }
 const entry = ({ name, toolNames }: Schemas['Skill']) => ({ name, note: t('tools.count', { n: toolNames.length }) })

@@ -22,8 +22,11 @@ const draft = ref() as Ref<Draft | undefined>
 const edit = (entry: Draft) => (draft.value = { ...entry })
 
 function save() {
-  const { id, ...body } = draft.value!
-  return id ? props.update!(id, body as D) : props.create(body as D)
+  const { id } = draft.value!
+  if (!id) return props.create(draft.value!)
+  // A stored entry has further fields, which the server refuses to take back.
+  const fields = Object.entries(draft.value!).filter(([name]) => name in props.blank)
+  return props.update!(id, Object.fromEntries(fields) as D)
 }
 </script>
 
