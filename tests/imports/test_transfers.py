@@ -87,3 +87,10 @@ def test_every_name_in_a_statement_is_known_for_redaction(case):
     rows = [[*TITLES, "户名", "对方户名"], [*ROWS[0], "张三", "Li Si"], [*ROWS[1], "张三", "王五"]]
     done(case, text(rows), kind="transfers")
     assert sorted(case.scope.values("select folded from known_name")) == ["li si", "张三", "王五"]
+
+
+def test_an_amount_with_an_exponent_counts_only_if_it_shows_its_cents(case):
+    rows = [["1", "2024-01-02 09:05:07", amount] for amount in ("1.250050E+04", "-1.234567891E7", "1.25E+04")]
+    receipt = done(case, text([["交易卡号", "交易时间", "交易金额"], *rows]), kind="transfers")
+    assert [row[3] for row in transfers(case)] == ["-12345678.91", "12500.50"]
+    assert [problem["row"] for problem in receipt["problems"]] == [4]

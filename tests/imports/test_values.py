@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from casewise.imports.cells import name_in
+from casewise.imports.decoding import encoding_of
 from casewise.imports.overlap import counted
 from casewise.imports.phones import canonical, is_service, number_in
 from casewise.imports.quantities import duration_in
@@ -75,3 +76,14 @@ def test_placeholders_are_not_names():
 
 def test_a_row_without_seconds_stands_for_one_exact_row_only():
     assert list(counted([[(None, 1)], [(10, 1)], [(30, 1)], [(10, 1), (10, 1)]])) == [True, False, True, False, True]
+
+
+@pytest.mark.parametrize("cell", ["Tel. 138 0000 1111", "手机：13800001111", "tel:+8613800001111"])
+def test_a_label_before_a_number_makes_no_second_party(cell):
+    assert number_in(cell, "CN") == "13800001111"
+
+
+def test_a_few_accents_in_utf_8_are_not_taken_for_chinese(tmp_path):
+    rows = "caller,callee,date,time,duration,type\n" + "13800001111,13900002222,2024-01-02,09:05:07,83,%s\n" * 3
+    (tmp_path / "file").write_bytes((rows % ("Soë Sôné-Taçbügä", "Soë Sôné-Taçbügä", "sms")).encode())
+    assert encoding_of(tmp_path / "file") == "utf_8"

@@ -29,7 +29,11 @@ def encoding_of(path: Path) -> str:
         if b"\0" in sample:
             sample += file.read(len(sample) % 2)
     encodings = ENCODINGS + UNMARKED * (b"\0" in sample)
-    if best := from_bytes(sample, cp_isolation=encodings, threshold=1.0, preemptive_behaviour=False).best():
+    found = from_bytes(sample, cp_isolation=encodings, threshold=1.0, preemptive_behaviour=False)
+    # A few accents in UTF-8 can look likelier as Chinese, while other text is hardly ever valid UTF-8.
+    if b"\0" not in sample and any("utf_8" in match.could_be_from_charset for match in found):
+        return "utf_8"
+    if best := found.best():
         return best.encoding
     raise _undecodable()
 

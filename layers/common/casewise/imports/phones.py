@@ -12,7 +12,10 @@ LOST_DIGITS = re.compile(r"[+-]?[0-9](?:[.,][0-9]+)?[eE]\+[0-9]{1,2}|[+-]?[0-9][
 EXCEL_ZEROS = re.compile(r"(?<=[0-9])[.,]0{1,2}$")
 PUNCTUATION = re.compile(r"[\s().,\-‐-―−'/]")
 DIGITS = re.compile(r"\+?[0-9]+")
-DRESSED = re.compile(r"(?:tel|sip):(\+?[0-9-]{7,})(?:[@;].*)?|(\+?[0-9 -]{7,}?) ?\([^0-9()]+\)", re.IGNORECASE)
+DRESSED = re.compile(
+    r"(?:tel|sip|phone|mobile|电话|手机)[:. ]+(\+?[0-9 -]{7,})(?:[@;].*)?|(\+?[0-9 -]{7,}?) ?\([^0-9()]+\)",
+    re.IGNORECASE,
+)
 # A spreadsheet keeps 15 digits, and a number format shows the rest as zeros.
 ZEROED = re.compile(r"[0-9]{13}(?!00)[0-9]{2}0{4,}")
 CN_MOBILE = re.compile(r"1[3-9][0-9]{9}")

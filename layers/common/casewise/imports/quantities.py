@@ -21,6 +21,7 @@ MONEY_UNIT = re.compile(r"(?:\(|单位:?\s?)(?:人民币)?(分|元|千元|万元
 UNIT_HEADING = re.compile(r"单位:\s?(?:人民币)?[分千万元]+.?")
 POWERS = {"分": -2, "元": 0, "千元": 3, "万元": 4}
 SIGNED = re.compile(r"\+?([0-9.,]+)(?:CR)?|[-−–]([0-9.,]+)|([0-9.,]+)(?:-|DR)|\(([0-9.,]+)\)")
+POWER = re.compile(r"-?[0-9][.,]([0-9]{1,20})[eE]\+?([0-9]{1,2})")
 FORMS = {
     ".": re.compile(r"(?:[0-9]*|[1-9][0-9]{0,2}(?:,[0-9]{2,3})*,[0-9]{3})(?:\.[0-9]+)?"),
     ",": re.compile(r"(?:[0-9]*|[1-9][0-9]{0,2}(?:\.[0-9]{3})+)(?:,[0-9]+)?"),
@@ -64,6 +65,9 @@ def duration_in(cell: str, unit: float = 1, *, hhmm: bool = False) -> int | None
 
 def _amounts(cell: str) -> dict[str, Decimal]:
     """What the cell is worth under each decimal mark that it allows."""
+    # With fewer digits than reach the cents, a spreadsheet may have rounded it.
+    if (power := POWER.fullmatch(value(cell))) and len(power[1]) >= int(power[2]) + 2:
+        return dict.fromkeys(FORMS, Decimal(power[0].replace(",", ".")))
     signed = SIGNED.fullmatch(CURRENCY.sub("", value(cell)).upper())
     if not signed or len(digits := signed[signed.lastindex or 0]) > 24:
         return {}
