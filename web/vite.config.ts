@@ -19,7 +19,7 @@ export default defineConfig({
             { name: 'app', tags: ['$initial'] },
             { name: 'charts', test: /(NetworkChart|ToolDrawing)\.vue/ },
             { name: 'markdown', test: /MarkdownText\.vue/ },
-            { name: 'shared', test: /catalog\/lists|ToolResult\.vue/ },
+            { name: 'shared', test: /lucide|catalog\/lists|ToolResult\.vue/ },
             { name: 'conversation', test: /(InsightDrawer|ChatPage)\.vue/ },
             { name: 'catalog', test: /src\/catalog\// },
           ],
