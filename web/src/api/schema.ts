@@ -2187,7 +2187,7 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records to read
+             * @description Whose records; default all
              * @default []
              */
             subjects?: string[];
@@ -2233,7 +2233,7 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records to read
+             * @description Whose records; default all
              * @default []
              */
             subjects?: string[];
@@ -2268,7 +2268,7 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records to read
+             * @description Whose records; default all
              * @default []
              */
             subjects?: string[];
@@ -2326,7 +2326,7 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records to read
+             * @description Whose records; default all
              * @default []
              */
             subjects?: string[];
@@ -2378,7 +2378,7 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records to read
+             * @description Whose records; default all
              * @default []
              */
             subjects?: string[];
@@ -2428,7 +2428,7 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records to read
+             * @description Whose records; default all
              * @default []
              */
             subjects?: string[];
@@ -3543,7 +3543,7 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records to read
+             * @description Whose records; default all
              * @default []
              */
             subjects?: string[];
@@ -5928,7 +5928,7 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records to read
+             * @description Whose records; default all
              * @default []
              */
             subjects?: string[];
@@ -5968,7 +5968,7 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records to read
+             * @description Whose records; default all
              * @default []
              */
             subjects?: string[];

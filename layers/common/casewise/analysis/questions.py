@@ -18,11 +18,11 @@ def part_of(page: PageRequest) -> slice:
 
 
 class OfSubjects(Period):
-    subjects: Handles = Field(default=[], description="Whose records to read; all by default")
+    subjects: Handles = Field(default=[], description="Whose records; default all")
 
 
 class OfPairs(OfSubjects):
-    others: Handles = Field(default=[], description="The other side")
+    others: Handles = Field(default=[])
 
 
 class PairMonths(Period):
@@ -38,8 +38,8 @@ class CallRecords(OfPairs):
 
 class Profile(OfPairs):
     by: Literal["total", "hour", "weekday", "grid"] = "total"
-    night_from: Hour | None = Field(default=None, description="The hour at which night starts")
-    night_to: Hour | None = Field(default=None, description="The hour at which it ends")
+    night_from: Hour | None = Field(default=None, description="An hour")
+    night_to: Hour | None = None
 
 
 class CommonContacts(OfSubjects):
@@ -69,7 +69,7 @@ class Links(Period):
 class Paths(Links):
     source: Handle
     target: Handle
-    max_steps: int = Field(default=3, ge=1, le=5)
+    max_steps: int = Field(default=3, ge=1, le=5, description="5 at most")
 
 
 class Network(Links):

@@ -14,6 +14,6 @@ class Groups(Input):
 
 @tool("base")
 def reset_equipped_tools(case: CaseScope, args: Groups, run: RunContext) -> Plain:
-    """Replaces your tool groups: call (call records), trans (transfers), track (same place and time), graph (links
+    """Replaces your tool groups: call, trans (transfers), track (same place and time), graph (links
     and paths), person (holders and relations), file (documents). Base tools stay."""
     return Plain(data={"tools": run.equip(list(dict.fromkeys(args.groups)))})

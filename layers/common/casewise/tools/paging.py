@@ -6,7 +6,7 @@ from casewise.domain.types import PageRequest
 
 
 class Paged(PageRequest):
-    limit: int | None = Field(default=None, ge=1, description="20 by default, 60 at most")
+    limit: int | None = Field(default=20, ge=1)
 
     @property
     def size(self) -> int:

@@ -15,6 +15,8 @@ from casewise.domain.types import Input
 Group = Literal["base", "call", "trans", "track", "graph", "person", "file"]
 Result = Table | Plain
 F = TypeVar("F", bound=Callable[..., Result])
+BOUNDS = {"minimum", "maximum", "ge", "le", "minLength", "maxLength", "minItems", "maxItems"}
+UNSAID = {"title", "pattern", "additionalProperties", *BOUNDS}
 
 
 class RunContext(Protocol):
@@ -44,7 +46,7 @@ class Tool:
 
 
 def _slim(schema: Any) -> Any:
-    """Drops what costs tokens on every request and tells a model nothing. Validation still applies it."""
+    """Drops what costs tokens on every request and tells a model nothing. Validation still applies it, and says so."""
     if isinstance(schema, list):
         return [_slim(item) for item in schema]
     if not isinstance(schema, dict):
@@ -55,8 +57,7 @@ def _slim(schema: Any) -> Any:
     return {
         key: {name: _slim(field) for name, field in value.items()} if key in ("properties", "$defs") else _slim(value)
         for key, value in schema.items()
-        if key not in ("title", "pattern", "maxLength", "maxItems", "additionalProperties", "ge", "le")
-        and not (key == "default" and value in (None, []))
+        if key not in UNSAID and not (key == "default" and not value)
     }
 
 
