@@ -104,7 +104,7 @@ class Section:
     columns: Columns = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self.case_timezone = self.timezone
+        self.assumed_zone = self.timezone
         self.sample = list(islice(self.rows(), 200))
         self.candidates = candidates(self.options.kind, self.titles, self.mapping)
 

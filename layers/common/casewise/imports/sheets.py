@@ -24,7 +24,7 @@ Mark = tuple[int, int, int]
 """A row's number, where the next one starts in the file, and how wide the rows there are."""
 MAX_ROWS = 10_000_000
 TOO_MANY_ROWS = f"The file has more than {MAX_ROWS:,} rows. Split it; the parts may overlap."
-BLOCK = 32 * 1024
+BLOCK = 16 * 1024
 OLE = b"\xd0\xcf\x11\xe0"
 
 

@@ -42,7 +42,7 @@ def _unsettled(text: str) -> Unreadable:
 
 def abbreviated(section: Section, short: str) -> int:
     """CST is Chicago or China, so an abbreviation counts only where the import's zone uses it."""
-    known = _abbreviations(ZoneInfo(section.options.timezone or section.case_timezone))
+    known = _abbreviations(ZoneInfo(section.assumed_zone))
     if short in known:
         return known[short]
     if section.options.timezone:
@@ -52,7 +52,7 @@ def abbreviated(section: Section, short: str) -> int:
 
 def stated_zone(section: Section, texts: list[str], *, cell: str = "") -> tzinfo:
     """The zone in this row's own `cell`, else in the first text that names one, else the import's."""
-    assumed = ZoneInfo(section.options.timezone or section.case_timezone)
+    assumed = ZoneInfo(section.assumed_zone)
     stated = next(filter(None, map(STATED.search, [cell] if cell else texts)), None)
     zone: tzinfo
     if stated is None:
