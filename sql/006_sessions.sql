@@ -70,11 +70,13 @@ create table agent_insight_message (
     token_count         int not null default 0,
     reply_to_message_id bigint,
     starred             boolean not null default false,
+    illustrated         boolean not null default false,
     status              varchar(24) not null default 'DONE'
                         check (status in ('DONE', 'INTERRUPTED', 'AWAITING_APPROVAL')),
     create_at           timestamptz not null default now()
 );
 comment on column agent_insight_message.seq is 'The order within a session. Ids are random and times can tie';
+comment on column agent_insight_message.illustrated is 'It has a plan or a drawing, so a page should read its trace';
 comment on column agent_insight_message.output_json is 'The checked report';
 comment on column agent_insight_message.transcript is 'This message as the model saw or wrote it, with handles';
 

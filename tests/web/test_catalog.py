@@ -110,11 +110,9 @@ def test_an_analyst_builds_an_agent_and_chats_with_it(app, filled, model):
     expect(app.main.locator("article[data-seq='4']")).to_contain_text("Nobody else.")
     app.requests.clear()
     app.page.reload()
-    expect(app.main.get_by_text("Plan, charts and process")).to_have_count(1)
-    assert len(traces(app)) == 1
-    app.main.get_by_text("Plan, charts and process").click()
     expect(region(app, "Plan")).to_contain_text("2 / 2")
-    assert len(traces(app)) == 2
+    expect(app.main.locator("article[data-seq='4']")).to_contain_text("Nobody else.")
+    assert len(traces(app)) == 1
 
 
 def test_a_switch_whose_save_fails_shows_the_stored_state(app, admin):

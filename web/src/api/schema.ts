@@ -3605,6 +3605,11 @@ export interface components {
              */
             injected: boolean;
             /**
+             * Illustrated
+             * @description Its trace holds a plan, a chart or a graph
+             */
+            illustrated: boolean;
+            /**
              * Createat
              * Format: date-time
              */

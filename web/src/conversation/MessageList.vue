@@ -11,7 +11,7 @@ import type { Conversation, Live, Message } from './conversation'
 import MessageTrace from './MessageTrace.vue'
 
 /** Mount it once the session is open, with the session's id as its key. */
-const props = defineProps<{ conversation: Conversation; chat?: boolean }>()
+const props = defineProps<{ conversation: Conversation }>()
 defineSlots<{
   answer?(props: { message: Message }): unknown
   live?(props: { live: Live }): unknown
@@ -114,7 +114,7 @@ onBeforeUnmount(() => sizes.disconnect())
             </div>
           </NAlert>
           <div class="foot">
-            <div class="stack"><MessageTrace :conversation :message :chat /></div>
+            <div class="stack"><MessageTrace :conversation :message /></div>
             <span class="row muted small stamp">
               {{ moment(message.createAt) }}
               <IconButton

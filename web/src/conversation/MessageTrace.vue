@@ -11,9 +11,9 @@ import ToolResult from './ToolResult.vue'
 const ToolDrawing = defineAsyncComponent(() => import('./ToolDrawing.vue'))
 /**
  * The process behind a stored message, or behind the answer in progress. Reading a trace leaves an audit row, so it
- * waits until it is opened. In a `chat`, the last answer shows its plan and charts unasked.
+ * waits until it is opened, unless the answer has a plan or a drawing to show.
  */
-const props = defineProps<{ conversation: Conversation; message?: Message; live?: Live; chat?: boolean }>()
+const props = defineProps<{ conversation: Conversation; message?: Message; live?: Live }>()
 const { prefix, caseId } = props.conversation
 const [id, wanted, open] = [props.message?.id, ref(false), ref(false)]
 const work = computed(() => props.live ?? props.conversation.work[id!])
@@ -36,7 +36,7 @@ watch(
 function due() {
   const known = props.conversation.work[id!]
   // An answer that paused for an approval is completed in place.
-  return known ? known.status !== props.message!.status : props.chat && id === props.conversation.messages.at(-1)?.id
+  return known ? known.status !== props.message!.status : props.message?.illustrated
 }
 watch(due, (now) => now && (wanted.value ? trace.reload() : (wanted.value = true)), { immediate: true })
 
@@ -63,7 +63,7 @@ const usage = computed(() => trace.data?.metadata.usage as { totalTokens?: numbe
   <button v-if="trace.error && !open" class="link small" @click="trace.reload">{{ t('run.noTrace') }}</button>
   <details class="trace" @toggle="toggled">
     <summary class="muted small">
-      {{ t(chat && !work ? 'run.unread' : 'run.process') }}
+      {{ t('run.process') }}
       <template v-if="steps.length">· {{ t('run.calls', { n: steps.length }) }}</template>
     </summary>
     <LoadState v-if="open" :load="trace">

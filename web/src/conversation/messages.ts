@@ -20,7 +20,6 @@ export default {
     older: ['加载更早的消息', 'Load earlier messages'],
     olderFailed: ['加载失败，点击重试', 'Loading failed. Try again'],
     process: ['分析过程', 'Process'],
-    unread: ['计划、图表与分析过程', 'Plan, charts and process'],
     noTrace: ['计划和图表加载失败，点击重试', 'Its plan and charts could not be loaded. Try again'],
     calls: ['{n} 次工具调用', '{n} tool call | {n} tool calls'],
     thinking: ['思考', 'Thinking'],

@@ -9,6 +9,7 @@ from casewise.db.messages import Draft, MessageType, Status
 from casewise.domain.types import new_id
 from casewise.model.reply import Usage
 
+DRAWING = ("render_chart", "render_graph")
 UNKNOWN = {"error": "outcome_unknown", "message": "This approved call was cut off. It may or may not have run."}
 
 
@@ -85,6 +86,7 @@ class Turn:
             metadata={"thinking": self.thinking, "model": self.model, "usage": self.usage, "endedBy": ended_by} | plans,
             tool_events=self.events,
             report=self.report,
+            illustrated=bool(self.plans) or any(event["ok"] and event["name"] in DRAWING for event in self.events),
             id=self.message_id or new_id(),
             resumed=self.message_id is not None,
         )

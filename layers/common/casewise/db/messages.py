@@ -29,12 +29,13 @@ class Message(Model):
     reply_to_message_id: Id | None
     starred: bool
     injected: bool = Field(description="The server wrote it in the user's place, to start or continue an answer")
+    illustrated: bool = Field(description="Its trace holds a plan, a chart or a graph")
     create_at: datetime
 
 
 LISTED = """
     id, session_id, seq, role, content, content_type, message_type, status, token_count, reply_to_message_id, starred,
-    create_at, role = 'user' and metadata ->> 'injected' is not null as injected
+    illustrated, create_at, role = 'user' and metadata ->> 'injected' is not null as injected
 """
 
 
@@ -50,6 +51,7 @@ class Draft:
     metadata: dict[str, Any] | None = None
     tool_events: list[dict[str, Any]] | None = None
     report: dict[str, Any] | None = None
+    illustrated: bool = False
     id: int = field(default_factory=new_id)
     resumed: bool = False
     """The message is stored already, as it stood when its run paused for an approval."""
@@ -73,7 +75,8 @@ def append(ref: SessionRef, draft: Draft, *, when: str = "true", also: str = "",
             update {ref.store.message}
             set content = %(content)s, content_type = %(content_type)s, metadata = %(metadata)s::jsonb,
                 tool_events = %(tool_events)s::jsonb, output_json = %(report)s::jsonb, status = %(status)s,
-                transcript = %(transcript)s::json, transcript_size = %(size)s, token_count = %(tokens)s
+                transcript = %(transcript)s::json, transcript_size = %(size)s, token_count = %(tokens)s,
+                illustrated = %(illustrated)s
             where {it} and exists (select from counted)
         """
     else:
@@ -81,11 +84,11 @@ def append(ref: SessionRef, draft: Draft, *, when: str = "true", also: str = "",
         write = f"""
             insert into {ref.store.message} (
                 id, session_id, case_id, seq, role, content, content_type, message_type, metadata, tool_events,
-                output_json, transcript, transcript_size, token_count, reply_to_message_id, status
+                output_json, transcript, transcript_size, token_count, reply_to_message_id, status, illustrated
             )
             select %(id)s, %(session)s, %(case_id)s, last_seq, %(role)s, %(content)s, %(content_type)s,
                    %(message_type)s, %(metadata)s::jsonb, %(tool_events)s::jsonb, %(report)s::jsonb,
-                   %(transcript)s::json, %(size)s, %(tokens)s, %(reply_to)s, %(status)s
+                   %(transcript)s::json, %(size)s, %(tokens)s, %(reply_to)s, %(status)s, %(illustrated)s
             from counted
         """
     sql = Keyed(f"""

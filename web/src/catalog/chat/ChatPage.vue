@@ -69,7 +69,7 @@ const composing = computed(() => (conversation.session ? conversation : { ...con
         {{ t('chat.new') }}
       </NButton>
     </header>
-    <MessageList v-if="conversation.session" :key="conversation.session.id" :conversation chat>
+    <MessageList v-if="conversation.session" :key="conversation.session.id" :conversation>
       <template #answer="{ message }">
         <PlanCard v-for="plan in conversation.work[message.id]?.plans" :key="plan.no" :plan :ended="message.status" />
         <MarkdownText v-if="message.content.trim()" :text="message.content" />
