@@ -139,6 +139,7 @@ def test_one_pair_can_be_analysed_alone_and_by_month(case, owner):
     session = Session(case, scope="PAIR", filters={"personNames": ["张三"], "otherPhone": LI})
 
     assert (session.get()["scope"], session.created["context"]["total"]) == ("PAIR", 1)
+    assert session.get()["title"] == "单对研判 · 张三 – 李四"
     assert (listed(case, scope="PAIR"), listed(case, scope="BATCH")) == ([session.id], [])
     assert re.search(r"D11\|.*2024-11", owner.execute("table agent_insight_session").fetchone()["sys_prompt"])
 

@@ -9,6 +9,7 @@ from casewise.catalog import personas
 from casewise.catalog.assembler import INSIGHT_AGENT, assemble
 from casewise.catalog.endpoints import session_columns
 from casewise.db import sessions
+from casewise.db.parties import describe
 from casewise.db.redaction import redact
 from casewise.db.scope import CaseScope
 from casewise.db.sessions import INSIGHT, Scope
@@ -36,6 +37,16 @@ class Started(Model):
     existing_session_id: Id | None = Field(description="An earlier session on the same filters and data")
 
 
+def _title(case: CaseScope, scope: Scope, taken: snapshot.Snapshot) -> str:
+    about = f"{datetime.now(case.zone):%Y-%m-%d %H:%M}"
+    if scope == "PAIR":
+        cells = taken.pairs.table.rows[0].cells
+        sides = [str(cells[f"{side}Name"] or cells[f"{side}Phone"]) for side in ("person", "other")]
+        parties = describe(case, sides) | {guest.handle: guest for guest in taken.guests}
+        about = " – ".join(parties[side].shown()[:50] for side in sides)
+    return f"{TITLES[scope].say(case.language)} · {about}"
+
+
 def start(case: CaseScope, request: NewAnalysis) -> Started:
     top_n = request.top_n or settings().top_n
     taken = snapshot.take(case, request.filters or Filters(), top_n, request.rows, one_pair=request.scope == "PAIR")
@@ -52,7 +63,7 @@ def start(case: CaseScope, request: NewAnalysis) -> Started:
         facts,
         scope=request.scope,
         agent_row_id=INSIGHT_AGENT,
-        title=f"{TITLES[request.scope].say(case.language)} · {datetime.now(case.zone):%Y-%m-%d %H:%M}",
+        title=_title(case, request.scope, taken),
         context=taken.context.model_dump(mode="json"),
         context_hash=context_hash,
         sys_prompt=prompt.build(taken, request.scope, case.language, persona),
