@@ -1,6 +1,7 @@
 """Plays the part of the site: the built web app, its configuration and the API's description."""
 
 import json
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
@@ -13,6 +14,8 @@ from casewise.api.http import Function
 from casewise.domain.settings import settings
 
 APP = Path(__file__).with_name("web")
+FILE = re.compile(r"/|(/assets)?/[\w-][\w.-]{0,200}", re.ASCII)
+"""No such path leads out of the folder."""
 JSON = "application/json"
 # Not from `mimetypes`, whose answers depend on the machine. A browser refuses a script of the wrong type.
 TYPES = {
@@ -57,9 +60,8 @@ def _answer(path: str) -> tuple[str, str, bytes]:
         return "200 OK", JSON, _configuration()
     if path == "/openapi.json":
         return "200 OK", JSON, _description()
-    # Looked up among the files that exist, so no path can lead out of the folder.
-    files = {f"/{file.relative_to(APP).as_posix()}": file for file in APP.rglob("*") if file.suffix in TYPES}
-    if file := files.get("/index.html" if path == "/" else path):
+    file = APP / (path[1:] or "index.html")
+    if FILE.fullmatch(path) and file.suffix in TYPES and file.is_file():
         return "200 OK", TYPES[file.suffix], file.read_bytes()
     return ("503 Service Unavailable", TYPES[".html"], NOT_BUILT.encode()) if path == "/" else _missing()
 
