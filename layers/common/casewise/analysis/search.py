@@ -14,7 +14,7 @@ from casewise.domain.redaction import MASKED, SHORTEST_NUMBER
 
 WRITTEN_HANDLE = re.compile(r"(?<![A-Za-z0-9])\[?([PNA])([0-9]{1,9})(?![A-Za-z0-9])\]?")
 REPLACED = re.compile(f"{HANDLE.pattern}|{re.escape(MASKED)}")
-BATCH = 20
+BATCH = 200
 FIRST_MARK = 0x100000
 """Private-use characters from here on stand for the query's handles, as no word can match inside one."""
 PASSAGES = """
@@ -43,7 +43,7 @@ def _aliases(case: CaseScope, party: Party) -> list[tuple[str, str]]:
 
 
 def _redacted(case: CaseScope, bodies: list[str]) -> list[str]:
-    """A few at a time, since each text is checked against every name that any text of its batch could hold."""
+    """In batches, since a text takes many times its size while it is redacted."""
     return [text for at in range(0, len(bodies), BATCH) for text in redact(case, bodies[at : at + BATCH])]
 
 
