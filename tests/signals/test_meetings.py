@@ -83,6 +83,22 @@ def test_pairs_rank_as_a_plain_count_of_each_says_on_every_page():
         assert found.ranked(pairs, size)[0].tolist() == ranked[:size].tolist()
 
 
+def test_what_the_cells_are_called_changes_no_surprise():
+    random = np.random.default_rng(1)
+    crowd = np.zeros(400, PACKED)
+    # Both use each of 200 cells once, and at the same time only eight of them.
+    crowd["own"], cells = [1, 2] * 200, np.arange(400) // 2
+    crowd["local"] = (cells + (cells >= 8) * (crowd["own"] == 2) * 0.5) * 86_400
+
+    surprises = []
+    for _ in range(5):
+        crowd["cell"] = random.permutation(200)[cells] << 40
+        surprises.append(Coincidences(crowd).judged(0)[0])
+
+    assert surprises[0] > 0
+    assert surprises == pytest.approx(surprises[:1] * 5)
+
+
 def test_a_call_between_the_two_is_not_a_meeting(case):
     case.add_calls(homes(A, B) + visits(A, 0, other=B) + visits(B, 0, other=A))
     assert case.get("/meetings")["total"] == 0

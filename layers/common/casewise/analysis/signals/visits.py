@@ -232,5 +232,7 @@ class Coincidences:
         quiet = np.flatnonzero(~self._busy(cells, observed, expected))
         quiet = quiet[np.argsort(expected[quiet], kind="stable")]
         seen, due = np.cumsum(observed[quiet]), np.cumsum(expected[quiet])
-        surprise = count_surprise(seen, due)[seen >= limit("meeting_days")].max(initial=0)
+        # Cells that are used alike count together, or the order of their ids would decide.
+        whole = np.diff(expected[quiet], append=np.inf) > 0
+        surprise = count_surprise(seen, due)[whole & (seen >= limit("meeting_days"))].max(initial=0)
         return float(surprise - np.log(np.count_nonzero(observed[quiet]) or 1)), bool(routine.any())
