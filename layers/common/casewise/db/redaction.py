@@ -8,22 +8,25 @@ from casewise.domain.handles import Party
 from casewise.domain.names import Names, accented_heads, grouped, heads
 from casewise.domain.redaction import SHOWN_NUMBER, Text
 
-FEW_KEYS = 1000
-"""Up to here one plan suits any case. For a long text it pays to plan with the keys in view."""
-LOOK_UP = """
-    select folded as text, 'P' as letter, person_no as no from known_name
-    where case_id = %(case_id)s and head = any(%(heads)b::text[])
-    union
+# Each key is looked up by itself, which is quick whatever the planner believes about the size of the case.
+LOOK_UP = Keyed("""
+    select found.* from unnest(%(heads)b::text[]) wanted, lateral (
+        select folded as text, 'P' as letter, person_no as no from known_name
+        where case_id = %(case_id)s and head = wanted offset 0
+    ) found
+    union all
     select found.* from unnest(%(lows)b::text[], %(highs)b::text[]) as span (low, high), lateral (
         select folded, 'P', person_no from known_name
         where case_id = %(case_id)s and head >= low and head < high offset 0
     ) found
     union all
-    select number, 'N', no from phone where case_id = %(case_id)s and number = any(%(numbers)b::text[])
-    union all
-    select number, 'A', no from account where case_id = %(case_id)s and number = any(%(numbers)b::text[])
+    select found.* from unnest(%(numbers)b::text[]) wanted, lateral (
+        (select number, 'N', no from phone where case_id = %(case_id)s and number = wanted limit 1)
+        union all
+        (select number, 'A', no from account where case_id = %(case_id)s and number = wanted limit 1)
+    ) found
     order by letter desc, no
-"""
+""")
 
 
 def redact(case: CaseScope, texts: list[str], guests: Sequence[Party] = ()) -> list[str]:
@@ -35,7 +38,7 @@ def redact(case: CaseScope, texts: list[str], guests: Sequence[Party] = ()) -> l
     spans = list({span for text in parsed for span in accented_heads(text.folded)})
     readings = list({number for text in parsed for number, _, _ in text.numbers})
     rows = case.rows(
-        Keyed(LOOK_UP) if len(starts) + len(readings) <= FEW_KEYS else LOOK_UP,
+        LOOK_UP,
         heads=starts,
         lows=[low for low, _ in spans],
         highs=[high for _, high in spans],
