@@ -1,6 +1,7 @@
 """The HTTP server in front of the gateway."""
 
 import ctypes
+import gc
 import platform
 import sys
 import threading
@@ -31,6 +32,8 @@ def tune_process() -> None:
     """For a process that only serves."""
     # A request waits for the interpreter after each of its reads and writes, behind any busy run.
     sys.setswitchinterval(0.001)
+    # Requests leave few cycles, and a table of many rows would otherwise start hundreds of collections.
+    gc.set_threshold(20_000)
     # glibc gives threads heaps of their own, which only grow, and fetches every large array afresh from the kernel.
     if platform.libc_ver()[0] == "glibc":
         for option, value in MALLOC_OPTIONS.items():
