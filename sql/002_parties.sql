@@ -49,11 +49,13 @@ create table known_name (
     case_id   bigint not null references cases on delete cascade,
     person_no int not null,
     folded    text collate "C" not null,
-    head      text collate "C" generated always as (left(folded, 2)) stored,
+    head      text collate "C" generated always as (left(translate(folded, ' ·•・‧._''’-', ''), 2)) stored,
     primary key (case_id, person_no, folded),
     foreign key (case_id, person_no) references person
 );
 create index idx_known_name_head on known_name (case_id, head);
+-- Where many names start alike, the planner would otherwise scan the table for each head that a text holds.
+alter table known_name alter head set (n_distinct = 10000);
 call confine_to_case('known_name');
 
 -- Who said that a person, number or account has a name. imports/naming.py derives names and holders from these.

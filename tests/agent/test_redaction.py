@@ -2,6 +2,7 @@ import pytest
 
 from casewise.db.redaction import redact
 from casewise.db.scope import Keyed
+from casewise.domain.names import GAPS
 from tests.support.client import record
 
 PEOPLE = {
@@ -120,6 +121,14 @@ def test_people_whose_names_differ_only_in_form_are_both_candidates(case):
     first, second = sorted(pair["otherPerson"] for pair in case.pairs(monthVal=1))
 
     assert redact(case.scope, ["张偉是誰"]) == [f"{first}/{second}是誰"]
+
+
+@pytest.mark.parametrize("gap", GAPS)
+def test_a_name_stored_with_a_gap_after_its_first_letter_is_found_without_it(case, gap):
+    case.add_calls([record("13800000001", "13900000002", "2024-01-01 10:00:00", other_name=f"欧{gap}阳锋")])
+    (pair,) = case.pairs(monthVal=1)
+
+    assert redact(case.scope, ["欧阳锋是谁"]) == [f"{pair['otherPerson']}是谁"]
 
 
 def test_a_short_question_takes_one_prepared_statement(case, handles, monkeypatch):

@@ -10,6 +10,7 @@ from casewise.domain.patterns import lazy
 from casewise.domain.variants import forms
 
 GAPS = " ·•・‧._'’-"
+"""They do not tell names apart, and `known_name.head` leaves them out too."""
 _NO_GAPS = str.maketrans("", "", GAPS)
 _REMARK = lazy(r"[(\[【]| ?[0-9]{7}|(?<=[^\x00-\u2e7f])[-/]")
 _ACCENTED = (("\xc0", "\u0250"), ("\u1e00", "\u1f00"))
@@ -50,10 +51,10 @@ def _in_word(character: str) -> bool:
 
 
 def heads(folded: str, original: str) -> set[str]:
-    """The first two characters, as they are stored, of any name without accents that could stand in this text."""
+    """The first two letters, as they are stored, of any name without accents that could stand in this text."""
     letters = folded.translate(_NO_GAPS)
     pairs = {(forms(first), forms(second)) for first, second in set(pairwise(letters))}
-    pairs |= {*((forms(letter), GAPS) for letter in set(letters[:-1])), *pairwise(original.casefold())}
+    pairs.update(pairwise(original.casefold().translate(_NO_GAPS)))
     return {first + second for firsts, seconds in pairs for first in firsts for second in seconds}
 
 
