@@ -31,14 +31,16 @@ class Samples:
             raise RuntimeError(f"{name}: {response}")
         return json.loads(response["body"])
 
-    def fill(self) -> None:
-        """Makes the case, imports events/calls.csv and opens a session, all by sample events."""
-        self.values["CASE"] = self.answer("records-create-case")["id"]
+    def upload(self, content: bytes) -> None:
         upload = self.answer("records-start-import")
         self.values["IMPORT"] = upload["id"]
-        content = (EVENTS / "calls.csv").read_bytes()
         request = urllib.request.Request(upload["uploadUrl"], content, {"content-type": "text/csv"}, method="PUT")
         urllib.request.urlopen(request).close()
         self.send("records-uploaded")
+
+    def fill(self) -> None:
+        """Makes the case, imports events/calls.csv and opens a session, all by sample events."""
+        self.values["CASE"] = self.answer("records-create-case")["id"]
+        self.upload((EVENTS / "calls.csv").read_bytes())
         self.values["SESSION"] = self.answer("sessions-create")["sessionId"]
         self.values["CHAT"] = self.answer("sessions-create-chat")["sessionId"]

@@ -12,6 +12,8 @@ from scripts.programs import ROOT
 from scripts.samples import NAMES
 from tests.aws.emulator import BUILD, LAYER, PYTHON, emulated, launch
 from tests.aws.stack import FUNCTIONS, Stack
+from tests.imports.files import xlsx
+from tests.support.client import TITLES, record
 from tests.support.scripted import call, say
 
 # What each sample's answer must hold, for a case with the 16 calls of events/calls.csv and one finished round.
@@ -83,6 +85,13 @@ def test_an_upload_noticed_twice_is_imported_once(samples):
     assert samples.send("records-uploaded") is None
 
     assert EXPECTED["records-continuous"](samples.answer("records-continuous"))
+
+
+def test_a_workbook_is_unpacked_by_a_child_of_the_function(samples):
+    samples.upload(xlsx(calls=[TITLES, record("13800000001", "13900000002", "2020-01-10 10:00:00")]))
+
+    receipt = samples.answer("records-receipt")
+    assert (receipt["status"], receipt["stored"]) == ("DONE", 1)
 
 
 def test_a_run_uses_the_stages_key_and_reports_its_metrics(stage, samples):
