@@ -130,10 +130,10 @@ class Source:
                 return of(value)
             case ast.Name() | ast.Attribute():
                 return of(*self._values(node), *self._arguments(node, within)) or {VALUE}
-            case ast.Subscript(ast.Name(name) as table, key) if name.isupper():
+            case ast.Subscript(ast.Name() as table, key) | ast.Call(ast.Attribute(ast.Name() as table, "get"), [key]):
                 tables = [value for value in self._values(table) if isinstance(value, ast.Dict)]
                 rows = [row for value in tables for row in zip(value.keys, value.values, strict=True)]
-                return of(*(value for at, value in rows if of(key) & {VALUE, *of(at)})) or {VALUE}
+                return of(*(value for at, value in rows if at and of(key) & {VALUE, *of(at)})) or {VALUE}
             case ast.Call():
                 return of(*self._results(node)) - {""} or {VALUE}
         return {VALUE}
