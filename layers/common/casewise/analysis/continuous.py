@@ -9,7 +9,7 @@ import numpy as np
 from casewise.analysis.selection import Selection, select
 from casewise.analysis.traffic import stand_ins
 from casewise.db import pair_months, rollup
-from casewise.db.runs import PAIR_SHIFT, Entries, Runs, group_starts, pair_key, reaching
+from casewise.db.runs import Entries, Runs, group_starts, pair_key, reaching
 from casewise.db.scope import CaseScope, Keyed, Record
 from casewise.domain.contacts import Filters, Pair
 from casewise.domain.facts import Row, Source, Table, column
@@ -82,14 +82,8 @@ def _filtered(case: CaseScope, filters: Filters, selection: Selection) -> Entrie
     if selection.others is not None or selection.hidden:
         entries = entries.where(selection.admits(entries.own, entries.other)[entries.pair])
     # The rollup counts whole months, so a month that a date cuts is counted again from its calls.
-    for month, days in _cut(filters).items():
-        inside, counts = rollup.count_pairs(case, selection.owns, *days)
-        at = entries.in_month(month)
-        pair = entries.cells[at] >> PAIR_SHIFT
-        keys = pair_key(entries.own[pair], entries.other[pair])
-        place = inside.searchsorted(keys)
-        entries = entries.recounted(at, np.append(counts, 0)[place] * (np.append(inside, -1)[place] == keys))
-    return entries
+    counted = {month: rollup.count_pairs(case, selection.owns, *days) for month, days in _cut(filters).items()}
+    return entries.recounted(counted) if counted else entries
 
 
 def _by_person(case: CaseScope, entries: Entries) -> tuple[Entries, Members]:

@@ -66,14 +66,18 @@ class Entries:
     def where(self, keep: Array) -> "Entries":
         return Entries(self.own, self.other, self.cells.compress(keep))
 
-    def in_month(self, month: int) -> Array:
-        return np.flatnonzero(self.cells & (1 << PAIR_SHIFT) - (1 << COUNT_BITS) == month - FIRST_MONTH << COUNT_BITS)
-
-    def recounted(self, at: Array, counts: Array) -> "Entries":
-        gone = counts == 0
-        cells = np.delete(self.cells, at[gone])
-        cells[(at - gone.cumsum())[~gone]] = (self.cells[at] >> COUNT_BITS << COUNT_BITS | counts)[~gone]
-        return Entries(self.own, self.other, cells)
+    def recounted(self, counted: dict[int, tuple[Array, Array]]) -> "Entries":
+        """Takes these months' calls from the given pairs' keys, which ascend, and their counts."""
+        cells, keep = self.cells.copy(), np.ones(len(self.cells), bool)
+        months = (cells >> COUNT_BITS).astype(np.uint16) & (1 << MONTH_BITS) - 1
+        for month, (keys, counts) in counted.items():
+            at = np.flatnonzero(months == month - FIRST_MONTH)
+            theirs = cells.take(at)
+            wanted = pair_key(self.own.take(theirs >> PAIR_SHIFT), self.other.take(theirs >> PAIR_SHIFT))
+            place = keys.searchsorted(wanted)
+            keep[at] = np.append(keys, -1).take(place) == wanted
+            cells[at] = theirs >> COUNT_BITS << COUNT_BITS | np.append(counts, 0).take(place)
+        return Entries(self.own, self.other, cells.compress(keep))
 
     def of_pairs(self, pairs: Array) -> "Entries":
         """Only these pairs, numbered anew in this order."""
