@@ -24,7 +24,7 @@ from casewise.analysis.tables import (
 )
 from casewise.analysis.traffic import PairTotals, calls_of, chosen, day_text, pair_totals
 from casewise.db import rollup
-from casewise.db.runs import Array, group_starts
+from casewise.db.runs import Array, group_starts, pair_key
 from casewise.db.scope import CaseScope
 from casewise.domain.facts import Row, Source, Table, Value, column
 from casewise.domain.handles import phone_handle
@@ -111,7 +111,7 @@ def _between_people(case: CaseScope, question: questions.OfSubjects) -> tuple[Pa
 def common_contacts(case: CaseScope, question: questions.CommonContacts, part: slice) -> Table:
     """Counts people: two numbers of one subject share nothing, and a contact may use a number for each subject."""
     totals, person = _between_people(case, question)
-    totals = totals.where(np.argsort(rollup.pair_key(person[totals.other], person[totals.own])))
+    totals = totals.where(np.argsort(pair_key(person[totals.other], person[totals.own])))
     contact, subject = person[totals.other], person[totals.own]
     starts = group_starts(contact)
     ends = np.append(starts[1:], len(contact))
@@ -176,10 +176,10 @@ def changes(case: CaseScope, question: questions.Changes, part: slice) -> Table:
         (totals.calls + totals.texts >= question.min_records) & ~Directory(case).impersonal[totals.other]
     )
     shift = 1 << 30  # Keeps days before 1970 positive.
-    active = distinct(rollup.pair_key(records.own, records.local // rollup.DAY + shift))
+    active = distinct(pair_key(records.own, records.local // rollup.DAY + shift))
     own_start, own_end = active.searchsorted(totals.own << 32), active.searchsorted(totals.own + 1 << 32)
     days = np.stack([totals.first, totals.last])
-    first, last = active.searchsorted(rollup.pair_key(totals.own, days + shift))
+    first, last = active.searchsorted(pair_key(totals.own, days + shift))
     quiet = np.stack([first - own_start, own_end - last - 1])
     found = quiet >= question.quiet_days
     found &= np.array([[question.change in (None, name)] for name in CHANGE])

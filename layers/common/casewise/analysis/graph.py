@@ -9,8 +9,7 @@ from casewise.analysis import questions
 from casewise.analysis.arrays import distinct
 from casewise.analysis.links import BY_RELATIONS, COLUMNS, Links, nodes_of
 from casewise.analysis.tables import analysis
-from casewise.db import rollup
-from casewise.db.runs import Array
+from casewise.db.runs import Array, pair_key
 from casewise.db.scope import CaseScope
 from casewise.domain.errors import CallerError
 from casewise.domain.facts import Table, column
@@ -42,7 +41,7 @@ def neighbours(case: CaseScope, question: questions.Network, part: slice) -> Tab
     at = np.flatnonzero(from_centre | to_centre)
     near = np.where(from_centre, links.own, links.other)[at]
     far = np.where(from_centre, links.other, links.own)[at]
-    reach = np.bincount(distinct(rollup.pair_key(far, near)) >> 32)[far]
+    reach = np.bincount(distinct(pair_key(far, near)) >> 32)[far]
     # Calls are so many that a transfer or a declared relation would never reach the first page.
     order = np.lexsort((-links.weight[at], -links.means[at], -reach, ~(from_centre & to_centre)[at]))
     rows = [links.row(link) for link in at[order][part].tolist()]

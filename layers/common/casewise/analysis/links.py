@@ -14,7 +14,7 @@ from casewise.analysis.directory import Directory
 from casewise.analysis.tables import CALLS, FIRST, LAST, TEXTS, known, narrowed, source_in
 from casewise.analysis.traffic import day_text, pair_totals
 from casewise.db import rollup
-from casewise.db.runs import Array, group_starts
+from casewise.db.runs import Array, group_starts, pair_key
 from casewise.db.scope import CaseScope
 from casewise.domain.facts import Row, Source, Value, column
 from casewise.domain.handles import NO_NUMBER, number_in
@@ -91,7 +91,7 @@ class Links:
         index = np.concatenate([np.arange(len(part)) for part in by_means])
         services = case.values("select no * 3 from person where case_id = %(case_id)s and tag = 'service'")
         at = np.flatnonzero((own != other) & ~np.isin(own, services) & ~np.isin(other, services))
-        at = at[np.lexsort((means[at], rollup.pair_key(own[at], other[at])))]
+        at = at[np.lexsort((means[at], pair_key(own[at], other[at])))]
         starts = group_starts(own[at], other[at], means[at])
         self.own, self.other, self.means = own[at[starts]], other[at[starts]], means[at[starts]]
         self.weight = np.add.reduceat(weight[at], starts)

@@ -11,7 +11,7 @@ from casewise.analysis.questions import OfSubjects
 from casewise.db import rollup
 from casewise.db.parties import phones_of
 from casewise.db.rollup import Calls
-from casewise.db.runs import Array, group_starts
+from casewise.db.runs import Array, group_starts, pair_key
 from casewise.db.scope import CaseScope
 
 SAME_CALL_SECONDS = 60
@@ -48,7 +48,7 @@ def second_sightings(calls: Calls) -> Array:
         return repeated
     both = calls.where(at)
     low = both.own < both.other
-    pair = rollup.pair_key(np.minimum(both.own, both.other), np.maximum(both.own, both.other))
+    pair = pair_key(np.minimum(both.own, both.other), np.maximum(both.own, both.other))
     # Where one log gives no direction, the other log's cannot tell calls apart.
     directed = ~np.isin(pair, pair[both.direction == 0])
     calling = np.where(directed, both.direction == rollup.OUTGOING, low)

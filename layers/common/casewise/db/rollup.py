@@ -12,8 +12,6 @@ import numpy as np
 
 from casewise.db import pair_months
 from casewise.db.runs import Array, Entries
-from casewise.db.runs import pair_key as pair_key
-from casewise.db.runs import split_key as split_key
 from casewise.db.scope import CaseScope
 from casewise.domain.months import month_of
 
