@@ -42,6 +42,7 @@ def handles(case):
 
 CASES = {
     "张三丰找张三，张 三没接？": "{feng}找{zhang}，{zhang}没接？",
+    "Al´s phone": "{al}´s phone",
     "李明是谁": "{mings}是谁",
     "ANN  LEE's and ａｎｎ ｌｅｅ, not Joann Leeds": "{ann}'s and {ann}, not Joann Leeds",
     "Al also calls all": "{al} also calls all",
@@ -99,6 +100,11 @@ SPELLINGS = [
     ("İpek", "Ipek"),
     ("'t Hooft", "t Hooft"),
     ("欧•阳", "歐陽"),
+    ("O´Brien", "O´Brien"),
+    ("D'Arcy", "D´Arcy"),
+    ("司¨马", "司¨马"),
+    ("Παΐσιος", "Παΐσιος"),
+    ("ǅenan", "ǅenan"),
 ]
 
 

@@ -19,6 +19,11 @@ _ACCENTED = (("\xc0", "\u0250"), ("\u1e00", "\u1f00"))
 
 @lru_cache(maxsize=16384)
 def plain(character: str) -> str:
+    """The same for a character as for what it folds to, since names are stored folded and texts come as typed."""
+    return "".join(map(_bare, unicodedata.normalize("NFKC", character).casefold()))
+
+
+def _bare(character: str) -> str:
     if character.isspace():
         return " "
     if unicodedata.category(character) == "Cf" or "\u0300" <= character < "\u0370":
@@ -54,7 +59,8 @@ def heads(folded: str, original: str) -> set[str]:
     """The first two letters, as they are stored, of any name without accents that could stand in this text."""
     letters = folded.translate(_NO_GAPS)
     pairs = {(forms(first), forms(second)) for first, second in set(pairwise(letters))}
-    pairs.update(pairwise(original.casefold().translate(_NO_GAPS)))
+    stored = original.translate({ord(character): fold(character) for character in set(original)})
+    pairs.update(pairwise(stored.translate(_NO_GAPS)))
     return {first + second for firsts, seconds in pairs for first in firsts for second in seconds}
 
 
