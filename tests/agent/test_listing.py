@@ -31,6 +31,13 @@ def test_every_cell_can_be_read_back_from_a_shortened_table(rows):
     assert [[row[name] for name in UNITS] for row in read] == [[str(cell or "") for cell in row] for row in rows]
 
 
+def test_what_the_listed_rows_share_is_not_said_of_those_that_were_cut():
+    head = shown({"who": "party", "calls": "calls"}, [(f"[N{n}]", 7) for n in range(1, 6)])
+    head.table.total = 40
+
+    assert head.as_text().split("\n")[0] == "the 5 rows below have calls=7"
+
+
 def test_a_holder_is_stated_once_even_with_a_second_number():
     rows = [("[P1]", "[N1]", "[N2]")] * 5
     holders = {"[N1]": "[P1]", "[N2]": "[P1]"}

@@ -27,7 +27,9 @@ def table_text(table: Table, without: Collection[str] = ()) -> str:
             cells = ["*" if cell == commonest else cell for cell in cells]
         columns.append([heading, *cells])
     if shared:
-        lines.append("every row has " + "|".join(shared))
+        # The head of a ranking often shares what the rest does not.
+        which = f"the {len(table.rows)} rows below have" if table.total > len(table.rows) else "every row has"
+        lines.append(f"{which} {'|'.join(shared)}")
     if usual:
         lines.append("* stands for " + ", ".join(usual))
     lines += map("|".join, zip(*columns, strict=True))
