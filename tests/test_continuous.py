@@ -1,4 +1,5 @@
 from collections import Counter, defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -6,7 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from casewise.analysis import continuous
 from casewise.db import pair_months
+from casewise.domain.contacts import Filters
+from casewise.imports.undo import undo
 from tests.support.client import ok, record
 
 OWNS = {"13800000001": "张三", "13800000002": "王五", "13800000017": "赵六"}
@@ -170,6 +174,40 @@ def test_the_planner_knows_each_cases_size_after_a_large_import(ann, owner):
         return owner.execute(sql).fetchone()["QUERY PLAN"][0]["Plan"]["Plan Rows"]
 
     assert (expected("phone", large), expected("call_record", small)) == (3001, 1000)
+
+
+def test_a_hidden_contact_stays_hidden_when_its_import_ends_during_the_request(case, monkeypatch):
+    case.add_calls([record(ZHANG, LI, "2024-01-01 10:00:00")])
+    select = continuous.select
+
+    def select_and_import(*arguments):
+        selection = select(*arguments)
+        with ThreadPoolExecutor() as beside:
+            beside.submit(case.add_calls, [record(ZHANG, "10086", "2024-01-02 10:00:00")]).result()
+        return selection
+
+    monkeypatch.setattr(continuous, "select", select_and_import)
+
+    pairs, total = continuous.ranked(case.scope, Filters(month_val=1, hide_tags=["service"]), 0, 10)
+
+    assert ([pair.other_phone for pair in pairs], total) == ([LI], 1)
+
+
+def test_extreme_dates_texts_alone_and_undoing_everything_leave_the_summary_right(case):
+    receipts = [case.add_calls([record(ZHANG, LI, f"2024-0{month}-15 10:00:00")]) for month in (1, 2)]
+    case.add_calls([record("13800000002", LI, "2024-01-15 10:00:00", direction="主短")])
+    periods = [{}, {"startDate": "1900-01-02"}, {"endDate": "2999-12-30"}, {"startDate": "2024-01-15"}]
+    ways = [{}, {"byPerson": True}, {"personNames": [ZHANG, "13800000002"]}, {"hideTags": ["service"]}]
+
+    for way in ways:
+        for period in periods:
+            assert brief(case.pairs(**way, **period)) == [(ZHANG, LI, 2, 2, "2024-01", "2024-02", 1, 2)]
+        for empty in ({"endDate": "1900-01-02"}, {"startDate": "2999-12-30"}, {"page": 10_000_000}):
+            assert case.get("/continuous", **way, **empty)["records"] == []
+    for receipt in receipts:
+        undo(case.scope, int(receipt["id"]))
+
+    assert not any(case.pairs(monthVal=1, **way, **period) for way in ways for period in periods)
 
 
 def test_an_empty_case_has_an_empty_summary(case):

@@ -54,7 +54,9 @@ def ranked(case: CaseScope, filters: Filters, offset: int, size: int) -> tuple[l
         total = sum(totals[filters.month_val - 1 : filters.month_val])
     else:
         # Calls that one statement reads need no snapshot: the numbers that they name are never deleted.
-        with case.transaction(snapshot=True) if filters.by_person or _cut(filters) else nullcontext(case) as tx:
+        # Hiding does, or a tagged number that was imported after the tags were read would show.
+        several = filters.by_person or filters.hide_tags or _cut(filters)
+        with case.transaction(snapshot=True) if several else nullcontext(case) as tx:
             entries, total = _filtered(tx, filters, select(tx, filters)), None
             if filters.by_person:
                 entries, members = _by_person(tx, entries)
