@@ -145,7 +145,7 @@ def test_a_streams_refusal_and_its_error_are_translated_and_the_provider_is_quot
 
     assert session.run("Look").end == {
         "code": "MODEL_NOT_FOUND",
-        "message": "模型服务商返回 HTTP 404：'model: Field required. Try again later.'。请检查模型卡的地址和模型名。",
+        "message": "模型服务商返回 HTTP 404：'model: Field required. Try again later.'。请检查模型的地址和模型名。",
     }
     ok(session.change(archived=True))
     assert session.refusal("Again") == (409, {"code": "ARCHIVED", "message": "该会话已归档，恢复后才能继续。"})
@@ -160,7 +160,7 @@ def test_a_model_cards_test_is_translated(sign_in, model):
 
     assert (tested["code"], tested["message"]) == (
         "MODEL_AUTH",
-        "模型服务商拒绝了 API 密钥（HTTP 401），请检查模型卡的密钥。",
+        "模型服务商拒绝了 API 密钥（HTTP 401），请检查模型的密钥。",
     )
 
 

@@ -11,7 +11,7 @@ _OVERFLOW = re.compile(r"context[ _](length|size|window)|prompt is too long", re
 
 
 def misconfigured(problem: str) -> RunFailure:
-    return RunFailure("MODEL_MISCONFIGURED", f"{problem} Correct the model card.")
+    return RunFailure("MODEL_MISCONFIGURED", f"{problem} Correct the model's settings.")
 
 
 def unreachable(error: Exception) -> RunFailure:
@@ -19,7 +19,7 @@ def unreachable(error: Exception) -> RunFailure:
     kind = "its TLS certificate is not trusted" if "CERTIFICATE_VERIFY_FAILED" in str(error) else type(error).__name__
     return RunFailure(
         "MODEL_UNREACHABLE",
-        f"The model could not be reached ({kind}). Check the model card's base URL and that its server is running.",
+        f"The model could not be reached ({kind}). Check the model's base URL and that its server is running.",
     )
 
 
@@ -37,20 +37,20 @@ def ended_early() -> RunFailure:
 def malformed(problem: str) -> RunFailure:
     return RunFailure(
         "MODEL_BAD_REPLY",
-        f"The model's reply {problem}. Check that the model card's base URL is an OpenAI-compatible API.",
+        f"The model's reply {problem}. Check that the model's base URL is an OpenAI-compatible API.",
     )
 
 
 def too_large(limit: str) -> RunFailure:
     return RunFailure(
         "MODEL_REPLY_TOO_LARGE",
-        f"The model's reply passed the limit of {limit}. Check that its server honours the model card's output limit.",
+        f"The model's reply passed the limit of {limit}. Check that its server honours the output limit.",
     )
 
 
 def context_too_large(problem: str) -> RunFailure:
     return RunFailure(
-        "CONTEXT_TOO_LARGE", f"{problem} Shorten the question or the prompt, or check the model card's window."
+        "CONTEXT_TOO_LARGE", f"{problem} Shorten the question or the prompt, or check the model's window."
     )
 
 
@@ -59,7 +59,7 @@ def unfinished(reason: str, endpoint: Endpoint) -> RunFailure:
         return RunFailure(
             "MODEL_OUTPUT_LIMIT",
             f"The model ran out of room before it finished (output limit {endpoint.max_output_tokens} tokens). "
-            "Ask for less, or raise the limit on the model card.",
+            "Ask for less, or raise the limit in the model's settings.",
         )
     if reason in ("content_filter", "sensitive", "safety"):
         return RunFailure(
@@ -77,9 +77,7 @@ def reported(error: Any, endpoint: Endpoint) -> RunFailure:
 def refused(status: int, body: Any, endpoint: Endpoint) -> RunFailure:
     if status in (401, 403):
         # These answers often repeat a part of the key, so they are not quoted.
-        return RunFailure(
-            "MODEL_AUTH", f"The provider refused the API key (HTTP {status}). Check the model card's key."
-        )
+        return RunFailure("MODEL_AUTH", f"The provider refused the API key (HTTP {status}). Check the model's key.")
     if status < 400:
         return misconfigured(f"The base URL redirects (HTTP {status}), and redirects are not followed.")
     answer = f"The provider answered HTTP {status}: {_quote(body, endpoint)}."
@@ -88,10 +86,10 @@ def refused(status: int, body: Any, endpoint: Endpoint) -> RunFailure:
     if status == 408 or status >= 500:
         return RunFailure("MODEL_UNAVAILABLE", f"{answer} Try again later.")
     if status == 404:
-        return RunFailure("MODEL_NOT_FOUND", f"{answer} Check the model card's base URL and model name.")
+        return RunFailure("MODEL_NOT_FOUND", f"{answer} Check the model's base URL and model name.")
     if status == 413 or _OVERFLOW.search(answer):
         return context_too_large(answer)
-    return RunFailure("MODEL_REJECTED", f"{answer} Check the model card's settings against the provider's manual.")
+    return RunFailure("MODEL_REJECTED", f"{answer} Check the model's settings against the provider's manual.")
 
 
 def _quote(said: Any, endpoint: Endpoint) -> str:
