@@ -129,6 +129,16 @@ def test_people_whose_names_differ_only_in_form_are_both_candidates(case):
     assert redact(case.scope, ["张偉是誰"]) == [f"{first}/{second}是誰"]
 
 
+@pytest.mark.parametrize("stored", ["ｶﾞﾄｳ", "ガトウ"])
+def test_voiced_kana_is_known_at_either_width(case, stored):
+    case.add_calls([record("13800000001", "13900000002", "2024-01-01 10:00:00", other_name=stored)])
+    person = case.pairs(monthVal=1)[0]["otherPerson"]
+
+    assert [redact(case.scope, [text]) for text in ("ｶﾞﾄｳ?", "ガトウ?", "カトウ?")] == [[f"{person}?"]] * 2 + [
+        ["カトウ?"]
+    ]
+
+
 @pytest.mark.parametrize("gap", GAPS)
 def test_a_name_stored_with_a_gap_after_its_first_letter_is_found_without_it(case, gap):
     case.add_calls([record("13800000001", "13900000002", "2024-01-01 10:00:00", other_name=f"欧{gap}阳锋")])

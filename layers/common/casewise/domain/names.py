@@ -13,6 +13,7 @@ GAPS = " ·•・‧._'’-"
 """They do not tell names apart, and `known_name.head` leaves them out too."""
 _NO_GAPS = str.maketrans("", "", GAPS)
 _REMARK = lazy(r"[(\[【]| ?[0-9]{7}|(?<=[^\x00-\u2e7f])[-/]")
+_VOICED = lazy("[\u3040-\u30ff][\u3099\u309a]")
 _ACCENTED = (("\xc0", "\u0250"), ("\u1e00", "\u1f00"))
 """The Latin letters that may carry an accent: from the first up to, but without, the second."""
 
@@ -30,6 +31,8 @@ def _bare(character: str) -> str:
         return ""
     if any(low <= character < high for low, high in _ACCENTED):
         return fold(unicodedata.normalize("NFD", character)[0])  # José is also typed Jose.
+    if "\u3040" <= character < "\u3100":
+        return unicodedata.normalize("NFD", character)  # Half-width kana has its voicing mark apart.
     return str(unicodedata.decimal(character)) if character.isdecimal() else fold(character)
 
 
@@ -60,6 +63,7 @@ def heads(folded: str, original: str) -> set[str]:
     letters = folded.translate(_NO_GAPS)
     pairs = {(forms(first), forms(second)) for first, second in set(pairwise(letters))}
     stored = original.translate({ord(character): fold(character) for character in set(original)})
+    stored = _VOICED.sub(lambda kana: unicodedata.normalize("NFC", kana[0]), stored)
     pairs.update(pairwise(stored.translate(_NO_GAPS)))
     return {first + second for firsts, seconds in pairs for first in firsts for second in seconds}
 
