@@ -53,9 +53,8 @@ def ranked(case: CaseScope, filters: Filters, offset: int, size: int) -> tuple[l
         entries, totals = pair_months.load_leaders(case)
         total = sum(totals[filters.month_val - 1 : filters.month_val])
     else:
-        # Calls that one statement reads need no snapshot: the numbers that they name are never deleted.
-        # Hiding does, or a tagged number that was imported after the tags were read would show.
-        several = filters.by_person or filters.hide_tags or _cut(filters)
+        # Whole months take one statement, which needs no snapshot: the numbers that it names are never deleted.
+        several = _cut(filters) or filters.model_copy(update={"start_date": None, "end_date": None}).restricts
         with case.transaction(snapshot=True) if several else nullcontext(case) as tx:
             entries, total = _filtered(tx, filters, select(tx, filters)), None
             if filters.by_person:
