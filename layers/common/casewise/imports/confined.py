@@ -12,6 +12,7 @@ from typing import IO
 from casewise.imports import parsers
 from casewise.imports.options import Unreadable
 
+INHERITED = ("LD_LIBRARY_PATH", "PYTHONHOME")
 NO_TABLE = f"A row is longer than {parsers.LONGEST_ROW:,} characters, so this is not a table of records."
 NO_DOCUMENT = "This is not a docx or PDF that can be opened. It may be damaged or have a password."
 DAMAGED: dict[parsers.Format, str] = {
@@ -35,8 +36,9 @@ def unpacked(path: Path, form: parsers.Format) -> Iterator[IO[bytes]]:
             stdin=file,
             stdout=lines,
             stderr=subprocess.DEVNULL,  # The parsers' complaints quote the file.
-            # Lambda's runtime puts the layer on the path of this process only.
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            # It gets no secret. Lambda's runtime puts the layer on the path of this process only.
+            env={name: os.environ[name] for name in INHERITED if name in os.environ}
+            | {"PYTHONPATH": os.pathsep.join(sys.path)},
         )
         refusals = {
             parsers.DAMAGED: DAMAGED[form],
