@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from casewise.local.pages import APP
+from tests.catalog.desk import Catalog
 from tests.support.analysis import night_calls, two_contacts
 from tests.web import chromium
 from tests.web.driver import App
@@ -43,3 +44,8 @@ def filled(ann):
     two_contacts(case)
     night_calls(case)
     return case
+
+
+@pytest.fixture
+def admin(sign_in):
+    return Catalog(sign_in("ann", admin=True))

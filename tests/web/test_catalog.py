@@ -1,118 +1,16 @@
-"""The catalog's pages and chat, in a browser."""
+"""The catalog's pages, in a browser."""
 
 import json
 import re
 
-import pytest
 from playwright.sync_api import expect
 
-from casewise.api.auth import local_token
-from casewise.domain.types import User
 from tests.catalog.calculator import Calculator
-from tests.catalog.desk import BASE, Catalog, Chat, names, results
-from tests.support.scripted import call, fail, say
-from tests.web.driver import REPORT, Paused
+from tests.catalog.desk import BASE, names
+from tests.support.scripted import fail, say
+from tests.web.forms import fill, manage, region, save
 
-SUMMARY, RECORDS = "stat_call_continuous_summary", "get_call_records"
-
-
-@pytest.fixture
-def admin(sign_in):
-    return Catalog(sign_in("ann", admin=True))
-
-
-def manage(app, page):
-    app.page.goto(f"{app.url}/#/catalog/{page}?token={local_token(User('ann', admin=True))}")
-
-
-def fill(within, fields):
-    for label, text in fields.items():
-        within.get_by_role("textbox", name=label, exact=True).fill(text)
-
-
-def tick(app, label, option, within=None):
-    """Chooses in a list that takes several, and closes it."""
-    app.field(label, within).locator(".n-base-selection").click()
-    app.page.keyboard.type(option)
-    app.pick(option)
-    app.field(label, within).get_by_text(label, exact=True).click()
-
-
-def save(app):
-    app.button("Save", app.dialog).click()
-    expect(app.page.get_by_role("dialog")).to_have_count(0)
-
-
-def ask(app, question):
-    app.main.get_by_label("Question").fill(question)
-    app.page.keyboard.press("Enter")
-
-
-def region(app, name):
-    return app.page.get_by_role("region", name=name, exact=True)
-
-
-def traces(app):
-    return [url for url in app.requests if "/trace" in url]
-
-
-def plan(*steps):
-    return f"```plan\n{json.dumps({'steps': steps})}\n```\n"
-
-
-TOP = {"id": "top", "title": "Find the pairs", "tool": SUMMARY, "input": {}}
-CHART = {
-    "id": "chart",
-    "title": "Chart them",
-    "tool": "render_chart",
-    "input": {"rows": "$top.*.id", "label": "otherName", "values": ["pairTotalCalls"]},
-}
-
-
-def test_an_analyst_builds_an_agent_and_chats_with_it(app, filled, model):
-    app.visit("/catalog/packs")
-    app.button("New pack").click()
-    fill(app.dialog, {"Name": "Pairs"})
-    tick(app, "Tools", SUMMARY, app.dialog)
-    save(app)
-    app.go("Agents")
-    app.button("New agent").click()
-    fill(app.dialog, {"Name": "Night desk", "Code": "night"})
-    app.requests.clear()
-    save(app)
-    fill(app.main, {"Prompt": "You watch the night."})
-    assert [url.rsplit("/", 1)[1] for url in app.requests if "/api/" in url] == ["agents", "assembly"]
-    app.main.get_by_text("Only those chosen").click()
-    tick(app, "Packs", "Pairs", app.main)
-    app.page.get_by_role("navigation").get_by_role("link", name="Skills").click()
-    app.button("Cancel", app.dialog).click()
-    app.button("Save").click()
-    expect(region(app, "What it gets").locator("button.chip")).to_have_count(len(BASE) + 1)
-
-    model.script(say(plan(TOP, CHART)), say("The top pair made {T1.pairTotalCalls}."))
-    app.visit(f"{filled.path}/chat")
-    app.choose(app.field("Agent").locator(".n-base-selection"), "Night desk")
-    ask(app, "Who calls most?")
-
-    expect(app.main.locator("article[data-seq='2']")).to_contain_text("The top pair made 218")
-    assert names(model.requests[0]["tools"]) == BASE | {SUMMARY}
-    assert model.requests[0]["messages"][0]["content"].startswith("You watch the night.")
-    expect(region(app, "Plan")).to_contain_text("2 / 2")
-    assert not traces(app)
-    app.page.reload()
-    expect(region(app, "Plan").get_by_role("listitem")).to_have_text(
-        [re.compile("Find the pairs.*Done"), re.compile("Chart them.*after 1.*Done")]
-    )
-    expect(app.main.locator("canvas, .card svg:not(.lucide)").first).to_be_visible()
-
-    model.script(say("Nobody else."))
-    ask(app, "Who else?")
-    expect(app.main.locator("article[data-seq='4']")).to_contain_text("Nobody else.")
-    app.requests.clear()
-    app.page.reload()
-    expect(region(app, "Plan")).to_contain_text("2 / 2")
-    expect(app.main.locator("article[data-seq='4']")).to_contain_text("Nobody else.")
-    assert len(traces(app)) == 1
+RECORDS = "get_call_records"
 
 
 def test_a_switch_whose_save_fails_shows_the_stored_state(app, admin):
@@ -136,54 +34,6 @@ def test_a_switch_whose_save_fails_shows_the_stored_state(app, admin):
     pool = json.loads(app.dialog.get_by_role("group", name="Definition").inner_text())
     assert pool == admin.get("/tool-pool")
     assert RECORDS not in names(pool)
-
-
-def test_an_approval_survives_a_reload_and_covers_one_call(app, admin, filled, model):
-    admin.policy(SUMMARY, "APPROVAL")
-    rest = Paused("It ran, ", "and here is the end.")
-    model.script(say("First a plan.\n" + plan(TOP)), rest.step, call(SUMMARY), say("Then I will not."))
-    app.visit(f"{filled.path}/chat")
-    ask(app, "Who calls most?")
-    card = region(app, "Approval")
-    expect(card).to_contain_text("Summarise continuous contact")
-
-    app.page.reload()
-    expect(region(app, "Plan")).to_contain_text("Awaiting approval")
-    app.button("Approve", card).click()
-
-    answer = app.main.locator("article.answer")
-    expect(answer).to_have_text([re.compile("Done.*First a plan.*It ran", re.S)])
-    rest.go_on()
-    expect(app.main.locator("article[data-seq='2']")).to_contain_text("here is the end.")
-    expect(card).to_have_count(0)
-    ask(app, "Once more")
-    app.button("Reject", card).click()
-    expect(app.main.locator("article[data-seq='4']")).to_contain_text("Then I will not.")
-    assert [end for _, end in admin.log(filled) if end != "needs_approval"] == ["ok", "rejected"]
-    assert "rejected" in results(model.requests[-1])[-1]
-
-
-def test_an_analysis_asks_for_approval_in_the_drawer(app, admin, filled, model):
-    admin.policy("get_*", "APPROVAL")
-    model.script(call(RECORDS, others=["[N2]"]), say(REPORT))
-    app.analyse(filled)
-
-    expect(region(app, "Approval")).to_contain_text("[N2]")
-    app.button("Approve", app.drawer).click()
-
-    expect(app.drawer.locator("article[data-seq]")).to_contain_text("One pair is worth a look.")
-    assert admin.log(filled)[-1] == (RECORDS, "ok")
-
-
-def test_a_chat_whose_agent_is_gone_says_so(app, admin, filled, model):
-    agent = admin.agent()
-    chat = Chat(filled, agent)
-    admin.delete(f"/agents/{agent}")
-
-    app.visit(f"{filled.path}/chat?session={chat.id}")
-
-    expect(app.main.get_by_role("status")).to_contain_text("agent was deleted")
-    expect(app.main.get_by_label("Question")).to_have_count(0)
 
 
 def test_a_tool_is_reworded_run_by_hand_logged_and_then_denied(app, admin, filled):

@@ -73,7 +73,8 @@ def test_from_upload_to_report_to_evidence_to_follow_up(model, app):
     app.page.reload()
     process = app.drawer.get_by_text("Process").last
     expect(process).to_be_visible()
-    assert not [url for url in app.requests if "/trace" in url]
+    expect(app.drawer.locator("[role=img] svg[baseProfile]")).to_contain_text("王五")
+    assert len([url for url in app.requests if "/trace" in url]) == 1
     process.click()
     app.drawer.get_by_text("Read call records").click()
     expect(app.drawer.locator(".trace tbody tr")).to_have_count(6)
