@@ -84,10 +84,11 @@ class Stream:
 
 
 class Session:
-    def __init__(self, case, prefix="/insight/continuous", **request):
+    def __init__(self, case, prefix="/insight/continuous", id=None, **request):
+        """Creates a session, unless `id` names one."""
         self.case, self.client, self.prefix = case, case.client, prefix
-        self.created = ok(self.client.post(f"{prefix}/sessions", json={"caseId": case.id, **request}))
-        self.id = self.created["sessionId"]
+        self.created = None if id else ok(self.client.post(f"{prefix}/sessions", json={"caseId": case.id, **request}))
+        self.id = id or self.created["sessionId"]
         self.path = f"{prefix}/sessions/{self.id}"
 
     def request(self, message=None):
