@@ -34,10 +34,12 @@ Members = dict[int, list[tuple[int, int]]]
 SETTLE_TIES = Keyed("""
     select t.at, t.own, t.other, a.number as own_number, a.name as own_name, a.person_no as own_person,
            b.number as other_number, b.name as other_name, b.person_no as other_person, b.tag
-    from unnest(%(at)s::int[], %(score)s::bigint[], %(own)s::int[], %(other)s::int[]) t (at, score, own, other)
+    from unnest(
+        (select %(at)s::int[]), (select %(score)s::bigint[]), (select %(own)s::int[]), (select %(other)s::int[])
+    ) t (at, score, own, other)
     cross join lateral (select * from party where case_id = %(case_id)s and no = t.own limit 1) a
     left join lateral (select * from party where case_id = %(case_id)s and no = t.other limit 1) b on true
-    order by t.score, a.number, b.number limit %(size)s offset %(skip)s
+    order by t.score, a.number, b.number limit (select %(size)s::int) offset (select %(skip)s::bigint)
 """)
 
 

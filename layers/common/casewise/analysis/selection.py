@@ -11,11 +11,11 @@ from casewise.domain.contacts import Filters
 from casewise.domain.handles import NO_NUMBER, UNKNOWN_NAME, UNKNOWN_NUMBER, fold
 
 SUBJECTS = Keyed("""
-    select found.no from unnest(%(names)s::text[]) wanted,
+    select found.no from unnest((select %(names)s::text[])) wanted,
         lateral (select no from person where case_id = %(case_id)s and name = wanted offset 0) named,
         lateral (select no from phone where case_id = %(case_id)s and person_no = named.no offset 0) found
     union all
-    select found.no from unnest(%(numbers)s::text[]) wanted,
+    select found.no from unnest((select %(numbers)s::text[])) wanted,
         lateral (select no from phone where case_id = %(case_id)s and number = wanted limit 1) found
 """)
 

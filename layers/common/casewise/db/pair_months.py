@@ -23,7 +23,7 @@ OF_PERIOD = Keyed("""
     where case_id = %(case_id)s
 """)
 OF_SUBJECTS = Keyed("""
-    select found.* from unnest(%(owns)s::int[]) wanted, lateral (
+    select found.* from unnest((select %(owns)s::int[])) wanted, lateral (
         select owns, others, cells from subject_rollup where case_id = %(case_id)s and own = wanted limit 1
     ) found
 """)

@@ -9,17 +9,17 @@ from casewise.domain.handles import NO_NUMBER, Party, handles_in, number_in, pho
 
 # Each handle is looked up by itself, which is quick whatever the planner believes about the size of the case.
 DESCRIBE = Keyed("""
-    select found.* from unnest(%(people)s::int[]) wanted, lateral (
+    select found.* from unnest((select %(people)s::int[])) wanted, lateral (
         select '[P' || no || ']' as handle, name, null as number, '[P' || no || ']' as person, tag from person
         where case_id = %(case_id)s and no = wanted limit 1
     ) found
     union all
-    select found.* from unnest(%(phones)s::int[]) wanted, lateral (
+    select found.* from unnest((select %(phones)s::int[])) wanted, lateral (
         select '[N' || no || ']', name, number, '[P' || person_no || ']', tag from party
         where case_id = %(case_id)s and no = wanted limit 1
     ) found
     union all
-    select found.* from unnest(%(accounts)s::int[]) wanted, lateral (
+    select found.* from unnest((select %(accounts)s::int[])) wanted, lateral (
         select '[A' || a.no || ']', p.name, a.number, '[P' || p.no || ']', p.tag
         from account a left join person p on p.case_id = a.case_id and p.no = a.person_no
         where a.case_id = %(case_id)s and a.no = wanted limit 1

@@ -10,17 +10,17 @@ from casewise.domain.redaction import SHOWN_NUMBER, Text
 
 # Each key is looked up by itself, which is quick whatever the planner believes about the size of the case.
 LOOK_UP = Keyed("""
-    select found.* from unnest(%(heads)b::text[]) wanted, lateral (
+    select found.* from unnest((select %(heads)b::text[])) wanted, lateral (
         select folded as text, 'P' as letter, person_no as no from known_name
         where case_id = %(case_id)s and head = wanted offset 0
     ) found
     union all
-    select found.* from unnest(%(lows)b::text[], %(highs)b::text[]) as span (low, high), lateral (
+    select found.* from unnest((select %(lows)b::text[]), (select %(highs)b::text[])) as span (low, high), lateral (
         select folded, 'P', person_no from known_name
         where case_id = %(case_id)s and head >= low and head < high offset 0
     ) found
     union all
-    select found.* from unnest(%(numbers)b::text[]) wanted, lateral (
+    select found.* from unnest((select %(numbers)b::text[])) wanted, lateral (
         (select number, 'N', no from phone where case_id = %(case_id)s and number = wanted limit 1)
         union all
         (select number, 'A', no from account where case_id = %(case_id)s and number = wanted limit 1)

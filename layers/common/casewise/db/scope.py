@@ -26,7 +26,11 @@ SNAPSHOT = "set transaction isolation level repeatable read; set local idle_in_t
 
 
 class Keyed(str):
-    """SQL that finds its rows by key, so that one plan suits a small case and a large one. It is prepared."""
+    """SQL that finds its rows by key, so that one plan suits a small case and a large one. It is prepared.
+
+    Inside a transaction the server keeps that plan only if knowing the values promises no better one. So an array or a
+    limit is written `(select %(name)s)`, which hides it.
+    """
 
     __slots__ = ()
 
