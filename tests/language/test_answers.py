@@ -138,6 +138,14 @@ def test_the_file_of_rejected_rows_changes_only_in_our_own_words(case, receipt):
     assert [row[:2] + row[3:] for row in chinese[1:]] == [row[:2] + row[3:] for row in english[1:]]
 
 
+def test_a_spoilt_upload_link_says_so_in_chinese(case):
+    link = case.post("/imports", filename="calls.csv")["uploadUrl"] + "0"
+
+    english, chinese = (httpx2.put(link, headers=h, trust_env=False, verify=NO_TLS).json() for h in ({}, CHINESE))
+
+    assert chinese["message"] == language.in_chinese(english["message"]) != english["message"]
+
+
 def test_a_streams_refusal_and_its_error_are_translated_and_the_provider_is_quoted(mei, case, model):
     two_contacts(case)
     session = Session(case)

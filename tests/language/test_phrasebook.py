@@ -209,7 +209,7 @@ def test_an_unknown_text_stays_whole_and_an_unknown_part_stays_in_its_place():
     assert in_chinese("body: not valid JSON (EOF at line 1).") == "body：不是有效的 JSON（EOF at line 1）。"
 
 
-@pytest.mark.parametrize("piece", [": ", "; ", ", ", " “”: ", "query.", "a: Field required; ", " item", "x"])
+@pytest.mark.parametrize("piece", [": ", "; ", ", ", " “”: ", "query: ", "a: Field required; ", " item", "x"])
 @pytest.mark.parametrize("length", [600, 19_000, 6_000_000])
 def test_long_and_repetitive_text_is_quick(piece, length):
     in_chinese("Load the file first.")

@@ -27,6 +27,7 @@ function put(url: string, file: File, onProgress: (share: number) => void) {
   return new Promise<void>((resolve, reject) => {
     const request = new XMLHttpRequest()
     request.open('PUT', url)
+    request.setRequestHeader('accept-language', language())
     request.responseType = 'json'
     request.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total)
     request.onerror = () => reject(new ApiError(0, 'NETWORK', ''))

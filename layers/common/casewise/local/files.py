@@ -25,6 +25,7 @@ PREFLIGHT = [("access-control-allow-methods", "GET, PUT"), ("access-control-allo
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
     method, key = environ["REQUEST_METHOD"], environ["PATH_INFO"].removeprefix("/files/")
     query = dict(parse_qsl(environ.get("QUERY_STRING", "")))
+    language = environ.get("HTTP_ACCEPT_LANGUAGE", "")
     try:
         if method != "OPTIONS":
             _check(method, key, query)
@@ -34,7 +35,7 @@ def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iter
             _take(key, environ)
             notify_locally(key)
     except Exception as error:
-        response = failure(error, LocalContext(0))
+        response = failure(error, LocalContext(0), {"headers": {"accept-language": language}})
         status = HTTPStatus(response["statusCode"])
         start_response(f"{status.value} {status.phrase}", [*HEADERS, ("content-type", "application/json")])
         return [response["body"].encode()]

@@ -120,7 +120,7 @@ def export_table(case: CaseScope, body: TableExport) -> TableDownload:
     try:
         question = model.model_validate({k: v for k, v in body.query.items() if k not in ("page", "limit")})
     except ValidationError as error:
-        raise CallerError(f"query.{explain(error)}") from None
+        raise CallerError(f"query: {explain(error)}") from None
     name = body.table.replace("/", "-")
     with case.transaction(snapshot=True) as tx, closing(read(tx, question)) as pieces:
         first = next(pieces)
