@@ -10,8 +10,9 @@ import re
 import statistics
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
+from multiprocessing import get_context
 from pathlib import Path
 
 import psycopg
@@ -25,7 +26,7 @@ from tests.support.analysis import two_contacts
 from tests.support.client import Client
 
 FRAME = re.compile(rb"event: (\w+)\ndata: (.*)\n\n")
-GROWTH = 1.10
+GROWTH = 1.03
 """How much memory may grow over the second half of the turns."""
 SESSION_TURNS = 10
 """A run holds its session's history, so with ever longer sessions memory would grow without any leak."""
@@ -75,21 +76,15 @@ def server_megabytes() -> float:
     return pages * os.sysconf("SC_PAGE_SIZE") / 2**20
 
 
-class Lister:
-    def __init__(self, url: str, talker: Talker) -> None:
-        self.api, self.case = Api(url), talker.ids["caseId"]
-        sessions = f"{talker.prefix}/sessions"
-        self.paths = {"Sessions": sessions, "Messages": f"{sessions}/{talker.ids['sessionId']}/messages"}
-
-    def sample(self) -> dict[str, float]:
-        # A new connection may reach another process.
-        self.api.connection.close()
-        times = {}
-        for name, path in self.paths.items():
-            started = time.perf_counter()
-            self.api.raw("GET", path, caseId=self.case)
-            times[name] = (time.perf_counter() - started) * 1000
-        return times
+def time_lists(url: str, prefix: str, ids: dict[str, str]) -> dict[str, float]:
+    """Runs in a process of its own, so that it does not wait for the streams' clients. Any server may answer it."""
+    api, sessions, times = Api(url), f"{prefix}/sessions", {}
+    for name, path in {"Sessions": sessions, "Messages": f"{sessions}/{ids['sessionId']}/messages"}.items():
+        started = time.perf_counter()
+        api.raw("GET", path, caseId=ids["caseId"])
+        times[name] = (time.perf_counter() - started) * 1000
+    api.connection.close()
+    return times
 
 
 def spread(samples: list[dict[str, float]], name: str) -> list[float]:
@@ -116,7 +111,12 @@ def measure(url: str, owner_url: str, streams: int, turns: int, seconds: float) 
             if talker.number == number:
                 talker.talk(started + seconds)
 
-    lister, started = Lister(url, talkers[0]), time.monotonic()
+    def sample() -> dict[str, float]:
+        return lister.submit(time_lists, url, talkers[0].prefix, talkers[0].ids).result()
+
+    lister = ProcessPoolExecutor(1, get_context("spawn"))
+    sample()
+    started = time.monotonic()
     busy, running, memory = [], [], [(0, 0.0, server_megabytes())]
     with ThreadPoolExecutor(streams) as threads, psycopg.connect(owner_url, autocommit=True) as owner:
         talks = [threads.submit(stream, number) for number in range(streams)]
@@ -128,9 +128,10 @@ def measure(url: str, owner_url: str, streams: int, turns: int, seconds: float) 
             if not going:
                 break
             running.append(owner.execute(f"select {STREAMING}").fetchall()[0][0])
-            busy.append(lister.sample())
+            busy.append(sample())
     elapsed, load = time.monotonic() - started, os.getloadavg()[0]
-    idle = [lister.sample() for _ in range(100)]
+    idle = [sample() for _ in range(100)]
+    lister.shutdown()
 
     faults = [f"a stream failed: {talk.exception()!r}" for talk in talks if talk.exception()]
     wrong = sum(talker.stored() != talker.said for talker in talkers)
@@ -147,7 +148,7 @@ def measure(url: str, owner_url: str, streams: int, turns: int, seconds: float) 
     print_table(["After turns", "Seconds", "RSS of all server processes, MB"], memory)
     print_table(
         ["List, ms", "Idle median", "Idle p95", "Loaded median", "Loaded p95", "Loaded samples"],
-        [[name, *spread(idle, name), *spread(busy, name), len(busy)] for name in lister.paths],
+        [[name, *spread(idle, name), *spread(busy, name), len(busy)] for name in idle[0]],
     )
     return faults
 
