@@ -25,11 +25,6 @@ def sort_together(*columns: Array) -> list[Array]:
     return unpacked[::-1]
 
 
-def spread(starts: Array, sizes: Array) -> Array:
-    """The indexes of several ranges, end to end."""
-    return np.asarray(np.arange(sizes.sum()) + np.repeat(starts - np.cumsum(sizes) + sizes, sizes))
-
-
 def distinct(values: Array) -> Array:
     """In order. `np.unique` hashes them, which is ten times slower where there are many."""
     values = np.sort(values, axis=None)

@@ -6,10 +6,11 @@ from itertools import pairwise
 
 import numpy as np
 
+from casewise.analysis.arrays import distinct
+from casewise.analysis.directory import Directory
 from casewise.analysis.selection import Selection, select
-from casewise.analysis.traffic import stand_ins
 from casewise.db import pair_months, rollup
-from casewise.db.runs import Entries, Runs, group_starts, pair_key, reaching
+from casewise.db.runs import Entries, Runs, pair_key, reaching
 from casewise.db.scope import CaseScope, Keyed, Record
 from casewise.domain.contacts import Filters, Pair
 from casewise.domain.facts import Row, Source, Table, column
@@ -91,11 +92,11 @@ def _filtered(case: CaseScope, filters: Filters, selection: Selection) -> Entrie
 
 def _by_person(case: CaseScope, entries: Entries) -> tuple[Entries, Members]:
     """Lets one number of each person stand for all of theirs."""
-    own, other, stand_in = entries.own, entries.other, stand_ins(case)
+    own, other, stand_in = entries.own, entries.other, Directory(case).leader.astype(np.int64)
     merged = pair_key(stand_in[own], stand_in[other])
     # Calls between two numbers of one person are no contact, and both numbers' records would hold them.
     entries = entries.where((stand_in[own] != stand_in[other])[entries.pair])
-    used = entries.pair[group_starts(entries.pair)]
+    used = distinct(entries.pair)
     used = used[np.isin(merged[used], merged[merged != pair_key(own, other)])]
     members: Members = {}
     for key, a, b in zip(merged[used].tolist(), own[used].tolist(), other[used].tolist(), strict=True):

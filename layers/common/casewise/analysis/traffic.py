@@ -6,7 +6,6 @@ from datetime import timedelta
 import numpy as np
 
 from casewise.analysis.arrays import sort_together
-from casewise.analysis.directory import Directory
 from casewise.analysis.questions import OfSubjects
 from casewise.db import rollup
 from casewise.db.parties import phones_of
@@ -33,11 +32,6 @@ def with_others(calls: Calls, others: list[int] | None) -> Calls:
 
 def day_text(day: int) -> str:
     return (rollup.EPOCH + timedelta(days=int(day))).isoformat()
-
-
-def stand_ins(case: CaseScope) -> Array:
-    """For each phone, the lowest phone of the same person."""
-    return Directory(case).leader.astype(np.int64)
 
 
 def second_sightings(calls: Calls) -> Array:

@@ -22,6 +22,11 @@ def group_starts(*keys: Array) -> Array:
     return np.flatnonzero(changed)
 
 
+def spread(starts: Array, sizes: Array) -> Array:
+    """The indexes of several ranges, end to end."""
+    return np.asarray(np.arange(sizes.sum()) + np.repeat(starts - np.cumsum(sizes) + sizes, sizes))
+
+
 def pair_key(own: Array, other: Array) -> Array:
     return np.asarray(own.astype(np.int64) << 32 | other)
 
@@ -83,7 +88,7 @@ class Entries:
         """Only these pairs, numbered anew in this order."""
         begin, end = (self.cells.searchsorted(pair << PAIR_SHIFT) for pair in (pairs, pairs + 1))
         place = np.repeat(np.arange(len(pairs)), end - begin)
-        cells = self.cells[np.arange(len(place)) + (end - np.cumsum(end - begin))[place]]
+        cells = self.cells[spread(begin, end - begin)]
         return Entries(self.own[pairs], self.other[pairs], cells & (1 << PAIR_SHIFT) - 1 | place << PAIR_SHIFT)
 
 

@@ -11,12 +11,12 @@ from typing import Any
 
 import numpy as np
 
-from casewise.analysis.arrays import sort_together, spread
+from casewise.analysis.arrays import sort_together
 from casewise.analysis.signals.chance import bar, share_surprise
 from casewise.analysis.signals.finding import Cells, Finding, graded, percent
 from casewise.analysis.signals.ledger import Ledger
 from casewise.analysis.signals.thresholds import limit
-from casewise.db.runs import Array, group_starts, pair_key, split_key
+from casewise.db.runs import Array, group_starts, pair_key, split_key, spread
 from casewise.domain.facts import Source
 
 MISSED_CALLS = 4
