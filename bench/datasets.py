@@ -10,7 +10,7 @@ import numpy as np
 from bench import rig
 from casewise.db import cases
 from casewise.db.scope import CaseScope, Db, open_case
-from casewise.imports.run import import_path
+from casewise.imports.pipeline import import_path
 from casewise.local.fiction.cases import write_call_file
 
 SUBJECTS, CONTACTS, DAYS = 40, 1000, 730

@@ -29,7 +29,7 @@ from casewise.agent.lease import Lease
 from casewise.agent.turn import Turn
 from casewise.db.messages import Draft
 from casewise.db.sessions import CHAT, SessionRef
-from casewise.db.signing import signing_key
+from casewise.infra.signing import signing_key
 from casewise.insight.cleanup import clean
 from casewise.local.files import redeliver
 from casewise.local.folder import configure

@@ -21,7 +21,7 @@ from casewise.db import cases
 from casewise.db.migrate import migrate
 from casewise.db.scope import open_case
 from casewise.domain.types import User
-from casewise.imports.run import import_path
+from casewise.imports.pipeline import import_path
 from casewise.local.folder import configure, use_folder
 from casewise.local.postgres import private_postgres
 

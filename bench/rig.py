@@ -17,8 +17,8 @@ from psycopg.conninfo import conninfo_to_dict
 from pydantic_core import from_json, to_json
 
 from casewise.api.auth import local_token
-from casewise.db.signing import signing_key
 from casewise.domain.types import User
+from casewise.infra.signing import signing_key
 from casewise.local.environment import installation
 from casewise.local.folder import use_folder
 from casewise.local.postgres import private_postgres

@@ -16,7 +16,7 @@ import psycopg
 from bench import provider, rig
 from casewise.api.auth import local_token
 from casewise.db import cases
-from casewise.imports.run import import_path
+from casewise.imports.pipeline import import_path
 from casewise.insight.start import NewAnalysis, start
 from casewise.local.fiction.cases import write_call_file
 from casewise.local.folder import configure

@@ -20,7 +20,7 @@ import psycopg
 
 import casewise
 from casewise.api.streaming import Frames
-from casewise.imports.storage import Folder
+from casewise.infra.storage import Folder
 from casewise.insight.cleanup import clean
 from casewise.local.folder import configure
 from casewise.local.server import listening

@@ -11,7 +11,7 @@ from typing import Any
 
 from psycopg.conninfo import make_conninfo
 
-from casewise.domain.settings import settings
+from casewise.infra.settings import settings
 from casewise.local.environment import installation
 from casewise.local.folder import configure
 from casewise.local.gateway import LocalContext

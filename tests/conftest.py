@@ -14,7 +14,7 @@ from psycopg.rows import dict_row
 from casewise.catalog.install import install
 from casewise.db.connection import close_all
 from casewise.db.migrate import migrate
-from casewise.domain.settings import settings
+from casewise.infra.settings import settings
 from casewise.local.postgres import private_postgres
 from casewise.local.server import listening
 from tests.support.client import Client

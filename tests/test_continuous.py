@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from casewise.analysis import continuous
-from casewise.db import pair_months
+from casewise.db.rollup import pair_months
 from casewise.domain.contacts import Filters
 from casewise.imports.undo import undo
 from tests.support.client import ok, record

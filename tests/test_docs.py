@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from casewise.domain.settings import Settings
+from casewise.infra.settings import Settings
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]

@@ -19,7 +19,7 @@ from hypothesis.errors import Unsatisfiable
 from schemathesis import GenerationMode
 
 from casewise.api.openapi import document
-from casewise.domain.logs import logger
+from casewise.infra.logs import logger
 from tests.catalog.calculator import Calculator
 from tests.catalog.desk import Catalog, Chat
 from tests.support.analysis import LI, ZHANG, Session, night_calls, two_contacts

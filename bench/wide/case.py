@@ -13,7 +13,7 @@ from casewise.db import cases, messages
 from casewise.db.messages import Draft
 from casewise.db.scope import CaseScope
 from casewise.db.sessions import CHAT, INSIGHT, SessionRef
-from casewise.imports.run import import_path
+from casewise.imports.pipeline import import_path
 from casewise.local.fiction.cases import imagine, load
 from casewise.local.fiction.patterns import PATTERNS
 from tests.catalog.calculator import Calculator

@@ -7,7 +7,7 @@ from pydantic import Field
 from casewise.api.http import Context
 from casewise.api.invocation import Options, logged
 from casewise.api.routing import Event
-from casewise.domain.logs import logger
+from casewise.infra.logs import logger
 from casewise.insight.cleanup import LONGEST_RETENTION, clean
 
 SPARE_SECONDS = 120

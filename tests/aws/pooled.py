@@ -9,7 +9,7 @@ import psycopg
 import pytest
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
-from casewise.domain.settings import settings
+from casewise.infra.settings import settings
 from scripts.programs import SERVERS, pgbouncer
 from tests.aws.emulator import await_port, free_ports, running
 

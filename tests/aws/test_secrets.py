@@ -12,9 +12,10 @@ import psycopg
 import pytest
 from moto import mock_aws
 
-from casewise.db import connection, secrets
+from casewise.db import connection
 from casewise.db.credentials import open_as
 from casewise.domain.errors import SetupError, Unavailable
+from casewise.infra import secrets
 from tests.aws.conftest import certificate
 
 

@@ -11,7 +11,7 @@ import pytest
 from botocore.stub import Stubber
 from moto import mock_aws
 
-from casewise.imports import storage
+from casewise.infra import storage
 from scripts import deploy
 from tests.aws.stack import Stack
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from casewise.domain.settings import Settings
+from casewise.infra.settings import Settings
 from tests.aws.stack import FUNCTIONS, STAGES, Stack, listed
 
 SERVED = ["records", "sessions", "catalog", "stream"]

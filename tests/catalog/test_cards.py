@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from casewise.domain.logs import logger
+from casewise.infra.logs import logger
 from tests.catalog.desk import Chat, names
 from tests.support.analysis import Session
 from tests.support.scripted import ScriptedModel, call, fail, say

@@ -7,7 +7,7 @@ from datetime import datetime
 import xlsxwriter
 import xlwt
 
-from casewise.db import pair_months, rollup
+from casewise.db.rollup import blocks, pair_months
 
 ANN, BOB, CAT, DAN = "13800001111", "13900002222", "13700003333", "13600004444"
 
@@ -77,12 +77,12 @@ def figures(case):
     """Everything that an analysis reads, free of handles."""
     scope = case.scope
     number = {0: ""} | {row["no"]: row["number"] for row in scope.rows("select no, number from phone")}
-    packed, months = rollup.load_calls(scope), pair_months.load(scope)
+    packed, months = blocks.load_calls(scope), pair_months.load(scope)
     owns, others = (ends[months.pair].tolist() for ends in (months.own, months.other))
     return (
         calls(case),
         names(case),
         sorted(zip(map(number.get, packed.own), map(number.get, packed.other), packed.local.tolist(), strict=True)),
         sorted(zip(map(number.get, owns), map(number.get, others), months.months, months.counts, strict=True)),
-        {number[own]: covered for own, covered in rollup.load_coverage(scope).items()},
+        {number[own]: covered for own, covered in blocks.load_coverage(scope).items()},
     )

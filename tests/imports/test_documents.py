@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from pypdf import PdfWriter
 from pypdf.generic import DictionaryObject, NameObject, StreamObject
 
-from casewise.imports.documents import PASSAGE, split
+from casewise.imports.formats.documents import PASSAGE, split
 from tests.imports.files import ANN, counts, done
 
 

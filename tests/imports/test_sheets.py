@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from casewise.imports import reading, sheets
+from casewise.imports import reading
+from casewise.imports.formats import sheets
 from tests.imports.files import ANN, BOB, calls, done, text, xlsx
 
 SAVED = {

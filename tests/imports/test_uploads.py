@@ -13,12 +13,13 @@ import pytest
 from moto import mock_aws
 
 from casewise.api.records.imports import on_upload
-from casewise.db import rollup
-from casewise.domain.settings import settings
-from casewise.imports import receipts, storage
+from casewise.db.rollup import blocks
+from casewise.imports import receipts
 from casewise.imports.locks import changing
 from casewise.imports.options import Options
-from casewise.imports.run import import_path
+from casewise.imports.pipeline import import_path
+from casewise.infra import storage
+from casewise.infra.settings import settings
 from tests.imports.files import ANN, BOB, calls, counts, done
 from tests.support.client import NO_TLS, as_csv, record
 
@@ -137,7 +138,7 @@ def test_all_rejected_rows_can_be_downloaded_and_none_is_a_formula(case, web):
 
 
 def test_a_fault_at_the_last_step_stores_nothing(case, monkeypatch):
-    monkeypatch.setattr(rollup, "refresh", lambda *_: 1 / 0)
+    monkeypatch.setattr(blocks, "refresh", lambda *_: 1 / 0)
     receipt = case.upload(FILE)
     assert (receipt["status"], receipt["no"], counts(receipt)) == ("FAILED", None, (0, 0, 0))
     assert (calls(case), case.get("/parties")["total"]) == ([], 0)

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from casewise.imports.cells import name_in
-from casewise.imports.decoding import encoding_of
+from casewise.imports.formats.decoding import encoding_of
 from casewise.imports.overlap import counted
-from casewise.imports.phones import canonical, is_service, number_in
-from casewise.imports.quantities import duration_in
-from casewise.imports.spellings import readings
+from casewise.imports.values.cells import name_in
+from casewise.imports.values.phones import canonical, is_service, number_in
+from casewise.imports.values.quantities import duration_in
+from casewise.imports.values.spellings import readings
 from tests.imports.files import ANN
 
 PREFIXES = ["", "+86", "0086", "86", "+86 ", "17951", "12593", "17911", "17909", "10193", "0", "+8617951"]

@@ -1,4 +1,4 @@
-from casewise.imports.storage import keep, key_of
+from casewise.infra.storage import keep, key_of
 from casewise.local.files import redeliver
 from tests.support.analysis import LI, ZHANG, eventually
 from tests.support.client import as_csv, record

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from casewise.model.assembly import Assembly
 from casewise.model.endpoint import Endpoint
 from casewise.model.reply import ToolCall, Usage
+from casewise.model.reply_builder import Assembly
 from tests.support.scripted import DONE, Step, call, calls, delta, ending, event, raw, say
 
 

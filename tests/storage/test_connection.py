@@ -2,7 +2,7 @@ import threading
 
 from casewise.db import connection
 from casewise.db.connection import borrow
-from casewise.domain.settings import settings
+from casewise.infra.settings import settings
 from tests.support.analysis import eventually
 
 

@@ -9,7 +9,7 @@ import pytest
 from casewise.api.http import Function, routes_of
 from casewise.db.connection import close_all
 from casewise.db.scope import Db
-from casewise.domain.settings import settings
+from casewise.infra.settings import settings
 from tests.support.analysis import Session, night_calls, two_contacts
 from tests.support.client import as_csv, ok
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from casewise.analysis.traffic import second_sightings
-from casewise.db.rollup import Calls
+from casewise.db.rollup.blocks import Calls
 from casewise.domain.errors import CallerError, NotFound
 from casewise.tools.registry import implemented
 from tests.support.client import record

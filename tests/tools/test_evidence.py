@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from casewise.analysis.evidence import every_record, records
 from casewise.api.records.tables import TABLES
 from casewise.domain.facts import Source
-from casewise.domain.types import PageRequest
+from casewise.infra.paging import PageRequest
 from tests.support.client import record
 from tests.tools.parties import A, B, C, X, Y, fill
 

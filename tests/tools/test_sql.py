@@ -5,11 +5,11 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from casewise.db import model_sql
+from casewise.db.agent_sql import gate
+from casewise.db.agent_sql.parser import checked
+from casewise.db.agent_sql.views import VIEWS
 from casewise.db.connection import borrow, close_all
 from casewise.db.migrate import migrate
-from casewise.db.model_parser import checked
-from casewise.db.model_views import VIEWS
 from casewise.domain.errors import ToolRefusal
 from tests.support.client import record
 from tests.tools.parties import A, B, X, Y, fill
@@ -38,7 +38,7 @@ def test_ordinary_queries_give_what_the_database_alone_gives(desk):
         " union all select person, other from relations order by 1, 2",
     ):
         through_parser = desk.run("execute_sql", sql=query + "; -- done").data
-        assert through_parser["rows"] == model_sql.run(desk.scope, query).rows != []
+        assert through_parser["rows"] == gate.run(desk.scope, query).rows != []
 
 
 def test_the_views_are_as_described_and_hold_no_name_or_number(desk, owner):
@@ -47,7 +47,7 @@ def test_the_views_are_as_described_and_hold_no_name_or_number(desk, owner):
     assert {row["viewname"] for row in views} == {table["name"] for table in desk.run("list_tables").data["tables"]}
 
     for name, view in VIEWS.items():
-        answer = model_sql.run(desk.scope, f"select * from {name}")
+        answer = gate.run(desk.scope, f"select * from {name}")
         assert answer.columns == list(view.columns)
         assert not any(
             secret in str(answer) for secret in ("张三", "王五", "同学", "1380000", "1390000", "622202", ".csv")
@@ -62,9 +62,9 @@ def test_without_the_parser_a_query_reads_only_its_own_case(two_cases):
     mine, other = two_cases
     moved = f"set_config('casewise.case_id', '{other.id}', true)"
 
-    assert model_sql.run(mine, "select started_at from calls").rows == [["2024-01-31T23:30:00"]]
-    assert model_sql.run(mine, f"select count(*) from (select {moved}) s, calls").rows == [[1]]
-    assert model_sql.run(other, "select count(*) from calls").rows == [[2]]
+    assert gate.run(mine, "select started_at from calls").rows == [["2024-01-31T23:30:00"]]
+    assert gate.run(mine, f"select count(*) from (select {moved}) s, calls").rows == [[1]]
+    assert gate.run(other, "select count(*) from calls").rows == [[2]]
     for query in (
         "select name from public.person",
         "select * from public.party",
@@ -76,8 +76,8 @@ def test_without_the_parser_a_query_reads_only_its_own_case(two_cases):
         "select query_to_xml('select name from public.person', true, true, '')",
     ):
         with pytest.raises(ToolRefusal, match=r"permission denied|cannot set"):
-            model_sql.run(mine, query)
-    assert model_sql.run(mine, "select * from pg_stats where schemaname = 'public'").rows == []
+            gate.run(mine, query)
+    assert gate.run(mine, "select * from pg_stats where schemaname = 'public'").rows == []
 
 
 def test_a_query_in_a_small_case_reads_no_row_of_a_large_one(two_cases, owner):
@@ -90,7 +90,7 @@ def test_a_query_in_a_small_case_reads_no_row_of_a_large_one(two_cases, owner):
     owner.execute("analyze call_record")
     scanned = "pg_stat_get_xact_tuples_returned('public.call_record'::regclass)"
 
-    answer = model_sql.run(mine, f"select {scanned}, (select sum(duration) from calls), {scanned}")
+    answer = gate.run(mine, f"select {scanned}, (select sum(duration) from calls), {scanned}")
 
     before, seconds, after = answer.rows[0]
     assert (seconds, after - before) == (60, 0)
@@ -106,27 +106,27 @@ def test_without_the_parser_a_query_cannot_write_or_leave_anything_behind(two_ca
         "select set_config('transaction_read_only', 'off', true)",
     ):
         with pytest.raises(ToolRefusal):
-            model_sql.run(mine, query)
-    model_sql.run(mine, "select pg_advisory_lock(1), set_config('work_mem', '1GB', false)")
+            gate.run(mine, query)
+    gate.run(mine, "select pg_advisory_lock(1), set_config('work_mem', '1GB', false)")
 
     assert owner.execute("select count(*) from call_record").fetchone() == {"count": 3}
     assert owner.execute("select from pg_locks where locktype = 'advisory'").fetchall() == []
-    assert model_sql.run(mine, "select current_setting('work_mem')").rows != [["1GB"]]
+    assert gate.run(mine, "select current_setting('work_mem')").rows != [["1GB"]]
     with borrow("sql") as connection, pytest.raises(psycopg.errors.RaiseException, match="rolled back"):
         connection.execute("select model_gate.enter(%s)", [mine.id])
 
 
 def test_without_the_parser_time_rows_and_bytes_are_bounded(desk, monkeypatch):
-    many = model_sql.run(desk.scope, "select generate_series(1, 100000000)")
+    many = gate.run(desk.scope, "select generate_series(1, 100000000)")
     assert (len(many.rows), many.cut) == (100, True)
-    assert not model_sql.run(desk.scope, "select generate_series(1, 100)").cut
-    wide = model_sql.run(desk.scope, "select repeat('x', 7000) from generate_series(1, 9)")
+    assert not gate.run(desk.scope, "select generate_series(1, 100)").cut
+    wide = gate.run(desk.scope, "select repeat('x', 7000) from generate_series(1, 9)")
     assert (len(wide.rows), wide.cut) == (2, True)
 
-    monkeypatch.setattr(model_sql, "SECONDS", 0.2)
+    monkeypatch.setattr(gate, "SECONDS", 0.2)
     started = time.monotonic()
     with pytest.raises(ToolRefusal, match="took more than"):
-        model_sql.run(desk.scope, "select set_config('statement_timeout', '0', true), pg_sleep(30)")
+        gate.run(desk.scope, "select set_config('statement_timeout', '0', true), pg_sleep(30)")
     assert time.monotonic() - started < 10
 
 
@@ -180,6 +180,6 @@ def test_a_dump_restored_without_owners_is_confined_again_by_the_migration(
     migrate(restored)
     configure(sql_database_url=migrate(restored).sql_url)
 
-    assert model_sql.run(mine, "select count(*) from calls").rows == [[1]]
+    assert gate.run(mine, "select count(*) from calls").rows == [[1]]
     with pytest.raises(ToolRefusal, match="permission denied"):
-        model_sql.run(mine, "select name from public.person")
+        gate.run(mine, "select name from public.person")

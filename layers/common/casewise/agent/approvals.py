@@ -9,8 +9,8 @@ from pydantic import Field
 from casewise.catalog.executor import Decision
 from casewise.db.sessions import THIS, SessionRef, missing
 from casewise.domain.errors import Conflict, NotFound
-from casewise.domain.settings import settings
 from casewise.domain.types import Id, Model
+from casewise.infra.settings import settings
 
 UNTIL = "now() + make_interval(secs => %(approval_seconds)s)"
 OPEN = """

@@ -14,8 +14,8 @@ from casewise.db.messages import Draft, as_json
 from casewise.db.scope import UNHURRIED, CaseScope, Keyed
 from casewise.db.sessions import THIS, SessionRef, Store
 from casewise.domain.errors import Conflict, RunFailure, Unavailable
-from casewise.domain.settings import settings
 from casewise.domain.types import User, words
+from casewise.infra.settings import settings
 
 T = TypeVar("T")
 EXPIRY = "now() + make_interval(secs => %(lease_seconds)s)"

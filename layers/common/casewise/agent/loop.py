@@ -15,7 +15,7 @@ from casewise.agent.seen import Seen
 from casewise.agent.toolbox import Toolbox
 from casewise.catalog.assembler import Assembly
 from casewise.domain.errors import RunFailure
-from casewise.domain.settings import settings
+from casewise.infra.settings import settings
 from casewise.model.endpoint import Endpoint
 from casewise.model.history import estimate_tokens, fit, well_formed
 from casewise.model.reply import Message, Reply

@@ -12,11 +12,11 @@ from casewise.agent.facts import Facts
 from casewise.agent.lease import Lease, lost
 from casewise.agent.turn import Turn
 from casewise.db.messages import Status
-from casewise.domain import metrics
 from casewise.domain.errors import CallerError, RunFailure, Unavailable
-from casewise.domain.logs import log_failure
-from casewise.domain.settings import settings
 from casewise.domain.types import Language
+from casewise.infra import metrics
+from casewise.infra.logs import log_failure
+from casewise.infra.settings import settings
 from casewise.model.stop import Stop, Stopped
 
 BEAT_SECONDS = 0.75

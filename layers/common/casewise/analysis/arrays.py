@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from casewise.db.runs import Array, group_starts
+from casewise.db.rollup.month_runs import Array, group_starts
 
 
 def sort_together(*columns: Array) -> list[Array]:

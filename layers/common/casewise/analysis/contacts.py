@@ -23,8 +23,8 @@ from casewise.analysis.tables import (
     source_in,
 )
 from casewise.analysis.traffic import PairTotals, calls_of, chosen, day_text, pair_totals
-from casewise.db import rollup
-from casewise.db.runs import Array, group_starts, pair_key
+from casewise.db.rollup import blocks
+from casewise.db.rollup.month_runs import Array, group_starts, pair_key
 from casewise.db.scope import CaseScope
 from casewise.domain.facts import Row, Source, Table, Value, column
 from casewise.domain.handles import phone_handle
@@ -170,13 +170,13 @@ def changes(case: CaseScope, question: questions.Changes, part: slice) -> Table:
 
     The period selects when the change happened. What came before and after it is read from the whole log.
     """
-    records = rollup.load_calls(case, chosen(case, question.subjects))
+    records = blocks.load_calls(case, chosen(case, question.subjects))
     totals = pair_totals(records)
     totals = totals.where(
         (totals.calls + totals.texts >= question.min_records) & ~Directory(case).impersonal[totals.other]
     )
     shift = 1 << 30  # Keeps days before 1970 positive.
-    active = distinct(pair_key(records.own, records.local // rollup.DAY + shift))
+    active = distinct(pair_key(records.own, records.local // blocks.DAY + shift))
     own_start, own_end = active.searchsorted(totals.own << 32), active.searchsorted(totals.own + 1 << 32)
     days = np.stack([totals.first, totals.last])
     first, last = active.searchsorted(pair_key(totals.own, days + shift))
@@ -184,14 +184,14 @@ def changes(case: CaseScope, question: questions.Changes, part: slice) -> Table:
     found = quiet >= question.quiet_days
     found &= np.array([[question.change in (None, name)] for name in CHANGE])
     if question.start_date:
-        found &= days >= (question.start_date - rollup.EPOCH).days
+        found &= days >= (question.start_date - blocks.EPOCH).days
     if question.end_date:
-        found &= days <= (question.end_date - rollup.EPOCH).days
+        found &= days <= (question.end_date - blocks.EPOCH).days
     sides, at = np.nonzero(found)
     rows = []
     for n in np.lexsort((at, -quiet[sides, at], -(totals.calls + totals.texts)[at]))[part].tolist():
         side, i = int(sides[n]), int(at[n])
-        row, day = _pair(totals, i, Period()), rollup.EPOCH + timedelta(days=int(days[side, i]))
+        row, day = _pair(totals, i, Period()), blocks.EPOCH + timedelta(days=int(days[side, i]))
         row.cells |= {"change": list(CHANGE.values())[side].say(case.language), "quietDays": int(quiet[side, i])}
         without = Period(start_date=day + timedelta(days=1)) if side else Period(end_date=day - timedelta(days=1))
         row.cell_sources["quietDays"] = source_in(without, owns=[int(totals.own[i])])

@@ -9,14 +9,14 @@ import numpy as np
 from casewise.analysis.arrays import distinct
 from casewise.analysis.directory import Directory
 from casewise.analysis.selection import Selection, select
-from casewise.db import pair_months, rollup
-from casewise.db.runs import Entries, Runs, pair_key, reaching
+from casewise.db.rollup import blocks, pair_months
+from casewise.db.rollup.month_runs import Entries, Runs, pair_key, reaching
 from casewise.db.scope import CaseScope, Keyed, Record
 from casewise.domain.contacts import Filters, Pair
 from casewise.domain.facts import Row, Source, Table, column
 from casewise.domain.handles import UNKNOWN_NAME, UNKNOWN_NUMBER, person_handle, phone_handle
 from casewise.domain.months import first_day, last_day, month_of, month_text
-from casewise.domain.types import Page, PageRequest
+from casewise.infra.paging import Page, PageRequest
 
 COLUMNS = [
     column("personName", "party", "本方", "Subject"),
@@ -86,7 +86,7 @@ def _filtered(case: CaseScope, filters: Filters, selection: Selection) -> Entrie
     if selection.others is not None or selection.hidden:
         entries = entries.where(selection.admits(entries.own, entries.other)[entries.pair])
     # The rollup counts whole months, so a month that a date cuts is counted again from its calls.
-    counted = {month: rollup.count_pairs(case, selection.owns, *days) for month, days in _cut(filters).items()}
+    counted = {month: blocks.count_pairs(case, selection.owns, *days) for month, days in _cut(filters).items()}
     return entries.recounted(counted) if counted else entries
 
 

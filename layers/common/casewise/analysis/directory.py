@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from casewise.db.runs import Array, group_starts
+from casewise.db.rollup.month_runs import Array, group_starts
 from casewise.db.scope import CaseScope
 from casewise.domain.handles import NO_NUMBER, UNKNOWN_NAME
 

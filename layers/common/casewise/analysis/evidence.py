@@ -12,7 +12,8 @@ from casewise.db.scope import CaseScope, Record
 from casewise.domain.facts import Column, Row, Source, Table, Value, column
 from casewise.domain.handles import NO_NUMBER, account_handle, phone_handle
 from casewise.domain.months import first_day, last_day, parse_month, stretches
-from casewise.domain.types import Language, Page, PageRequest, words
+from casewise.domain.types import Language, words
+from casewise.infra.paging import Page, PageRequest
 
 BATCH = 5000
 NOBODY = 2**31 - 1

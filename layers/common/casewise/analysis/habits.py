@@ -6,10 +6,10 @@ from casewise.analysis import questions
 from casewise.analysis.signals.thresholds import NIGHT_HOURS
 from casewise.analysis.tables import CALLS, CONTACT, SUBJECT, TEXTS, analysis, listed, narrowed, share, source_in
 from casewise.analysis.traffic import calls_of, chosen, second_sightings, with_others
-from casewise.db import rollup
 from casewise.db.parties import phones_of
-from casewise.db.rollup import Calls
-from casewise.db.runs import Array
+from casewise.db.rollup import blocks
+from casewise.db.rollup.blocks import Calls
+from casewise.db.rollup.month_runs import Array
 from casewise.db.scope import CaseScope
 from casewise.domain.errors import CallerError
 from casewise.domain.facts import Row, Source, Table, Value, column
@@ -78,7 +78,7 @@ def profile(case: CaseScope, question: questions.Profile, part: slice) -> Table:
         rows = [_total(records, repeated, night, who, source)] if len(records) else []
         return Table(columns=TOTAL, rows=rows[part], total=len(rows))
     # 1 January 1970 was a Thursday.
-    slot = (records.local // rollup.DAY + 3) % 7 * 24 + _hours(records)
+    slot = (records.local // blocks.DAY + 3) % 7 * 24 + _hours(records)
     grid, twice = (
         np.bincount(slot[~records.is_text & which], minlength=7 * 24).reshape(7, 24) for which in (~repeated, repeated)
     )
@@ -125,7 +125,7 @@ def _total(records: Calls, repeated: Array, night: list[int], who: dict[str, Val
             "nightShare": share(at_night, calls),
             "nightFrom": night[0],
             "nightTo": (night[-1] + 1) % 24,
-            "initiatedShare": share(int((directions == rollup.OUTGOING).sum()), int((directions != 0).sum())),
+            "initiatedShare": share(int((directions == blocks.OUTGOING).sum()), int((directions != 0).sum())),
             "meanSeconds": round(float(durations.mean()), 4) if len(durations) else None,
             "seenTwice": int((repeated & ~records.is_text).sum()),
         },
@@ -144,13 +144,13 @@ def pair_by_month(case: CaseScope, question: questions.PairMonths, part: slice) 
     """From the first month with a record of the subject to the last, or over the period where one is given."""
     others = phones_of(case, [question.other])
     coverage = {
-        own: set(months) for own, months in rollup.load_coverage(case, phones_of(case, [question.subject])).items()
+        own: set(months) for own, months in blocks.load_coverage(case, phones_of(case, [question.subject])).items()
     }
     if not coverage or not others:
         note = NO_NUMBERS if coverage else NOT_A_SUBJECT
         return Table(columns=BY_MONTH, rows=[], total=0, note=note.say(case.language).format(question.subject))
     owns, covered = sorted(coverage), set().union(*coverage.values())
-    records = with_others(rollup.load_calls(case, owns, question.start_date, question.end_date), others)
+    records = with_others(blocks.load_calls(case, owns, question.start_date, question.end_date), others)
     repeated = second_sightings(records)
     at_night = np.isin(_hours(records), NIGHT_HOURS)
     months = range(

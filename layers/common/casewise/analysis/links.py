@@ -13,8 +13,8 @@ from casewise.analysis import money, questions
 from casewise.analysis.directory import Directory
 from casewise.analysis.tables import CALLS, FIRST, LAST, TEXTS, known, narrowed, source_in
 from casewise.analysis.traffic import day_text, pair_totals
-from casewise.db import rollup
-from casewise.db.runs import Array, group_starts, pair_key
+from casewise.db.rollup import blocks
+from casewise.db.rollup.month_runs import Array, group_starts, pair_key
 from casewise.db.scope import CaseScope
 from casewise.domain.facts import Row, Source, Value, column
 from casewise.domain.handles import NO_NUMBER, number_in
@@ -69,7 +69,7 @@ class Links:
         self.case, self.period = case, question
         via, period = question.via or list(VIA), question.model_dump(include={"start_date", "end_date"})
         calls = pair_totals(
-            rollup.load_calls(case, None if "calls" in via else [], question.start_date, question.end_date)
+            blocks.load_calls(case, None if "calls" in via else [], question.start_date, question.end_date)
         )
         directory = Directory(case)
         self.calls = calls.where(~directory.impersonal[calls.own] & ~directory.impersonal[calls.other])

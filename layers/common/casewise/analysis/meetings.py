@@ -10,8 +10,8 @@ from casewise.analysis.signals.texts import COLUMNS
 from casewise.analysis.signals.visits import Coincidences, load_visits
 from casewise.analysis.tables import CONTACT, SUBJECT, analysis
 from casewise.db.parties import phones_of
-from casewise.db.rollup import EPOCH
-from casewise.db.runs import Array, group_starts
+from casewise.db.rollup.blocks import EPOCH
+from casewise.db.rollup.month_runs import Array, group_starts
 from casewise.db.scope import CaseScope, Record
 from casewise.domain.facts import Row, Source, Table, column
 from casewise.domain.handles import phone_handle

@@ -4,13 +4,14 @@ import numpy as np
 
 from casewise.analysis import money, questions
 from casewise.analysis.tables import ACCOUNTS, SUBJECT, TAG, TAGS, analysis, known
-from casewise.db import rollup
 from casewise.db.parties import accounts_of, describe, phones_of
+from casewise.db.rollup import blocks
 from casewise.db.scope import CaseScope
 from casewise.domain.facts import Row, Source, Table, column
 from casewise.domain.handles import account_handle, number_in, phone_handle
 from casewise.domain.months import month_text, parse_month, stretches_text
-from casewise.domain.types import Model, Page, PageRequest, words
+from casewise.domain.types import Model, words
+from casewise.infra.paging import Page, PageRequest
 
 OWN_RECORDS = column("ownRecords", "count", "本方记录", "Own records")
 COVERAGE = [
@@ -42,7 +43,7 @@ class Subject(Model):
 
 def subjects(case: CaseScope, page: PageRequest) -> Page[Subject]:
     with case.transaction(snapshot=True) as tx:
-        covered = rollup.load_coverage(tx)
+        covered = blocks.load_coverage(tx)
         owns = sorted(covered)[questions.part_of(page)]
         parties = describe(tx, map(phone_handle, owns))
     found = [
@@ -57,7 +58,7 @@ def coverage(case: CaseScope, question: questions.Everything, part: slice) -> Ta
     statements: dict[int, list[int]] = {}
     for total in money.sums(case, Source(records="transfers"), by_month=True):
         statements.setdefault(total["own"], []).append(parse_month(total["key"]))
-    held = [(True, *entry) for entry in sorted(rollup.load_coverage(case).items())]
+    held = [(True, *entry) for entry in sorted(blocks.load_coverage(case).items())]
     held += [(False, *entry) for entry in statements.items()]
     rows = [
         Row(
@@ -84,7 +85,7 @@ def holdings(case: CaseScope, question: questions.People, part: slice) -> Table:
     held = [phone_handle(no) for no in phones_of(case, [handle for handle in holders if handle[1] != "A"])]
     held += [account_handle(no) for no in accounts_of(case, [handle for handle in holders if handle[1] != "N"])]
     parties = describe(case, held)
-    calls = rollup.load_calls(case)
+    calls = blocks.load_calls(case)
     transfers = [
         (total["own"], total["key"], total["transfers"]) for total in money.sums(case, Source(records="transfers"))
     ]

@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from casewise.domain.handles import Handle
-from casewise.domain.types import Input, PageRequest, Period
+from casewise.domain.types import Input, Period
+from casewise.infra.paging import PageRequest
 
 Handles = Annotated[list[Handle], Field(max_length=200)]
 Hour = Annotated[int, Field(ge=0, le=23)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from casewise.db.parties import phones_of
-from casewise.db.runs import Array
+from casewise.db.rollup.month_runs import Array
 from casewise.db.scope import CaseScope, Keyed
 from casewise.domain.contacts import Filters
 from casewise.domain.handles import NO_NUMBER, UNKNOWN_NAME, UNKNOWN_NUMBER, fold
@@ -60,7 +60,7 @@ def _phones(case: CaseScope, condition: str, **params: object) -> set[int]:
 
 
 def _canonical(case: CaseScope, text: str) -> str:
-    from casewise.imports.phones import canonical
+    from casewise.imports.values.phones import canonical
 
     try:
         return canonical(text, case.region)

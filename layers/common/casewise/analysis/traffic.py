@@ -7,10 +7,10 @@ import numpy as np
 
 from casewise.analysis.arrays import sort_together
 from casewise.analysis.questions import OfSubjects
-from casewise.db import rollup
 from casewise.db.parties import phones_of
-from casewise.db.rollup import Calls
-from casewise.db.runs import Array, group_starts, pair_key
+from casewise.db.rollup import blocks
+from casewise.db.rollup.blocks import Calls
+from casewise.db.rollup.month_runs import Array, group_starts, pair_key
 from casewise.db.scope import CaseScope
 
 SAME_CALL_SECONDS = 60
@@ -23,7 +23,7 @@ def chosen(case: CaseScope, handles: list[str]) -> list[int] | None:
 
 
 def calls_of(case: CaseScope, question: OfSubjects) -> Calls:
-    return rollup.load_calls(case, chosen(case, question.subjects), question.start_date, question.end_date)
+    return blocks.load_calls(case, chosen(case, question.subjects), question.start_date, question.end_date)
 
 
 def with_others(calls: Calls, others: list[int] | None) -> Calls:
@@ -31,7 +31,7 @@ def with_others(calls: Calls, others: list[int] | None) -> Calls:
 
 
 def day_text(day: int) -> str:
-    return (rollup.EPOCH + timedelta(days=int(day))).isoformat()
+    return (blocks.EPOCH + timedelta(days=int(day))).isoformat()
 
 
 def second_sightings(calls: Calls) -> Array:
@@ -45,7 +45,7 @@ def second_sightings(calls: Calls) -> Array:
     pair = pair_key(np.minimum(both.own, both.other), np.maximum(both.own, both.other))
     # Where one log gives no direction, the other log's cannot tell calls apart.
     directed = ~np.isin(pair, pair[both.direction == 0])
-    calling = np.where(directed, both.direction == rollup.OUTGOING, low)
+    calling = np.where(directed, both.direction == blocks.OUTGOING, low)
     kind = (calling == low) * 2 + both.is_text
     order = np.lexsort((both.local, kind, pair))
     spell = np.cumsum(np.diff(both.local[order], prepend=0) > SAME_CALL_SECONDS)
@@ -79,11 +79,11 @@ class PairTotals:
 def pair_totals(calls: Calls) -> PairTotals:
     own, other, order = sort_together(calls.own, calls.other, np.arange(len(calls), dtype=np.int32))
     starts = group_starts(own, other)
-    days = (calls.local // rollup.DAY).astype(np.int32).take(order)
+    days = (calls.local // blocks.DAY).astype(np.int32).take(order)
     texts, direction, duration = (values.take(order) for values in (calls.is_text, calls.direction, calls.duration))
     voice = ~texts
     timed = voice & (duration >= 0)
-    outgoing, incoming = (voice & (direction == way) for way in (rollup.OUTGOING, rollup.INCOMING))
+    outgoing, incoming = (voice & (direction == way) for way in (blocks.OUTGOING, blocks.INCOMING))
     counted = (voice, texts, outgoing, incoming, duration * timed, timed)
     sums = [np.add.reduceat(values, starts, dtype=np.int64) for values in counted]
     ends = [np.minimum.reduceat(days, starts), np.maximum.reduceat(days, starts)]

@@ -15,7 +15,7 @@ from casewise.db.scope import CaseScope
 from casewise.domain.errors import TooLarge
 from casewise.domain.facts import Column, Table, Unit, Value
 from casewise.domain.handles import HANDLE, Party, mask
-from casewise.imports.storage import offer_download
+from casewise.infra.storage import offer_download
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 SHEET_ROWS = 1_048_575
@@ -106,4 +106,4 @@ def offer(case: CaseScope, filename: str, sheets: Iterable[Sheet]) -> str:
     """The URL that downloads the workbook."""
     with tempfile.TemporaryDirectory() as folder:
         write(Path(folder, "book.xlsx"), sheets)
-        return offer_download(case, filename, Path(folder, "book.xlsx"), XLSX)
+        return offer_download(case.id, filename, Path(folder, "book.xlsx"), XLSX)

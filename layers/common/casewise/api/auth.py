@@ -8,10 +8,10 @@ from typing import Any
 
 import jwt
 
-from casewise.db.signing import signing_key
 from casewise.domain.errors import Unauthorized, Unavailable
-from casewise.domain.settings import settings
 from casewise.domain.types import User
+from casewise.infra.settings import settings
+from casewise.infra.signing import signing_key
 
 LOCAL = "casewise-local"
 ALGORITHMS = ["RS256", "RS384", "RS512", "PS256", "ES256", "ES384"]

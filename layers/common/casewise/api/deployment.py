@@ -12,14 +12,14 @@ from psycopg.conninfo import conninfo_to_dict
 
 from casewise.api.invocation import reason
 from casewise.catalog.install import install
-from casewise.db import secrets
 from casewise.db.connection import connect
 from casewise.db.credentials import Login, stored_login
 from casewise.db.migrate import migrate
 from casewise.db.suitability import require_suitable
 from casewise.domain.errors import SetupError
-from casewise.domain.logs import log_failure, logger
-from casewise.domain.settings import settings
+from casewise.infra import secrets
+from casewise.infra.logs import log_failure, logger
+from casewise.infra.settings import settings
 
 RDS_HOST = re.compile(r".+\.([a-z0-9-]+)\.rds\.amazonaws\.com")
 RDS_AUTHORITIES = "https://truststore.pki.rds.amazonaws.com/{0}/{0}-bundle.pem"

@@ -11,8 +11,8 @@ from psycopg.errors import DeadlockDetected, ForeignKeyViolation, SerializationF
 from casewise.api.language import answer_in_chinese, in_chinese, prefers_chinese
 from casewise.api.routing import Event, Route
 from casewise.domain.errors import CallerError, Conflict, NotFound, SetupError
-from casewise.domain.logs import log_failure, logger
 from casewise.domain.types import Model
+from casewise.infra.logs import log_failure, logger
 
 Function = Literal["records", "sessions", "catalog", "stream"]
 Response = dict[str, Any]

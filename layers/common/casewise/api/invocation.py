@@ -10,9 +10,9 @@ from pydantic import ValidationError
 from casewise.api.http import Context
 from casewise.api.routing import Event
 from casewise.domain.errors import CallerError, SetupError
-from casewise.domain.logs import log_failure, logger
 from casewise.domain.types import Input
 from casewise.domain.validation import explain
+from casewise.infra.logs import log_failure, logger
 
 ENVELOPE = {"version", "id", "detail-type", "source", "account", "time", "region", "resources", "detail"}
 

@@ -8,7 +8,7 @@ from itertools import repeat
 from pathlib import Path
 from typing import Any
 
-from casewise.domain.types import Page
+from casewise.infra.paging import Page
 
 PLACEHOLDER = re.compile(r"\{(\w+)(:zh)?\}")
 ACCEPTED = re.compile(r"(?:^|,) *(zh|en|\*)(?:-[a-z0-9-]*)? *(?:; *q=([01](?:\.[0-9]*)?) *)?(?=,|$)")

@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from http.client import HTTPConnection, HTTPException
 from typing import Any
 
-from casewise.domain.logs import log_failure, logger
+from casewise.infra.logs import log_failure, logger
 
 API = "/2018-06-01/runtime"
 ERROR_TYPE, ERROR_BODY = "Lambda-Runtime-Function-Error-Type", "Lambda-Runtime-Function-Error-Body"

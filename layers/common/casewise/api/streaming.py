@@ -10,7 +10,7 @@ from pydantic_core import to_json
 from casewise.api.http import HEADERS, Context, failure, find, log_request
 from casewise.api.language import in_chinese, prefers_chinese
 from casewise.api.routing import Event
-from casewise.domain.settings import settings
+from casewise.infra.settings import settings
 
 Write = Callable[[bytes], object]
 Begin = Callable[[int, dict[str, str]], Write]

@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from pydantic import AfterValidator, Field
 
-from casewise.domain.settings import settings
+from casewise.infra.settings import settings
 
 LOOPBACK = {"127.0.0.1", "::1", "localhost"}
 PUBLIC_NAME = re.compile(r"([a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?\.)+[a-z][a-z0-9-]{0,61}[a-z0-9]")

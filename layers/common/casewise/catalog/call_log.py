@@ -5,7 +5,8 @@ from datetime import datetime
 from pydantic import Field
 
 from casewise.db.scope import UNHURRIED, CaseScope, Db, Keyed
-from casewise.domain.types import Id, Model, Page, PageRequest
+from casewise.domain.types import Id, Model
+from casewise.infra.paging import Page, PageRequest
 
 LOGGED_CHARACTERS = 20_000
 NOT_RUN = ["unknown", "disabled", "ungranted", "denied", "definition_changed", "needs_approval", "rejected", "expired"]

@@ -5,9 +5,9 @@ from typing import Any
 
 from casewise.catalog import keys
 from casewise.catalog.addresses import fault_now
-from casewise.db.secrets import default_model_key
 from casewise.domain.errors import Conflict
-from casewise.domain.settings import settings
+from casewise.infra.secrets import default_model_key
+from casewise.infra.settings import settings
 from casewise.model.endpoint import Endpoint
 
 SETTINGS = ("base_url", "window", "max_output_tokens", "max_tokens_field", "replay_reasoning", "idle_seconds")

@@ -12,12 +12,12 @@ from casewise.catalog import call_log
 from casewise.catalog.assembler import REFUSALS, Assembly, assemble
 from casewise.db.redaction import redact
 from casewise.db.scope import CaseScope
-from casewise.domain import metrics
 from casewise.domain.errors import CallerError, ToolRefusal, Unavailable
 from casewise.domain.facts import Column, Plain, Row, Table
 from casewise.domain.handles import Party
-from casewise.domain.logs import log_failure
 from casewise.domain.validation import explain
+from casewise.infra import metrics
+from casewise.infra.logs import log_failure
 from casewise.tools.registry import Result, Tool, implemented
 
 Decision = Literal["approved", "rejected", "expired"]

@@ -10,9 +10,9 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
-from casewise.db import secrets
 from casewise.domain.errors import CallerError, Unavailable
 from casewise.domain.types import new_id
+from casewise.infra import secrets
 
 
 def _fits_a_header(key: str) -> str:

@@ -82,7 +82,7 @@ def documents(db: Db, base_id: int) -> list[KnowledgeDocument]:
 
 
 def add_document(db: Db, base_id: int, new: NewKnowledgeDocument) -> AddedDocument:
-    from casewise.imports.documents import extract
+    from casewise.imports.formats.documents import extract
     from casewise.imports.options import Unreadable
 
     one(db, base_id)

@@ -14,7 +14,7 @@ from mcp.client.streamable_http import streamable_http_client
 from casewise.catalog import keys
 from casewise.catalog.addresses import fault_now, is_listed
 from casewise.domain.errors import ToolRefusal
-from casewise.domain.settings import settings
+from casewise.infra.settings import settings
 from casewise.model.cleaning import clean_value
 
 MAX_TOOLS = 500

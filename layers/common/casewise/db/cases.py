@@ -5,7 +5,8 @@ from typing import Any
 
 from casewise.db.scope import CaseScope, Db, open_case
 from casewise.domain.errors import Conflict, NotFound
-from casewise.domain.types import Day, Id, Language, Model, Name, Page, PageRequest, User, new_id
+from casewise.domain.types import Day, Id, Language, Model, Name, User, new_id
+from casewise.infra.paging import Page, PageRequest
 
 COLUMNS = "case_id as id, name, timezone, region, language, fictional, created_by, create_at"
 

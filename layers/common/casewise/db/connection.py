@@ -15,7 +15,7 @@ from psycopg.rows import dict_row
 
 from casewise.db.credentials import open_as
 from casewise.domain.errors import SetupError, Unavailable
-from casewise.domain.settings import settings
+from casewise.infra.settings import settings
 
 T = TypeVar("T")
 Connection = psycopg.Connection[dict[str, Any]]

@@ -11,10 +11,10 @@ import psycopg
 from psycopg.conninfo import make_conninfo
 from pydantic import BaseModel, Field, ValidationError
 
-from casewise.db import secrets
 from casewise.domain.errors import SetupError
-from casewise.domain.settings import settings
 from casewise.domain.validation import explain
+from casewise.infra import secrets
+from casewise.infra.settings import settings
 
 C = TypeVar("C")
 

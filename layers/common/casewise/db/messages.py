@@ -10,7 +10,8 @@ from pydantic_core import from_json, to_json
 from casewise.db.scope import CaseScope, Keyed, Statement
 from casewise.db.sessions import ITS, THIS, SessionRef, Store, missing
 from casewise.domain.errors import NotFound
-from casewise.domain.types import Id, Model, Page, PageRequest, new_id
+from casewise.domain.types import Id, Model, new_id
+from casewise.infra.paging import Page, PageRequest
 
 MessageType = Literal["chat", "first_round", "followup"]
 Status = Literal["DONE", "INTERRUPTED", "AWAITING_APPROVAL"]

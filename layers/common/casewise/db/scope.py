@@ -12,7 +12,8 @@ from pydantic import BaseModel
 
 from casewise.db.connection import Connection, Lane, borrow, outlasting_locks
 from casewise.domain.errors import Forbidden
-from casewise.domain.types import Language, Page, PageRequest, User
+from casewise.domain.types import Language, User
+from casewise.infra.paging import Page, PageRequest
 
 M = TypeVar("M", bound=BaseModel)
 Record = dict[str, Any]

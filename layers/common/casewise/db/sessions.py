@@ -8,8 +8,9 @@ from psycopg.types.json import Jsonb
 
 from casewise.db.scope import CaseScope
 from casewise.domain.errors import Conflict, NotFound
-from casewise.domain.settings import settings
-from casewise.domain.types import Id, Language, Model, Page, PageRequest, new_id
+from casewise.domain.types import Id, Language, Model, new_id
+from casewise.infra.paging import Page, PageRequest
+from casewise.infra.settings import settings
 
 Scope = Literal["BATCH", "PAIR"]
 

@@ -3,14 +3,12 @@
 import secrets
 from dataclasses import dataclass
 from datetime import date
-from typing import Annotated, Generic, Literal, Self, TypeVar
+from typing import Annotated, Literal, Self
 from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, GetPydanticSchema, model_validator
 from pydantic.alias_generators import to_camel
 from pydantic_core import core_schema
-
-from casewise.domain.settings import settings
 
 Language = Literal["zh", "en"]
 Level = Literal["high", "medium", "low"]
@@ -91,37 +89,6 @@ class Period(Input):
         if self.start_date and self.end_date and self.start_date > self.end_date:
             raise ValueError("startDate is after endDate")
         return self
-
-
-class PageRequest(Input):
-    page: int = Field(default=1, ge=1, le=10_000_000)
-    limit: int | None = Field(default=None, ge=1)
-
-    @property
-    def size(self) -> int:
-        return min(self.limit or settings().page_size, settings().page_size_max)
-
-    @property
-    def offset(self) -> int:
-        return (self.page - 1) * self.size
-
-
-T = TypeVar("T")
-
-
-class Page(Model, Generic[T]):
-    records: list[T]
-    total: int
-    size: int
-    current: int
-    pages: int
-
-    @classmethod
-    def of(cls, records: list[T], total: int, request: PageRequest) -> "Page[T]":
-        size = request.size
-        return cls.model_construct(
-            records=records, total=total, size=size, current=request.page, pages=-(-total // size)
-        )
 
 
 @dataclass(frozen=True)

@@ -7,14 +7,14 @@ from functools import partial
 from itertools import islice
 from operator import itemgetter
 
-from casewise.db.rollup import INCOMING, OUTGOING
-from casewise.imports.cells import Memo, name_in, value
+from casewise.db.rollup.blocks import INCOMING, OUTGOING
 from casewise.imports.layout import Section, fields_of, stem
 from casewise.imports.owners import find_owner, given_owner, owner_name
-from casewise.imports.phones import bare, is_mobile, number_in
-from casewise.imports.quantities import duration_in, is_hhmm, seconds_per_unit
 from casewise.imports.staging import RowReader, Staging
-from casewise.imports.times import Times
+from casewise.imports.values.cells import Memo, name_in, value
+from casewise.imports.values.phones import bare, is_mobile, number_in
+from casewise.imports.values.quantities import duration_in, is_hhmm, seconds_per_unit
+from casewise.imports.values.times import Times
 
 Ends = tuple[str, str | None, str, str | None, int]
 """A record's own number and name, its other number and name, and its direction if the columns imply one."""

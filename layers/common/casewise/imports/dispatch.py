@@ -12,7 +12,7 @@ from casewise.imports.people import import_people
 from casewise.imports.reading import Reading
 from casewise.imports.receipts import Findings
 from casewise.imports.records import import_records
-from casewise.imports.storage import keep, key_of
+from casewise.infra.storage import keep, key_of
 
 
 def _remembered(tx: CaseScope, kind: str) -> dict[tuple[str, ...], dict[str, str]]:

@@ -3,16 +3,16 @@
 Each function runs inside `locks.changing`. An analyst's word outranks every file and outlasts every undo.
 """
 
-from casewise.db import rollup
 from casewise.db.parties import describe
+from casewise.db.rollup import blocks
 from casewise.db.scope import CaseScope
 from casewise.domain.errors import CallerError, Conflict, NotFound
 from casewise.domain.handles import NO_NUMBER, Party, fold, number_in
 from casewise.domain.types import Tag
 from casewise.imports import naming
 from casewise.imports.naming import DECLARED, FORMER, HOLDABLE, RECORDED, TYPED, Holdable
-from casewise.imports.phones import LONGEST_SHORT_NUMBER
 from casewise.imports.staging import derive
+from casewise.imports.values.phones import LONGEST_SHORT_NUMBER
 
 TABLES: dict[str, Holdable] = {"N": "phone", "A": "account"}
 CASE = "case_id = %(case_id)s"
@@ -181,4 +181,4 @@ def set_full_number(tx: CaseScope, handle: str, number: str | None, owner: str |
     """
     tx.rows(f"with changed as (update call_repeat {repoint}) select", **params, full=full)
     sql = f"with changed as (update call_record {repoint}) select distinct import_no from changed"
-    rollup.refresh(tx, tx.values(sql, **params, full=full))
+    blocks.refresh(tx, tx.values(sql, **params, full=full))

@@ -8,9 +8,9 @@ from functools import cache, lru_cache
 from itertools import islice
 from typing import TypeVar
 
-from casewise.imports.cells import Memo, clean, quoted, value
+from casewise.imports.formats.sheets import Sheet
 from casewise.imports.options import Kind, Options, Unreadable, known_titles, named
-from casewise.imports.sheets import Sheet
+from casewise.imports.values.cells import Memo, clean, quoted, value
 
 V = TypeVar("V")
 Columns = dict[str, list[int]]

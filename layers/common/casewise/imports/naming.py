@@ -9,8 +9,8 @@ from typing import Literal
 from psycopg.rows import scalar_row
 
 from casewise.db.scope import CaseScope
-from casewise.imports.phones import is_service
 from casewise.imports.staging import derive
+from casewise.imports.values.phones import is_service
 
 Holdable = Literal["phone", "account"]
 HOLDABLE: tuple[Holdable, ...] = ("phone", "account")

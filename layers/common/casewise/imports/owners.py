@@ -5,9 +5,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import PurePath
 
-from casewise.imports.cells import name_in
 from casewise.imports.layout import Section
 from casewise.imports.options import Unreadable, known_titles, named
+from casewise.imports.values.cells import name_in
 
 DIGITS = r"\+?[0-9](?:[0-9]|[ -](?=[0-9]{3})){5,}(?![0-9*xX])"
 

@@ -2,7 +2,7 @@
 
 from casewise.db.scope import CaseScope
 from casewise.imports import receipts
-from casewise.imports.documents import extract
+from casewise.imports.formats.documents import extract
 from casewise.imports.locks import lock_case
 from casewise.imports.reading import SHOWN_ROWS, Reading
 from casewise.imports.staging import Temporary

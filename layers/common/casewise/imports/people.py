@@ -10,14 +10,14 @@ from casewise.db.scope import CaseScope
 from casewise.domain.handles import fold
 from casewise.domain.types import Tag
 from casewise.imports import naming, receipts
-from casewise.imports.cells import clean, name_in, value
 from casewise.imports.layout import Section
 from casewise.imports.locks import lock_case
 from casewise.imports.naming import DECLARED, HOLDABLE, Holdable
 from casewise.imports.options import Unreadable
-from casewise.imports.phones import LOST_DIGITS, account_in, number_in
 from casewise.imports.reading import SHOWN_ROWS, Reading, is_total
 from casewise.imports.staging import RowReader, Temporary, derive
+from casewise.imports.values.cells import clean, name_in, value
+from casewise.imports.values.phones import LOST_DIGITS, account_in, number_in
 
 MAX_PEOPLE = 200_000
 TAGS: dict[Tag, str] = {

@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import IO
 
 from casewise.db.scope import CaseScope
-from casewise.imports.cells import clean, quoted
+from casewise.imports.formats.sheets import MAX_ROWS, TOO_MANY_ROWS, Row, Sheet, sheets_of
 from casewise.imports.layout import POSITION, REQUIRED, Section, candidates, exact, fields_of, missing
 from casewise.imports.options import Options, Unreadable, known_titles, named
 from casewise.imports.owners import labelled
 from casewise.imports.receipts import Findings, RowProblem
-from casewise.imports.sheets import MAX_ROWS, TOO_MANY_ROWS, Row, Sheet, sheets_of
 from casewise.imports.staging import RowReader
+from casewise.imports.values.cells import clean, quoted
 
 ROWS_PER_REPORT = 10_000
 MAX_SECTIONS = 10_000

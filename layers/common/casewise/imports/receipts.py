@@ -8,10 +8,11 @@ from pydantic import Field
 
 from casewise.db.scope import CaseScope, Record
 from casewise.domain.errors import Conflict, NotFound
-from casewise.domain.settings import settings
-from casewise.domain.types import Id, Model, Page, PageRequest
+from casewise.domain.types import Id, Model
 from casewise.imports.options import Kind, Option, Options
-from casewise.imports.storage import UPLOAD_SECONDS, keep, key_of
+from casewise.infra.paging import Page, PageRequest
+from casewise.infra.settings import settings
+from casewise.infra.storage import UPLOAD_SECONDS, keep, key_of
 
 Status = Literal["WAITING", "RUNNING", "PREVIEW", "DONE", "FAILED", "UNDONE"]
 STOPPED = "The import stopped before it finished, and nothing was stored. Try again."

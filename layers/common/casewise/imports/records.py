@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from casewise.db import rollup
+from casewise.db.rollup import blocks
 from casewise.db.scope import CaseScope
 from casewise.imports import calls, naming, receipts, transfers
 from casewise.imports.layout import Section
@@ -11,9 +11,9 @@ from casewise.imports.locks import lock_case
 from casewise.imports.overlap import CALLS, LEDGERS, SAME_ROW, Ledger, count_lines, find_changes
 from casewise.imports.reading import SHOWN_ROWS, Reading
 from casewise.imports.receipts import Findings
-from casewise.imports.spellings import MINUTE, WHOLE_DAY
 from casewise.imports.staging import RowReader, Staging, derive
-from casewise.imports.times import Times
+from casewise.imports.values.spellings import MINUTE, WHOLE_DAY
+from casewise.imports.values.times import Times
 
 # With this many times and not one of them past the minute, a program has zeroed the seconds.
 ENOUGH_TO_TELL = 10
@@ -68,7 +68,7 @@ def import_records(tx: CaseScope, import_id: int, reading: Reading) -> None:
 def refresh(tx: CaseScope, ledger: Ledger, nos: list[int]) -> None:
     """Brings what is derived from these imports' rows up to date."""
     if ledger is CALLS:
-        rollup.refresh(tx, nos)
+        blocks.refresh(tx, nos)
     else:
         transfers.mark_reversed(tx)
 

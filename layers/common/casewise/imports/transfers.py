@@ -7,13 +7,13 @@ from decimal import Decimal
 from functools import partial
 
 from casewise.db.scope import CaseScope
-from casewise.imports.cells import Memo, clean, name_in, quoted, value
 from casewise.imports.layout import Section, fields_of
 from casewise.imports.owners import find_owner, given_owner, owner_name
-from casewise.imports.phones import account_in, bare
-from casewise.imports.quantities import Amounts
 from casewise.imports.staging import RowReader, Staging
-from casewise.imports.times import Times
+from casewise.imports.values.cells import Memo, clean, name_in, quoted, value
+from casewise.imports.values.phones import account_in, bare
+from casewise.imports.values.quantities import Amounts
+from casewise.imports.values.times import Times
 
 Sides = Callable[[list[str], Decimal], tuple[str, str | None, str, str | None, Decimal]]
 """Own account and name, other account and name, and the amount as the own account sees it."""

@@ -5,7 +5,8 @@ from datetime import datetime
 from pydantic import Field
 
 from casewise.db.scope import CaseScope
-from casewise.domain.types import Id, Level, Page, PageRequest
+from casewise.domain.types import Id, Level
+from casewise.infra.paging import Page, PageRequest
 from casewise.insight import leads
 from casewise.insight.report import Clue
 

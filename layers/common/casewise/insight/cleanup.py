@@ -6,8 +6,8 @@ from casewise.agent.lease import free_expired
 from casewise.db.scope import CaseScope, Db
 from casewise.db.sessions import CHAT, INSIGHT, Store
 from casewise.domain.errors import CallerError
-from casewise.domain.settings import settings
 from casewise.domain.types import Model, User
+from casewise.infra.settings import settings
 
 BATCH = 100
 LONGEST_RETENTION = 36_500

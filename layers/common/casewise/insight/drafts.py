@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from casewise.agent.run import Run
-from casewise.domain import metrics
+from casewise.infra import metrics
 from casewise.insight.check import Checker, Verdict
 from casewise.insight.clues import distinct
 from casewise.insight.compose import compose

@@ -15,7 +15,7 @@ from casewise.domain.errors import CallerError, TooLarge
 from casewise.domain.facts import Column, Source
 from casewise.domain.redaction import SHOWN_NUMBER
 from casewise.domain.types import Id, Input, Model, words
-from casewise.imports.storage import offer_download
+from casewise.infra.storage import offer_download
 from casewise.insight import leads
 from casewise.insight.context import Context
 from casewise.insight.document import DOCX, Document
@@ -64,7 +64,7 @@ def export(case: CaseScope, request: ExportRequest) -> Exported:
     case.audit(f"export.{name}", **request.model_dump(mode="json"))
     return Exported(
         xlsx_url=workbook.offer(case, f"{name}-records.xlsx", sheets),
-        docx_url=offer_download(case, f"{name}.docx", document.content(), DOCX),
+        docx_url=offer_download(case.id, f"{name}.docx", document.content(), DOCX),
     )
 
 

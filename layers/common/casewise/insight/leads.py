@@ -11,7 +11,8 @@ from casewise.db import messages
 from casewise.db.scope import CaseScope
 from casewise.db.sessions import INSIGHT, SessionRef, read
 from casewise.domain.errors import NotFound
-from casewise.domain.types import Id, Model, Page, PageRequest, new_id
+from casewise.domain.types import Id, Model, new_id
+from casewise.infra.paging import Page, PageRequest
 from casewise.insight.report import Clue, LeadMark, LeadStatus
 
 Standing = dict[str, tuple[LeadMark, set[str]]]

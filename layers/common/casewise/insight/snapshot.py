@@ -10,7 +10,7 @@ from casewise.analysis.selection import select
 from casewise.analysis.signals.find import find
 from casewise.analysis.signals.thresholds import HEADLINE, THRESHOLDS
 from casewise.db.parties import describe
-from casewise.db.rollup import load_coverage
+from casewise.db.rollup.blocks import load_coverage
 from casewise.db.scope import CaseScope
 from casewise.domain.contacts import Filters
 from casewise.domain.errors import CallerError

@@ -14,8 +14,8 @@ from casewise.db.redaction import redact
 from casewise.db.scope import CaseScope
 from casewise.db.sessions import INSIGHT, Scope
 from casewise.domain.contacts import Filters
-from casewise.domain.settings import settings
 from casewise.domain.types import Id, Input, Model, words
+from casewise.infra.settings import settings
 from casewise.insight import prompt, snapshot
 from casewise.insight.context import Context
 from casewise.insight.supplied import SuppliedRow

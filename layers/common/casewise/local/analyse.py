@@ -16,10 +16,10 @@ from casewise.analysis.continuous import ranked
 from casewise.db.scope import CaseScope
 from casewise.db.sessions import INSIGHT, SessionRef
 from casewise.domain.contacts import Filters, Pair
-from casewise.domain.settings import settings
 from casewise.imports.options import Options
+from casewise.imports.pipeline import import_path
 from casewise.imports.receipts import Receipt
-from casewise.imports.run import import_path
+from casewise.infra.settings import settings
 from casewise.insight import rules
 from casewise.insight.manner import INSIGHT_MANNER
 from casewise.insight.report import Report, without_fence

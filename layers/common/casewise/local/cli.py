@@ -116,8 +116,8 @@ def token(
     """Print a bearer token for the local server that uses this data folder."""
     gc.disable()
     from casewise.api.auth import local_token
-    from casewise.domain.settings import settings
     from casewise.domain.types import User
+    from casewise.infra.settings import settings
     from casewise.local.folder import is_used, use_folder
 
     with _plain_errors():

@@ -10,9 +10,9 @@ import psycopg
 from casewise.db.connection import close_all, connect
 from casewise.db.migrate import migrate
 from casewise.db.scope import CaseScope
-from casewise.db.signing import signing_key
 from casewise.db.suitability import require_suitable
 from casewise.domain.errors import SetupError
+from casewise.infra.signing import signing_key
 from casewise.local.folder import configure, use_folder
 from casewise.local.postgres import private_postgres
 

@@ -12,8 +12,8 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 from casewise.api.http import failure
 from casewise.api.records.imports import deliver, notify_locally
 from casewise.domain.errors import CallerError, Forbidden, NotFound, TooLarge
-from casewise.domain.settings import settings
-from casewise.imports.storage import MAX_BYTES, TOO_LARGE, Folder, signature
+from casewise.infra.settings import settings
+from casewise.infra.storage import MAX_BYTES, TOO_LARGE, Folder, signature
 from casewise.local.gateway import LocalContext
 
 PIECE = 1024 * 1024

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from casewise.domain.errors import SetupError
-from casewise.domain.settings import settings
+from casewise.infra.settings import settings
 
 
 def configure(**variables: str) -> None:

@@ -14,7 +14,7 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 from casewise.api.http import Function, Response, answer, failure
 from casewise.api.routing import MAX_BODY, Event
 from casewise.domain.errors import TooLarge
-from casewise.domain.settings import settings
+from casewise.infra.settings import settings
 
 PREFLIGHT = [
     ("access-control-allow-methods", "GET, POST, PUT, PATCH, DELETE"),

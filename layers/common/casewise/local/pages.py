@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from casewise.api.http import Function
-from casewise.domain.settings import settings
+from casewise.infra.settings import settings
 
 APP = Path(__file__).with_name("web")
 FILE = re.compile(r"/|(/assets)?/[\w-][\w.-]{0,200}", re.ASCII)

@@ -12,9 +12,9 @@ from pathlib import Path
 from casewise.api.auth import local_token
 from casewise.db.scope import Db
 from casewise.domain.errors import SetupError
-from casewise.domain.logs import log_failure
-from casewise.domain.settings import settings
 from casewise.domain.types import Language, User
+from casewise.infra.logs import log_failure
+from casewise.infra.settings import settings
 from casewise.insight.cleanup import clean
 from casewise.local.environment import installation
 from casewise.local.files import redeliver

@@ -16,11 +16,11 @@ from pydantic_core import PydanticSerializationError, to_json
 
 from casewise.domain.errors import RunFailure
 from casewise.model import failures
-from casewise.model.assembly import Assembly
 from casewise.model.cleaning import clean_text
 from casewise.model.endpoint import Endpoint
 from casewise.model.history import as_sent
 from casewise.model.reply import Message, Reply
+from casewise.model.reply_builder import Assembly
 from casewise.model.stop import Stop
 from casewise.model.transport import CONNECTION_ERRORS, SILENCES, Watch, WatchedTransport, watching
 

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from casewise.domain.types import PageRequest
+from casewise.infra.paging import PageRequest
 
 
 class Paged(PageRequest):

@@ -4,8 +4,8 @@ import re
 
 from pydantic import Field
 
-from casewise.db import model_sql
-from casewise.db.model_views import VIEWS
+from casewise.db.agent_sql import gate
+from casewise.db.agent_sql.views import VIEWS
 from casewise.db.scope import CaseScope
 from casewise.domain.facts import Plain
 from casewise.domain.types import Input
@@ -48,6 +48,6 @@ def search_table_schema(case: CaseScope, args: Keywords) -> Plain:
 @tool("base")
 def execute_sql(case: CaseScope, args: Query) -> Plain:
     """Runs one PostgreSQL SELECT on this case's tables (see list_tables). Its result cannot be cited as evidence."""
-    from casewise.db import model_parser
+    from casewise.db.agent_sql import parser
 
-    return Plain(data=vars(model_sql.run(case, model_parser.checked(args.sql))))
+    return Plain(data=vars(gate.run(case, parser.checked(args.sql))))

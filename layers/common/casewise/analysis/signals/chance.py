@@ -8,7 +8,7 @@ from math import log
 import numpy as np
 
 from casewise.analysis.signals.thresholds import limit
-from casewise.db.runs import Array
+from casewise.db.rollup.month_runs import Array
 
 Figure = Array | float
 TINY = 1e-9

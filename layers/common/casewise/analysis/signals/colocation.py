@@ -10,8 +10,8 @@ from casewise.analysis.signals.finding import Cells, Finding, graded
 from casewise.analysis.signals.ledger import Ledger
 from casewise.analysis.signals.thresholds import limit
 from casewise.analysis.signals.visits import Coincidences, Company, beyond_chance
-from casewise.db.rollup import EPOCH
-from casewise.db.runs import Array
+from casewise.db.rollup.blocks import EPOCH
+from casewise.db.rollup.month_runs import Array
 from casewise.domain.facts import Source
 from casewise.domain.types import Period
 

@@ -19,7 +19,7 @@ from casewise.analysis.signals.star import star
 from casewise.analysis.signals.swap import number_swap
 from casewise.analysis.signals.visits import load_visits
 from casewise.db.cases import sensitive_dates
-from casewise.db.rollup import load_calls
+from casewise.db.rollup.blocks import load_calls
 from casewise.db.scope import CaseScope
 from casewise.domain.contacts import Filters
 from casewise.domain.signals import Signal

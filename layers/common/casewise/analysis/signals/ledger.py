@@ -12,8 +12,8 @@ from casewise.analysis.arrays import sort_together
 from casewise.analysis.directory import Directory
 from casewise.analysis.signals.thresholds import BUSINESS_HOURS, NIGHT_HOURS, limit
 from casewise.analysis.tables import MOST_IN_SOURCE
-from casewise.db.rollup import DAY, EPOCH, INCOMING, OUTGOING, Calls
-from casewise.db.runs import Array, group_starts, pair_key
+from casewise.db.rollup.blocks import DAY, EPOCH, INCOMING, OUTGOING, Calls
+from casewise.db.rollup.month_runs import Array, group_starts, pair_key
 from casewise.domain.facts import Source
 from casewise.domain.handles import NO_NUMBER
 from casewise.domain.types import Period

@@ -9,7 +9,7 @@ from casewise.analysis.signals.chance import bar, ratio
 from casewise.analysis.signals.finding import Cells, Finding, about_pair, graded, percent, run_cells, with_run
 from casewise.analysis.signals.ledger import Ledger
 from casewise.analysis.signals.thresholds import limit
-from casewise.db.runs import Array
+from casewise.db.rollup.month_runs import Array
 from casewise.domain.handles import NO_NUMBER
 
 AS_THIN = 1.5

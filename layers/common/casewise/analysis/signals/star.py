@@ -12,7 +12,7 @@ from casewise.analysis.signals.chance import bar, count_surprise
 from casewise.analysis.signals.finding import Cells, Finding, graded, percent
 from casewise.analysis.signals.ledger import Ledger
 from casewise.analysis.signals.thresholds import BUSINESS_HOURS, limit
-from casewise.db.runs import Array, group_starts
+from casewise.db.rollup.month_runs import Array, group_starts
 
 
 def star(ledger: Ledger) -> Iterator[Finding]:

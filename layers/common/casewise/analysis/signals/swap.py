@@ -16,7 +16,7 @@ from casewise.analysis.signals.chance import bar, share_surprise
 from casewise.analysis.signals.finding import Cells, Finding, graded, percent
 from casewise.analysis.signals.ledger import Ledger
 from casewise.analysis.signals.thresholds import limit
-from casewise.db.runs import Array, group_starts, pair_key, split_key, spread
+from casewise.db.rollup.month_runs import Array, group_starts, pair_key, split_key, spread
 from casewise.domain.facts import Source
 
 MISSED_CALLS = 4

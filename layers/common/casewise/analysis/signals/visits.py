@@ -9,8 +9,8 @@ import numpy as np
 from casewise.analysis.arrays import distinct, sort_together
 from casewise.analysis.signals.chance import Figure, count_surprise
 from casewise.analysis.signals.thresholds import limit
-from casewise.db.rollup import DAY, EPOCH
-from casewise.db.runs import Array, group_starts, pair_key, split_key, spread
+from casewise.db.rollup.blocks import DAY, EPOCH
+from casewise.db.rollup.month_runs import Array, group_starts, pair_key, split_key, spread
 from casewise.db.scope import CaseScope
 from casewise.domain.months import month_of
 from casewise.domain.types import Period

@@ -17,7 +17,8 @@ from casewise.db.parties import describe
 from casewise.db.scope import CaseScope, Db
 from casewise.domain.facts import Table
 from casewise.domain.handles import handles_in
-from casewise.domain.types import Id, Input, Model, Page, User
+from casewise.domain.types import Id, Input, Model, User
+from casewise.infra.paging import Page
 
 router = Router()
 

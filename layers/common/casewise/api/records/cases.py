@@ -8,8 +8,9 @@ from casewise.api.routing import Router
 from casewise.db import cases
 from casewise.db.cases import AuditEntry, Case, Member, SensitiveDate
 from casewise.db.scope import CaseScope
-from casewise.domain.types import Day, Input, Language, Model, Name, Page, PageRequest, User, Zone
-from casewise.imports.storage import delete_case_files
+from casewise.domain.types import Day, Input, Language, Model, Name, User, Zone
+from casewise.infra.paging import Page, PageRequest
+from casewise.infra.storage import delete_case_files
 
 router = Router()
 

@@ -4,7 +4,7 @@ from casewise.analysis.continuous import continuous
 from casewise.api.routing import Router
 from casewise.db.scope import CaseScope
 from casewise.domain.contacts import Filters, Pair
-from casewise.domain.types import Page, PageRequest
+from casewise.infra.paging import Page, PageRequest
 
 router = Router()
 

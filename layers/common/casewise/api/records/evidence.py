@@ -6,7 +6,7 @@ from casewise.db.parties import parties_in
 from casewise.db.scope import CaseScope
 from casewise.domain.facts import Source, Table
 from casewise.domain.handles import Party
-from casewise.domain.types import PageRequest
+from casewise.infra.paging import PageRequest
 
 router = Router()
 

@@ -11,14 +11,15 @@ from casewise.api.records.rejected_rows import rejected_rows_url
 from casewise.api.routing import Event, Router
 from casewise.db.scope import CaseScope
 from casewise.domain.errors import CallerError, Conflict, NotFound
-from casewise.domain.logs import log_failure
-from casewise.domain.types import Id, Model, Page, PageRequest, new_id, parse_id
+from casewise.domain.types import Id, Model, new_id, parse_id
 from casewise.domain.validation import explain
 from casewise.imports import receipts
 from casewise.imports.options import Choices, Kind, Options, known_titles
+from casewise.imports.pipeline import run_uploaded
 from casewise.imports.receipts import Receipt
-from casewise.imports.run import run_uploaded
-from casewise.imports.storage import Bucket, download_url, key_of, store
+from casewise.infra.logs import log_failure
+from casewise.infra.paging import Page, PageRequest
+from casewise.infra.storage import Bucket, download_url, key_of, store
 
 router = Router()
 UPLOAD_KEY = re.compile(r"uploads/([0-9]+)/([0-9]+)")

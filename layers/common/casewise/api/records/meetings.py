@@ -5,7 +5,7 @@ from casewise.analysis.meetings import co_located, single_meetings
 from casewise.api.routing import Router
 from casewise.api.views import TableView, view
 from casewise.db.scope import CaseScope
-from casewise.domain.types import PageRequest
+from casewise.infra.paging import PageRequest
 
 router = Router()
 

@@ -10,9 +10,10 @@ from casewise.db.parties import describe
 from casewise.db.scope import CaseScope
 from casewise.domain.errors import CallerError
 from casewise.domain.handles import Handle, Party, fold, number_in, person_handle, phone_handle
-from casewise.domain.types import Input, Model, Name, Page, PageRequest, Tag
-from casewise.imports.cells import name_in
+from casewise.domain.types import Input, Model, Name, Tag
 from casewise.imports.locks import changing
+from casewise.imports.values.cells import name_in
+from casewise.infra.paging import Page, PageRequest
 
 router = Router()
 KINDS = {"person": "P", "phone": "N", "account": "A"}
@@ -126,7 +127,7 @@ def _detail(case: CaseScope, handle: str) -> PartyDetail:
 
 
 def _canonical(case: CaseScope, field: str, text: str) -> str:
-    from casewise.imports.phones import number_in as read
+    from casewise.imports.values.phones import number_in as read
 
     try:
         return read(text, case.region)

@@ -8,7 +8,7 @@ from tempfile import NamedTemporaryFile
 
 from casewise.api.language import in_chinese
 from casewise.db.scope import CaseScope
-from casewise.imports.storage import download_url, key_of, offer_download, store
+from casewise.infra.storage import download_url, key_of, offer_download, store
 
 CSV = "text/csv; charset=utf-8"
 OWN_COLUMNS = 3
@@ -30,5 +30,5 @@ def rejected_rows_url(case: CaseScope, import_id: int, filename: str, *, chinese
             writer.writerow([*map(say, titles[:OWN_COLUMNS]), *titles[OWN_COLUMNS:]])
             writer.writerows([sheet, number, say(reason), *cells] for sheet, number, reason, *cells in rows)
             copy.flush()
-            return offer_download(case, filename, Path(copy.name), CSV)
+            return offer_download(case.id, filename, Path(copy.name), CSV)
     return download_url(key, filename, CSV)

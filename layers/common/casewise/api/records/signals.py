@@ -12,8 +12,9 @@ from casewise.domain.contacts import Filters
 from casewise.domain.facts import Source
 from casewise.domain.handles import HANDLE, UNKNOWN_NUMBER, Party, handles_in, phone_handle
 from casewise.domain.signals import Signal, SignalKind
-from casewise.domain.types import Language, Level, Model, Page, PageRequest
+from casewise.domain.types import Language, Level, Model
 from casewise.domain.wording import render
+from casewise.infra.paging import Page, PageRequest
 
 router = Router()
 

@@ -11,7 +11,8 @@ from casewise.api.routing import Router
 from casewise.api.views import TableView, view
 from casewise.db.scope import CaseScope
 from casewise.domain.facts import Table
-from casewise.domain.types import Input, Page, PageRequest
+from casewise.domain.types import Input
+from casewise.infra.paging import Page, PageRequest
 
 Analysis = Callable[[CaseScope, Any, slice], Table]
 TABLES: dict[str, tuple[type[Input], Analysis]] = {

@@ -11,7 +11,8 @@ from casewise.db import messages, sessions
 from casewise.db.messages import Message
 from casewise.db.scope import CaseScope
 from casewise.db.sessions import CHAT, INSIGHT, Scope, Session, SessionRef, Store
-from casewise.domain.types import Id, Input, Model, Name, Page, PageRequest
+from casewise.domain.types import Id, Input, Model, Name
+from casewise.infra.paging import Page, PageRequest
 from casewise.insight.context import Context
 from casewise.insight.provenance import undone
 

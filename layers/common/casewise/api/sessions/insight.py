@@ -6,7 +6,8 @@ from pydantic import Field
 
 from casewise.api.routing import Router
 from casewise.db.scope import CaseScope
-from casewise.domain.types import Id, Input, Level, Page, PageRequest
+from casewise.domain.types import Id, Input, Level
+from casewise.infra.paging import Page, PageRequest
 from casewise.insight import archive, leads
 from casewise.insight.archive import StoredClue
 from casewise.insight.leads import Lead

@@ -6,7 +6,7 @@ from casewise.agent.opening import Manner, open_run
 from casewise.agent.output import Output
 from casewise.agent.run import Sink
 from casewise.api.routing import Router
-from casewise.api.stream.runs import Ask
+from casewise.api.stream.insight import Ask
 from casewise.db.scope import CaseScope
 from casewise.db.sessions import CHAT, SessionRef
 

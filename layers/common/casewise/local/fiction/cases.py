@@ -11,7 +11,7 @@ from casewise.db import cases
 from casewise.db.scope import CaseScope
 from casewise.domain.types import Language
 from casewise.imports.options import Kind
-from casewise.imports.run import import_path
+from casewise.imports.pipeline import import_path
 from casewise.local.fiction.ordinary import live
 from casewise.local.fiction.patterns import PATTERNS
 from casewise.local.fiction.world import World

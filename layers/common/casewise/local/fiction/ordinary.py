@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 
 from casewise.analysis.signals.dates import festivals
-from casewise.db.runs import Array
+from casewise.db.rollup.month_runs import Array
 from casewise.local.fiction.world import Subject, World
 
 WAKING = np.array([4, 2, 1, 1, 1, 2, 6, 20, 45, 70, 80, 80, 65, 55, 65, 70, 75, 80, 75, 70, 65, 50, 30, 12], float)

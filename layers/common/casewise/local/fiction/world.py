@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from casewise.db.rollup import DAY, EPOCH
-from casewise.db.runs import Array
+from casewise.db.rollup.blocks import DAY, EPOCH
+from casewise.db.rollup.month_runs import Array
 from casewise.domain.types import Language
 
 FIRST_NUMBER = 19_900_000_000

@@ -10,8 +10,8 @@ from datetime import date
 
 import numpy as np
 
-from casewise.db import pair_months
-from casewise.db.runs import Array, Entries
+from casewise.db.rollup import pair_months
+from casewise.db.rollup.month_runs import Array, Entries
 from casewise.db.scope import CaseScope
 from casewise.domain.months import month_of
 

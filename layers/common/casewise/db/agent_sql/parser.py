@@ -12,7 +12,7 @@ from sqlglot.errors import ErrorLevel, ParseError, SqlglotError
 from sqlglot.optimizer.normalize_identifiers import normalize_identifiers
 from sqlglot.optimizer.scope import traverse_scope
 
-from casewise.db.model_views import VIEWS
+from casewise.db.agent_sql.views import VIEWS
 from casewise.domain.errors import ToolRefusal
 
 SYNTAX = """

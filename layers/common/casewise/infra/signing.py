@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from casewise.domain.errors import SetupError
-from casewise.domain.settings import settings
+from casewise.infra.settings import settings
 
 
 def signing_key(purpose: str) -> bytes:

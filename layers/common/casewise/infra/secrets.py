@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from casewise.domain.errors import SetupError, Unavailable
-from casewise.domain.logs import log_failure
-from casewise.domain.settings import settings
+from casewise.infra.logs import log_failure
+from casewise.infra.settings import settings
 
 if TYPE_CHECKING:
     from mypy_boto3_secretsmanager import SecretsManagerClient

@@ -6,10 +6,10 @@ from contextlib import suppress
 from datetime import date, datetime, timedelta
 from functools import cached_property, partial
 
-from casewise.imports.cells import Memo, quoted, value
 from casewise.imports.layout import WHEN, Section
 from casewise.imports.options import Unreadable, named
-from casewise.imports.spellings import (
+from casewise.imports.values.cells import Memo, quoted, value
+from casewise.imports.values.spellings import (
     CLOCK,
     COMPACT,
     DATE_PART,
@@ -24,7 +24,7 @@ from casewise.imports.spellings import (
     is_clock,
     readings,
 )
-from casewise.imports.zones import STATED, ZONE_LABEL, ZONE_TITLE, abbreviated, stated_zone
+from casewise.imports.values.zones import STATED, ZONE_LABEL, ZONE_TITLE, abbreviated, stated_zone
 
 Moment = tuple[int, int]
 EPOCH = datetime(1970, 1, 1)

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
 
-from casewise.imports import parsers
+from casewise.imports.formats import parsers
 from casewise.imports.options import Unreadable
 
 INHERITED = ("LD_LIBRARY_PATH", "PYTHONHOME")

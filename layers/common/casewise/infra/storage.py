@@ -20,10 +20,9 @@ from tempfile import NamedTemporaryFile, TemporaryDirectory
 from typing import IO, TYPE_CHECKING, Literal, get_args
 from urllib.parse import quote, urlencode
 
-from casewise.db.scope import CaseScope
-from casewise.db.signing import signing_key
 from casewise.domain.errors import SetupError
-from casewise.domain.settings import settings
+from casewise.infra.settings import settings
+from casewise.infra.signing import signing_key
 
 if TYPE_CHECKING:
     from mypy_boto3_s3 import S3Client
@@ -167,10 +166,10 @@ def download_url(key: str, filename: str, content_type: str) -> str:
     return store().download_url(key, disposition, content_type)
 
 
-def offer_download(case: CaseScope, filename: str, content: bytes | Path, content_type: str) -> str:
+def offer_download(case_id: int, filename: str, content: bytes | Path, content_type: str) -> str:
     """A URL that gives the file for a quarter of an hour. Offers that have expired are removed."""
-    store().clear(key_of("downloads", case.id, ""), older_than=2 * DOWNLOAD_SECONDS)
-    key = key_of("downloads", case.id, secrets.token_hex(16))
+    store().clear(key_of("downloads", case_id, ""), older_than=2 * DOWNLOAD_SECONDS)
+    key = key_of("downloads", case_id, secrets.token_hex(16))
     keep(key, content)
     return download_url(key, filename, content_type)
 

@@ -6,7 +6,7 @@ import unicodedata
 import phonenumbers
 from phonenumbers import NumberParseException, PhoneNumberFormat, ValidationResult
 
-from casewise.imports.cells import SHEET_ERROR, clean, ungrouped, value
+from casewise.imports.values.cells import SHEET_ERROR, clean, ungrouped, value
 
 LOST_DIGITS = re.compile(r"[+-]?[0-9](?:[.,][0-9]+)?[eE]\+[0-9]{1,2}|[+-]?[0-9][.,][0-9]+[eE][0-9]{1,2}")
 EXCEL_ZEROS = re.compile(r"(?<=[0-9])[.,]0{1,2}$")

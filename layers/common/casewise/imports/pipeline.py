@@ -13,14 +13,14 @@ from pydantic import ValidationError
 
 from casewise.db.scope import CaseScope, open_case
 from casewise.domain.errors import CallerError, Forbidden, Unavailable
-from casewise.domain.logs import log_failure
 from casewise.domain.types import User, new_id
 from casewise.domain.validation import explain
 from casewise.imports import receipts
 from casewise.imports.locks import FOR_BULK_WORK
 from casewise.imports.options import Kind, Options, Unreadable
 from casewise.imports.receipts import Findings, Receipt, Status
-from casewise.imports.storage import MAX_BYTES, TOO_LARGE, keep, key_of, store
+from casewise.infra.logs import log_failure
+from casewise.infra.storage import MAX_BYTES, TOO_LARGE, keep, key_of, store
 
 Progress = Callable[[float], None]
 

@@ -14,10 +14,10 @@ from operator import itemgetter
 from pathlib import Path
 from typing import IO
 
-from casewise.imports.confined import NO_TABLE, unpacked
-from casewise.imports.decoding import SAMPLE, encoding_of, opened
+from casewise.imports.formats.confined import NO_TABLE, unpacked
+from casewise.imports.formats.decoding import SAMPLE, encoding_of, opened
+from casewise.imports.formats.parsers import LONGEST_ROW, MB, ZIP
 from casewise.imports.options import Unreadable
-from casewise.imports.parsers import LONGEST_ROW, MB, ZIP
 
 Row = tuple[int, list[str]]
 Mark = tuple[int, int, int]

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from casewise.db.runs import PAIR_SHIFT, Array, Entries, group_starts, leaders
+from casewise.db.rollup.month_runs import PAIR_SHIFT, Array, Entries, group_starts, leaders
 from casewise.db.scope import CaseScope, Keyed, Record
 from casewise.domain.months import month_of
 

@@ -4,8 +4,8 @@ import re
 from contextlib import suppress
 from datetime import date
 
-from casewise.imports.cells import value
-from casewise.imports.zones import ABBREVIATION, OFFSET, offset_in
+from casewise.imports.values.cells import value
+from casewise.imports.values.zones import ABBREVIATION, OFFSET, offset_in
 
 SECOND, MINUTE, WHOLE_DAY = 0, 1, 2
 """How finely a time was given."""
