@@ -116,7 +116,7 @@ class Run:
         metrics.record("Tokens", answer.tokens - counted)
         if failure:
             metrics.record("RunFailures", 1)
-            self.sink.send("error", {"code": failure.code, "message": failure.message})
+            self.sink.send("error", {"code": failure.code, "message": failure.phrase})
         else:
             if approval:
                 self.sink.send("approval", approval.model_dump(mode="json", exclude_none=True))
@@ -163,6 +163,6 @@ def _as_failure(error: Exception) -> RunFailure:
     if isinstance(error, RunFailure):
         return error
     if isinstance(error, CallerError):
-        return RunFailure(error.code, error.message)
+        return RunFailure(error.code, error.phrase)
     log_failure(error)
     return RunFailure("INTERNAL", "The run failed unexpectedly. The text so far is kept.")

@@ -8,9 +8,10 @@ from typing import Any, Literal, Protocol
 
 from psycopg.errors import DeadlockDetected, ForeignKeyViolation, SerializationFailure
 
-from casewise.api.language import answer_in_chinese, in_chinese, prefers_chinese
+from casewise.api.language import answer_in_chinese, language_of, prefers_chinese, said
 from casewise.api.routing import Event, Route
 from casewise.domain.errors import CallerError, Conflict, NotFound, SetupError
+from casewise.domain.phrases import Phrase
 from casewise.domain.types import Model
 from casewise.infra.logs import log_failure, logger
 
@@ -57,14 +58,13 @@ def failure(error: Exception, context: Context, event: Event | None = None) -> R
     if isinstance(error, ForeignKeyViolation | SerializationFailure | DeadlockDetected):
         error = Conflict("Somebody changed or deleted this at the same moment. Nothing was stored; try again.")
     if isinstance(error, CallerError):
-        status, problem = error.status, Problem(code=error.code, message=error.message)
+        status, code, phrase = error.status, error.code, error.phrase
     elif isinstance(error, SetupError):
-        status, problem = 503, Problem(code="NOT_SET_UP", message=str(error))
+        status, code, phrase = 503, "NOT_SET_UP", error.phrase
     else:
         log_failure(error, request_id=context.aws_request_id)
-        status, problem = 500, Problem(code="INTERNAL", message=f"Request {context.aws_request_id} failed.")
-    if event and prefers_chinese(event):
-        problem.message = in_chinese(problem.message)
+        status, code, phrase = 500, "INTERNAL", Phrase("requests.failed", id=context.aws_request_id)
+    problem = Problem(code=code, message=said(phrase, language_of(event or {})))
     return {"statusCode": status, "headers": HEADERS, "body": problem.model_dump_json()}
 
 
@@ -82,7 +82,8 @@ def answer(function: Function, event: Event, context: Context) -> Response:
         result = route.function(**route.arguments(event, parts))
         if prefers_chinese(event):
             result = answer_in_chinese(result)
-        body = "{}" if result is None else route.answer.dump_json(result, by_alias=True).decode()
+        spoken = {"language": language_of(event)}
+        body = "{}" if result is None else route.answer.dump_json(result, by_alias=True, context=spoken).decode()
         response: Response = {"statusCode": 200, "headers": HEADERS, "body": body}
     except Exception as error:
         response = failure(error, context, event)

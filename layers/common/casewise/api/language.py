@@ -8,6 +8,8 @@ from itertools import repeat
 from pathlib import Path
 from typing import Any
 
+from casewise.domain.phrases import VERBATIM, Phrase
+from casewise.domain.types import Language
 from casewise.infra.paging import Page
 
 PLACEHOLDER = re.compile(r"\{(\w+)(:zh)?\}")
@@ -114,10 +116,21 @@ def in_chinese(text: str) -> str:
     return text and phrasebook().say(text)
 
 
+def language_of(event: dict[str, Any]) -> Language:
+    return "zh" if prefers_chinese(event) else "en"
+
+
+def said(phrase: Phrase, language: Language) -> str:
+    text = phrase.say(language)
+    return in_chinese(text) if phrase.key == VERBATIM and language == "zh" else text
+
+
 def answer_in_chinese(answer: Any) -> Any:
     def spoken(value: Any) -> Any:
         if isinstance(value, list):
             return list(map(spoken, value))
+        if isinstance(value, Phrase):
+            return Phrase.load(said(value, "zh"))
         return in_chinese(value) if isinstance(value, str) else answer_in_chinese(value)
 
     if isinstance(answer, Page):

@@ -6,6 +6,7 @@ with each other's token. Here all request state is in arguments, which are fille
     user    the caller                     query   a model read from the query string
     admin   the caller, an administrator   body    a model read from the JSON body
     case    the case that `case_id` or `caseId` names, once membership is checked
+    language  the caller's, by `Accept-Language`
     chinese whether the caller prefers Chinese
     others  parts of the path
 """
@@ -24,7 +25,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from pydantic_core import from_json
 
 from casewise.api.auth import authenticate
-from casewise.api.language import prefers_chinese
+from casewise.api.language import language_of, prefers_chinese
 from casewise.db.scope import open_case
 from casewise.domain.errors import CallerError, Forbidden, TooLarge
 from casewise.domain.types import parse_id
@@ -65,6 +66,8 @@ class Route:
         if "admin" in self.parameters and not user.admin:
             raise Forbidden("Only an administrator may do this.")
         given: dict[str, Any] = {"user": user, "admin": user}
+        if "language" in self.parameters:
+            given["language"] = language_of(event)
         if "chinese" in self.parameters:
             given["chinese"] = prefers_chinese(event)
         query = _query(event)

@@ -8,8 +8,9 @@ from typing import Any
 from pydantic_core import to_json
 
 from casewise.api.http import HEADERS, Context, failure, find, log_request
-from casewise.api.language import in_chinese, prefers_chinese
+from casewise.api.language import language_of, said
 from casewise.api.routing import Event
+from casewise.domain.types import Language
 from casewise.infra.settings import settings
 
 Write = Callable[[bytes], object]
@@ -23,16 +24,14 @@ WIND_DOWN_SECONDS = 10
 class Frames:
     """Writes from the run and from its heartbeat. Once the browser has left, it drops what it is given."""
 
-    def __init__(self, *, chinese: bool = False) -> None:
-        self.chinese = chinese
+    def __init__(self, *, language: Language = "en") -> None:
+        self.language = language
         self.write: Write | None = None
         self._lock = threading.RLock()
         self._last = time.monotonic()
 
     def send(self, event: str, data: dict[str, Any]) -> None:
-        if event == "error" and self.chinese:
-            data = data | {"message": in_chinese(data["message"])}
-        body = to_json(data)
+        body = to_json(data, context={"language": self.language}, fallback=lambda phrase: said(phrase, self.language))
         # Some clients split lines on these as well.
         if not body.isascii():
             for separator in "\u2028\u2029\x85":
@@ -55,7 +54,7 @@ class Frames:
 
 
 def stream(event: Event, context: Context, begin: Begin) -> None:
-    started, route, frames = time.monotonic(), None, Frames(chinese=prefers_chinese(event))
+    started, route, frames = time.monotonic(), None, Frames(language=language_of(event))
     left = context.get_remaining_time_in_millis() / 1000
     deadline = started + min(settings().run_seconds, left - min(WIND_DOWN_SECONDS, left / 3))
     try:

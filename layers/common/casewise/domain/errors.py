@@ -1,15 +1,28 @@
 """The three families of error: the caller's, a tool's refusal, and a failed run."""
 
+from casewise.domain.phrases import Phrase
 
-class CallerError(Exception):
+
+class Explained(Exception):
+    """An error that a person reads, in their own language. As a string it is English."""
+
+    def __init__(self, phrase: Phrase | str) -> None:
+        super().__init__(phrase)
+        self.phrase = Phrase.load(phrase)
+
+    @property
+    def message(self) -> str:
+        return str(self.phrase)
+
+
+class CallerError(Explained):
     """Becomes an HTTP answer. The message is written for the caller and names the field at fault."""
 
     status = 400
     code = "BAD_REQUEST"
 
-    def __init__(self, message: str, *, code: str | None = None) -> None:
-        super().__init__(message)
-        self.message = message
+    def __init__(self, phrase: Phrase | str, *, code: str | None = None) -> None:
+        super().__init__(phrase)
         if code:
             self.code = code
 
@@ -44,23 +57,21 @@ class Unavailable(CallerError):
     code = "UNAVAILABLE"
 
 
-class ToolRefusal(Exception):
+class ToolRefusal(Explained):
     """Goes back to the model as the call's result, so the message holds handles and never a name or number."""
 
-    def __init__(self, reason: str, message: str) -> None:
-        super().__init__(message)
+    def __init__(self, reason: str, phrase: Phrase | str) -> None:
+        super().__init__(phrase)
         self.reason = reason
-        self.message = message
 
 
-class RunFailure(Exception):
+class RunFailure(Explained):
     """Ends a stream with an `error` event."""
 
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(message)
+    def __init__(self, code: str, phrase: Phrase | str) -> None:
+        super().__init__(phrase)
         self.code = code
-        self.message = message
 
 
-class SetupError(Exception):
+class SetupError(Explained):
     """The installation is wrong. The message tells the operator what to change."""

@@ -40,7 +40,7 @@ def run(case: CaseScope, query: str) -> Answer:
             if connection.closed:
                 raise
             if error.sqlstate == NOT_CONFINED:
-                raise SetupError(error.diag.message_primary) from None
+                raise SetupError(str(error.diag.message_primary)) from None
             # The message can only quote the query or the views, which hold nothing that the model may not see.
             raise ToolRefusal("sql_error", (error.diag.message_primary or "The query is not valid.")[:300]) from None
         finally:
