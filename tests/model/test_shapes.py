@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from casewise.model.endpoint import Endpoint
 from casewise.model.reply import ToolCall, Usage
-from casewise.model.reply_builder import Assembly
+from casewise.model.reply_builder import ReplyBuilder
 from tests.support.scripted import DONE, Step, call, calls, delta, ending, event, raw, say
 
 
@@ -17,12 +17,12 @@ def part(name=None, arguments=None, **fields):
     return delta(tool_calls=[{**fields, "function": {"name": name, "arguments": arguments}}])
 
 
-def assemble(blocks):
+def build_reply(blocks):
     texts, thoughts = [], []
-    assembly = Assembly(Endpoint("", "", ""), texts.append, thoughts.append)
+    builder = ReplyBuilder(Endpoint("", "", ""), texts.append, thoughts.append)
     for block in blocks:
-        assembly.feed(block)
-    reply = assembly.finish()
+        builder.feed(block)
+    reply = builder.finish()
     assert (reply.text, reply.thinking) == ("".join(texts), "".join(thoughts))
     return reply
 
@@ -165,7 +165,7 @@ def test_opaque_fields_are_replayed_untouched(ask):
 )
 def test_an_opening_think_block_is_thinking_however_it_is_split(content, thinking, text):
     for size in range(1, len(content) + 1):
-        reply = assemble(say(content, chunk=size).pieces)
+        reply = build_reply(say(content, chunk=size).pieces)
         assert (reply.thinking, reply.text) == (thinking, text)
 
 
@@ -220,14 +220,14 @@ def test_lines_end_at_cr_and_lf_only_wherever_the_reads_fall(line_end, cuts):
     body = f'\ufeffdata:{{"choices":\ndata: [{{"delta":{{"content":"{text}"}}}}]}}\n\n'.encode() + ending()
     body = body.replace(b"\n", line_end)
 
-    assert assemble(body[a:b] for a, b in itertools.pairwise([0, *sorted(set(cuts)), None])).text == text
+    assert build_reply(body[a:b] for a, b in itertools.pairwise([0, *sorted(set(cuts)), None])).text == text
 
 
 def test_nul_and_lone_surrogates_are_replaced_and_split_pairs_joined():
     pieces = [delta(content=piece, reasoning=piece) for piece in ("1\x002\udc00", "\ud83d", "\ude00", "\ud83d")]
     arguments = r'{"a": "\u0000\ud800", "b": "\\u0000\ud83d\ude00"}'
 
-    reply = assemble([*pieces, part("f\x00", arguments, id="a", extra_content={"k": "\x00"}), ending()])
+    reply = build_reply([*pieces, part("f\x00", arguments, id="a", extra_content={"k": "\x00"}), ending()])
 
     assert reply.text == reply.thinking == "1\ufffd2\ufffd😀\ufffd"
     assert json.loads(reply.tool_calls[0].arguments) == {"a": "\ufffd\ufffd", "b": "\\u0000😀"}

@@ -20,7 +20,7 @@ from casewise.model.cleaning import clean_text
 from casewise.model.endpoint import Endpoint
 from casewise.model.history import as_sent
 from casewise.model.reply import Message, Reply
-from casewise.model.reply_builder import Assembly
+from casewise.model.reply_builder import ReplyBuilder
 from casewise.model.stop import Stop
 from casewise.model.transport import CONNECTION_ERRORS, SILENCES, Watch, WatchedTransport, watching
 
@@ -64,7 +64,7 @@ def complete(
         watch.check()
         try:
             with watching(watch):
-                return _attempt(provider, body, endpoint, Assembly(endpoint, on_text, on_thinking), watch)
+                return _attempt(provider, body, endpoint, ReplyBuilder(endpoint, on_text, on_thinking), watch)
         except _Transient as transient:
             watch.check()
             backoff = next(backoffs, None)
@@ -76,7 +76,7 @@ def complete(
         stop.wait(pause)
 
 
-def _attempt(provider: "_Provider", body: bytes, endpoint: Endpoint, assembly: Assembly, watch: Watch) -> Reply:
+def _attempt(provider: "_Provider", body: bytes, endpoint: Endpoint, builder: ReplyBuilder, watch: Watch) -> Reply:
     try:
         stream = provider.open_stream(body)
     except openai.APIStatusError as error:
@@ -91,19 +91,19 @@ def _attempt(provider: "_Provider", body: bytes, endpoint: Endpoint, assembly: A
         raise _Transient(failures.unreachable(error)) from None
     try:
         with stream:
-            _read(stream.response, assembly, watch)
+            _read(stream.response, builder, watch)
     except (*SILENCES, _Drained):
-        if not assembly.is_whole:
+        if not builder.is_whole:
             raise failures.silent(endpoint) from None
     except CONNECTION_ERRORS:
-        if not assembly.is_whole:
-            raise failures.ended_early() if assembly.has_released else _Transient(failures.ended_early()) from None
-    reply = assembly.finish()
+        if not builder.is_whole:
+            raise failures.ended_early() if builder.has_released else _Transient(failures.ended_early()) from None
+    reply = builder.finish()
     watch.check()
     return reply
 
 
-def _read(response: httpx2.Response, assembly: Assembly, watch: Watch) -> None:
+def _read(response: httpx2.Response, builder: ReplyBuilder, watch: Watch) -> None:
     """Whatever has arrived is taken together, just before waiting for more."""
     blocks: list[bytes] = []
     drain_until, next_frame = float("inf"), 0.0
@@ -112,16 +112,16 @@ def _read(response: httpx2.Response, assembly: Assembly, watch: Watch) -> None:
         if blocks:
             joined = b"".join(blocks)
             blocks.clear()
-            assembly.feed(joined)
+            builder.feed(joined)
 
     def before_read(will_wait: bool) -> None:
         nonlocal drain_until, next_frame
         if will_wait or time.monotonic() > next_frame or sum(map(len, blocks)) > _TAKE_BYTES:
             take()
-        if will_wait and assembly.has_released and not assembly.done:
+        if will_wait and builder.has_released and not builder.done:
             time.sleep(max(0.0, next_frame - time.monotonic()))
             next_frame = time.monotonic() + _FRAME_SECONDS
-        if assembly.done:
+        if builder.done:
             watch.idle_seconds = _DRAIN_SECONDS
             drain_until = min(drain_until, time.monotonic() + _DRAIN_SECONDS)
             if time.monotonic() > drain_until:
@@ -134,7 +134,7 @@ def _read(response: httpx2.Response, assembly: Assembly, watch: Watch) -> None:
             blocks.append(block)
             if waiting_for_first:
                 take()
-                waiting_for_first = not assembly.has_released
+                waiting_for_first = not builder.has_released
     finally:
         # It refers to the watch, and the cycle would keep the whole run until the collector came.
         watch.before_read = Watch.before_read

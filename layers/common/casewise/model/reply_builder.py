@@ -18,7 +18,7 @@ _SUCCESSES = {"stop", "tool_calls", "function_call", "tool_use", "end_turn", "st
 _PLAIN_FIELDS = {"role", "content"}
 
 
-class Assembly:
+class ReplyBuilder:
     def __init__(self, endpoint: Endpoint, on_text: Callable[[str], None], on_thinking: Callable[[str], None]) -> None:
         self._endpoint, self._on_text, self._on_thinking = endpoint, on_text, on_thinking
         self._reader, self._splitter, self._calls = EventReader(), ThinkSplitter(), CallCollector()
