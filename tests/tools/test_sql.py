@@ -1,6 +1,8 @@
 import subprocess
 import time
 from pathlib import Path
+from types import SimpleNamespace
+from typing import get_args
 
 import psycopg
 import pytest
@@ -11,8 +13,16 @@ from casewise.db.agent_sql.views import VIEWS
 from casewise.db.connection import borrow, close_all
 from casewise.db.migrate import migrate
 from casewise.domain.errors import ToolRefusal
+from casewise.tools.registry import Group
 from tests.support.client import record
 from tests.tools.parties import A, B, X, Y, fill
+
+GROUPS = list(get_args(Group))
+AGENT = SimpleNamespace(sql_groups=lambda: GROUPS)
+
+
+def read(scope, query, groups=GROUPS):
+    return gate.run(scope, groups, query)
 
 
 @pytest.fixture
@@ -37,47 +47,65 @@ def test_ordinary_queries_give_what_the_database_alone_gives(desk):
         "select phone, case when tag is null then 'a' else 'b' || tag end from phones where phone like '[N%'"
         " union all select person, other from relations order by 1, 2",
     ):
-        through_parser = desk.run("execute_sql", sql=query + "; -- done").data
-        assert through_parser["rows"] == gate.run(desk.scope, query).rows != []
+        through_parser = desk.run("execute_sql", AGENT, sql=query + "; -- done").data
+        assert through_parser["rows"] == read(desk.scope, query).rows != []
 
 
 def test_the_views_are_as_described_and_hold_no_name_or_number(desk, owner):
     fill(desk)
     views = owner.execute("select viewname from pg_views where schemaname = 'model_views'")
-    assert {row["viewname"] for row in views} == {table["name"] for table in desk.run("list_tables").data["tables"]}
+    assert {row["viewname"] for row in views} == {
+        table["name"] for table in desk.run("list_tables", AGENT).data["tables"]
+    }
 
     for name, view in VIEWS.items():
-        answer = gate.run(desk.scope, f"select * from {name}")
+        answer = read(desk.scope, f"select * from {name}")
         assert answer.columns == list(view.columns)
         assert not any(
             secret in str(answer) for secret in ("张三", "王五", "同学", "1380000", "1390000", "622202", ".csv")
         )
-    assert [table["name"] for table in desk.run("search_table_schema", query="转账金额").data["tables"]] == [
+    assert [table["name"] for table in desk.run("search_table_schema", AGENT, query="转账金额").data["tables"]] == [
         "transfers"
     ]
-    assert desk.run("execute_sql", sql="select sum(amount) from transfers").data["rows"] == [["12345678901235067.59"]]
+    assert desk.run("execute_sql", AGENT, sql="select sum(amount) from transfers").data["rows"] == [
+        ["12345678901235067.59"]
+    ]
 
 
 def test_without_the_parser_a_query_reads_only_its_own_case(two_cases):
     mine, other = two_cases
     moved = f"set_config('casewise.case_id', '{other.id}', true)"
 
-    assert gate.run(mine, "select started_at from calls").rows == [["2024-01-31T23:30:00"]]
-    assert gate.run(mine, f"select count(*) from (select {moved}) s, calls").rows == [[1]]
-    assert gate.run(other, "select count(*) from calls").rows == [[2]]
+    assert read(mine, "select started_at from calls").rows == [["2024-01-31T23:30:00"]]
+    assert read(mine, f"select count(*) from (select {moved}) s, calls").rows == [[1]]
+    assert read(other, "select count(*) from calls").rows == [[2]]
     for query in (
         "select name from public.person",
         "select * from public.party",
         "select * from public.cases_of('ann')",
         "select * from owner_only.login",
         "select * from model_gate.scope",
-        f"select model_gate.enter({other.id})",
+        f"select model_gate.enter({other.id}, array['call'])",
         "select set_config('role', 'keeper', true)",
         "select query_to_xml('select name from public.person', true, true, '')",
     ):
         with pytest.raises(ToolRefusal, match=r"permission denied|cannot set"):
-            gate.run(mine, query)
-    assert gate.run(mine, "select * from pg_stats where schemaname = 'public'").rows == []
+            read(mine, query)
+    assert read(mine, "select * from pg_stats where schemaname = 'public'").rows == []
+
+
+def test_without_the_parser_each_view_opens_to_its_own_groups_alone(desk):
+    fill(desk)
+    assert gate.views_of(["base", "call"]) == ["calls", "people", "phones"]
+    assert gate.views_of(["base"]) == []
+
+    for group in GROUPS:
+        for view in VIEWS.keys() - gate.views_of([group]):
+            for query in (f"select count(*) from {view}", f"select query_to_xml('table {view}', true, true, '')"):
+                with pytest.raises(ToolRefusal, match=f"may not read {view}"):
+                    read(desk.scope, query, [group])
+        for view in gate.views_of([group]):
+            assert read(desk.scope, f"table {view}", [group]) == read(desk.scope, f"table {view}")
 
 
 def test_a_query_in_a_small_case_reads_no_row_of_a_large_one(two_cases, owner):
@@ -90,7 +118,7 @@ def test_a_query_in_a_small_case_reads_no_row_of_a_large_one(two_cases, owner):
     owner.execute("analyze call_record")
     scanned = "pg_stat_get_xact_tuples_returned('public.call_record'::regclass)"
 
-    answer = gate.run(mine, f"select {scanned}, (select sum(duration) from calls), {scanned}")
+    answer = read(mine, f"select {scanned}, (select sum(duration) from calls), {scanned}")
 
     before, seconds, after = answer.rows[0]
     assert (seconds, after - before) == (60, 0)
@@ -106,27 +134,27 @@ def test_without_the_parser_a_query_cannot_write_or_leave_anything_behind(two_ca
         "select set_config('transaction_read_only', 'off', true)",
     ):
         with pytest.raises(ToolRefusal):
-            gate.run(mine, query)
-    gate.run(mine, "select pg_advisory_lock(1), set_config('work_mem', '1GB', false)")
+            read(mine, query)
+    read(mine, "select pg_advisory_lock(1), set_config('work_mem', '1GB', false)")
 
     assert owner.execute("select count(*) from call_record").fetchone() == {"count": 3}
     assert owner.execute("select from pg_locks where locktype = 'advisory'").fetchall() == []
-    assert gate.run(mine, "select current_setting('work_mem')").rows != [["1GB"]]
+    assert read(mine, "select current_setting('work_mem')").rows != [["1GB"]]
     with borrow("sql") as connection, pytest.raises(psycopg.errors.RaiseException, match="rolled back"):
-        connection.execute("select model_gate.enter(%s)", [mine.id])
+        connection.execute("select model_gate.enter(%s, '{}')", [mine.id])
 
 
 def test_without_the_parser_time_rows_and_bytes_are_bounded(desk, monkeypatch):
-    many = gate.run(desk.scope, "select generate_series(1, 100000000)")
+    many = read(desk.scope, "select generate_series(1, 100000000)")
     assert (len(many.rows), many.cut) == (100, True)
-    assert not gate.run(desk.scope, "select generate_series(1, 100)").cut
-    wide = gate.run(desk.scope, "select repeat('x', 7000) from generate_series(1, 9)")
+    assert not read(desk.scope, "select generate_series(1, 100)").cut
+    wide = read(desk.scope, "select repeat('x', 7000) from generate_series(1, 9)")
     assert (len(wide.rows), wide.cut) == (2, True)
 
     monkeypatch.setattr(gate, "SECONDS", 0.2)
     started = time.monotonic()
     with pytest.raises(ToolRefusal, match="took more than"):
-        gate.run(desk.scope, "select set_config('statement_timeout', '0', true), pg_sleep(30)")
+        read(desk.scope, "select set_config('statement_timeout', '0', true), pg_sleep(30)")
     assert time.monotonic() - started < 10
 
 
@@ -180,6 +208,6 @@ def test_a_dump_restored_without_owners_is_confined_again_by_the_migration(
     migrate(restored)
     configure(sql_database_url=migrate(restored).sql_url)
 
-    assert gate.run(mine, "select count(*) from calls").rows == [[1]]
+    assert read(mine, "select count(*) from calls").rows == [[1]]
     with pytest.raises(ToolRefusal, match="permission denied"):
-        gate.run(mine, "select name from public.person")
+        read(mine, "select name from public.person")

@@ -116,6 +116,8 @@ class Standing:
 
 @dataclass(frozen=True)
 class Assembly:
+    """What an agent is made of at one moment: its tools and its model."""
+
     agent_id: int | None
     gone: bool
     owner_id: str | None
@@ -139,6 +141,11 @@ class Assembly:
 
     def definitions(self, equipped: list[str] | None = None) -> list[dict[str, Any]]:
         return [tool.definition() for tool in self.offered(equipped)]
+
+    def sql_groups(self) -> list[str]:
+        """The groups whose records SQL may read. It is no way round an approval, unless it needs one itself."""
+        approved = any(tool.code == "execute_sql" and tool.effect == "APPROVAL" for tool in self.tools)
+        return sorted({tool.group for tool in self.tools if approved or tool.effect == "ALLOW"})
 
     def equip(self, groups: list[str]) -> list[str]:
         """The codes that these groups would offer."""

@@ -45,6 +45,9 @@ class Caller:
     def usable(self) -> set[str]:
         return {tool.code for tool in self.assembly.tools}
 
+    def sql_groups(self) -> list[str]:
+        return assemble(self.case, self.agent_id).sql_groups()
+
     def row(self, row_id: str) -> tuple[list[Column], Row] | None:
         return None
 

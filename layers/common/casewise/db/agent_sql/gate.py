@@ -1,4 +1,4 @@
-"""Runs SQL that a model wrote. The database confines it, whatever it says: see sql/005_model_sql.sql."""
+"""Runs SQL that a model wrote. The database confines it, whatever it says: see sql/005 and sql/013."""
 
 import json
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from casewise.domain.errors import SetupError, ToolRefusal
 SECONDS = 10.0
 MOST_ROWS = 100
 MOST_BYTES = 16_000
-NOT_CONFINED = "CW001"
+NOT_CONFINED, NOT_GRANTED = "CW001", "CW002"
 
 
 @dataclass(frozen=True)
@@ -24,10 +24,18 @@ class Answer:
     cut: bool
 
 
-def run(case: CaseScope, query: str) -> Answer:
+def views_of(groups: list[str]) -> list[str]:
+    """The views that an agent with these tool groups may read."""
+    with borrow("sql") as connection:
+        (row,) = connection.execute("select model_gate.views_of(%s) as views", [groups])
+    return list(row["views"])
+
+
+def run(case: CaseScope, groups: list[str], query: str) -> Answer:
     with borrow("sql") as connection, connection.transaction(force_rollback=True):
         connection.execute(
-            "select model_gate.enter(%s), set_config('statement_timeout', %s, true)", [case.id, f"{SECONDS * 1000:.0f}"]
+            "select model_gate.enter(%s, %s), set_config('statement_timeout', %s, true)",
+            [case.id, groups, f"{SECONDS * 1000:.0f}"],
         )
         try:
             with connection.transaction(force_rollback=True):
@@ -42,7 +50,8 @@ def run(case: CaseScope, query: str) -> Answer:
             if error.sqlstate == NOT_CONFINED:
                 raise SetupError(str(error.diag.message_primary)) from None
             # The message can only quote the query or the views, which hold nothing that the model may not see.
-            raise ToolRefusal("sql_error", (error.diag.message_primary or "The query is not valid.")[:300]) from None
+            reason = "ungranted" if error.sqlstate == NOT_GRANTED else "sql_error"
+            raise ToolRefusal(reason, (error.diag.message_primary or "The query is not valid.")[:300]) from None
         finally:
             # Advisory locks outlive a rollback.
             if not connection.closed:
