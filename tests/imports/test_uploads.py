@@ -116,16 +116,16 @@ def test_a_url_serves_only_what_was_signed_and_only_for_a_while(case, web, monke
     assert web.put(upload.replace("uploads", "originals"), content=FILE).status_code == 403
     assert web.put(upload.replace("expires=", "expires=9"), content=FILE).status_code == 403
     monkeypatch.setattr(storage, "DOWNLOAD_SECONDS", -1)
-    assert web.get(storage.offer_download(case.scope, "a.txt", b"a", "text/plain")).status_code == 403
+    assert web.get(storage.offer_download(case.scope.id, "a.txt", b"a", "text/plain")).status_code == 403
 
 
 def test_an_offer_has_a_safe_name_and_does_not_outstay_its_url(case, web):
-    answer = web.get(storage.offer_download(case.scope, '报告"\r\nx/y.docx', b"one", "text/plain"))
+    answer = web.get(storage.offer_download(case.scope.id, '报告"\r\nx/y.docx', b"one", "text/plain"))
     assert answer.content == b"one"
     assert answer.headers["content-disposition"].endswith("filename*=UTF-8''%E6%8A%A5%E5%91%8A___x_y.docx")
     folder = settings().data / "files" / "downloads" / case.id
     os.utime(next(folder.iterdir()), (0, 0))
-    storage.offer_download(case.scope, "b", b"two", "text/plain")
+    storage.offer_download(case.scope.id, "b", b"two", "text/plain")
     assert [path.read_bytes() for path in folder.iterdir()] == [b"two"]
 
 
@@ -148,10 +148,11 @@ def test_a_slow_import_shows_progress_and_a_killed_one_fails(case, configure, tm
     (tmp_path / "calls.csv").write_bytes(FILE)
     script = f"""
 import pathlib, time
-from casewise.db import rollup, scope
+from casewise.db import scope
+from casewise.db.rollup import blocks
 from casewise.domain.types import User
-from casewise.imports.run import import_path
-rollup.refresh = lambda *_: print(flush=True) or time.sleep(60)
+from casewise.imports.pipeline import import_path
+blocks.refresh = lambda *_: print(flush=True) or time.sleep(60)
 case = scope.open_case(User("ann"), {case.id})
 import_path(case, pathlib.Path({str(tmp_path / "calls.csv")!r}), progress=lambda _: time.sleep(0.3))
 """
@@ -201,7 +202,9 @@ def test_on_s3_a_trigger_that_comes_twice_imports_once(case, configure):
         with ThreadPoolExecutor(2) as pool:
             list(pool.map(lambda _: on_upload(notice(key), None), range(2)))
         assert (counts(ended(case, started["id"])), keys()) == ((1, 0, 0), [key.replace("uploads", "originals")])
-        assert "response-content-disposition=attachment" in storage.offer_download(case.scope, "a", b"a", "text/plain")
+        assert "response-content-disposition=attachment" in storage.offer_download(
+            case.scope.id, "a", b"a", "text/plain"
+        )
         case.client.delete(case.path)
         s3.put_object(Bucket="case-files", Key=key, Body=FILE)
         on_upload(notice(key), None)

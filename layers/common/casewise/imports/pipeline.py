@@ -19,6 +19,7 @@ from casewise.imports import receipts
 from casewise.imports.locks import FOR_BULK_WORK
 from casewise.imports.options import Kind, Options, Unreadable
 from casewise.imports.receipts import Findings, Receipt, Status
+from casewise.infra.disk import NO_SPACE, is_out_of_space
 from casewise.infra.logs import log_failure
 from casewise.infra.storage import MAX_BYTES, TOO_LARGE, keep, key_of, store
 
@@ -46,12 +47,13 @@ def import_path(
     # The file goes first, so that a command killed while copying it leaves no import waiting.
     keep(key_of("uploads", case.id, import_id := new_id()), path)
     receipts.create(case, import_id, path.name.encode(errors="replace").decode(), options)
-    run(case, import_id, progress)
+    if fault := run(case, import_id, progress):
+        log_failure(fault, import_id=str(import_id))
     return receipts.read(case, import_id)
 
 
 def run_uploaded(case_id: int, import_id: int) -> None:
-    """Runs as the member who asked for the upload."""
+    """Runs as the member who asked for the upload. A fault is raised, so that Lambda retries and then queues it."""
     upload = key_of("uploads", case_id, import_id)
     sql = "select created_by from import_file where case_id = %(case_id)s and id = %(id)s"
     case = CaseScope(case_id, User(""))
@@ -64,10 +66,12 @@ def run_uploaded(case_id: int, import_id: int) -> None:
             store().delete(upload)
             return
         case = open_case(User(member), case_id)
-    run(case, import_id)
+    if fault := run(case, import_id):
+        raise fault
 
 
-def run(case: CaseScope, import_id: int, progress: Progress | None = None) -> None:
+def run(case: CaseScope, import_id: int, progress: Progress | None = None) -> Exception | None:
+    """Gives the fault that stopped it, once the receipt says so. A file that cannot be read is no fault."""
     from casewise.imports.dispatch import import_file
 
     claimed = receipts.claim(case, import_id)
@@ -76,7 +80,7 @@ def run(case: CaseScope, import_id: int, progress: Progress | None = None) -> No
         # A trigger that came twice, or a second PUT. Until the original is safe, the upload belongs to the first.
         if store().size(original) is not None:
             store().delete(upload)
-        return
+        return None
     with case.transaction() as tx:
         tx.connection.execute(FOR_BULK_WORK)
         tx.rows("select from cases where case_id = %(case_id)s for key share")
@@ -88,8 +92,9 @@ def run(case: CaseScope, import_id: int, progress: Progress | None = None) -> No
             """,
             **claimed,
         ):
-            return
+            return None
         found, sha256 = Findings(), claimed["sha256"]
+        fault: Exception | None = None
         status: Status = "PREVIEW" if claimed["preview"] else "DONE"
         try:
             _secure(upload, original)
@@ -100,11 +105,12 @@ def run(case: CaseScope, import_id: int, progress: Progress | None = None) -> No
                 if claimed["preview"]:
                     raise Rollback
         except Exception as error:
-            status = "FAILED"
-            _explain(error, found, import_id)
-        receipts.finish(tx, import_id, status, sha256, found)
+            status, fault = "FAILED", None if isinstance(error, Unreadable) else error
+            _explain(error, found)
+        receipts.finish(tx, import_id, status, sha256, found, interrupted=fault is not None)
     if progress:
         progress(1)
+    return fault
 
 
 def _secure(upload: str, original: str) -> None:
@@ -119,14 +125,13 @@ def _secure(upload: str, original: str) -> None:
     store().move(upload, original)
 
 
-def _explain(error: Exception, found: Findings, import_id: int) -> None:
+def _explain(error: Exception, found: Findings) -> None:
     found.stored = found.duplicates = 0
     found.rows_read = found.rejected
     if isinstance(error, Unreadable):
         found.message, found.needs = error.message, error.needs
     else:
-        log_failure(error, import_id=str(import_id))
-        found.message = receipts.STOPPED
+        found.message = NO_SPACE if is_out_of_space(error) else receipts.STOPPED
 
 
 def _reporter(case: CaseScope, import_id: int, progress: Progress | None) -> Progress:

@@ -10,13 +10,15 @@ from casewise.db.scope import CaseScope, Record
 from casewise.domain.errors import Conflict, NotFound
 from casewise.domain.types import Id, Model
 from casewise.imports.options import Kind, Option, Options
+from casewise.infra.disk import NO_SPACE, is_nearly_full
 from casewise.infra.paging import Page, PageRequest
 from casewise.infra.settings import settings
-from casewise.infra.storage import UPLOAD_SECONDS, keep, key_of
+from casewise.infra.storage import UPLOAD_SECONDS, keep, key_of, store
 
 Status = Literal["WAITING", "RUNNING", "PREVIEW", "DONE", "FAILED", "UNDONE"]
 STOPPED = "The import stopped before it finished, and nothing was stored. Try again."
 NEVER_BEGAN = "The import never began, and nothing was stored. Upload the file again."
+UPLOAD_CUT = "The upload ended early. Nothing was imported; send the file again."
 SELECT = """
     select f.*, case when status in ('DONE', 'UNDONE', 'PREVIEW') then 1 else coalesce(p.share, 0) end as progress
     from import_file f left join import_progress p using (case_id, id) where case_id = %(case_id)s
@@ -87,9 +89,8 @@ def create(case: CaseScope, import_id: int, filename: str, options: Options, *, 
 
 def fail_stale(case: CaseScope) -> None:
     """A live import keeps its row locked, so a RUNNING row that is free has lost its process."""
-    case.rows(
-        """
-        update import_file set status = 'FAILED', status_at = now(),
+    stale = """
+        update import_file set status = 'FAILED', status_at = now(), interrupted = true,
             findings = jsonb_build_object('message', case status when 'RUNNING' then %(stopped)s else %(never)s end)
         where case_id = %(case_id)s and id in (
             select id from import_file
@@ -97,11 +98,40 @@ def fail_stale(case: CaseScope) -> None:
                 < now() - make_interval(secs => case status when 'RUNNING' then %(grace)s else %(patience)s end)
             for no key update skip locked
         )
+    """
+    reasons = {"stopped": NO_SPACE if is_nearly_full() else STOPPED, "never": NEVER_BEGAN}
+    _, overdue = case.batch(
+        (stale, reasons | {"grace": settings().lease_seconds, "patience": 2.0 * UPLOAD_SECONDS}),
+        ("select id from import_file where case_id = %(case_id)s and status = 'WAITING' and upload_due <= now()", {}),
+    )
+    for row in overdue:
+        # A file that did arrive is only waiting for its turn.
+        if store().size(key_of("uploads", case.id, row["id"])) is None:
+            fail_upload(case, row["id"], UPLOAD_CUT)
+
+
+def fail_upload(case: CaseScope, import_id: int, message: str) -> None:
+    """The file may still be sent again, to the same URL."""
+    case.rows(
+        """
+        update import_file set status = 'FAILED', status_at = now(), interrupted = true, findings = %(findings)s
+        where case_id = %(case_id)s and id = %(id)s and status = 'WAITING' and not begun
         """,
-        stopped=STOPPED,
-        never=NEVER_BEGAN,
-        grace=settings().lease_seconds,
-        patience=2.0 * UPLOAD_SECONDS,
+        id=import_id,
+        findings=Jsonb(Findings(message=message).model_dump(mode="json", include={"message"})),
+    )
+
+
+def expect_upload(case: CaseScope, import_id: int, seconds: float) -> None:
+    """Waits this much longer for the file, also where it had been given up."""
+    case.rows(
+        """
+        update import_file set status = 'WAITING', status_at = now(), findings = '{}', interrupted = false,
+            upload_due = now() + make_interval(secs => %(seconds)s)
+        where case_id = %(case_id)s and id = %(id)s and not begun
+        """,
+        id=import_id,
+        seconds=float(seconds),
     )
 
 
@@ -124,15 +154,18 @@ def listed(case: CaseScope, request: PageRequest) -> Page[Receipt]:
 
 
 def claim(case: CaseScope, import_id: int) -> Record | None:
-    """Only one of several triggers gets the row. One that comes before `reopen` has committed waits for it."""
+    """Waits for whoever holds the row: `reopen`, or a live import. What that one left unfinished is taken over.
+
+    So a retry never reports success for work that is still to be done.
+    """
     where = "where case_id = %(case_id)s and id = %(id)s"
-    _, claimed = case.batch(
-        (f"select from import_file {where} and status in ('PREVIEW', 'FAILED') for no key update", {"id": import_id}),
-        (
-            f"update import_file set status = 'RUNNING', status_at = now() {where} and status = 'WAITING' returning *",
-            {"id": import_id},
-        ),
-    )
+    take = f"""
+        update import_file set status = 'RUNNING', status_at = clock_timestamp(), findings = '{{}}', rows_read = 0,
+            rejected = 0, begun = true, interrupted = false, upload_due = null
+        {where} and (status in ('WAITING', 'RUNNING') or interrupted) returning *
+    """
+    key = {"id": import_id}
+    _, claimed = case.batch((f"select from import_file {where} for no key update", key), (take, key))
     return next(iter(claimed), None)
 
 
@@ -143,7 +176,8 @@ def reopen(case: CaseScope, import_id: int, options: Options, *, preview: bool) 
         if not tx.row(
             """
             update import_file set status = 'WAITING', status_at = now(), kind = %(kind)s, timezone = %(zone)s,
-                options = %(options)s, preview = %(preview)s, findings = '{}', rows_read = 0, rejected = 0
+                options = %(options)s, preview = %(preview)s, findings = '{}', rows_read = 0, rejected = 0,
+                begun = true, interrupted = false, upload_due = null
             where case_id = %(case_id)s and id = %(id)s and status in ('PREVIEW', 'FAILED') returning id
             """,
             **values,
@@ -179,18 +213,21 @@ def set_stored(tx: CaseScope, no: int, stored: int) -> None:
     )
 
 
-def finish(tx: CaseScope, import_id: int, status: Status, sha256: str | None, found: Findings) -> None:
+def finish(
+    tx: CaseScope, import_id: int, status: Status, sha256: str | None, found: Findings, *, interrupted: bool = False
+) -> None:
     tx.rows(
         """
         update import_file set status = %(status)s, status_at = now(), sha256 = %(sha256)s, findings = %(findings)s,
             timezone = coalesce(nullif(%(timezone)s, ''), timezone), sheets = %(sheets)s, rows_read = %(rows_read)s,
-            stored = %(stored)s, duplicates = %(duplicates)s, rejected = %(rejected)s
+            stored = %(stored)s, duplicates = %(duplicates)s, rejected = %(rejected)s, interrupted = %(interrupted)s
         where case_id = %(case_id)s and id = %(id)s
         """,
         **dict(found),
         id=import_id,
         status=status,
         sha256=sha256,
+        interrupted=interrupted,
         findings=Jsonb(found.model_dump(mode="json", by_alias=False, exclude=_IN_COLUMNS)),
     )
 

@@ -11,9 +11,13 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 
 from casewise.api.http import failure
 from casewise.api.records.imports import deliver, notify_locally
+from casewise.db.scope import CaseScope
 from casewise.domain.errors import CallerError, Forbidden, NotFound, TooLarge
+from casewise.domain.types import User
+from casewise.imports import receipts
+from casewise.infra.disk import NO_SPACE, is_out_of_space
 from casewise.infra.settings import settings
-from casewise.infra.storage import MAX_BYTES, TOO_LARGE, Folder, signature
+from casewise.infra.storage import MAX_BYTES, TOO_LARGE, UPLOAD_SECONDS, Folder, signature
 from casewise.local.gateway import LocalContext
 
 PIECE = 1024 * 1024
@@ -32,8 +36,7 @@ def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iter
         if method == "GET":
             return _give(key, query, start_response)
         if method == "PUT":
-            _take(key, environ)
-            notify_locally(key)
+            _receive(key, environ)
     except Exception as error:
         response = failure(error, LocalContext(0), {"headers": {"accept-language": language}})
         status = HTTPStatus(response["statusCode"])
@@ -59,6 +62,20 @@ def _check(method: str, key: str, query: dict[str, str]) -> None:
         raise Forbidden("This link has expired. Ask for a new one.")
 
 
+def _receive(key: str, environ: WSGIEnvironment) -> None:
+    """The receipt says at once what became of the upload."""
+    _, case_id, import_id = key.split("/")
+    case = CaseScope(int(case_id), User(""))
+    try:
+        _take(key, environ)
+    except Exception as error:
+        cut = NO_SPACE if is_out_of_space(error) else receipts.UPLOAD_CUT
+        receipts.fail_upload(case, int(import_id), error.message if isinstance(error, CallerError) else cut)
+        raise
+    receipts.expect_upload(case, int(import_id), UPLOAD_SECONDS)
+    notify_locally(key)
+
+
 def _take(key: str, environ: WSGIEnvironment) -> None:
     promised = int(environ.get("CONTENT_LENGTH") or 0)
     if promised > MAX_BYTES:
@@ -69,7 +86,7 @@ def _take(key: str, environ: WSGIEnvironment) -> None:
             if file.tell() > MAX_BYTES:
                 raise TooLarge(TOO_LARGE)
         if file.tell() < promised:
-            raise CallerError("The upload ended early. Nothing was imported; send the file again.")
+            raise CallerError(receipts.UPLOAD_CUT)
 
 
 def _give(key: str, query: dict[str, str], start_response: StartResponse) -> Iterator[bytes]:

@@ -19,7 +19,7 @@ from casewise.imports.pipeline import run_uploaded
 from casewise.imports.receipts import Receipt
 from casewise.infra.logs import log_failure
 from casewise.infra.paging import Page, PageRequest
-from casewise.infra.storage import Bucket, download_url, key_of, store
+from casewise.infra.storage import UPLOAD_SECONDS, Bucket, download_url, key_of, store
 
 router = Router()
 UPLOAD_KEY = re.compile(r"uploads/([0-9]+)/([0-9]+)")
@@ -41,6 +41,10 @@ class Rerun(Choices):
     """An option that is left out stays as it was. Null clears it."""
 
     preview: bool = False
+
+
+class Wait(Model):
+    seconds: int = Field(ge=0, le=UPLOAD_SECONDS, description="How much longer to wait for the file. 0 gives it up.")
 
 
 class Download(Model):
@@ -83,6 +87,13 @@ def list_imports(case: CaseScope, query: PageRequest) -> Page[Receipt]:
 
 @router.get("/cases/{case_id}/imports/{import_id}")
 def read_import(case: CaseScope, import_id: Id) -> Receipt:
+    return receipts.read(case, import_id)
+
+
+@router.post("/cases/{case_id}/imports/{import_id}/wait")
+def wait_for_upload(case: CaseScope, import_id: Id, body: Wait) -> Receipt:
+    """S3 tells nobody of a cut upload. A client that repeats this while it sends has one reported when it stops."""
+    receipts.expect_upload(case, import_id, body.seconds)
     return receipts.read(case, import_id)
 
 
