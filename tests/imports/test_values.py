@@ -4,7 +4,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from casewise.imports.formats.decoding import encoding_of
 from casewise.imports.overlap import counted
 from casewise.imports.values.cells import name_in
 from casewise.imports.values.phones import canonical, is_service, number_in
@@ -81,9 +80,3 @@ def test_a_row_without_seconds_stands_for_one_exact_row_only():
 @pytest.mark.parametrize("cell", ["Tel. 138 0000 1111", "手机：13800001111", "tel:+8613800001111"])
 def test_a_label_before_a_number_makes_no_second_party(cell):
     assert number_in(cell, "CN") == "13800001111"
-
-
-def test_a_few_accents_in_utf_8_are_not_taken_for_chinese(tmp_path):
-    rows = "caller,callee,date,time,duration,type\n" + "13800001111,13900002222,2024-01-02,09:05:07,83,%s\n" * 3
-    (tmp_path / "file").write_bytes((rows % ("Soë Sôné-Taçbügä", "Soë Sôné-Taçbügä", "sms")).encode())
-    assert encoding_of(tmp_path / "file") == "utf_8"

@@ -1,17 +1,16 @@
 """From a file's bytes to its text."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import TextIOWrapper
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+import chardet
 
 from casewise.imports.options import Unreadable, named
 
-ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
-# Any short text of even length passes for these, so they are offered only where there are NUL bytes.
-UNMARKED = ["utf_16_le", "utf_16_be"]
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp1252"]
 SAMPLE = 64 * 1024
 
 
@@ -22,26 +21,31 @@ def _undecodable() -> Unreadable:
 
 
 def encoding_of(path: Path) -> str:
-    """Judged by the first stretch of lines that is not plain ASCII."""
+    found = chardet.detect(
+        _sample(path), max_bytes=SAMPLE, include_encodings=ENCODINGS, no_match_encoding=None, compat_names=False
+    )
+    if not found["encoding"]:
+        raise _undecodable()
+    return found["encoding"]
+
+
+def _sample(path: Path) -> bytes:
+    """Starts just before the file stops being ASCII, since its first name may follow many megabytes of numbers."""
+    start = 0
     with path.open("rb") as file:
-        while (sample := file.read(SAMPLE) + file.readline(SAMPLE)) and sample.isascii() and b"\0" not in sample:
+        while (block := file.read(SAMPLE)) and block.isascii():
             pass
-        if b"\0" in sample:
-            sample += file.read(len(sample) % 2)
-    encodings = ENCODINGS + UNMARKED * (b"\0" in sample)
-    found = from_bytes(sample, cp_isolation=encodings, threshold=1.0, preemptive_behaviour=False)
-    # A few accents in UTF-8 can look likelier as Chinese, while other text is hardly ever valid UTF-8.
-    if b"\0" not in sample and any("utf_8" in match.could_be_from_charset for match in found):
-        return "utf_8"
-    if best := found.best():
-        return best.encoding
-    raise _undecodable()
+        if first := re.search(rb"[^\0-\x7f]", block):
+            start = max(file.tell() - len(block) + first.start() - 16, 0)
+        # UTF-16 must start at an even byte. The extra byte tells the detector that the file goes on.
+        file.seek(start - start % 2)
+        return file.read(SAMPLE + 1)
 
 
 @contextmanager
 def opened(path: Path, encoding: str) -> Iterator[TextIOWrapper]:
     try:
-        with path.open(encoding=encoding.replace("_", "-").replace("utf-8", "utf-8-sig"), newline="") as file:
+        with path.open(encoding="utf-8-sig" if encoding == "utf-8" else encoding, newline="") as file:
             yield file
     except UnicodeError:
         raise _undecodable() from None
