@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 from itertools import islice
 from typing import TypeVar
 
+from casewise.domain.variants import simplified
 from casewise.imports.formats.sheets import Sheet
 from casewise.imports.options import Kind, Options, Unreadable, known_titles, named
 from casewise.imports.values.cells import Memo, clean, quoted, value
@@ -15,10 +16,6 @@ from casewise.imports.values.cells import Memo, clean, quoted, value
 V = TypeVar("V")
 Columns = dict[str, list[int]]
 REMARK = re.compile(r"[(\[【].*[)\]】]|[ _](?:utc|gmt)(?:[+-][0-9:]+)?$")
-SIMPLIFIED = str.maketrans(
-    "帐帳賬號碼對時間話長類開發機戶額貸標誌幣關係聯電記銀",
-    "账账账号码对时间话长类开发机户额贷标志币关系联电记银",
-)
 SIDE = re.compile(r"\((?:收入|支出)\)")
 POSITION = re.compile(r"#([1-9][0-9]{0,3})")
 WHEN = ("start", "date", "time")
@@ -32,7 +29,8 @@ REQUIRED: dict[str, list[list[tuple[str, ...]]]] = {
 
 def exact(title: str) -> str:
     text = clean(unicodedata.normalize("NFKC", title)).casefold()
-    return re.sub(r"[\s_*:\-]|^#(?= ?[a-z])", "", text).translate(SIMPLIFIED)
+    # Banks write both 帐号 and 账号, and both are simplified already.
+    return simplified(re.sub(r"[\s_*:\-]|^#(?= ?[a-z])", "", text)).replace("帐", "账")
 
 
 @lru_cache(4096)
