@@ -1,6 +1,7 @@
 import time
 
 import jwt
+import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from casewise.api.auth import local_token
@@ -18,7 +19,7 @@ def test_a_local_token_must_be_this_servers_and_current(ann):
     bad = [local_token(User("eve"), hours=-1), jwt.encode(claims, "k" * 32), jwt.encode(claims, None, "none"), "a.b.c"]
 
     assert [me(ann, token) for token in bad] == [401] * 4
-    assert me(ann, local_token(User("root", admin=True))) == {"userId": "root", "admin": True}
+    assert me(ann, local_token(User("root", admin=True))) == {"userId": "root", "name": "root", "admin": True}
 
 
 def test_with_an_issuer_only_its_tokens_for_this_client_count(ann, configure):
@@ -37,8 +38,31 @@ def test_with_an_issuer_only_its_tokens_for_this_client_count(ann, configure):
         ]
 
         assert [me(ann, token) for token in bad] == [401] * len(bad)
-        assert me(ann, sign(**{"cognito:groups": ["admin"]})) == {"userId": "dana", "admin": True}
+        assert me(ann, sign(**{"cognito:groups": ["admin"]})) == {"userId": "dana", "name": "dana", "admin": True}
         assert me(ann, sign(aud=None, client_id=AUDIENCE, **{"cognito:groups": "administrators"}))["admin"] is False
+
+
+@pytest.mark.parametrize("admin_group", ["admin", "/admin"])
+def test_a_group_is_known_by_its_name_or_its_whole_path(ann, configure, admin_group):
+    with issuer() as (url, sign):
+        configure(oidc_issuer=url, oidc_audience=AUDIENCE, groups_claim="groups", admin_group=admin_group)
+        groups = ["admin", "/admin", "/finance/admin", "/admin/guests", "/administrators"]
+
+        assert [group for group in groups if me(ann, sign(groups=[group]))["admin"]] == ["admin", "/admin"]
+
+
+def test_a_user_is_named_as_their_latest_token_names_them(ann, configure):
+    with issuer() as (url, sign):
+        configure(oidc_issuer=url, oidc_audience=AUDIENCE)
+        steps = [
+            ({"name": 7, "cognito:username": "dlee"}, "dlee"),
+            ({"given_name": "Dana", "family_name": "Lee"}, "Dana Lee"),
+            ({"name": "丹 李", "given_name": "丹", "family_name": "李"}, "李丹"),
+            ({}, "李丹"),
+            ({"name": " Dana\n\u202eLee\0"}, "Dana Lee"),
+        ]
+
+        assert [me(ann, sign(**claims))["name"] for claims, _ in steps] == [name for _, name in steps]
 
 
 def test_an_issuer_that_is_down_is_no_bad_token(ann, configure):

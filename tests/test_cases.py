@@ -15,18 +15,6 @@ def test_a_user_lists_only_their_own_cases(case, sign_in):
     assert [row["id"] for row in ok(bob.get("/cases"))["records"]] == [own.id]
 
 
-def test_a_member_can_be_added_and_removed_but_not_the_last(case, sign_in):
-    bob = sign_in("bob@example.org")
-    case.post("/members", userId="bob@example.org")
-
-    ok(bob.delete(f"{case.path}/members/ann"))
-
-    assert case.client.get(case.path).status_code == 403
-    assert bob.delete(f"{case.path}/members/bob%40example.org").status_code == 409
-    actions = [entry["action"] for entry in ok(bob.get(f"{case.path}/audit"))["records"]]
-    assert actions == ["member.remove", "member.add", "case.create"]
-
-
 def test_an_administrator_sees_a_case_only_as_a_member(case, sign_in):
     assert sign_in("root", admin=True).get(case.path).status_code == 403
 

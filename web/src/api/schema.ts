@@ -1817,6 +1817,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/users": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List users */
+        get: operations["getUsers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -3516,6 +3533,8 @@ export interface components {
         Me: {
             /** Userid */
             userId: string;
+            /** Name */
+            name: string;
             /** Admin */
             admin: boolean;
         };
@@ -3553,10 +3572,19 @@ export interface components {
              */
             others?: string[];
         };
-        /** Member */
+        /**
+         * Member
+         * @description A program may add an id before its owner first signs in. Until then `signedIn` is false.
+         */
         Member: {
             /** Userid */
             userId: string;
+            /** Name */
+            name: string;
+            /** Username */
+            username: string | null;
+            /** Signedin */
+            signedIn: boolean;
             /**
              * Createat
              * Format: date-time
@@ -3717,6 +3745,15 @@ export interface components {
              * @default null
              */
             isDefault?: boolean | null;
+        };
+        /** NamedUser */
+        NamedUser: {
+            /** Userid */
+            userId: string;
+            /** Name */
+            name: string;
+            /** Username */
+            username: string | null;
         };
         /** NetworkEdge */
         NetworkEdge: {
@@ -4348,6 +4385,19 @@ export interface components {
         Page_Message_: {
             /** Records */
             records: components["schemas"]["Message"][];
+            /** Total */
+            total: number;
+            /** Size */
+            size: number;
+            /** Current */
+            current: number;
+            /** Pages */
+            pages: number;
+        };
+        /** Page[NamedUser] */
+        Page_NamedUser_: {
+            /** Records */
+            records: components["schemas"]["NamedUser"][];
             /** Total */
             total: number;
             /** Size */
@@ -6011,6 +6061,30 @@ export interface components {
             id: string;
             /** Uploadurl */
             uploadUrl: string;
+        };
+        /** UserQuery */
+        UserQuery: {
+            /**
+             * Page
+             * @default 1
+             */
+            page?: number;
+            /**
+             * Limit
+             * @default null
+             */
+            limit?: number | null;
+            /**
+             * Text
+             * @description Part of a name or a user name
+             * @default
+             */
+            text?: string;
+            /**
+             * Ids
+             * @default []
+             */
+            ids?: string[];
         };
         /**
          * Words
@@ -10838,6 +10912,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Me"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getUsers: {
+        parameters: {
+            query?: {
+                page?: number;
+                limit?: number | null;
+                text?: string;
+                ids?: string[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_NamedUser_"];
                 };
             };
             /** @description Refused or failed */

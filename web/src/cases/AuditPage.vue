@@ -8,6 +8,7 @@ import PageTurner from '@/components/PageTurner.vue'
 import { useQuery } from '@/components/query'
 import { t, tOr } from '@/i18n'
 import { useCase } from '@/shell/state'
+import { userName } from '@/shell/users'
 
 const [current, query] = [useCase(), useQuery({})]
 const log = useLoad(() =>
@@ -15,6 +16,11 @@ const log = useLoad(() =>
 )
 const described = (action: string) =>
   tOr(`audit.${action.replaceAll('.', '_')}`, action.endsWith('.read') ? t('audit.read') : action)
+
+function detail([name, value]: [string, unknown]) {
+  const text = typeof value === 'string' ? value : JSON.stringify(value)
+  return name === 'member' ? userName(text) : `${name}: ${text}`
+}
 </script>
 
 <template>
@@ -33,17 +39,13 @@ const described = (action: string) =>
           <tbody>
             <tr v-for="entry in data.records" :key="entry.id">
               <td class="nowrap">{{ moment(entry.createAt, 'medium') }}</td>
-              <td class="text">{{ entry.userId }}</td>
+              <td class="text">{{ userName(entry.userId) }}</td>
               <td class="nowrap">
                 {{ described(entry.action) }}
                 <code class="muted small">{{ entry.action }}</code>
               </td>
               <td class="text muted">
-                {{
-                  Object.entries(entry.detail)
-                    .map(([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`)
-                    .join(' · ')
-                }}
+                {{ Object.entries(entry.detail).map(detail).join(' · ') }}
               </td>
             </tr>
           </tbody>

@@ -15,7 +15,8 @@ const props = defineProps<{
   remove: (row: T) => Promise<unknown>
   /** What to ask before a row is removed. */
   warning?: (row: T) => string
-  keepLast?: boolean
+  /** Whether a row must stay. */
+  needed?: (row: T, rows: T[]) => boolean
 }>()
 const [action, rows] = [useAction(), useLoad(props.read)]
 
@@ -39,7 +40,7 @@ function drop(row: T) {
           <tr v-for="(row, at) in data" :key="at">
             <slot name="row" :row />
             <td class="figure">
-              <button v-if="!keepLast || data.length > 1" class="link" @click="drop(row)">
+              <button v-if="!needed?.(row, data)" class="link" @click="drop(row)">
                 {{ t('common.remove') }}
               </button>
             </td>

@@ -16,6 +16,7 @@ import PageTurner from '@/components/PageTurner.vue'
 import { useQuery } from '@/components/query'
 import { language, t } from '@/i18n'
 import { me } from '@/shell/state'
+import { userName } from '@/shell/users'
 import { LANGUAGES } from './languages'
 import ZoneSelect from './ZoneSelect.vue'
 
@@ -41,7 +42,7 @@ const create = () =>
     </template>
     <LoadState class="card" :load="cases" :empty="!cases.data?.total">
       <template #empty>
-        <EmptyState :icon="FolderOpen" :title="t('cases.none')" :hint="t('cases.noneHint', { user: me?.userId })" />
+        <EmptyState :icon="FolderOpen" :title="t('cases.none')" :hint="t('cases.noneHint', { user: me?.name })" />
       </template>
       <template #default="{ data }">
         <table class="grid">
@@ -63,7 +64,7 @@ const create = () =>
               </td>
               <td>{{ one.timezone }}</td>
               <td>{{ LANGUAGES.find(({ value }) => value === one.language)?.label }}</td>
-              <td class="muted">{{ moment(one.createAt, 'short', one.timezone) }} · {{ one.createdBy }}</td>
+              <td class="muted">{{ moment(one.createAt, 'short', one.timezone) }} · {{ userName(one.createdBy) }}</td>
             </tr>
           </tbody>
         </table>

@@ -52,7 +52,7 @@ const menu = computed<{ key: string; label: string }[]>(() =>
       <NButton quaternary size="small">
         <span class="row">
           <CircleUser :size="15" />
-          {{ me.userId }}
+          {{ me.name }}
           <ChevronDown :size="13" />
         </span>
       </NButton>

@@ -1,13 +1,16 @@
 """Who is calling. Tokens come from the stage's OIDC issuer or, where there is none, from the local server."""
 
 import json
+import re
 import time
 import urllib.request
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import jwt
 
+from casewise.db import users
+from casewise.db.scope import Db
 from casewise.domain.errors import Unauthorized, Unavailable
 from casewise.domain.types import User
 from casewise.infra.settings import settings
@@ -15,6 +18,7 @@ from casewise.infra.signing import signing_key
 
 LOCAL = "casewise-local"
 ALGORITHMS = ["RS256", "RS384", "RS512", "PS256", "ES256", "ES384"]
+HAN = re.compile(r"[\u3400-\u9fff]+")
 
 
 def authenticate(header: str) -> User:
@@ -28,10 +32,39 @@ def authenticate(header: str) -> User:
         raise Unavailable("The sign-in service cannot be reached.", code="ISSUER_UNAVAILABLE") from error
     except (jwt.PyJWTError, UnicodeError):
         raise Unauthorized("authorization: the token is not valid, or has expired.") from None
-    name, groups = claims.get(config.user_claim), claims.get(config.groups_claim)
-    if not isinstance(name, str) or not name:
+    user_id = claims.get(config.user_claim)
+    if not isinstance(user_id, str) or not user_id:
         raise Unauthorized(f"authorization: the token has no {config.user_claim}.")
-    return User(name, admin=isinstance(groups, list) and config.admin_group in groups)
+    username = _text(claims, "preferred_username") or _text(claims, "cognito:username")
+    _remember_once(config.app_database_url, claims["exp"], user_id, _full_name(claims), username)
+    return User(user_id, admin=_is_admin(claims.get(config.groups_claim)))
+
+
+def _is_admin(groups: object) -> bool:
+    """Keycloak names a group by its path. `/admin` is the group admin, and `/finance/admin` is another."""
+    wanted = settings().admin_group.removeprefix("/")
+    return isinstance(groups, list) and (wanted in groups or f"/{wanted}" in groups)
+
+
+def _full_name(claims: dict[str, Any]) -> str | None:
+    """Keycloak's `name` puts the given name first, which is backwards in Chinese."""
+    given, family = _text(claims, "given_name"), _text(claims, "family_name")
+    if given and family and HAN.fullmatch(family + given):
+        return family + given
+    return _text(claims, "name") or " ".join(filter(None, [given, family])) or None
+
+
+def _text(claims: dict[str, Any], claim: str) -> str | None:
+    value = claims.get(claim)
+    if not isinstance(value, str):
+        return None
+    return "".join(filter(str.isprintable, " ".join(value.split())))[:128] or None
+
+
+@lru_cache(maxsize=4096)
+def _remember_once(database: str, expiry: float, user_id: str, name: str | None, username: str | None) -> None:
+    """The first two arguments are only the cache's key: each new token costs one write."""
+    users.remember(Db(), user_id, name, username)
 
 
 def local_token(user: User, hours: float = 12) -> str:

@@ -1,10 +1,10 @@
-"""Cases, their members, their sensitive dates and their audit log."""
+"""Cases, their sensitive dates and their audit log."""
 
 from datetime import date, datetime
 from typing import Any
 
 from casewise.db.scope import CaseScope, Db, open_case
-from casewise.domain.errors import Conflict, NotFound
+from casewise.domain.errors import NotFound
 from casewise.domain.types import Day, Id, Language, Model, Name, User, new_id
 from casewise.infra.paging import Page, PageRequest
 
@@ -19,11 +19,6 @@ class Case(Model):
     language: Language
     fictional: bool
     created_by: str
-    create_at: datetime
-
-
-class Member(Model):
-    user_id: str
     create_at: datetime
 
 
@@ -86,29 +81,6 @@ def change(case: CaseScope, name: str | None, language: Language | None) -> None
 
 def delete(case: CaseScope) -> None:
     case.rows("delete from cases where case_id = %(case_id)s")
-
-
-def members(case: CaseScope) -> list[Member]:
-    return case.models(Member, "select * from case_member where case_id = %(case_id)s order by create_at, user_id")
-
-
-def add_member(case: CaseScope, user_id: str) -> None:
-    case.batch(
-        ("insert into case_member values (%(case_id)s, %(user)s) on conflict do nothing", {"user": user_id}),
-        case.audit_statement("member.add", member=user_id),
-    )
-
-
-def remove_member(case: CaseScope, user_id: str) -> None:
-    with case.transaction() as tx:
-        # Locked, or two members could remove each other and leave the case to nobody.
-        current = tx.values("select user_id from case_member where case_id = %(case_id)s order by 1 for update")
-        if user_id not in current:
-            raise NotFound("userId: not a member of this case.")
-        if len(current) == 1:
-            raise Conflict("userId: a case needs at least one member.", code="LAST_MEMBER")
-        tx.rows("delete from case_member where case_id = %(case_id)s and user_id = %(user)s", user=user_id)
-        tx.audit("member.remove", member=user_id)
 
 
 def sensitive_dates(case: CaseScope) -> list[SensitiveDate]:

@@ -26,6 +26,7 @@ class Settings(BaseModel):
 
     oidc_issuer: str = ""
     oidc_audience: str = ""
+    oidc_scope: str = "openid profile"
     user_claim: str = "sub"
     groups_claim: str = "cognito:groups"
     admin_group: str = "admin"

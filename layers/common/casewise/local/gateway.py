@@ -38,7 +38,7 @@ def function_for(path: str) -> Function | None:
         return "stream" if path.endswith("/stream") else "sessions"
     if path.startswith("/api/"):
         return "catalog"
-    return "records" if path.startswith("/cases") or path == "/me" else None
+    return "records" if path.startswith("/cases") or path in ("/me", "/users") else None
 
 
 def url_event(method: str, target: str, headers: dict[str, str], body: bytes) -> Event:

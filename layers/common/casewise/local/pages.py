@@ -72,7 +72,7 @@ def _missing() -> tuple[str, str, bytes]:
 
 def _configuration() -> bytes:
     config = settings()
-    oidc = {"issuer": config.oidc_issuer, "clientId": config.oidc_audience, "scope": "openid profile"}
+    oidc = {"issuer": config.oidc_issuer, "clientId": config.oidc_audience, "scope": config.oidc_scope}
     urls = dict.fromkeys(get_args(Function), "")
     return json.dumps({"urls": urls, "oidc": oidc if config.oidc_issuer else None}).encode()
 

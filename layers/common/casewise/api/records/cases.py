@@ -1,4 +1,4 @@
-"""Cases, their members and dates, and the audit log."""
+"""Cases, their dates, and the audit log."""
 
 from typing import Annotated
 
@@ -6,9 +6,9 @@ from pydantic import AfterValidator
 
 from casewise.api.routing import Router
 from casewise.db import cases
-from casewise.db.cases import AuditEntry, Case, Member, SensitiveDate
+from casewise.db.cases import AuditEntry, Case, SensitiveDate
 from casewise.db.scope import CaseScope
-from casewise.domain.types import Day, Input, Language, Model, Name, User, Zone
+from casewise.domain.types import Day, Input, Language, Name, User, Zone
 from casewise.infra.paging import Page, PageRequest
 from casewise.infra.storage import delete_case_files
 
@@ -37,20 +37,6 @@ class CaseChange(Input):
     language: Language | None = None
 
 
-class NewMember(Input):
-    user_id: Name
-
-
-class Me(Model):
-    user_id: str
-    admin: bool
-
-
-@router.get("/me")
-def who_am_i(user: User) -> Me:
-    return Me(user_id=user.id, admin=user.admin)
-
-
 @router.post("/cases")
 def create_case(user: User, body: NewCase) -> Case:
     return cases.read(cases.create(user, body.name, body.timezone, body.region, body.language))
@@ -76,22 +62,6 @@ def change_case(case: CaseScope, body: CaseChange) -> Case:
 def delete_case(case: CaseScope) -> None:
     cases.delete(case)
     delete_case_files(case.id)
-
-
-@router.get("/cases/{case_id}/members")
-def list_members(case: CaseScope) -> list[Member]:
-    return cases.members(case)
-
-
-@router.post("/cases/{case_id}/members")
-def add_member(case: CaseScope, body: NewMember) -> list[Member]:
-    cases.add_member(case, body.user_id)
-    return cases.members(case)
-
-
-@router.delete("/cases/{case_id}/members/{user_id}")
-def remove_member(case: CaseScope, user_id: Name) -> None:
-    cases.remove_member(case, user_id)
 
 
 @router.get("/cases/{case_id}/dates")
