@@ -125,7 +125,7 @@ def test_a_pile_of_accents_is_read_quickly():
 
 def test_a_first_token_needs_no_report_writer_and_compiles_no_figure_pattern():
     script = (
-        "import json, sys, casewise.insight.manner; from casewise.domain import figures;"
+        "import json, sys, casewise.insight.session_kind; from casewise.domain import figures;"
         "print(json.dumps([list(sys.modules), list(vars(figures._FIGURE))]))"
     )
 

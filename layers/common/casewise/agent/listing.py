@@ -34,7 +34,8 @@ def table_text(table: Table, without: Collection[str] = ()) -> str:
         lines.append("* stands for " + ", ".join(usual))
     lines += map("|".join, zip(*columns, strict=True))
     if table.total > len(table.rows) or not table.rows:
-        lines.append(f"{len(table.rows)} of {table.total} rows" + ", the rest were cut" * bool(table.total))
+        cut = ", the rest were cut" if table.total else ""
+        lines.append(f"{len(table.rows)} of {table.total} rows{cut}")
     return "\n".join([*lines, table.note] if table.note else lines)
 
 

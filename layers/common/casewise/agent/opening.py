@@ -41,7 +41,7 @@ CHARACTERS_PER_TOKEN = 8
 
 
 @dataclass(frozen=True)
-class Manner:
+class SessionKind:
     """How one kind of session runs."""
 
     check: Check
@@ -74,16 +74,18 @@ def _state(ref: SessionRef) -> dict[str, Any]:
     return rows[0]
 
 
-def _question(ref: SessionRef, manner: Manner, state: dict[str, Any], message: str, guests: list[Party]) -> Draft:
-    kind, metadata = manner.question_type, None if message else {"injected": True}
+def _question(
+    ref: SessionRef, session_kind: SessionKind, state: dict[str, Any], message: str, guests: list[Party]
+) -> Draft:
+    kind, metadata = session_kind.question_type, None if message else {"injected": True}
     if message:
         (asked,) = redact(ref.case, [message], guests)
     elif state["last_status"] == "INTERRUPTED":
-        asked = message = (CONTINUE_REPORT if manner.first_round else CONTINUE).say(state["language"])
+        asked = message = (CONTINUE_REPORT if session_kind.first_round else CONTINUE).say(state["language"])
         if state["last_type"] == "first_round" and state["last_content"] != "insight":
             kind = "first_round"
-    elif manner.first_round and not state["first_answer"]:
-        asked = message = manner.first_round.say(state["language"])
+    elif session_kind.first_round and not state["first_answer"]:
+        asked = message = session_kind.first_round.say(state["language"])
         kind = "first_round"
     else:
         raise Conflict("message: there is nothing to start or continue. Ask a question.", code="NOTHING_TO_RUN")
@@ -117,7 +119,9 @@ def _assembly(ref: SessionRef, state: dict[str, Any]) -> Assembly:
     return assembly
 
 
-def open_run(ref: SessionRef, manner: Manner, message: str | None, sink: Sink, deadline: float) -> Callable[[], None]:
+def open_run(
+    ref: SessionRef, session_kind: SessionKind, message: str | None, sink: Sink, deadline: float
+) -> Callable[[], None]:
     """Raises the caller's errors before any event is sent. Calling the result conducts the run."""
     state, message = _state(ref), (message or "").strip()
     guests = [Party.model_validate(guest) for guest in state["guests"]]
@@ -128,7 +132,7 @@ def open_run(ref: SessionRef, manner: Manner, message: str | None, sink: Sink, d
     if decided:
         question, turn = None, _resumed(state, decided)
     else:
-        question = _question(ref, manner, state, message, guests)
+        question = _question(ref, session_kind, state, message, guests)
         turn = Turn(question.message_type, question.reply_to, endpoint.model if endpoint else None)
     if endpoint:
         if approval and question:
@@ -142,11 +146,11 @@ def open_run(ref: SessionRef, manner: Manner, message: str | None, sink: Sink, d
         def work(run: Run) -> None:
             if decided:
                 run.replay(state["paused_text"])
-            Loop(run, assembly, endpoint, earlier, manner.check).converse(plans=state["plans"], decided=decided)
+            Loop(run, assembly, endpoint, earlier, session_kind.check).converse(plans=state["plans"], decided=decided)
 
         chosen: Work = work
-    elif manner.without_model and turn.message_type == "first_round" and not approval:
-        chosen = manner.without_model
+    elif session_kind.without_model and turn.message_type == "first_round" and not approval:
+        chosen = session_kind.without_model
     else:
         raise CallerError(NO_MODEL, code="NO_MODEL")
     if question:

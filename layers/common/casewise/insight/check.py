@@ -8,8 +8,8 @@ from casewise.agent.claims import DOUBT, REFERENCE, Named
 from casewise.agent.facts import Facts
 from casewise.domain.facts import Given
 from casewise.domain.types import LEVELS, Language, Level
+from casewise.insight.cited_facts import CitedFacts
 from casewise.insight.clues import Proposal, distinct, with_baselines
-from casewise.insight.grounds import Grounds
 from casewise.insight.report import MAX_CLUES
 
 MOST_CLUES, MOST_FACTS, LONGEST_TEXT = 20, 24, 2000
@@ -54,18 +54,19 @@ class Checker:
         verdict.passed = distinct(verdict.passed)
         # The summary, the steps and the caveats cite nothing, so any fact of the right parties bears them out.
         every = [fact for row in self.facts.rows.values() for fact in row.facts.values()]
-        grounds = Grounds(self.facts, every, self.given, self.language)
+        cited_facts = CitedFacts(self.facts, every, self.given, self.language)
         summary = self._plain(draft.get("summary"))
         shown = str(min(len(verdict.passed), MAX_CLUES))
         uncounted = COUNT_OF_CLUES.sub(lambda count: "" if count[1] == shown else count[0], summary)
-        problems = [TOO_LONG] if len(summary) > LONGEST_TEXT else [text for _, text in grounds.faults(uncounted, set())]
+        faults = cited_facts.faults(uncounted, set())
+        problems = [TOO_LONG] if len(summary) > LONGEST_TEXT else [text for _, text in faults]
         verdict.problems += [f"Summary: {problem}" for problem in dict.fromkeys(problems)]
         verdict.summary = None if problems else summary
-        verdict.caveats = [self._marked(grounds, caveat) for caveat in _texts(draft.get("caveats"))[:6]]
+        verdict.caveats = [self._marked(cited_facts, caveat) for caveat in _texts(draft.get("caveats"))[:6]]
         steps = draft.get("nextSteps")
         for item in (steps if isinstance(steps, list) else [])[:6]:
             step = item if isinstance(item, dict) else {"title": item}
-            marked = {key: self._marked(grounds, step.get(key), action=True) for key in ("title", "purpose")}
+            marked = {key: self._marked(cited_facts, step.get(key), action=True) for key in ("title", "purpose")}
             verdict.next_steps.append(step | marked)
         return verdict
 
@@ -79,9 +80,9 @@ class Checker:
         text = REFERENCE.sub(party, DOUBLED_BRACES.sub(r"\1", text_of(value)))
         return LOOSE_HANDLE.sub(r"[\1]", text) if loose else text
 
-    def _marked(self, grounds: Grounds, value: Any, *, action: bool = False) -> str:
+    def _marked(self, cited_facts: CitedFacts, value: Any, *, action: bool = False) -> str:
         text = self._plain(text_of(value)[:LONGEST_TEXT], loose=not action)[:LONGEST_TEXT]
-        faults = grounds.faults(text, set(), action=action)
+        faults = cited_facts.faults(text, set(), action=action)
         ends = sorted(claim.end for claim, _ in faults if not isinstance(claim, Named))
         return DOUBT.join(text[start:end] for start, end in zip([0, *ends], [*ends, len(text)], strict=True))
 
@@ -104,8 +105,8 @@ class Checker:
             return proposal, [*problems, f"It cites more than {MOST_FACTS} facts."]
         if max(map(len, [title, reason, *actions])) > LONGEST_TEXT:
             return proposal, [*problems, TOO_LONG]
-        grounds = Grounds(self.facts, cited, self.given, self.language)
+        cited_facts = CitedFacts(self.facts, cited, self.given, self.language)
         about = proposal.about if cited else set()
         for at, text in enumerate([title, reason, *actions]):
-            problems += [problem for _, problem in grounds.faults(text, about, action=at > 1)]
+            problems += [problem for _, problem in cited_facts.faults(text, about, action=at > 1)]
         return proposal, problems

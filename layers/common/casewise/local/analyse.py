@@ -21,8 +21,8 @@ from casewise.imports.pipeline import import_path
 from casewise.imports.receipts import Receipt
 from casewise.infra.settings import settings
 from casewise.insight import rules
-from casewise.insight.manner import INSIGHT_MANNER
 from casewise.insight.report import Report, without_fence
+from casewise.insight.session_kind import INSIGHT_KIND
 from casewise.insight.start import NewAnalysis, start
 from casewise.local import reading
 from casewise.local.environment import whole_or_gone
@@ -75,7 +75,7 @@ def analyse(case: CaseScope, files: list[tuple[Path, Options]], filters: Filters
         started, events = start(case, NewAnalysis(filters=filters)), _Collected()
         with errors.status("Analysing"):
             ref = SessionRef(case, INSIGHT, started.session_id)
-            open_run(ref, INSIGHT_MANNER, None, events, time.monotonic() + settings().run_seconds)()
+            open_run(ref, INSIGHT_KIND, None, events, time.monotonic() + settings().run_seconds)()
         pairs, total = ranked(case, filters, 0, started.context.total if as_json else reading.SHOWN_PAIRS)
         report = events.last.get("insight")
         prose = without_fence(events.text)

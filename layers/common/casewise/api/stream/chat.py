@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from casewise.agent.opening import Manner, open_run
+from casewise.agent.opening import SessionKind, open_run
 from casewise.agent.output import Output
 from casewise.agent.run import Sink
 from casewise.api.routing import Router
@@ -11,9 +11,9 @@ from casewise.db.scope import CaseScope
 from casewise.db.sessions import CHAT, SessionRef
 
 router = Router()
-CHAT_MANNER = Manner(Output, "chat")
+CHAT_KIND = SessionKind(Output, "chat")
 
 
 @router.post("/chat/stream")
 def run_chat(case: CaseScope, body: Ask, sink: Sink, deadline: float) -> Callable[[], None]:
-    return open_run(SessionRef(case, CHAT, body.session_id), CHAT_MANNER, body.message, sink, deadline)
+    return open_run(SessionRef(case, CHAT, body.session_id), CHAT_KIND, body.message, sink, deadline)

@@ -10,7 +10,7 @@ from casewise.api.routing import Router
 from casewise.db.scope import CaseScope
 from casewise.db.sessions import INSIGHT, SessionRef
 from casewise.domain.types import Id, Input
-from casewise.insight.manner import INSIGHT_MANNER
+from casewise.insight.session_kind import INSIGHT_KIND
 
 router = Router()
 
@@ -22,4 +22,4 @@ class Ask(Input):
 
 @router.post("/insight/continuous/stream")
 def run_insight(case: CaseScope, body: Ask, sink: Sink, deadline: float) -> Callable[[], None]:
-    return open_run(SessionRef(case, INSIGHT, body.session_id), INSIGHT_MANNER, body.message, sink, deadline)
+    return open_run(SessionRef(case, INSIGHT, body.session_id), INSIGHT_KIND, body.message, sink, deadline)

@@ -30,7 +30,7 @@ class Clause:
     """Its own handles, else those of an earlier clause of its sentence, else those of the clue."""
 
 
-class Grounds:
+class CitedFacts:
     def __init__(self, facts: Facts, cited: list[Fact], given: Given, language: Language) -> None:
         self.facts, self.language = facts, language
         self.rows = list(dict.fromkeys(fact.cited for fact in cited))

@@ -1,6 +1,6 @@
 """How an insight session runs."""
 
-from casewise.agent.opening import Manner
+from casewise.agent.opening import SessionKind
 from casewise.agent.run import Run
 from casewise.domain.types import words
 from casewise.insight.fence import FencedOutput
@@ -18,4 +18,4 @@ def _by_rules(run: Run) -> None:
     report_by_rules(run)
 
 
-INSIGHT_MANNER = Manner(FencedOutput, "followup", FIRST_ROUND, _by_rules)
+INSIGHT_KIND = SessionKind(FencedOutput, "followup", FIRST_ROUND, _by_rules)
