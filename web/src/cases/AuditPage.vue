@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { api, ask } from '@/api/client'
 import { useLoad } from '@/api/requests'
+import DataTable from '@/components/DataTable.vue'
 import { moment } from '@/components/format'
 import LoadState from '@/components/LoadState.vue'
 import PageFrame from '@/components/PageFrame.vue'
@@ -26,31 +27,29 @@ function detail([name, value]: [string, unknown]) {
 <template>
   <PageFrame :hint="t('audit.hint')">
     <LoadState v-slot="{ data }" class="card" :load="log">
-      <div class="scroll-x">
-        <table class="grid">
-          <thead>
-            <tr>
-              <th>{{ t('audit.time') }}</th>
-              <th>{{ t('cases.user') }}</th>
-              <th>{{ t('audit.action') }}</th>
-              <th>{{ t('signals.details') }}</th>
-            </tr>
-          </thead>
-          <tbody>
-            <tr v-for="entry in data.records" :key="entry.id">
-              <td class="nowrap">{{ moment(entry.createAt, 'medium') }}</td>
-              <td class="text">{{ userName(entry.userId) }}</td>
-              <td class="nowrap">
-                {{ described(entry.action) }}
-                <code class="muted small">{{ entry.action }}</code>
-              </td>
-              <td class="text muted">
-                {{ Object.entries(entry.detail).map(detail).join(' · ') }}
-              </td>
-            </tr>
-          </tbody>
-        </table>
-      </div>
+      <DataTable
+        :rows="data.records"
+        :row-key="(entry) => entry.id"
+        :columns="[
+          {
+            name: 'createAt',
+            label: t('audit.time'),
+            class: 'nowrap',
+            text: (entry) => moment(entry.createAt, 'medium'),
+          },
+          { name: 'userId', label: t('cases.user'), class: 'text', text: (entry) => userName(entry.userId) },
+          { name: 'action', label: t('audit.action'), class: 'nowrap' },
+          { name: 'detail', label: t('signals.details'), class: 'text muted' },
+        ]"
+      >
+        <template #cell-action="{ row: entry }">
+          {{ described(entry.action) }}
+          <code class="muted small">{{ entry.action }}</code>
+        </template>
+        <template #cell-detail="{ row: entry }">
+          {{ Object.entries(entry.detail).map(detail).join(' · ') }}
+        </template>
+      </DataTable>
       <PageTurner v-model="query.page" :of="data">{{ t('common.zone', { zone: current.info.timezone }) }}</PageTurner>
     </LoadState>
   </PageFrame>

@@ -27,11 +27,11 @@ async function add() {
     :read
     :add
     :remove
+    :columns="[
+      { name: 'day', width: '180px' },
+      { name: 'label', class: 'text' },
+    ]"
   >
-    <template #row="{ row }">
-      <td style="width: 180px">{{ row.day }}</td>
-      <td class="text">{{ row.label }}</td>
-    </template>
     <FormField :label="t('cases.day')" :width="150">
       <NDatePicker v-model:formatted-value="day" value-format="yyyy-MM-dd" placeholder="2024-01-31" :actions="null" />
     </FormField>

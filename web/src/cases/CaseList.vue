@@ -1,15 +1,17 @@
 <script setup lang="ts" generic="T">
 import { NButton } from 'naive-ui'
 import { useAction, useLoad } from '@/api/requests'
+import DataTable, { type TableColumn } from '@/components/DataTable.vue'
 import LoadState from '@/components/LoadState.vue'
 import { t } from '@/i18n'
 
-/** A short list in the settings, above the fields that add to it. The `row` slot has a row's cells. */
+/** A short list in the settings, above the fields that add to it. The `name` slot draws the column of that name. */
 const props = defineProps<{
   title: string
   hint: string
   addLabel: string
   valid: unknown
+  columns: TableColumn<T>[]
   read: () => Promise<T[]>
   add: () => Promise<unknown>
   remove: (row: T) => Promise<unknown>
@@ -35,18 +37,14 @@ function drop(row: T) {
       <span class="muted small">{{ hint }}</span>
     </div>
     <LoadState v-slot="{ data }" :load="rows">
-      <table class="grid">
-        <tbody>
-          <tr v-for="(row, at) in data" :key="at">
-            <slot name="row" :row />
-            <td class="figure">
-              <button v-if="!needed?.(row, data)" class="link" @click="drop(row)">
-                {{ t('common.remove') }}
-              </button>
-            </td>
-          </tr>
-        </tbody>
-      </table>
+      <DataTable :rows="data" :columns>
+        <template v-if="$slots.name" #cell-name="{ row }"><slot name="name" :row /></template>
+        <template #actions="{ row }">
+          <button v-if="!needed?.(row, data)" class="link" @click="drop(row)">
+            {{ t('common.remove') }}
+          </button>
+        </template>
+      </DataTable>
     </LoadState>
     <form class="filters" @submit.prevent="submit">
       <slot />

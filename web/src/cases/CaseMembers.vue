@@ -54,13 +54,14 @@ async function remove({ userId }: Member) {
     :remove
     :needed
     :warning="(member) => t('cases.removeMember', { user: label(member) })"
+    :columns="[
+      { name: 'name', class: 'text' },
+      { name: 'createAt', class: 'muted', text: (member) => moment(member.createAt) },
+    ]"
   >
-    <template #row="{ row }">
-      <td class="text">
-        {{ label(row) }}
-        <span v-if="!row.signedIn" class="chip medium">{{ t('cases.neverSignedIn') }}</span>
-      </td>
-      <td class="muted">{{ moment(row.createAt) }}</td>
+    <template #name="{ row }">
+      {{ label(row) }}
+      <span v-if="!row.signedIn" class="chip medium">{{ t('cases.neverSignedIn') }}</span>
     </template>
     <FormField :label="t('cases.user')" :width="280">
       <NSelect

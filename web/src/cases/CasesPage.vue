@@ -6,6 +6,7 @@ import { useRouter } from 'vue-router'
 import { api, ask, type Schemas } from '@/api/client'
 import { useAction, useLoad } from '@/api/requests'
 import ChoiceButtons from '@/components/ChoiceButtons.vue'
+import DataTable from '@/components/DataTable.vue'
 import EmptyState from '@/components/EmptyState.vue'
 import { moment } from '@/components/format'
 import FormField from '@/components/FormField.vue'
@@ -45,29 +46,29 @@ const create = () =>
         <EmptyState :icon="FolderOpen" :title="t('cases.none')" :hint="t('cases.noneHint', { user: me?.name })" />
       </template>
       <template #default="{ data }">
-        <table class="grid">
-          <thead>
-            <tr>
-              <th>{{ t('common.name') }}</th>
-              <th>{{ t('cases.timezone') }}</th>
-              <th>{{ t('cases.language') }}</th>
-              <th>{{ t('cases.created') }}</th>
-            </tr>
-          </thead>
-          <tbody>
-            <tr v-for="one in data.records" :key="one.id">
-              <td class="text">
-                <RouterLink :to="{ name: 'continuous', params: { caseId: one.id } }" class="row name">
-                  <FolderOpen :size="16" />
-                  {{ one.name }}
-                </RouterLink>
-              </td>
-              <td>{{ one.timezone }}</td>
-              <td>{{ LANGUAGES.find(({ value }) => value === one.language)?.label }}</td>
-              <td class="muted">{{ moment(one.createAt, 'short', one.timezone) }} · {{ userName(one.createdBy) }}</td>
-            </tr>
-          </tbody>
-        </table>
+        <DataTable
+          :rows="data.records"
+          :row-key="(one) => one.id"
+          :columns="[
+            { name: 'name', label: t('common.name'), class: 'text' },
+            { name: 'timezone', label: t('cases.timezone') },
+            { name: 'language', label: t('cases.language') },
+            { name: 'createAt', label: t('cases.created'), class: 'muted' },
+          ]"
+        >
+          <template #cell-name="{ row: one }">
+            <RouterLink :to="{ name: 'continuous', params: { caseId: one.id } }" class="row name">
+              <FolderOpen :size="16" />
+              {{ one.name }}
+            </RouterLink>
+          </template>
+          <template #cell-language="{ row: one }">
+            {{ LANGUAGES.find(({ value }) => value === one.language)?.label }}
+          </template>
+          <template #cell-createAt="{ row: one }">
+            {{ moment(one.createAt, 'short', one.timezone) }} · {{ userName(one.createdBy) }}
+          </template>
+        </DataTable>
         <PageTurner v-model="query.page" :of="data" />
       </template>
     </LoadState>

@@ -2,17 +2,8 @@
 import { computed } from 'vue'
 import { t } from '@/i18n'
 import { useCaseIfAny } from '@/shell/state'
-import {
-  type Column,
-  formatted,
-  handlesIn,
-  isFigure,
-  labelOf,
-  type Party,
-  type Row,
-  sourceOf,
-  type Value,
-} from './format'
+import { type Column, formatted, handlesIn, isFigure, labelOf, type Party, type Row, sourceOf } from './format'
+import DataTable from './DataTable.vue'
 import PartyLink from './PartyLink.vue'
 
 const props = defineProps<{
@@ -30,17 +21,31 @@ const NUMBERS: Record<string, string[]> = {
   otherName: ['otherPhone', 'otherAccount'],
 }
 
+function layout(column: Column) {
+  const long = column.unit !== 'party' && props.rows.some((row) => String(row.cells[column.name]).length > 24)
+  const cells = isFigure(column) ? 'figure' : long ? 'text' : 'line'
+  return column.label.en.length > 28 ? `${cells} wordy` : cells
+}
+
 // Empty columns are left out, and a number goes under its holder's name.
 const filled = computed(() => {
   const some = props.columns.filter(({ name }) => props.rows.some((row) => (row.cells[name] ?? '') !== ''))
-  const paired = some.map((column) => ({
-    ...column,
-    under: some.find(({ name }) => NUMBERS[column.name]?.includes(name))?.name,
-  }))
-  return paired.filter(({ name }) => !paired.some(({ under }) => under === name))
+  const under = (column: Column) => some.find(({ name }) => NUMBERS[column.name]?.includes(name))?.name ?? []
+  return some
+    .filter(({ name }) => !some.some((column) => under(column) === name))
+    .map((column) => ({
+      name: column.name,
+      names: [column.name].concat(under(column)),
+      label: labelOf(column),
+      class: layout(column),
+      unit: column.unit,
+      figure: isFigure(column),
+      text: (row: Row) => formatted(row.cells[column.name], column.unit),
+    }))
 })
-const isLong = (value: Value) => String(value).length > 24
 const opens = computed(() => current && !props.single && props.rows.some((row) => row.source))
+const evidence = (row: Row, { name, figure }: { name: string; figure: boolean }) =>
+  opens.value && figure && Number(row.cells[name]) ? sourceOf(row, name) : undefined
 
 function named(handle: string) {
   const party = props.parties?.[handle]
@@ -51,76 +56,49 @@ function named(handle: string) {
 </script>
 
 <template>
-  <div class="scroll-x">
-    <table class="grid">
-      <thead>
-        <tr>
-          <th
-            v-for="column in filled"
-            :key="column.name"
-            :class="{ figure: isFigure(column), wordy: column.label.en.length > 28 }"
-          >
-            {{ labelOf(column) }}
-          </th>
-          <th v-if="opens" :aria-label="t('common.actions')" />
-        </tr>
-      </thead>
-      <tbody>
-        <tr v-for="(row, at) in rows" :key="at">
-          <td
-            v-for="column in filled"
-            :key="column.name"
-            :class="
-              isFigure(column)
-                ? 'figure'
-                : column.unit !== 'party' && isLong(row.cells[column.name])
-                  ? 'text'
-                  : 'nowrap'
-            "
-          >
-            <template v-if="column.unit === 'party'">
-              <div
-                v-for="name in column.under ? [column.name, column.under] : [column.name]"
-                :key="name"
-                class="parties"
-                :class="{ 'muted small': name === column.under && row.cells[column.name] }"
-              >
-                <PartyLink v-for="handle in handlesIn(row.cells[name])" :key="handle" :handle>
-                  {{ named(handle) }}
-                </PartyLink>
-              </div>
-            </template>
-            <button
-              v-else-if="opens && isFigure(column) && Number(row.cells[column.name]) && sourceOf(row, column.name)"
-              class="link"
-              @click="current!.showEvidence(sourceOf(row, column.name)!, labelOf(column))"
-            >
-              {{ formatted(row.cells[column.name], column.unit) }}
-            </button>
-            <template v-else>{{ formatted(row.cells[column.name], column.unit) }}</template>
-          </td>
-          <td v-if="opens" class="figure">
-            <button v-if="row.source" class="link" @click="current!.showEvidence(row.source)">
-              {{ t('common.records') }}
-            </button>
-          </td>
-        </tr>
-      </tbody>
-    </table>
-  </div>
+  <DataTable class="fact-table" :rows :columns="filled">
+    <template #cell="{ row, at }">
+      <template v-if="filled[at].unit === 'party'">
+        <div
+          v-for="name in filled[at].names"
+          :key="name"
+          class="parties"
+          :class="{ 'muted small': name !== filled[at].name && row.cells[filled[at].name] }"
+        >
+          <PartyLink v-for="handle in handlesIn(row.cells[name])" :key="handle" :handle>{{ named(handle) }}</PartyLink>
+        </div>
+      </template>
+      <button
+        v-else-if="evidence(row, filled[at])"
+        class="link"
+        @click="current!.showEvidence(evidence(row, filled[at])!, filled[at].label)"
+      >
+        {{ filled[at].text(row) }}
+      </button>
+      <template v-else>{{ filled[at].text(row) }}</template>
+    </template>
+    <template v-if="opens" #actions="{ row }">
+      <button v-if="row.source" class="link" @click="current!.showEvidence(row.source)">
+        {{ t('common.records') }}
+      </button>
+    </template>
+  </DataTable>
 </template>
 
 <style scoped>
-th {
+.fact-table :deep(th) {
   min-width: 64px;
 }
-th.wordy {
+.fact-table :deep(th.wordy) {
   min-width: 124px;
 }
-td {
+.fact-table :deep(td) {
   padding-block: 5px;
 }
-td.text {
+.fact-table :deep(td.line) {
+  white-space: nowrap;
+}
+.fact-table :deep(td.text) {
   min-width: 200px;
 }
 .parties {

@@ -2,6 +2,7 @@
 import { List, Sparkles } from 'lucide-vue-next'
 import { computed } from 'vue'
 import type { Filters, Schemas } from '@/api/client'
+import DataTable from '@/components/DataTable.vue'
 import { count, known } from '@/components/format'
 import IconButton from '@/components/IconButton.vue'
 import PartyLink from '@/components/PartyLink.vue'
@@ -50,83 +51,81 @@ const analyse = (pair: Pair) =>
 </script>
 
 <template>
-  <div class="scroll-x">
-    <table class="grid pairs">
-      <thead>
-        <tr>
-          <th>{{ t('pairs.subject') }}</th>
-          <th>{{ t('pairs.contact') }}</th>
-          <th class="figure nowrap">{{ t('pairs.months') }}</th>
-          <th class="figure nowrap">{{ t('pairs.calls') }}</th>
-          <th class="span">{{ t('pairs.span') }}</th>
-          <th class="axis">
-            <div class="row">
-              <span class="grow nowrap">{{ months[0] }}</span>
-              <span class="nowrap">{{ months.at(-1) }}</span>
-            </div>
-          </th>
-          <th :aria-label="t('common.actions')" />
-        </tr>
-      </thead>
-      <tbody>
-        <tr v-for="pair in pairs" :key="pair.ownParty + pair.otherParty">
-          <td class="party">
-            <PartyLink :handle="pair.ownParty">
-              <span>{{ pair.personName ?? t('pairs.unnamed') }}</span>
-              <span class="muted small">
-                {{ pair.personPhone }}
-                <template v-if="pair.owns.length > 1">+{{ pair.owns.length - 1 }}</template>
-              </span>
-            </PartyLink>
-          </td>
-          <td class="party">
-            <PartyLink :handle="pair.otherParty">
-              <span>
-                {{ known(pair.otherName) }}
-                <span v-if="pair.otherTag" class="chip">{{ t(`tag.${pair.otherTag}`) }}</span>
-              </span>
-              <span class="muted small">
-                {{ known(pair.otherPhone) }}
-                <template v-if="pair.others.length > 1">+{{ pair.others.length - 1 }}</template>
-              </span>
-            </PartyLink>
-          </td>
-          <td class="figure">
-            <strong>{{ pair.pairContMonthCount }}</strong>
-            <div v-if="pair.runs > 1" class="muted small">
-              {{ t('pairs.runs', { runs: pair.runs, longest: pair.longestRun }) }}
-            </div>
-          </td>
-          <td class="figure">
-            <button class="link" tabindex="-1" @click="showRecords(pair, pair.keptMonths)">
-              {{ count(pair.pairTotalCalls) }}
-            </button>
-          </td>
-          <td class="span nowrap muted">{{ pair.continuousStartMonth }} ~ {{ pair.continuousEndMonth }}</td>
-          <td class="axis">
-            <MonthStrip :pair :months :covered="coverage(pair)" @pick="showRecords(pair, [$event])" />
-          </td>
-          <td class="figure actions">
-            <IconButton :icon="List" :label="t('common.records')" @click="showRecords(pair, pair.keptMonths)" />
-            <IconButton :icon="Sparkles" :label="t('pairs.analyseOne')" @click="analyse(pair)" />
-          </td>
-        </tr>
-      </tbody>
-    </table>
-  </div>
+  <DataTable
+    class="pairs"
+    :rows="pairs"
+    :row-key="(pair) => pair.ownParty + pair.otherParty"
+    :columns="[
+      { name: 'personName', label: t('pairs.subject'), class: 'party' },
+      { name: 'otherName', label: t('pairs.contact'), class: 'party' },
+      { name: 'pairContMonthCount', label: t('pairs.months'), class: 'figure nowrap' },
+      { name: 'pairTotalCalls', label: t('pairs.calls'), class: 'figure nowrap' },
+      { name: 'continuousStartMonth', label: t('pairs.span'), class: 'span nowrap muted' },
+      { name: 'monthlyCalls', class: 'axis' },
+    ]"
+  >
+    <template #head-monthlyCalls>
+      <div class="row">
+        <span class="grow nowrap">{{ months[0] }}</span>
+        <span class="nowrap">{{ months.at(-1) }}</span>
+      </div>
+    </template>
+    <template #cell-personName="{ row: pair }">
+      <PartyLink :handle="pair.ownParty">
+        <span>{{ pair.personName ?? t('pairs.unnamed') }}</span>
+        <span class="muted small">
+          {{ pair.personPhone }}
+          <template v-if="pair.owns.length > 1">+{{ pair.owns.length - 1 }}</template>
+        </span>
+      </PartyLink>
+    </template>
+    <template #cell-otherName="{ row: pair }">
+      <PartyLink :handle="pair.otherParty">
+        <span>
+          {{ known(pair.otherName) }}
+          <span v-if="pair.otherTag" class="chip">{{ t(`tag.${pair.otherTag}`) }}</span>
+        </span>
+        <span class="muted small">
+          {{ known(pair.otherPhone) }}
+          <template v-if="pair.others.length > 1">+{{ pair.others.length - 1 }}</template>
+        </span>
+      </PartyLink>
+    </template>
+    <template #cell-pairContMonthCount="{ row: pair }">
+      <strong>{{ pair.pairContMonthCount }}</strong>
+      <div v-if="pair.runs > 1" class="muted small">
+        {{ t('pairs.runs', { runs: pair.runs, longest: pair.longestRun }) }}
+      </div>
+    </template>
+    <template #cell-pairTotalCalls="{ row: pair }">
+      <button class="link" tabindex="-1" @click="showRecords(pair, pair.keptMonths)">
+        {{ count(pair.pairTotalCalls) }}
+      </button>
+    </template>
+    <template #cell-continuousStartMonth="{ row: pair }">
+      {{ pair.continuousStartMonth }} ~ {{ pair.continuousEndMonth }}
+    </template>
+    <template #cell-monthlyCalls="{ row: pair }">
+      <MonthStrip :pair :months :covered="coverage(pair)" @pick="showRecords(pair, [$event])" />
+    </template>
+    <template #actions="{ row: pair }">
+      <IconButton :icon="List" :label="t('common.records')" @click="showRecords(pair, pair.keptMonths)" />
+      <IconButton :icon="Sparkles" :label="t('pairs.analyseOne')" @click="analyse(pair)" />
+    </template>
+  </DataTable>
 </template>
 
 <style scoped>
-.pairs td {
+.pairs :deep(td) {
   padding-block: 5px;
   line-height: 1.35;
 }
-.party {
+.pairs :deep(td.party) {
   min-width: 108px;
   max-width: 220px;
   overflow-wrap: anywhere;
 }
-.party :deep(> * > span) {
+.pairs :deep(.party > * > span) {
   display: block;
 }
 .party .muted {
@@ -139,34 +138,33 @@ const analyse = (pair: Pair) =>
 strong {
   font-weight: 600;
 }
-.grid .span,
-.grid .axis {
+.pairs :deep(:is(.span, .axis)) {
   padding-left: 20px;
 }
-.axis {
+.pairs :deep(.axis) {
   width: 32%;
 }
 .actions .n-button:not(:hover) {
   color: var(--muted);
 }
-.grid .actions {
+.pairs :deep(td.actions) {
   width: 72px;
   padding-inline: 0 8px;
   line-height: 1;
 }
 @container (max-width: 860px) {
-  .span {
+  .pairs :deep(.span) {
     display: none;
   }
 }
 @container (max-width: 580px) {
-  .axis {
+  .pairs :deep(.axis) {
     display: none;
   }
-  .pairs :is(td, th):not(:first-child) {
+  .pairs :deep(:is(td, th):not(:first-child)) {
     padding-inline: 4px;
   }
-  .pairs .party {
+  .pairs :deep(td.party) {
     min-width: 100px;
   }
 }

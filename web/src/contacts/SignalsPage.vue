@@ -1,15 +1,13 @@
 <script setup lang="ts">
-import { ChevronDown, ChevronRight } from 'lucide-vue-next'
 import { NSelect } from 'naive-ui'
-import { ref, watch } from 'vue'
 import { api, ask, type Schemas } from '@/api/client'
 import { useLoad } from '@/api/requests'
+import DataTable from '@/components/DataTable.vue'
 import EmptyState from '@/components/EmptyState.vue'
 import FilterBar from '@/components/FilterBar.vue'
 import { known } from '@/components/format'
 import FilterSelect from '@/components/FilterSelect.vue'
 import FormField from '@/components/FormField.vue'
-import IconButton from '@/components/IconButton.vue'
 import LoadState from '@/components/LoadState.vue'
 import MarkedText from '@/components/MarkedText.vue'
 import PageFrame from '@/components/PageFrame.vue'
@@ -47,11 +45,6 @@ const signals = useLoad(() => {
   void current.version
   return ask(api.GET('/cases/{case_id}/signals', { params: { path: current.path, query: { ...query } } }))
 })
-const open = ref(new Set<number>())
-watch(
-  () => signals.data,
-  () => open.value.clear(),
-)
 </script>
 
 <template>
@@ -75,59 +68,41 @@ watch(
             <NSelect v-model:value="query.sort" :options="choices('signals.by', SORTS)" />
           </FormField>
         </div>
-        <div class="scroll-x">
-          <table class="grid">
-            <thead>
-              <tr>
-                <th :aria-label="t('signals.details')" style="width: 40px" />
-                <th>{{ t('signals.level') }}</th>
-                <th>{{ t('signals.kind') }}</th>
-                <th>{{ t('pairs.subject') }}</th>
-                <th>{{ t('pairs.contact') }}</th>
-                <th>{{ t('signals.observed') }}</th>
-              </tr>
-            </thead>
-            <tbody v-for="(signal, at) in data.records" :key="at">
-              <tr>
-                <td>
-                  <IconButton
-                    :icon="open.has(at) ? ChevronDown : ChevronRight"
-                    :label="t('signals.details')"
-                    :aria-expanded="open.has(at)"
-                    @click="open.delete(at) || open.add(at)"
-                  />
-                </td>
-                <td class="nowrap">
-                  <span class="chip" :class="signal.level">● {{ t(`level.${signal.level}`) }}</span>
-                </td>
-                <td class="nowrap">{{ t(`kind.${signal.kind}`) }}</td>
-                <td class="nowrap">
-                  <div v-for="(handle, n) in signal.ownParties" :key="handle">
-                    <PartyLink :handle>{{ signal.personNames[n] ?? signal.personPhones[n] }}</PartyLink>
-                  </div>
-                </td>
-                <td class="nowrap">
-                  <PartyLink :handle="signal.otherParties[0]">
-                    {{ signal.otherName ?? known(signal.otherPhone) }}
-                  </PartyLink>
-                </td>
-                <td style="min-width: 280px">
-                  <MarkedText :text="signal.title" />
-                  <div v-if="signal.tie" class="muted small"><MarkedText :text="signal.tie" /></div>
-                </td>
-              </tr>
-              <tr v-if="open.has(at)" class="detail">
-                <td />
-                <td colspan="5">
-                  <div>
-                    <EvidenceLines :lines="signal.evidence" :sources="signal.sources" />
-                    <ClueFacts :reason="signal.reason" :innocent="signal.innocent" :checks="signal.checks" />
-                  </div>
-                </td>
-              </tr>
-            </tbody>
-          </table>
-        </div>
+        <DataTable
+          :rows="data.records"
+          :columns="[
+            { name: 'level', label: t('signals.level'), class: 'nowrap' },
+            { name: 'kind', label: t('signals.kind'), class: 'nowrap' },
+            { name: 'subject', label: t('pairs.subject'), class: 'nowrap' },
+            { name: 'contact', label: t('pairs.contact'), class: 'nowrap' },
+            { name: 'title', label: t('signals.observed'), class: 'observed' },
+          ]"
+        >
+          <template #cell-level="{ row: signal }">
+            <span class="chip" :class="signal.level">● {{ t(`level.${signal.level}`) }}</span>
+          </template>
+          <template #cell-kind="{ row: signal }">{{ t(`kind.${signal.kind}`) }}</template>
+          <template #cell-subject="{ row: signal }">
+            <div v-for="(handle, n) in signal.ownParties" :key="handle">
+              <PartyLink :handle>{{ signal.personNames[n] ?? signal.personPhones[n] }}</PartyLink>
+            </div>
+          </template>
+          <template #cell-contact="{ row: signal }">
+            <PartyLink :handle="signal.otherParties[0]">
+              {{ signal.otherName ?? known(signal.otherPhone) }}
+            </PartyLink>
+          </template>
+          <template #cell-title="{ row: signal }">
+            <MarkedText :text="signal.title" />
+            <div v-if="signal.tie" class="muted small"><MarkedText :text="signal.tie" /></div>
+          </template>
+          <template #details="{ row: signal }">
+            <div>
+              <EvidenceLines :lines="signal.evidence" :sources="signal.sources" />
+              <ClueFacts :reason="signal.reason" :innocent="signal.innocent" :checks="signal.checks" />
+            </div>
+          </template>
+        </DataTable>
         <PageTurner v-model="query.page" :of="data" />
       </template>
     </LoadState>
@@ -142,8 +117,8 @@ watch(
   width: 200px;
   white-space: nowrap;
 }
-.grid tbody .detail {
-  background: none;
+:deep(td.observed) {
+  min-width: 280px;
 }
 .detail div:has(> .evidence) {
   display: grid;

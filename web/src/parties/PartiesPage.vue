@@ -2,6 +2,7 @@
 import { NSelect } from 'naive-ui'
 import { api, ask } from '@/api/client'
 import { useLoad } from '@/api/requests'
+import DataTable from '@/components/DataTable.vue'
 import FilterSelect from '@/components/FilterSelect.vue'
 import FormField from '@/components/FormField.vue'
 import LoadState from '@/components/LoadState.vue'
@@ -46,47 +47,41 @@ const parties = useLoad(() => {
       <FilterSelect v-model="query.tag" :label="t('parties.tag')" :width="140" :options="choices('tag', TAGS)" />
     </div>
     <LoadState v-slot="{ data }" class="card" :load="parties" :empty="!parties.data?.total">
-      <div class="scroll-x">
-        <table class="grid">
-          <thead>
-            <tr>
-              <th>{{ t('parties.number') }}</th>
-              <th>{{ t('signals.kind') }}</th>
-              <th style="width: 32%">{{ t('parties.name') }}</th>
-              <th style="width: 170px">{{ t('parties.tag') }}</th>
-              <th :aria-label="t('common.actions')" />
-            </tr>
-          </thead>
-          <tbody>
-            <tr v-for="party in data.records" :key="party.handle">
-              <td class="nowrap">
-                {{ party.number ?? '–' }}
-                <span v-if="current.subjects.some(({ handle }) => handle === party.handle)" class="chip pursue">
-                  {{ t('parties.subject') }}
-                </span>
-              </td>
-              <td class="muted nowrap">{{ t(`parties.${party.handle[1]}`) }} {{ party.handle }}</td>
-              <td class="edit"><PartyField :party field="name" size="small" /></td>
-              <td class="edit"><PartyField :party field="tag" size="small" /></td>
-              <td class="figure">
-                <button class="link" @click="current.showParty(party.handle)">{{ t('signals.details') }}</button>
-              </td>
-            </tr>
-          </tbody>
-        </table>
-      </div>
+      <DataTable
+        :rows="data.records"
+        :row-key="(party) => party.handle"
+        :columns="[
+          { name: 'number', label: t('parties.number'), class: 'nowrap' },
+          { name: 'kind', label: t('signals.kind'), class: 'muted nowrap' },
+          { name: 'name', label: t('parties.name'), class: 'edit', width: '32%' },
+          { name: 'tag', label: t('parties.tag'), class: 'edit', width: '170px' },
+        ]"
+      >
+        <template #cell-number="{ row: party }">
+          {{ party.number ?? '–' }}
+          <span v-if="current.subjects.some(({ handle }) => handle === party.handle)" class="chip pursue">
+            {{ t('parties.subject') }}
+          </span>
+        </template>
+        <template #cell-kind="{ row: party }">{{ t(`parties.${party.handle[1]}`) }} {{ party.handle }}</template>
+        <template #cell-name="{ row: party }"><PartyField :party field="name" size="small" /></template>
+        <template #cell-tag="{ row: party }"><PartyField :party field="tag" size="small" /></template>
+        <template #actions="{ row: party }">
+          <button class="link" @click="current.showParty(party.handle)">{{ t('signals.details') }}</button>
+        </template>
+      </DataTable>
       <PageTurner v-model="query.page" :of="data" />
     </LoadState>
   </PageFrame>
 </template>
 
 <style scoped>
-.grid .edit {
+:deep(td.edit) {
   min-width: 140px;
   padding-block: 3px;
   padding-left: 0;
 }
-tr:not(:hover, :focus-within) .edit :deep(:is(.n-input__border, .n-base-selection__border)) {
+:deep(tr:not(:hover, :focus-within) .edit :is(.n-input__border, .n-base-selection__border)) {
   border-color: transparent;
 }
 </style>

@@ -3,6 +3,7 @@ import { Bot, Copy } from 'lucide-vue-next'
 import { useRouter } from 'vue-router'
 import { api, ask, type Schemas } from '@/api/client'
 import { useLoad } from '@/api/requests'
+import DataTable from '@/components/DataTable.vue'
 import IconButton from '@/components/IconButton.vue'
 import LoadState from '@/components/LoadState.vue'
 import { t } from '@/i18n'
@@ -36,53 +37,52 @@ const remove = (id: string) => api.DELETE('/api/ai/v1/agents/{agent_id}', { para
   <ListPage texts="agents" :blank :needs="['name', 'code']" :create>
     <template #default="{ edit }">
       <LoadState v-slot="{ data }" class="card" :load="agents">
-        <table class="grid">
-          <thead>
-            <tr>
-              <th>{{ t('common.name') }}</th>
-              <th>{{ t('catalog.code') }}</th>
-              <th>{{ t('agents.tools') }}</th>
-              <th>{{ t('agents.mode') }}</th>
-              <th :aria-label="t('common.actions')" />
-            </tr>
-          </thead>
-          <tbody>
-            <tr v-for="agent in data" :key="agent.id">
-              <td class="text">
-                <h3 class="row">
-                  <RouterLink :to="editor(agent.id)" class="row">
-                    <Bot :size="16" />
-                    {{ agentName(agent) }}
-                  </RouterLink>
-                  <span v-if="agent.builtin" class="chip nowrap">{{ t('catalog.builtin') }}</span>
-                </h3>
-                <p class="muted small" style="margin-left: 24px">{{ agentPurpose(agent) }}</p>
-              </td>
-              <td class="text muted">
-                <code class="small">{{ agent.code }}</code>
-              </td>
-              <td class="text">{{ grants(agent) }}</td>
-              <td class="nowrap">{{ t(`agents.modes.${agent.reasoningMode}`) }}</td>
-              <td class="figure">
-                <IconButton
-                  v-if="agent.id !== INSIGHT_AGENT"
-                  class="copy"
-                  :icon="Copy"
-                  :label="t('agents.copy')"
-                  @click="edit({ ...editable(agent), name: t('agents.copyOf', { name: agent.name }), code: '' })"
-                />
-                <RowActions
-                  v-if="!agent.builtin"
-                  :name="agent.name"
-                  :warning="t('agents.deleteWarning')"
-                  :remove="() => remove(agent.id)"
-                  @edit="router.push(editor(agent.id))"
-                  @removed="agents.reload"
-                />
-              </td>
-            </tr>
-          </tbody>
-        </table>
+        <DataTable
+          :rows="data"
+          :row-key="(agent) => agent.id"
+          :columns="[
+            { name: 'name', label: t('common.name'), class: 'text' },
+            { name: 'code', label: t('catalog.code'), class: 'text muted' },
+            { name: 'tools', label: t('agents.tools'), class: 'text', text: grants },
+            {
+              name: 'mode',
+              label: t('agents.mode'),
+              class: 'nowrap',
+              text: (agent) => t(`agents.modes.${agent.reasoningMode}`),
+            },
+          ]"
+        >
+          <template #cell-name="{ row: agent }">
+            <h3 class="row">
+              <RouterLink :to="editor(agent.id)" class="row">
+                <Bot :size="16" />
+                {{ agentName(agent) }}
+              </RouterLink>
+              <span v-if="agent.builtin" class="chip nowrap">{{ t('catalog.builtin') }}</span>
+            </h3>
+            <p class="muted small" style="margin-left: 24px">{{ agentPurpose(agent) }}</p>
+          </template>
+          <template #cell-code="{ row: agent }">
+            <code class="small">{{ agent.code }}</code>
+          </template>
+          <template #actions="{ row: agent }">
+            <IconButton
+              v-if="agent.id !== INSIGHT_AGENT"
+              class="copy"
+              :icon="Copy"
+              :label="t('agents.copy')"
+              @click="edit({ ...editable(agent), name: t('agents.copyOf', { name: agent.name }), code: '' })"
+            />
+            <RowActions
+              v-if="!agent.builtin"
+              :name="agent.name"
+              :warning="t('agents.deleteWarning')"
+              :remove="() => remove(agent.id)"
+              @edit="router.push(editor(agent.id))"
+              @removed="agents.reload"
+            />
+          </template>
+        </DataTable>
       </LoadState>
     </template>
     <template #form="{ draft }">

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { api } from '@/api/client'
 import { useLoad } from '@/api/requests'
+import DataTable from '@/components/DataTable.vue'
 import LoadState from '@/components/LoadState.vue'
 import { t } from '@/i18n'
 import { packName, readPacks, readToolOptions, toolOptions } from '../lists'
@@ -21,35 +22,31 @@ const update = (id: string, body: typeof blank) => api.PATCH('/api/ai/v1/packs/{
   <ListPage texts="packs" :blank :needs="['name']" :create :update :width="600" @saved="packs.reload">
     <template #default="{ edit }">
       <LoadState v-slot="{ data }" class="card" :load="packs">
-        <table class="grid">
-          <thead>
-            <tr>
-              <th width="26%">{{ t('common.name') }}</th>
-              <th>{{ t('agents.tools') }}</th>
-              <th :aria-label="t('common.actions')" />
-            </tr>
-          </thead>
-          <tbody>
-            <tr v-for="pack in data" :key="pack.id" style="height: 44px">
-              <td class="text">
-                <h3>{{ packName(pack) }}</h3>
-                <p class="muted small">{{ pack.description }}</p>
-              </td>
-              <td><ToolChips :codes="pack.toolNames" /></td>
-              <td class="figure">
-                <span v-if="pack.builtin" class="muted small">{{ t('catalog.builtin') }}</span>
-                <RowActions
-                  v-else
-                  :name="pack.name"
-                  :warning="t('packs.deleteWarning')"
-                  :remove="() => api.DELETE('/api/ai/v1/packs/{pack_id}', its(pack.id))"
-                  @edit="edit(pack)"
-                  @removed="packs.reload"
-                />
-              </td>
-            </tr>
-          </tbody>
-        </table>
+        <DataTable
+          :rows="data"
+          :row-key="(pack) => pack.id"
+          :columns="[
+            { name: 'name', label: t('common.name'), class: 'text', width: '26%' },
+            { name: 'tools', label: t('agents.tools') },
+          ]"
+        >
+          <template #cell-name="{ row: pack }">
+            <h3>{{ packName(pack) }}</h3>
+            <p class="muted small">{{ pack.description }}</p>
+          </template>
+          <template #cell-tools="{ row: pack }"><ToolChips :codes="pack.toolNames" /></template>
+          <template #actions="{ row: pack }">
+            <span v-if="pack.builtin" class="muted small">{{ t('catalog.builtin') }}</span>
+            <RowActions
+              v-else
+              :name="pack.name"
+              :warning="t('packs.deleteWarning')"
+              :remove="() => api.DELETE('/api/ai/v1/packs/{pack_id}', its(pack.id))"
+              @edit="edit(pack)"
+              @removed="packs.reload"
+            />
+          </template>
+        </DataTable>
       </LoadState>
     </template>
     <template #form="{ draft }">

@@ -6,6 +6,7 @@ let earlier: Promise<unknown> = Promise.resolve()
 <script setup lang="ts">
 import { shallowRef } from 'vue'
 import { api, ask, type Schemas } from '@/api/client'
+import DataTable from '@/components/DataTable.vue'
 import { t } from '@/i18n'
 import { isAdmin } from '../lists'
 import StoredSwitch from '../parts/StoredSwitch.vue'
@@ -46,42 +47,39 @@ function bind(list: 'toolNames' | 'mcpServerIds', entry: string, on: boolean) {
         />
       </span>
     </div>
-    <table class="grid">
-      <thead>
-        <tr>
-          <th width="60">{{ t('square.enabled') }}</th>
-          <th>{{ t('catalog.tool') }}</th>
-          <th>{{ t('tools.tab.definition') }}</th>
-          <th v-if="agent" class="figure" width="70">{{ t('square.bound') }}</th>
-        </tr>
-      </thead>
-      <tbody>
-        <tr v-for="tool in server.tools" :key="tool.code">
-          <td><ToolSwitch :tool @settled="$emit('changed')" /></td>
-          <td class="text">
-            <h3 :title="tool.code">{{ tool.name }}</h3>
-            <p class="muted small">{{ (tool.definition ?? tool.pending)?.description }}</p>
-          </td>
-          <td width="170">
-            <div class="row nowrap">
-              <span class="chip" :class="TONES[tool.status]">{{ t(`square.status.${tool.status}`) }}</span>
-              <button v-if="tool.definition || tool.pending" class="link" @click="reviewed = tool">
-                {{ t(tool.pending && isAdmin ? 'square.review' : 'catalog.view') }}
-              </button>
-            </div>
-          </td>
-          <td v-if="agent" class="figure">
-            <StoredSwitch
-              :value="whole() || agent.toolNames.includes(tool.code)"
-              :label="t('square.bind', { name: tool.code })"
-              :disabled="whole() || (tool.status === 'GONE' && !agent.toolNames.includes(tool.code))"
-              :save="(on) => bind('toolNames', tool.code, on)"
-              @settled="$emit('bound')"
-            />
-          </td>
-        </tr>
-      </tbody>
-    </table>
+    <DataTable
+      :rows="server.tools"
+      :row-key="(tool) => tool.code"
+      :columns="[
+        { name: 'enabled', label: t('square.enabled'), width: '60px' },
+        { name: 'name', label: t('catalog.tool'), class: 'text' },
+        { name: 'status', label: t('tools.tab.definition'), width: '170px' },
+        ...(agent ? [{ name: 'bound', label: t('square.bound'), class: 'figure', width: '70px' }] : []),
+      ]"
+    >
+      <template #cell-enabled="{ row: tool }"><ToolSwitch :tool @settled="$emit('changed')" /></template>
+      <template #cell-name="{ row: tool }">
+        <h3 :title="tool.code">{{ tool.name }}</h3>
+        <p class="muted small">{{ (tool.definition ?? tool.pending)?.description }}</p>
+      </template>
+      <template #cell-status="{ row: tool }">
+        <div class="row nowrap">
+          <span class="chip" :class="TONES[tool.status]">{{ t(`square.status.${tool.status}`) }}</span>
+          <button v-if="tool.definition || tool.pending" class="link" @click="reviewed = tool">
+            {{ t(tool.pending && isAdmin ? 'square.review' : 'catalog.view') }}
+          </button>
+        </div>
+      </template>
+      <template v-if="agent" #cell-bound="{ row: tool }">
+        <StoredSwitch
+          :value="whole() || agent.toolNames.includes(tool.code)"
+          :label="t('square.bind', { name: tool.code })"
+          :disabled="whole() || (tool.status === 'GONE' && !agent.toolNames.includes(tool.code))"
+          :save="(on) => bind('toolNames', tool.code, on)"
+          @settled="$emit('bound')"
+        />
+      </template>
+    </DataTable>
     <p class="pad muted small">{{ t(server.tools.length ? 'square.approvalHint' : 'square.noTools') }}</p>
     <ReviewDialog
       v-if="reviewed"

@@ -4,6 +4,7 @@ import { NAlert, NButton } from 'naive-ui'
 import { ref } from 'vue'
 import { api, ask, explain, type Schemas } from '@/api/client'
 import { useAction, useLoad } from '@/api/requests'
+import DataTable from '@/components/DataTable.vue'
 import EmptyState from '@/components/EmptyState.vue'
 import { count, moment } from '@/components/format'
 import LoadState from '@/components/LoadState.vue'
@@ -81,31 +82,29 @@ const remove = (id: string) =>
         <EmptyState :icon="FileText" :title="t('knowledge.empty')" :hint="t('knowledge.formats', { n: LARGEST_MB })" />
       </template>
       <template #default="{ data }">
-        <table class="grid">
-          <thead>
-            <tr>
-              <th>{{ t('knowledge.document') }}</th>
-              <th class="figure">{{ t('knowledge.passages') }}</th>
-              <th>{{ t('knowledge.added') }}</th>
-              <th v-if="isAdmin" :aria-label="t('common.actions')" />
-            </tr>
-          </thead>
-          <tbody>
-            <tr v-for="one in data" :key="one.id">
-              <td class="text">{{ one.filename }}</td>
-              <td class="figure">{{ count(one.passages) }}</td>
-              <td class="muted nowrap">{{ moment(one.createAt) }}</td>
-              <td v-if="isAdmin" class="figure">
-                <RowActions
-                  :name="one.filename"
-                  :warning="t('knowledge.removeWarning')"
-                  :remove="() => remove(one.id)"
-                  @removed="changed"
-                />
-              </td>
-            </tr>
-          </tbody>
-        </table>
+        <DataTable
+          :rows="data"
+          :row-key="(one) => one.id"
+          :columns="[
+            { name: 'filename', label: t('knowledge.document'), class: 'text' },
+            { name: 'passages', label: t('knowledge.passages'), class: 'figure', text: (one) => count(one.passages) },
+            {
+              name: 'createAt',
+              label: t('knowledge.added'),
+              class: 'muted nowrap',
+              text: (one) => moment(one.createAt),
+            },
+          ]"
+        >
+          <template v-if="isAdmin" #actions="{ row: one }">
+            <RowActions
+              :name="one.filename"
+              :warning="t('knowledge.removeWarning')"
+              :remove="() => remove(one.id)"
+              @removed="changed"
+            />
+          </template>
+        </DataTable>
       </template>
     </LoadState>
   </section>

@@ -4,6 +4,7 @@ import { NAutoComplete } from 'naive-ui'
 import { api, ask, type Schemas } from '@/api/client'
 import { useLoad } from '@/api/requests'
 import ChoiceButtons from '@/components/ChoiceButtons.vue'
+import DataTable from '@/components/DataTable.vue'
 import EmptyState from '@/components/EmptyState.vue'
 import FormField from '@/components/FormField.vue'
 import LoadState from '@/components/LoadState.vue'
@@ -41,46 +42,43 @@ const remove = (id: string) => api.DELETE('/api/ai/v1/policies/{policy_id}', its
           <EmptyState :icon="ShieldCheck" :title="t('policies.none')" :hint="t('policies.noneHint')" />
         </template>
         <template #default="{ data }">
-          <table class="grid">
-            <thead>
-              <tr>
-                <th>{{ t('catalog.agent') }}</th>
-                <th>{{ t('policies.pattern') }}</th>
-                <th>{{ t('policies.effect') }}</th>
-                <th>{{ t('policies.matches') }}</th>
-                <th v-if="isAdmin" :aria-label="t('common.actions')" />
-              </tr>
-            </thead>
-            <tbody>
-              <tr v-for="policy in data" :key="policy.id">
-                <td class="text">{{ subject(policy.agentId) }}</td>
-                <td class="text">
-                  <code>{{ policy.tool }}</code>
-                </td>
-                <td>
-                  <span class="chip nowrap" :class="TONES[policy.effect]">
-                    {{ t(`policies.effects.${policy.effect}`) }}
-                  </span>
-                </td>
-                <td class="text muted" :title="policy.matches.join('\n')">
-                  <span v-if="!policy.matches.length" class="chip medium">{{ t('policies.noMatch') }}</span>
-                  <template v-else-if="policy.matches.length > NAMED">
-                    {{ t('tools.count', { n: policy.matches.length }) }}
-                  </template>
-                  <template v-else>{{ policy.matches.map(toolName).join(' · ') }}</template>
-                </td>
-                <td v-if="isAdmin" class="figure">
-                  <RowActions
-                    :name="policy.tool"
-                    :warning="t('policies.deleteWarning')"
-                    :remove="() => remove(policy.id)"
-                    @edit="edit(policy)"
-                    @removed="policies.reload"
-                  />
-                </td>
-              </tr>
-            </tbody>
-          </table>
+          <DataTable
+            :rows="data"
+            :row-key="(policy) => policy.id"
+            :columns="[
+              { name: 'agent', label: t('catalog.agent'), class: 'text', text: (policy) => subject(policy.agentId) },
+              { name: 'tool', label: t('policies.pattern'), class: 'text' },
+              { name: 'effect', label: t('policies.effect') },
+              { name: 'matches', label: t('policies.matches'), class: 'text muted' },
+            ]"
+          >
+            <template #cell-tool="{ row: policy }">
+              <code>{{ policy.tool }}</code>
+            </template>
+            <template #cell-effect="{ row: policy }">
+              <span class="chip nowrap" :class="TONES[policy.effect]">
+                {{ t(`policies.effects.${policy.effect}`) }}
+              </span>
+            </template>
+            <template #cell-matches="{ row: policy }">
+              <div :title="policy.matches.join('\n')">
+                <span v-if="!policy.matches.length" class="chip medium">{{ t('policies.noMatch') }}</span>
+                <template v-else-if="policy.matches.length > NAMED">
+                  {{ t('tools.count', { n: policy.matches.length }) }}
+                </template>
+                <template v-else>{{ policy.matches.map(toolName).join(' · ') }}</template>
+              </div>
+            </template>
+            <template v-if="isAdmin" #actions="{ row: policy }">
+              <RowActions
+                :name="policy.tool"
+                :warning="t('policies.deleteWarning')"
+                :remove="() => remove(policy.id)"
+                @edit="edit(policy)"
+                @removed="policies.reload"
+              />
+            </template>
+          </DataTable>
         </template>
       </LoadState>
       <LoadState v-if="subjects.error && !policies.error" class="card" :load="subjects" />

@@ -4,6 +4,7 @@ import { computed, shallowRef } from 'vue'
 import { api, ask, type Schemas } from '@/api/client'
 import { useLoad } from '@/api/requests'
 import ChoiceButtons from '@/components/ChoiceButtons.vue'
+import DataTable from '@/components/DataTable.vue'
 import EmptyState from '@/components/EmptyState.vue'
 import { count, moment } from '@/components/format'
 import FilterSelect from '@/components/FilterSelect.vue'
@@ -74,30 +75,35 @@ function caller({ userId, agentId, sessionId }: Call) {
         <EmptyState :icon="ListChecks" :title="t(query.code || query.outcome ? 'common.nothing' : 'calls.none')" />
       </template>
       <template #default="{ data }">
-        <table class="grid">
-          <thead>
-            <tr>
-              <th>{{ t('audit.time') }}</th>
-              <th>{{ t('catalog.tool') }}</th>
-              <th>{{ t('calls.caller') }}</th>
-              <th>{{ t('calls.outcome') }}</th>
-              <th class="figure">{{ t('calls.took') }}</th>
-              <th :aria-label="t('common.actions')" />
-            </tr>
-          </thead>
-          <tbody>
-            <tr v-for="call in data!.records" :key="call.id">
-              <td class="nowrap">{{ moment(call.createAt, 'medium') }}</td>
-              <td class="text" :title="call.code">{{ toolName(call.code) }}</td>
-              <td class="text muted">{{ caller(call) }}</td>
-              <td><OutcomeChip :outcome="call.outcome" /></td>
-              <td class="figure">{{ t('calls.millis', { n: count(call.millis) }) }}</td>
-              <td class="figure">
-                <button class="link" @click="opened = call">{{ t('catalog.view') }}</button>
-              </td>
-            </tr>
-          </tbody>
-        </table>
+        <DataTable
+          :rows="data!.records"
+          :row-key="(call) => call.id"
+          :columns="[
+            {
+              name: 'createAt',
+              label: t('audit.time'),
+              class: 'nowrap',
+              text: (call) => moment(call.createAt, 'medium'),
+            },
+            { name: 'code', label: t('catalog.tool'), class: 'text' },
+            { name: 'caller', label: t('calls.caller'), class: 'text muted', text: caller },
+            { name: 'outcome', label: t('calls.outcome') },
+            {
+              name: 'millis',
+              label: t('calls.took'),
+              class: 'figure',
+              text: (call) => t('calls.millis', { n: count(call.millis) }),
+            },
+          ]"
+        >
+          <template #cell-code="{ row: call }">
+            <span :title="call.code">{{ toolName(call.code) }}</span>
+          </template>
+          <template #cell-outcome="{ row: call }"><OutcomeChip :outcome="call.outcome" /></template>
+          <template #actions="{ row: call }">
+            <button class="link" @click="opened = call">{{ t('catalog.view') }}</button>
+          </template>
+        </DataTable>
         <PageTurner v-model="query.page" :of="data!">{{ t('common.zone', { zone }) }}</PageTurner>
       </template>
     </LoadState>

@@ -3,6 +3,7 @@ import { ListChecks } from 'lucide-vue-next'
 import { NProgress } from 'naive-ui'
 import { api, ask } from '@/api/client'
 import { useLoad } from '@/api/requests'
+import DataTable from '@/components/DataTable.vue'
 import EmptyState from '@/components/EmptyState.vue'
 import { count } from '@/components/format'
 import LoadState from '@/components/LoadState.vue'
@@ -24,32 +25,29 @@ const rates = useLoad(
   <LoadState class="card" :load="rates" :empty="!rates.data?.length">
     <template #empty><EmptyState :icon="ListChecks" :title="t('calls.none')" /></template>
     <template #default="{ data }">
-      <table class="grid">
-        <thead>
-          <tr>
-            <th>{{ t('catalog.tool') }}</th>
-            <th v-for="name in ['calls', 'succeeded', 'refused', 'mean']" :key="name" class="figure">
-              {{ t(`calls.${name}`) }}
-            </th>
-            <th width="200">{{ t('calls.rate') }}</th>
-          </tr>
-        </thead>
-        <tbody>
-          <tr v-for="rate in data" :key="rate.code">
-            <td class="text" :title="rate.code">{{ toolName(rate.code) }}</td>
-            <td v-for="name in ['calls', 'succeeded', 'refused'] as const" :key="name" class="figure">
-              {{ count(rate[name]) }}
-            </td>
-            <td class="figure">
-              {{ rate.meanMillis === null ? '–' : t('calls.millis', { n: count(Math.round(rate.meanMillis)) }) }}
-            </td>
-            <td>
-              <template v-if="rate.successRate === null">–</template>
-              <NProgress v-else :percentage="Math.round(rate.successRate * 1000) / 10" :height="6" />
-            </td>
-          </tr>
-        </tbody>
-      </table>
+      <DataTable
+        :rows="data"
+        :row-key="(rate) => rate.code"
+        :columns="[
+          { name: 'code', label: t('catalog.tool'), class: 'text' },
+          { name: 'calls', label: t('calls.calls'), class: 'figure', text: (rate) => count(rate.calls) },
+          { name: 'succeeded', label: t('calls.succeeded'), class: 'figure', text: (rate) => count(rate.succeeded) },
+          { name: 'refused', label: t('calls.refused'), class: 'figure', text: (rate) => count(rate.refused) },
+          { name: 'meanMillis', label: t('calls.mean'), class: 'figure' },
+          { name: 'successRate', label: t('calls.rate'), width: '200px' },
+        ]"
+      >
+        <template #cell-code="{ row: rate }">
+          <span :title="rate.code">{{ toolName(rate.code) }}</span>
+        </template>
+        <template #cell-meanMillis="{ row: rate }">
+          {{ rate.meanMillis === null ? '–' : t('calls.millis', { n: count(Math.round(rate.meanMillis)) }) }}
+        </template>
+        <template #cell-successRate="{ row: rate }">
+          <template v-if="rate.successRate === null">–</template>
+          <NProgress v-else :percentage="Math.round(rate.successRate * 1000) / 10" :height="6" />
+        </template>
+      </DataTable>
       <p class="pad muted small">{{ t('calls.rateHint') }}</p>
     </template>
   </LoadState>

@@ -4,6 +4,7 @@ import { NButton } from 'naive-ui'
 import { computed, ref } from 'vue'
 import { api, ask } from '@/api/client'
 import { useLoad } from '@/api/requests'
+import DataTable from '@/components/DataTable.vue'
 import EmptyState from '@/components/EmptyState.vue'
 import FilterSelect from '@/components/FilterSelect.vue'
 import FormField from '@/components/FormField.vue'
@@ -57,44 +58,48 @@ const remove = (code: string) => api.DELETE('/api/ai/v1/tools/{code}', { params:
     </div>
     <LoadState class="card" :load="tools" :empty="!found.length">
       <template #empty><EmptyState :title="t('common.nothing')" /></template>
-      <table class="grid">
-        <tbody v-for="section in byGroup(found)" :key="section.group">
-          <tr>
-            <th colspan="2" scope="rowgroup">{{ groupName(section.group) }}</th>
-            <th colspan="2">{{ t('tools.description') }}</th>
-          </tr>
-          <tr v-for="tool in section.tools" :key="tool.code">
-            <td width="50"><ToolSwitch :tool @settled="tools.reload" /></td>
-            <td class="text" width="250">
-              <button class="link quiet" @click="opened = { code: tool.code, tab: 'wording' }">
-                <h3>{{ toolName(tool.code) }}</h3>
-                <code v-if="toolName(tool.code) !== tool.code" class="muted small">{{ tool.code }}</code>
-              </button>
-            </td>
-            <td class="text" :class="{ muted: !tool.enabled }">
-              <span v-if="!tool.implemented" class="chip high">{{ t('tools.gone') }}</span>
-              <OutcomeChip v-else-if="!tool.accepted" outcome="definition_changed" />
-              {{ tool.description }}
-              <span v-if="tool.edited" class="chip">{{ t('tools.edited') }}</span>
-            </td>
-            <td class="figure">
-              <div v-if="tool.implemented" class="row end" style="gap: 14px">
-                <button class="link" @click="opened = { code: tool.code, tab: 'wording' }">
-                  {{ t(isAdmin ? 'catalog.edit' : 'catalog.view') }}
-                </button>
-                <button class="link" @click="opened = { code: tool.code, tab: 'run' }">{{ t('tools.run') }}</button>
-              </div>
-              <RowActions
-                v-else-if="isAdmin"
-                :name="tool.code"
-                :warning="t('tools.deleteWarning')"
-                :remove="() => remove(tool.code)"
-                @removed="tools.reload"
-              />
-            </td>
-          </tr>
-        </tbody>
-      </table>
+      <DataTable
+        v-for="section in byGroup(found)"
+        :key="section.group"
+        :rows="section.tools"
+        :row-key="(tool) => tool.code"
+        :columns="[
+          { name: 'enabled', label: t('square.enabled'), class: 'nowrap', width: '64px' },
+          { name: 'name', label: groupName(section.group), class: 'text', width: '250px' },
+          { name: 'description', label: t('tools.description'), class: 'text' },
+        ]"
+      >
+        <template #cell-enabled="{ row: tool }"><ToolSwitch :tool @settled="tools.reload" /></template>
+        <template #cell-name="{ row: tool }">
+          <button class="link quiet" @click="opened = { code: tool.code, tab: 'wording' }">
+            <h3>{{ toolName(tool.code) }}</h3>
+            <code v-if="toolName(tool.code) !== tool.code" class="muted small">{{ tool.code }}</code>
+          </button>
+        </template>
+        <template #cell-description="{ row: tool }">
+          <div :class="{ muted: !tool.enabled }">
+            <span v-if="!tool.implemented" class="chip high">{{ t('tools.gone') }}</span>
+            <OutcomeChip v-else-if="!tool.accepted" outcome="definition_changed" />
+            {{ tool.description }}
+            <span v-if="tool.edited" class="chip">{{ t('tools.edited') }}</span>
+          </div>
+        </template>
+        <template #actions="{ row: tool }">
+          <div v-if="tool.implemented" class="row end" style="gap: 14px">
+            <button class="link" @click="opened = { code: tool.code, tab: 'wording' }">
+              {{ t(isAdmin ? 'catalog.edit' : 'catalog.view') }}
+            </button>
+            <button class="link" @click="opened = { code: tool.code, tab: 'run' }">{{ t('tools.run') }}</button>
+          </div>
+          <RowActions
+            v-else-if="isAdmin"
+            :name="tool.code"
+            :warning="t('tools.deleteWarning')"
+            :remove="() => remove(tool.code)"
+            @removed="tools.reload"
+          />
+        </template>
+      </DataTable>
     </LoadState>
     <ToolDialog
       v-if="opened && openTool"

@@ -1,0 +1,151 @@
+<script setup lang="ts" generic="T">
+import { ChevronDown, ChevronRight } from 'lucide-vue-next'
+import { ref, watch } from 'vue'
+import { t } from '@/i18n'
+import IconButton from './IconButton.vue'
+
+export interface TableColumn<T> {
+  /** Names the column's slots. Where the API has a name for the column, it is that one. */
+  name: string
+  /** A table whose columns have no labels has no heading row. */
+  label?: string
+  /** `figure` aligns to the right, `text` breaks anywhere, and `nowrap` stays on one line. */
+  class?: string
+  width?: string
+  /** The cell's text, where no slot draws it. By default it is the row's field of that name. */
+  text?: (row: T) => unknown
+  /** How many columns this row's cell covers. */
+  span?: (row: T) => number
+}
+
+const props = defineProps<{
+  columns: TableColumn<T>[]
+  rows: T[]
+  /** Without it, a row is known by its position, which suits only cells that keep no state. */
+  rowKey?: (row: T) => PropertyKey
+}>()
+defineSlots<{
+  [name: `cell-${string}`]: (scope: { row: T }) => unknown
+  [name: `head-${string}`]: () => unknown
+  /** Draws the cells that have no slot of their own. `at` is the column's position. */
+  cell?: (scope: { row: T; at: number }) => unknown
+  /** A last column, for buttons. */
+  actions?: (scope: { row: T }) => unknown
+  /** What a row shows below itself once it is opened. */
+  details?: (scope: { row: T }) => unknown
+}>()
+
+const keyOf = (row: T, position: number) => props.rowKey?.(row) ?? position
+const textOf = (row: T, { name, text }: TableColumn<T>) => (text ? text(row) : row[name as keyof T])
+
+function cellsOf(row: T) {
+  const cells = []
+  for (let at = 0; at < props.columns.length;) {
+    const span = props.columns[at].span?.(row) ?? 1
+    cells.push({ column: props.columns[at], at, span })
+    at += span
+  }
+  return cells
+}
+
+const opened = ref(new Set<PropertyKey>())
+const toggle = (key: PropertyKey) => opened.value.delete(key) || opened.value.add(key)
+// Other rows now stand at the same positions.
+watch(
+  () => props.rows,
+  () => props.rowKey || opened.value.clear(),
+)
+</script>
+
+<template>
+  <div class="scroll-x">
+    <table class="grid">
+      <thead v-if="columns.some(({ label }) => label !== undefined)">
+        <tr>
+          <th v-if="$slots.details" scope="col" class="opener" :aria-label="t('signals.details')" />
+          <th v-for="(column, at) in columns" :key="at" scope="col" :class="column.class">
+            <slot :name="`head-${column.name}`">{{ column.label }}</slot>
+          </th>
+          <th v-if="$slots.actions" scope="col" :aria-label="t('common.actions')" />
+        </tr>
+      </thead>
+      <tbody>
+        <template v-for="(row, position) in rows" :key="keyOf(row, position)">
+          <tr>
+            <td v-if="$slots.details">
+              <IconButton
+                :icon="opened.has(keyOf(row, position)) ? ChevronDown : ChevronRight"
+                :label="t('signals.details')"
+                :aria-expanded="opened.has(keyOf(row, position))"
+                @click="toggle(keyOf(row, position))"
+              />
+            </td>
+            <td
+              v-for="{ column, at, span } in cellsOf(row)"
+              :key="at"
+              :class="span > 1 ? undefined : column.class"
+              :colspan="span > 1 ? span : undefined"
+              :style="{ width: column.width }"
+            >
+              <slot v-if="$slots[`cell-${column.name}`]" :name="`cell-${column.name}`" :row />
+              <slot v-else name="cell" :row :at>{{ textOf(row, column) }}</slot>
+            </td>
+            <td v-if="$slots.actions" class="figure actions"><slot name="actions" :row /></td>
+          </tr>
+          <tr v-if="opened.has(keyOf(row, position))" class="detail">
+            <td />
+            <td :colspan="columns.length + ($slots.actions ? 1 : 0)"><slot name="details" :row /></td>
+          </tr>
+        </template>
+      </tbody>
+    </table>
+  </div>
+</template>
+
+<!-- Not scoped, so that a page's rule for one of its columns outranks these. -->
+<style>
+.grid {
+  width: 100%;
+  border-collapse: collapse;
+  font-variant-numeric: tabular-nums;
+}
+.grid th,
+.grid td {
+  padding: 7px 8px;
+  border-bottom: 1px solid var(--line);
+  text-align: left;
+}
+.grid th {
+  background: #f9fafc;
+  color: var(--muted);
+  font-size: 12px;
+  font-weight: 500;
+  line-height: 1.4;
+  vertical-align: bottom;
+}
+.grid tr > :first-child {
+  padding-left: 14px;
+}
+.grid tr > :last-child {
+  padding-right: 14px;
+}
+.grid tbody tr:not(.detail):hover {
+  background: #f7fafd;
+}
+.grid .figure {
+  text-align: right;
+}
+.grid .figure + :not(.figure) {
+  padding-left: 20px;
+}
+.grid td.figure {
+  white-space: nowrap;
+}
+.grid .text {
+  min-width: 110px;
+  overflow-wrap: anywhere;
+}
+.grid .opener {
+  width: 40px;
+}
+</style>

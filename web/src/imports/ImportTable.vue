@@ -1,0 +1,86 @@
+<script setup lang="ts">
+import { NProgress } from 'naive-ui'
+import { computed } from 'vue'
+import DataTable, { type TableColumn } from '@/components/DataTable.vue'
+import { count, moment } from '@/components/format'
+import { t } from '@/i18n'
+import { type Imports, isActive, type Receipt } from './imports'
+
+/** A file that is still on its way, or one that the server has. */
+type Row = Imports['uploads'][number] | Receipt
+const COUNTS = ['rowsRead', 'stored', 'duplicates', 'rejected'] as const
+const props = defineProps<{ imports: Imports }>()
+defineEmits<{ open: [id: string] }>()
+
+const isUpload = (row: Row) => 'file' in row
+const isCounted = (row: Row) => !isUpload(row) && !isActive(row) && row.status !== 'FAILED'
+const rows = computed<Row[]>(() => [...props.imports.uploads, ...props.imports.receipts])
+const columns = computed<TableColumn<Row>[]>(() => [
+  {
+    name: 'filename',
+    label: t('imports.file'),
+    class: 'text',
+    text: (row) => (isUpload(row) ? row.file.name : row.filename),
+  },
+  {
+    name: 'kind',
+    label: t('imports.kind'),
+    class: 'nowrap',
+    text: (row) => t(`imports.kinds.${isUpload(row) ? row.options.kind : row.kind}`),
+  },
+  { name: 'status', label: t('lead.status') },
+  // Progress or a failure stands where the counts will be.
+  ...COUNTS.map((name) => ({
+    name,
+    label: t(`imports.${name}`),
+    class: 'figure',
+    span: (row: Row) => (isCounted(row) ? 1 : COUNTS.length),
+  })),
+  {
+    name: 'createAt',
+    label: t('imports.added'),
+    class: 'muted nowrap',
+    text: (row) => (isUpload(row) ? '' : moment(row.createAt)),
+  },
+])
+</script>
+
+<template>
+  <DataTable :rows :columns :row-key="(row) => (isUpload(row) ? row.key : row.id)">
+    <template #cell-status="{ row }">
+      <span v-if="isUpload(row)" class="chip nowrap" :class="row.failure ? 'FAILED' : 'RUNNING'">
+        {{ t(row.failure ? 'imports.FAILED' : 'imports.uploading') }}
+      </span>
+      <span v-else class="chip nowrap" :class="row.status">{{ t(`imports.${row.status}`) }}</span>
+    </template>
+    <template v-for="name in COUNTS" #[`cell-${name}`]="{ row }">
+      <template v-if="isUpload(row)">
+        <span v-if="row.failure" role="alert">{{ row.failure }}</span>
+        <NProgress v-else :percentage="Math.round(row.sent * 100)" :height="6" />
+      </template>
+      <NProgress v-else-if="isActive(row)" :percentage="Math.round(row.progress * 100)" :height="6" processing />
+      <div v-else-if="row.status === 'FAILED'" class="muted failure">
+        {{ row.needs ? t(`imports.needs.${row.needs}`) : row.message }}
+      </div>
+      <span v-else :class="{ muted: row.status !== 'DONE', rejected: name === 'rejected' && row.rejected }">
+        {{ name === 'stored' && row.status !== 'DONE' ? '–' : count(row[name]) }}
+      </span>
+    </template>
+    <template #actions="{ row }">
+      <button v-if="!isUpload(row)" class="link" @click="$emit('open', row.id)">
+        {{ t(row.status === 'PREVIEW' ? 'imports.review' : row.needs ? 'imports.fix' : 'imports.receipt') }}
+      </button>
+      <button v-else-if="row.failure" class="link" @click="imports.retry(row)">{{ t('common.retry') }}</button>
+    </template>
+  </DataTable>
+</template>
+
+<style scoped>
+.failure {
+  max-width: 420px;
+}
+.rejected {
+  color: var(--high);
+  font-weight: 600;
+}
+</style>
