@@ -85,6 +85,11 @@ def verbatim(text: str) -> Phrase:
     return Phrase(VERBATIM, text=text)
 
 
+def phrase_of(error: Exception) -> Phrase:
+    """What an error was raised with. A library's own text stays as it is."""
+    return error.args[0] if error.args and isinstance(error.args[0], Phrase) else verbatim(str(error))
+
+
 @cache
 def entries(topic: str) -> Mapping[str, Mapping[str, str]]:
     # Imported here, so that a request that says nothing never loads the parser.

@@ -8,6 +8,7 @@ from itertools import islice
 from operator import itemgetter
 
 from casewise.db.rollup.blocks import INCOMING, OUTGOING
+from casewise.domain.phrases import Phrase
 from casewise.imports.layout import Section, fields_of, stem
 from casewise.imports.owners import find_owner, given_owner, owner_name
 from casewise.imports.staging import RowReader, Staging
@@ -47,14 +48,14 @@ def _event(cell: str, *, android: bool = False, texts: bool = False, any_label: 
     text = value(cell).casefold().replace("_", " ")
     if android and bare(text) in ANDROID:
         if texts and bare(text) not in ("1", "2"):
-            raise ValueError("a draft or an unsent text")
+            raise ValueError(Phrase("imports.unsent_text"))
         return ANDROID[bare(text)], texts
     if NOT_A_CALL.search(text):
-        raise ValueError("neither a call nor a text")
+        raise ValueError(Phrase("imports.neither_call_nor_text"))
     forwarded, is_text = FORWARDED.search(text), bool(TEXT.search(text))
     direction = 0 if forwarded else OUTGOING if OUT.search(text) else INCOMING if IN.search(text) else 0
     if text and not (direction or forwarded or is_text or CALL.search(text) or any_label):
-        raise ValueError("not a known kind of call or text")
+        raise ValueError(Phrase("imports.unknown_call_type"))
     return direction, is_text
 
 
@@ -84,7 +85,7 @@ def _events(section: Section) -> tuple[int, int, Memo[str, Memo[str, tuple[int, 
     about_texts = messages or bool(TEXT.search(heading) and not CALL.search(heading))
     all_texts = about_texts and not section.has("duration") and type_at < 0
     if all_texts:
-        section.note("Rows under a heading about texts, with no durations, were read as texts.")
+        section.note(Phrase("imports.read_as_texts"))
 
     def read(way: str, kind: str) -> tuple[int, bool]:
         first, second = ways[way], types[kind]
@@ -141,7 +142,7 @@ def _own_and_other(section: Section, number: Callable[[str], str]) -> Sides:
 
     def sides(own: str, own_name: str, other: str, other_name: str) -> list[Ends]:
         if not (owns[own] or owner):
-            raise section.fault(own_at, own, "not a number")
+            raise section.fault(own_at, own, Phrase("imports.not_a_number"))
         return [(owns[own] or owner, own_names[own_name] or name, others[other], other_names[other_name], 0)]
 
     return [own_at, own_name_at, other_at, other_name_at], sides
@@ -172,11 +173,7 @@ def _caller_and_callee(section: Section, number: Callable[[str], str], times: Ti
     owner = given_owner(section, number)
     if not owner and places[2] < 0:
         owner = _on_every_row(section, ends, times)
-        section.note(
-            f"The owner is {owner}, the one number on every row."
-            if owner
-            else "No one number is on every row, so each row counts for both parties."
-        )
+        section.note(Phrase("imports.owner_on_every_row", owner=owner) if owner else Phrase("imports.counted_for_both"))
 
     def sides(caller: str, callee: str, own: str, *named: str) -> list[Ends]:
         caller, callee, own = callers[caller], callees[callee], owns[own] or owner
@@ -189,7 +186,7 @@ def _caller_and_callee(section: Section, number: Callable[[str], str], times: Ti
         if callee and own in (callee, "") and callee != caller:
             found.append((callee, callee_name or own_name, caller, caller_name or other_name, INCOMING))
         if not found:
-            raise ValueError("the owner is neither caller nor callee" if own else "neither caller nor callee is given")
+            raise ValueError(Phrase("imports.owner_not_in_call") if own else Phrase("imports.no_caller_or_callee"))
         return found
 
     return places + name_places, sides

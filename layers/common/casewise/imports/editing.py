@@ -8,6 +8,7 @@ from casewise.db.rollup import blocks
 from casewise.db.scope import CaseScope
 from casewise.domain.errors import CallerError, Conflict, NotFound
 from casewise.domain.handles import NO_NUMBER, Party, fold, number_in
+from casewise.domain.phrases import Phrase
 from casewise.domain.types import Tag
 from casewise.imports import naming
 from casewise.imports.naming import DECLARED, FORMER, HOLDABLE, RECORDED, TYPED, Holdable
@@ -21,7 +22,7 @@ CASE = "case_id = %(case_id)s"
 def find(case: CaseScope, handle: str) -> Party:
     party = describe(case, [handle]).get(handle)
     if party is None or number_in(handle) == NO_NUMBER:
-        raise NotFound(f"handle: {handle} is not a party of this case.")
+        raise NotFound(Phrase("parties.no_such_handle", handle=handle))
     return party
 
 
@@ -91,7 +92,7 @@ def tag(tx: CaseScope, handle: str, new: Tag | None) -> None:
     if handle[1] == "N":
         tx.rows(f"update phone set tag = %(tag)s where {CASE} and no = %(no)s", tag=new, no=number_in(handle))
         if new is None and (inherited := find(tx, handle)).person and find(tx, inherited.person).tag:
-            raise Conflict(f"tag: this tag is on the person {inherited.person}. Clear it there.")
+            raise Conflict(Phrase("parties.tag_inherited", person=inherited.person))
     elif new or party.person:
         sql = f"update person set tag = %(tag)s, tagged_by = 'analyst' where {CASE} and no = %(no)s"
         tx.rows(sql, tag=new, no=_vouch_for(tx, party))
@@ -141,7 +142,7 @@ def part(tx: CaseScope, handle: str) -> None:
     """Takes a number from its person. It keeps the name that its own records gave it."""
     party = find(tx, handle)
     if party.number is None:
-        raise CallerError("handle: give the number or account to take from this person.")
+        raise CallerError(Phrase("parties.nothing_to_part"))
     if party.person is None:
         return
     table, no, person = TABLES[handle[1]], number_in(handle), number_in(party.person)
@@ -155,7 +156,7 @@ def part(tx: CaseScope, handle: str) -> None:
 
 def _phone(tx: CaseScope, field: str, handle: str) -> Party:
     if handle[1] != "N":
-        raise CallerError(f"{field}: {handle} is not a phone number.")
+        raise CallerError(Phrase("parties.handle_not_a_phone", field=field, handle=handle))
     return find(tx, handle)
 
 
@@ -165,9 +166,9 @@ def set_full_number(tx: CaseScope, handle: str, number: str | None, owner: str |
     params = {"short": number_in(handle), "own": number_in(_phone(tx, "owner", owner).handle) if owner else 0}
     mapping = f"{CASE} and short_no = %(short)s"
     if number and not len(short) <= LONGEST_SHORT_NUMBER < len(number):
-        raise CallerError(f"number: only a number of up to {LONGEST_SHORT_NUMBER} digits can stand for a longer one.")
+        raise CallerError(Phrase("parties.short_number_too_long", n=LONGEST_SHORT_NUMBER))
     if owner and tx.row(f"select own_no from short_number where {mapping} and own_no = 0", **params):
-        raise Conflict("owner: this short number is mapped for every owner. Remove that first.")
+        raise Conflict(Phrase("parties.short_number_taken"))
     tx.rows(f"delete from short_number where {mapping} and %(own)s in (0, own_no)", **params)
     full = None
     if number:

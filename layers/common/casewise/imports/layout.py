@@ -8,9 +8,10 @@ from functools import cache, lru_cache
 from itertools import islice
 from typing import TypeVar
 
+from casewise.domain.phrases import Phrase, phrase_of
 from casewise.domain.variants import simplified
 from casewise.imports.formats.sheets import Sheet
-from casewise.imports.options import Kind, Options, Unreadable, known_titles, named
+from casewise.imports.options import Kind, Options, Unreadable, field_name, known_titles, named
 from casewise.imports.values.cells import Memo, clean, quoted, value
 
 V = TypeVar("V")
@@ -75,12 +76,16 @@ def candidates(kind: Kind, titles: list[str], mapping: dict[str, str]) -> dict[s
     return found | {name: [by_rank[rank] for rank in sorted(by_rank)] for name, by_rank in ranked.items()}
 
 
-def missing(kind: Kind, titles: list[str], mapping: dict[str, str]) -> list[str]:
+def missing(kind: Kind, titles: list[str], mapping: dict[str, str]) -> list[Phrase]:
     """What keeps this row from being the column titles."""
     found = candidates(kind, titles, mapping)
-    absent = [f"{name} ({quoted(title)})" for name, title in mapping.items() if title and name not in found]
+    absent = [
+        Phrase("imports.mapped_column", field=field_name(name), title=quoted(title))
+        for name, title in mapping.items()
+        if title and name not in found
+    ]
     return absent or [
-        group[0][0] for group in REQUIRED[kind] if not any(found.keys() >= set(fields) for fields in group)
+        field_name(group[0][0]) for group in REQUIRED[kind] if not any(found.keys() >= set(fields) for fields in group)
     ]
 
 
@@ -98,7 +103,7 @@ class Section:
     mapping: dict[str, str]
     region: str
     timezone: str
-    note: Callable[[str], None]
+    note: Callable[[Phrase | str], None]
     columns: Columns = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -148,8 +153,11 @@ class Section:
         if len(columns) > 1:
             filled = [at for at in columns if any(value(cells[at]) for cells in self.rows())] or columns[:1]
             if len(filled) > 1 and any(len({clean(cells[at]) for at in filled}) > 1 for cells in self.rows()):
-                both = " and ".join(f"{quoted(self.titles[at])} (#{at + 1})" for at in filled)
-                raise Unreadable(f"{both} could each be {name}. Choose one with {named('mapping')}.", "mapping")
+                both = [Phrase("imports.numbered_column", title=quoted(self.titles[at]), n=at + 1) for at in filled]
+                raise Unreadable(
+                    Phrase("imports.ambiguous_columns", columns=both, field=field_name(name), option=named("mapping")),
+                    "mapping",
+                )
             return filled[0]
         return columns[0]
 
@@ -163,9 +171,13 @@ class Section:
             try:
                 return read(cell)
             except ValueError as error:
-                raise self.fault(at, cell, error) from None
+                raise self.fault(at, cell, phrase_of(error)) from None
 
         return Memo(explained)
 
-    def fault(self, at: int, cell: str, why: object) -> ValueError:
-        return ValueError(f"{self.title(at)} {quoted(cell)}: {why}" if clean(cell) else f"{self.title(at)} is empty")
+    def fault(self, at: int, cell: str, why: Phrase) -> ValueError:
+        return ValueError(
+            Phrase("imports.bad_cell", title=self.title(at), cell=quoted(cell), why=why)
+            if clean(cell)
+            else Phrase("imports.empty_cell", title=self.title(at))
+        )

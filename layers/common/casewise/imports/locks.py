@@ -7,6 +7,7 @@ from psycopg.errors import LockNotAvailable
 
 from casewise.db.scope import CaseScope
 from casewise.domain.errors import Conflict, NotFound
+from casewise.domain.phrases import Phrase
 
 # The role's limits suit requests, and an import parses between statements. The planner's statistics know nothing of
 # rows that were just stored, and a nested loop chosen for "one row" would take hours over a million.
@@ -19,7 +20,7 @@ FOR_BULK_WORK = """
 def lock_case(tx: CaseScope) -> None:
     """Readers, and writers of anything else, do not wait for this lock."""
     if not tx.rows("select case_id from cases where case_id = %(case_id)s for no key update"):
-        raise NotFound("caseId: the case has been deleted.")
+        raise NotFound(Phrase("cases.deleted"))
     # A foreign key's check may have been planned on this connection while its table was small.
     tx.connection.execute("discard plans")
 
@@ -32,5 +33,5 @@ def changing(case: CaseScope) -> Iterator[CaseScope]:
         try:
             lock_case(tx)
         except LockNotAvailable:
-            raise Conflict("An import is being stored. Try again when it is done.", code="IMPORT_RUNNING") from None
+            raise Conflict(Phrase("cases.import_being_stored"), code="IMPORT_RUNNING") from None
         yield tx

@@ -7,21 +7,13 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from casewise.domain.errors import Explained
+from casewise.domain.phrases import Phrase
 from casewise.domain.types import Input, Name, Zone
 
 Kind = Literal["calls", "transfers", "people", "document"]
 DateOrder = Literal["dmy", "mdy", "ymd"]
 Option = Literal["kind", "timezone", "owner", "mapping", "dateOrder", "year", "decimal", "encoding"]
-FLAGS: dict[Option, str] = {
-    "kind": "--kind",
-    "timezone": "--timezone",
-    "owner": "--owner",
-    "mapping": "--map FIELD=TITLE",
-    "dateOrder": "--date-order",
-    "year": "--year",
-    "decimal": "--decimal",
-    "encoding": "--encoding",
-}
 
 
 @cache
@@ -47,19 +39,28 @@ class Options(Choices):
     def _known_fields(self) -> Self:
         fields = known_titles().get(self.kind, {}) if self.mapping else {}
         if unknown := [name for name in self.mapping or {} if name not in fields]:
-            listed = ", ".join(fields) or "none"
-            raise ValueError(f"mapping (--map): {unknown[0]} is not a field of {self.kind}. Its fields: {listed}")
+            listed = list(map(field_name, fields)) or Phrase("common.none")
+            raise ValueError(
+                Phrase("imports.unknown_field", field=unknown[0], kind=kind_name(self.kind), fields=listed)
+            )
         return self
 
 
-def named(option: Option) -> str:
-    return f"`{option}` ({FLAGS[option]})"
+def named(option: Option) -> Phrase:
+    return Phrase(f"import_terms.option_{option}")
 
 
-class Unreadable(Exception):
+def kind_name(kind: str) -> Phrase:
+    return Phrase(f"import_terms.kind_{kind}")
+
+
+def field_name(field: str) -> Phrase:
+    return Phrase(f"import_terms.field_{field}")
+
+
+class Unreadable(Explained):
     """Fails the whole import. `needs` is the option that would settle it."""
 
-    def __init__(self, message: str, needs: Option | None = None) -> None:
-        super().__init__(message)
-        self.message = message
+    def __init__(self, phrase: Phrase | str, needs: Option | None = None) -> None:
+        super().__init__(phrase)
         self.needs = needs

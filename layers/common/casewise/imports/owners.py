@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import PurePath
 
+from casewise.domain.phrases import Phrase, phrase_of
 from casewise.imports.layout import Section
 from casewise.imports.options import Unreadable, known_titles, named
 from casewise.imports.values.cells import name_in
@@ -30,7 +31,7 @@ def given_owner(section: Section, read: Callable[[str], str]) -> str:
     try:
         return read(section.options.owner or "")
     except ValueError as error:
-        raise Unreadable(f"{named('owner')}: {error}.", "owner") from None
+        raise Unreadable(Phrase("imports.bad_owner", option=named("owner"), why=phrase_of(error)), "owner") from None
 
 
 def find_owner(section: Section, field: str, read: Callable[[str], str], plausible: Callable[[str], bool]) -> str:
@@ -38,7 +39,7 @@ def find_owner(section: Section, field: str, read: Callable[[str], str], plausib
     stated = labelled(section.above, field)
     if owner := given_owner(section, read):
         if differing := sorted(set(map(read, stated)) - {owner}):
-            section.note(f"The title rows name {differing[0]}, but the records were given to the chosen owner {owner}.")
+            section.note(Phrase("imports.owner_overridden", stated=differing[0], owner=owner))
         return owner
 
     def numbers(texts: list[str]) -> set[str]:
@@ -50,22 +51,23 @@ def find_owner(section: Section, field: str, read: Callable[[str], str], plausib
         return set(filter(plausible, found))
 
     places = {
-        "title rows": numbers(stated) or set(map(read, stated)) or numbers(section.above),
-        "sheet's name": numbers([section.sheet.name]),
-        "file's name": numbers([PurePath(section.filename).name]),
+        "title_rows": numbers(stated) or set(map(read, stated)) or numbers(section.above),
+        "sheet_name": numbers([section.sheet.name]),
+        "file_name": numbers([PurePath(section.filename).name]),
     }
     # A number without a label may be that of the officer who asked for the records.
-    above, in_name = places["title rows"], places["sheet's name"] or places["file's name"]
+    above, in_name = places["title_rows"], places["sheet_name"] or places["file_name"]
     if not stated and above and in_name and above.isdisjoint(in_name):
-        places = {"title rows and the name": above | in_name}
-    what = "number" if field == "ownNumber" else "account"
-    for place, found in places.items():
+        places = {"title_rows_and_name": above | in_name}
+    what = Phrase("import_terms.own_number") if field == "ownNumber" else Phrase("import_terms.own_account")
+    for name, found in places.items():
+        place = Phrase(f"import_terms.place_{name}")
         if len(found) > 1:
-            raise Unreadable(f"Several {what}s in the {place} could be the owner. Set {named('owner')}.", "owner")
+            raise Unreadable(Phrase("imports.several_owners", what=what, place=place, option=named("owner")), "owner")
         if found:
-            section.note(f"The owner, {min(found)}, was taken from the {place}.")
+            section.note(Phrase("imports.owner_taken_from", owner=min(found), place=place))
             return min(found)
     raise Unreadable(
-        f"The file does not say whose records these are: it has no column for the own {what}. Set {named('owner')}.",
+        Phrase("imports.no_owner", what=what, option=named("owner")),
         "owner",
     )

@@ -1,6 +1,7 @@
 """Imports a document. Of several copies of one file, the earliest that stands holds the passages."""
 
 from casewise.db.scope import CaseScope
+from casewise.domain.phrases import Phrase
 from casewise.imports import receipts
 from casewise.imports.formats.documents import extract
 from casewise.imports.locks import lock_case
@@ -22,7 +23,7 @@ def import_document(tx: CaseScope, import_id: int, reading: Reading, sha256: str
     found.rows_read = len(document.passages)
     found.sample = [{"page": str(p.page or ""), "text": p.body} for p in document.passages[:SHOWN_ROWS]]
     if blank := document.blank_pages:
-        reading.note(f"{len(blank)} page(s) have no text layer and cannot be searched: {str(blank[:30])[1:-1]}.")
+        reading.note(Phrase("imports.blank_pages", n=len(blank), pages=blank[:30]))
     lock_case(tx)
     no = receipts.take_number(tx, import_id)
     if _other_copy(tx, sha256):

@@ -8,6 +8,7 @@ from functools import partial
 
 from casewise.db.scope import CaseScope
 from casewise.domain.handles import fold
+from casewise.domain.phrases import Phrase
 from casewise.domain.types import Tag
 from casewise.imports import naming, receipts
 from casewise.imports.layout import Section
@@ -67,7 +68,7 @@ class Roster:
         fitting = [p for p in namesakes if not (id_number and p.id_number) or p.id_number == id_number]
         holders = {self.by_number[number] for number in numbers if number in self.by_number}
         if len(holders) > 1 or not holders <= set(fitting):
-            raise ValueError("an earlier row gives one of its numbers to another person")
+            raise ValueError(Phrase("imports.number_already_given"))
         same_id = [person for person in fitting if person.id_number == id_number]
         return next(iter([*holders, *same_id, *(fitting if len(namesakes) == 1 else [])]), Person(name))
 
@@ -89,20 +90,20 @@ class Roster:
         def read(sheet: int, row: int, cells: list[str]) -> None:
             name, other = names[cells[name_at]], others[cells[other_at]]
             if not name or cells[:-1] == section.titles or (is_total(cells) and re.match(r".{0,4}计|(?i:total)", name)):
-                raise section.fault(name_at, cells[name_at], "not a name")
+                raise section.fault(name_at, cells[name_at], Phrase("imports.not_a_name"))
             if len(self.entries) >= MAX_PEOPLE:
-                raise Unreadable(f"A list of people may have {MAX_PEOPLE:,} rows. Split it.")
+                raise Unreadable(Phrase("imports.too_many_people", n=MAX_PEOPLE))
             numbers: list[Number] = [(kind, n) for at, kind, many in own for n in many[cells[at]]]  # type: ignore[misc]
             theirs: list[Number] = [("phone", number) for number in their_phones[cells[theirs_at]]]
             if theirs and (not other or set(theirs) & set(numbers)):
-                raise ValueError("the related number needs a name, and cannot be the person's own")
+                raise ValueError(Phrase("imports.related_number_needs_name"))
             id_number, label = value(cells[id_at]).upper(), value(cells[label_at])[:128]
             person = self._find(name, "" if LOST_DIGITS.fullmatch(id_number) else id_number, numbers)
             related = self._find(other, "", theirs) if other and theirs else other
             tagged = value(cells[tag_at]) or ("" if other else label)
             tag = next((tag for tag, words in TAGS.items() if re.fullmatch(words, tagged, re.IGNORECASE)), None)
             if tagged and not tag:
-                section.note("Tags other than family, colleague and service were left out.")
+                section.note(Phrase("imports.unknown_tags"))
             person.id_number, person.tag = person.id_number or id_number, tag or person.tag
             self._keep(person, numbers)
             if isinstance(related, Person):
@@ -210,9 +211,7 @@ def _identify(tx: CaseScope, roster: Roster, nos: dict[Number, int], reading: Re
             if not theirs and len(known[folded]) == len(namesakes) == 1:
                 fitting = list(free)
             elif not theirs and len(known[folded]) + len(namesakes) > 2:
-                reading.note(
-                    f"Several people are called {person.name}. The one listed without a number was kept apart."
-                )
+                reading.note(Phrase("imports.namesakes", name=person.name))
             person.no = fitting[0] if fitting else (last := last + 1)
             taken.add(person.no)
     tx.rows(
@@ -224,7 +223,7 @@ def _identify(tx: CaseScope, roster: Roster, nos: dict[Number, int], reading: Re
         pinned = tx.rows(f"select number, person_no from {table} where case_id = %(case_id)s and pinned")
         listed = ((roster.by_number.get((table, row["number"])), row["person_no"]) for row in pinned)
         if any(person and person.no != holder for person, holder in listed):
-            reading.note("Numbers that an analyst had given to another person stay with that person.")
+            reading.note(Phrase("imports.analyst_choice_kept"))
 
 
 def _count_known(tx: CaseScope, entries: list[Entry], nos: dict[Number, int]) -> int:

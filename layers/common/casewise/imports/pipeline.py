@@ -129,7 +129,7 @@ def _explain(error: Exception, found: Findings) -> None:
     found.stored = found.duplicates = 0
     found.rows_read = found.rejected
     if isinstance(error, Unreadable):
-        found.message, found.needs = error.message, error.needs
+        found.message, found.needs = error.phrase, error.needs
     else:
         found.message = NO_SPACE if is_out_of_space(error) else receipts.STOPPED
 

@@ -1,6 +1,5 @@
 """Walks a file's sheets and accounts for every row: a record, a rejected row, or a title, total or blank."""
 
-import csv
 import re
 import unicodedata
 from collections.abc import Callable
@@ -10,9 +9,11 @@ from pathlib import Path
 from typing import IO
 
 from casewise.db.scope import CaseScope
+from casewise.domain.phrases import Phrase, phrase_of
+from casewise.imports import rejected_rows
 from casewise.imports.formats.sheets import MAX_ROWS, TOO_MANY_ROWS, Row, Sheet, sheets_of
 from casewise.imports.layout import POSITION, REQUIRED, Section, candidates, exact, fields_of, missing
-from casewise.imports.options import Options, Unreadable, known_titles, named
+from casewise.imports.options import Options, Unreadable, kind_name, known_titles, named
 from casewise.imports.owners import labelled
 from casewise.imports.receipts import Findings, RowProblem
 from casewise.imports.staging import RowReader
@@ -40,11 +41,6 @@ def _line(cells: list[str]) -> str:
     return "\t".join(unicodedata.normalize("NFKC", text) for cell in cells if (text := clean(cell[:500])))
 
 
-def _inert(cell: str) -> str:
-    """A spreadsheet must not run a rejected row as a formula."""
-    return f"'{cell}" if cell.lstrip()[:1] in tuple("=+-@＝＋－＠") else cell
-
-
 @dataclass
 class Reading:
     case: CaseScope
@@ -60,9 +56,10 @@ class Reading:
     sections: list[Section] = field(default_factory=list)
     skipped: int = 0
 
-    def note(self, text: str) -> None:
-        if text not in self.found.notes and len(self.found.notes) < 50:
-            self.found.notes.append(text)
+    def note(self, text: Phrase | str) -> None:
+        phrase = Phrase.load(text)
+        if phrase not in self.found.notes and len(self.found.notes) < 50:
+            self.found.notes.append(phrase)
 
     def walk(self, begin: Callable[[Section], RowReader]) -> None:
         """`begin` gives the reader of each section's rows."""
@@ -80,21 +77,20 @@ class Reading:
             elif head:
                 unread.append((sheet.name, head))
         if not self.sections and not unread:
-            raise Unreadable("The file is empty.")
+            raise Unreadable(Phrase("imports.file_empty"))
         for name, head in sorted(unread, key=lambda entry: -len(entry[1])):
             if not self.sections or self._holds_records(head):
                 raise self._unknown_layout(name, head)
-            self.note(f"The sheet {quoted(name)} holds no {self.options.kind} and was left out.")
+            self.note(Phrase("imports.sheet_left_out", sheet=quoted(name), kind=kind_name(self.options.kind)))
         if self.skipped:
-            self.note(f"{self.skipped} total or footer row(s) were left out.")
+            self.note(Phrase("imports.totals_left_out", n=self.skipped))
         self.found.timezone = ", ".join(dict.fromkeys(section.timezone for section in self.sections))
 
     def require_records(self) -> None:
         if self.found.rejected and self.found.rejected == self.found.rows_read:
             first = self.found.problems[0]
             raise Unreadable(
-                f"No row could be read. Row {first.row}: {first.reason}."
-                f" If a column was taken for the wrong field, set {named('mapping')}.",
+                Phrase("imports.no_row_read", row=first.row, why=first.reason, option=named("mapping")),
                 "mapping",
             )
 
@@ -104,7 +100,7 @@ class Reading:
     def _section(self, sheet: Sheet, number: int, titles: list[str], above: list[str]) -> Section:
         mapping = self._mapping(titles)
         if mapping and not self.options.mapping:
-            self.note("The mapping of an earlier file with the same titles was used.")
+            self.note(Phrase("imports.mapping_reused"))
         zone = self.options.timezone or self.case.timezone
         region = self.case.region
         return Section(sheet, number, titles, above, self.filename, self.options, mapping, region, zone, self.note)
@@ -155,12 +151,25 @@ class Reading:
         self._show(titles, [cells for _, cells in head[at + 1 :]])
         for other in REQUIRED:
             if other not in (kind, "people") and not mapping and not missing(other, titles, {}):  # type: ignore[arg-type]
-                return Unreadable(f"This looks like a file of {other}, not {kind}. Set {named('kind')}.", "kind")
-        where = f"The sheet {quoted(name)}" if name else "The file"
-        lacking = ", ".join(missing(kind, titles, mapping)) or "the mapped fields"
+                return Unreadable(
+                    Phrase(
+                        "imports.other_kind",
+                        other=kind_name(other),
+                        kind=kind_name(kind),
+                        option=named("kind"),
+                    ),
+                    "kind",
+                )
+        where = Phrase("imports.the_sheet", sheet=quoted(name)) if name else Phrase("imports.the_file")
+        lacking = missing(kind, titles, mapping) or Phrase("imports.mapped_fields")
         return Unreadable(
-            f"{where} has no column for {lacking}. Its titles are {', '.join(map(quoted, self.found.titles[:30]))}."
-            f" Say which is which with {named('mapping')}.",
+            Phrase(
+                "imports.no_column",
+                where=where,
+                fields=lacking,
+                titles=list(map(quoted, self.found.titles[:30])),
+                option=named("mapping"),
+            ),
             "mapping",
         )
 
@@ -171,7 +180,7 @@ class Reading:
 
     def _begin(self, section: Section, begin: Callable[[Section], RowReader]) -> RowReader:
         if len(self.sections) == MAX_SECTIONS:
-            raise Unreadable(f"The file has more than {MAX_SECTIONS:,} sheets or headed sections. Split it.")
+            raise Unreadable(Phrase("imports.too_many_sections", n=MAX_SECTIONS))
         try:
             read = begin(section)
         except Unreadable:
@@ -181,8 +190,7 @@ class Reading:
             self.sections[-1].sample.clear()
         else:
             self._show(section.titles, section.sample)
-            self.rejects.write("\ufeff")
-            csv.writer(self.rejects).writerow(["sheet", "row", "reason", *map(_inert, section.titles)])
+            rejected_rows.write_titles(self.rejects, section.titles)
         self.sections.append(section)
         for name, columns in section.columns.items():
             self.found.columns.setdefault(name, ", ".join(clean(section.titles[at]) for at in columns))
@@ -192,15 +200,15 @@ class Reading:
         sheet, index = section.sheet, len(self.found.sheets) - 1
         read, width = self._begin(section, begin), len(section.titles)
         # Rows that failed since the last record. If titles follow, they were the heading of the next section.
-        pending: list[tuple[int, list[str], str]] = []
+        pending: list[tuple[int, list[str], Phrase]] = []
         records = 0
         for number, cells in sheet.rows(section.title_row):
             try:
                 if len(cells) != width:
                     if any(map(clean, cells[width:])):
-                        raise ValueError(f"{len(cells)} cells under {width} titles, so its columns may have shifted")
+                        raise ValueError(Phrase("imports.shifted_row", n=len(cells), width=width))
                     if len(cells) < width and number == sheet.length:
-                        raise ValueError("the file ends in the middle of this row")
+                        raise ValueError(Phrase("imports.cut_off_row"))
                     cells = (cells + [""] * width)[:width]
                 cells.append("")
                 read(index, number, cells)
@@ -219,7 +227,7 @@ class Reading:
                         section = self._section(sheet, number, titles, _heading(above, section.above))
                         read, width = self._begin(section, begin), len(titles)
                 else:
-                    pending.append((number, cells, str(error)))
+                    pending.append((number, cells, phrase_of(error)))
                     if len(pending) > 20:
                         self._reject(sheet, [pending.pop(0)])
                 continue
@@ -244,13 +252,13 @@ class Reading:
             return section.titles
         return cells if not TIMED.search(line) and self._is_titles(cells) else None
 
-    def _reject(self, sheet: Sheet, rows: list[tuple[int, list[str], str]]) -> None:
+    def _reject(self, sheet: Sheet, rows: list[tuple[int, list[str], Phrase]]) -> None:
         for number, cells, reason in rows:
             self.found.rows_read += 1
             self.found.rejected += 1
             if len(self.found.problems) < SHOWN_PROBLEMS:
                 self.found.problems.append(RowProblem(row=number, reason=reason, sheet=sheet.name))
-            csv.writer(self.rejects).writerow(map(_inert, [sheet.name, str(number), reason, *cells]))
+            rejected_rows.write_row(self.rejects, sheet.name, number, reason, cells)
 
 
 def _is_heading(cells: list[str]) -> bool:

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from casewise.db.scope import CaseScope, Record
 from casewise.domain.errors import Conflict, NotFound
+from casewise.domain.phrases import Phrase, verbatim
 from casewise.domain.types import Id, Model
 from casewise.imports.options import Kind, Option, Options
 from casewise.infra.disk import NO_SPACE, is_nearly_full
@@ -16,9 +17,9 @@ from casewise.infra.settings import settings
 from casewise.infra.storage import UPLOAD_SECONDS, keep, key_of, store
 
 Status = Literal["WAITING", "RUNNING", "PREVIEW", "DONE", "FAILED", "UNDONE"]
-STOPPED = "The import stopped before it finished, and nothing was stored. Try again."
-NEVER_BEGAN = "The import never began, and nothing was stored. Upload the file again."
-UPLOAD_CUT = "The upload ended early. Nothing was imported; send the file again."
+STOPPED = Phrase("imports.stopped")
+NEVER_BEGAN = Phrase("imports.never_began")
+UPLOAD_CUT = Phrase("imports.upload_ended_early")
 SELECT = """
     select f.*, case when status in ('DONE', 'UNDONE', 'PREVIEW') then 1 else coalesce(p.share, 0) end as progress
     from import_file f left join import_progress p using (case_id, id) where case_id = %(case_id)s
@@ -27,14 +28,14 @@ SELECT = """
 
 class RowProblem(Model):
     row: int
-    reason: str
+    reason: Phrase
     sheet: str = ""
 
 
 class Findings(Model):
     """What reading the file showed."""
 
-    message: str = ""
+    message: Phrase = Field(default_factory=lambda: verbatim(""))
     needs: Option | None = Field(default=None, description="The option that would settle a failure.")
     timezone: str = ""
     sheets: list[str] = Field(default=[])
@@ -44,7 +45,7 @@ class Findings(Model):
     duplicates: int = 0
     rejected: int = 0
     problems: list[RowProblem] = Field(default=[], description="The first 100 rejected rows.")
-    notes: list[str] = Field(default=[])
+    notes: list[Phrase] = Field(default=[])
     owners: list[str] = Field(default=[], description="The first 20 own numbers or accounts.")
     first_at: datetime | None = None
     last_at: datetime | None = None
@@ -99,7 +100,8 @@ def fail_stale(case: CaseScope) -> None:
             for no key update skip locked
         )
     """
-    reasons = {"stopped": NO_SPACE if is_nearly_full() else STOPPED, "never": NEVER_BEGAN}
+    stopped = NO_SPACE if is_nearly_full() else STOPPED
+    reasons = {"stopped": Jsonb(stopped.stored()), "never": Jsonb(NEVER_BEGAN.stored())}
     _, overdue = case.batch(
         (stale, reasons | {"grace": settings().lease_seconds, "patience": 2.0 * UPLOAD_SECONDS}),
         ("select id from import_file where case_id = %(case_id)s and status = 'WAITING' and upload_due <= now()", {}),
@@ -110,7 +112,7 @@ def fail_stale(case: CaseScope) -> None:
             fail_upload(case, row["id"], UPLOAD_CUT)
 
 
-def fail_upload(case: CaseScope, import_id: int, message: str) -> None:
+def fail_upload(case: CaseScope, import_id: int, message: Phrase) -> None:
     """The file may still be sent again, to the same URL."""
     case.rows(
         """
@@ -139,7 +141,7 @@ def read(case: CaseScope, import_id: int) -> Receipt:
     fail_stale(case)
     row = case.row(f"{SELECT} and id = %(id)s", id=import_id)
     if row is None:
-        raise NotFound("importId: not an import of this case.")
+        raise NotFound(Phrase("imports.no_such_import"))
     return _receipt(row)
 
 
@@ -184,7 +186,7 @@ def reopen(case: CaseScope, import_id: int, options: Options, *, preview: bool) 
             options=_stored(options),
             preview=preview,
         ):
-            raise Conflict("importId: only a previewed or failed import can be run again.")
+            raise Conflict(Phrase("imports.cannot_run_again"))
         tx.rows("update import_progress set share = 0 where case_id = %(case_id)s and id = %(id)s", **values)
         tx.audit("import.start", importId=str(import_id), kind=options.kind)
         # An empty upload is the trigger. The import reads the original that it already has.

@@ -7,6 +7,7 @@ from decimal import Decimal
 from functools import partial
 
 from casewise.db.scope import CaseScope
+from casewise.domain.phrases import Phrase
 from casewise.imports.layout import Section, fields_of
 from casewise.imports.owners import find_owner, given_owner, owner_name
 from casewise.imports.staging import RowReader, Staging
@@ -32,7 +33,7 @@ CARD = re.compile(r"(?!19|20)[0-9]{16,19}")
 def _sign(cell: str) -> int:
     text = value(cell).casefold()
     if text and not (OUT.fullmatch(text) or IN.fullmatch(text)):
-        raise ValueError("neither in nor out")
+        raise ValueError(Phrase("imports.neither_in_nor_out"))
     return 0 if not text else -1 if OUT.fullmatch(text) else 1
 
 
@@ -47,7 +48,7 @@ def _direction_at(section: Section) -> int:
             continue
         if 2 * len(telling) > len(words) >= len(section.sample) / 2 and not fields_of("transfers", section.titles[at]):
             section.candidates["direction"] = [[at]]
-            section.note(f"{quoted(section.titles[at])} was read as the direction.")
+            section.note(Phrase("imports.direction_column", title=quoted(section.titles[at])))
             break
     return section.at("direction")
 
@@ -67,19 +68,19 @@ def _money(section: Section, marked: Callable[[list[str]], bool]) -> Callable[[l
     way_at = -1 if split else _direction_at(section)
     signs = section.reader(way_at, _sign)
     if not split and way_at < 0 and not _two_ended(section):
-        section.note("No column gives a direction, so positive amounts were read as money in and negative as out.")
+        section.note(Phrase("imports.direction_from_sign"))
 
     def written(cells: list[str]) -> tuple[Decimal, int]:
         found = [read[cells[at]] for at, read in zip(places, readers, strict=True)]
         if split and all(found):
-            raise ValueError("both a debit and a credit")
+            raise ValueError(Phrase("imports.debit_and_credit"))
         out = split and (found[0] or found[1] is None)
         amount = found[0] if out else found[-1]
         if amount is None:
-            raise section.fault(places[0], cells[places[0]], "not an amount")
+            raise section.fault(places[0], cells[places[0]], Phrase("imports.not_an_amount"))
         sign = (-1 if out else 1) if split else signs[cells[way_at]]
         if way_at >= 0 and not sign and amount > 0:
-            raise section.fault(way_at, cells[way_at], "neither in nor out")
+            raise section.fault(way_at, cells[way_at], Phrase("imports.neither_in_nor_out"))
         return amount, sign
 
     def written_out(way: int, cells: list[str]) -> bool:
@@ -112,9 +113,9 @@ def _checks(section: Section) -> Callable[[list[str]], None]:
     def check(cells: list[str]) -> None:
         status, currency = value(cells[status_at]).casefold(), value(cells[currency_at])
         if FAILED.search(status) or status in refusals:
-            raise section.fault(status_at, cells[status_at], "the transaction failed, so no money moved")
+            raise section.fault(status_at, cells[status_at], Phrase("imports.transaction_failed"))
         if currency and currencies and currency.upper() not in map(str.upper, currencies):
-            raise section.fault(currency_at, currency, f"not in {currencies[0]}, so it cannot be added to the rest")
+            raise section.fault(currency_at, currency, Phrase("imports.other_currency", currency=currencies[0]))
 
     return check
 
@@ -150,7 +151,7 @@ def _payer_and_payee(section: Section) -> Sides:
     names = [(at, section.reader(at, name_in)) for at in (section.at("payerName"), section.at("payeeName"))]
     owner = given_owner(section, account_in)
     if not owner and not section.has("ownAccount"):
-        section.note("No owner was given, so each payment was stored once, as money out of the payer's account.")
+        section.note(Phrase("imports.no_owner_given"))
 
     def sides(cells: list[str], amount: Decimal) -> tuple[str, str | None, str, str | None, Decimal]:
         payer, payee = payer_of(cells), payee_of(cells)
@@ -159,7 +160,7 @@ def _payer_and_payee(section: Section) -> Sides:
         if own == payer:
             return payer, payer_name, payee, payee_name, -abs(amount)
         if own != payee:
-            raise ValueError("the owner is neither payer nor payee")
+            raise ValueError(Phrase("imports.owner_not_in_payment"))
         return payee, payee_name, payer, payer_name, abs(amount)
 
     return sides
@@ -183,12 +184,12 @@ def row_reader(section: Section, staging: Staging, times: Times) -> RowReader:
             (at, grain), (amount, red) = start(cells), money(cells)
         except ValueError:
             if NO_RECORD.search(" ".join(cells).casefold()):
-                raise ValueError("the bank reports that it has no record") from None
+                raise ValueError(Phrase("imports.bank_reports_no_record")) from None
             raise
         check(cells)
         own, own_name, other, other_name, amount = sides(cells, amount)
         if not own:
-            raise ValueError("the own account is empty")
+            raise ValueError(Phrase("imports.own_account_empty"))
         details = amount + 0, memo_of(cells) or None, _serial(cells[serial_at]), red or marked(cells)
         pair = pairs[own, own_name, other, other_name]
         staging.add((at, row, pair, sheet, grain, *details))

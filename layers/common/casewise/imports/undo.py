@@ -2,6 +2,7 @@
 
 from casewise.db.scope import CaseScope
 from casewise.domain.errors import Conflict
+from casewise.domain.phrases import Phrase
 from casewise.imports import naming, receipts
 from casewise.imports.locks import changing
 from casewise.imports.overlap import LEDGERS, SAME_ROW, Ledger, count_lines, find_changes
@@ -17,7 +18,7 @@ def undo(case: CaseScope, import_id: int) -> None:
         if receipt.status == "UNDONE":
             return
         if receipt.status != "DONE" or receipt.no is None:
-            raise Conflict("importId: only a finished import can be undone.")
+            raise Conflict(Phrase("imports.cannot_undo"))
         tx.rows(
             "update import_file set status = 'UNDONE', status_at = now() where case_id = %(case_id)s and id = %(id)s",
             id=import_id,

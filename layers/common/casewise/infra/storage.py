@@ -21,6 +21,7 @@ from typing import IO, TYPE_CHECKING, Literal, get_args
 from urllib.parse import quote, urlencode
 
 from casewise.domain.errors import SetupError
+from casewise.domain.phrases import Phrase
 from casewise.infra.settings import settings
 from casewise.infra.signing import signing_key
 
@@ -31,7 +32,7 @@ Area = Literal["uploads", "originals", "rejected", "downloads"]
 UPLOAD_SECONDS = 3600
 DOWNLOAD_SECONDS = 900
 MAX_BYTES = 2 * 1024**3
-TOO_LARGE = "The file is larger than 2 GB. Split it; the parts may overlap."
+TOO_LARGE = Phrase("uploads.too_large")
 
 
 def key_of(area: Area, case_id: int, name: int | str) -> str:
@@ -47,7 +48,7 @@ class Folder:
     def path(self, key: str) -> Path:
         data = settings().data
         if data is None:
-            raise SetupError("Set CASEWISE_BUCKET.")
+            raise SetupError(Phrase("uploads.no_bucket"))
         return data / "files" / key
 
     def _url(self, method: str, key: str, seconds: int, **query: str) -> str:

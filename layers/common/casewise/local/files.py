@@ -13,6 +13,7 @@ from casewise.api.http import failure
 from casewise.api.records.imports import deliver, notify_locally
 from casewise.db.scope import CaseScope
 from casewise.domain.errors import CallerError, Forbidden, NotFound, TooLarge
+from casewise.domain.phrases import Phrase
 from casewise.domain.types import User
 from casewise.imports import receipts
 from casewise.infra.disk import NO_SPACE, is_out_of_space
@@ -57,9 +58,9 @@ def redeliver() -> None:
 def _check(method: str, key: str, query: dict[str, str]) -> None:
     given = query.pop("signature", "")
     if not hmac.compare_digest(given.encode(), signature(method, key, query).encode()):
-        raise Forbidden("This link is not valid.")
+        raise Forbidden(Phrase("uploads.link_not_valid"))
     if int(query["expires"]) < time.time():
-        raise Forbidden("This link has expired. Ask for a new one.")
+        raise Forbidden(Phrase("uploads.link_expired"))
 
 
 def _receive(key: str, environ: WSGIEnvironment) -> None:
@@ -70,7 +71,7 @@ def _receive(key: str, environ: WSGIEnvironment) -> None:
         _take(key, environ)
     except Exception as error:
         cut = NO_SPACE if is_out_of_space(error) else receipts.UPLOAD_CUT
-        receipts.fail_upload(case, int(import_id), error.message if isinstance(error, CallerError) else cut)
+        receipts.fail_upload(case, int(import_id), error.phrase if isinstance(error, CallerError) else cut)
         raise
     receipts.expect_upload(case, int(import_id), UPLOAD_SECONDS)
     notify_locally(key)
@@ -92,7 +93,7 @@ def _take(key: str, environ: WSGIEnvironment) -> None:
 def _give(key: str, query: dict[str, str], start_response: StartResponse) -> Iterator[bytes]:
     size = Folder().size(key)
     if size is None:
-        raise NotFound("This file is no longer kept.")
+        raise NotFound(Phrase("uploads.file_no_longer_kept"))
     file = Folder().path(key).open("rb")
     described = {"content-type": query["type"], "content-disposition": query["disposition"], "content-length": size}
     start_response("200 OK", [*HEADERS, *((name, str(value)) for name, value in described.items())])

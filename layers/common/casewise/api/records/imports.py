@@ -7,13 +7,13 @@ from urllib.parse import unquote_plus
 
 from pydantic import Field, ValidationError
 
-from casewise.api.records.rejected_rows import rejected_rows_url
 from casewise.api.routing import Event, Router
 from casewise.db.scope import CaseScope
 from casewise.domain.errors import CallerError, Conflict, NotFound
-from casewise.domain.types import Id, Model, new_id, parse_id
+from casewise.domain.phrases import Phrase
+from casewise.domain.types import Id, Language, Model, new_id, parse_id
 from casewise.domain.validation import explain
-from casewise.imports import receipts
+from casewise.imports import receipts, rejected_rows
 from casewise.imports.options import Choices, Kind, Options, known_titles
 from casewise.imports.pipeline import run_uploaded
 from casewise.imports.receipts import Receipt
@@ -113,7 +113,7 @@ def run_again(case: CaseScope, import_id: Id, body: Rerun) -> Receipt:
     except ValidationError as error:
         raise CallerError(explain(error)) from None
     if store().size(key_of("originals", case.id, import_id)) is None:
-        raise Conflict("importId: its file never arrived. Start a new import.")
+        raise Conflict(Phrase("imports.file_never_arrived"))
     receipts.reopen(case, import_id, options, preview=body.preview)
     waiting = receipts.read(case, import_id)
     if not isinstance(store(), Bucket):
@@ -130,20 +130,20 @@ def undo_import(case: CaseScope, import_id: Id) -> Receipt:
 
 
 @router.get("/cases/{case_id}/imports/{import_id}/rejected")
-def download_rejected_rows(case: CaseScope, import_id: Id, chinese: bool) -> Download:
+def download_rejected_rows(case: CaseScope, import_id: Id, language: Language) -> Download:
     receipt = receipts.read(case, import_id)
     if not receipt.rejected:
-        raise NotFound("importId: this import rejected no rows.")
+        raise NotFound(Phrase("imports.no_rejected_rows"))
     case.audit("import.rejected", importId=str(import_id))
     name = f"{receipt.filename}.rejected.csv"
-    return Download(url=rejected_rows_url(case, import_id, name, chinese=chinese))
+    return Download(url=rejected_rows.url(case, import_id, name, language))
 
 
 @router.get("/cases/{case_id}/imports/{import_id}/file")
 def download_original(case: CaseScope, import_id: Id) -> Download:
     receipt = receipts.read(case, import_id)
     if not receipt.sha256:
-        raise NotFound("importId: its file has not been read.")
+        raise NotFound(Phrase("imports.file_not_read"))
     case.audit("import.download", importId=str(import_id))
     key = key_of("originals", case.id, import_id)
     return Download(url=download_url(key, receipt.filename, "application/octet-stream"))

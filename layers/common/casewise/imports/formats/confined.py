@@ -9,21 +9,22 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
 
+from casewise.domain.phrases import Phrase
 from casewise.imports.formats import parsers
 from casewise.imports.options import Unreadable
 
 INHERITED = ("LD_LIBRARY_PATH", "PYTHONHOME")
-NO_TABLE = f"A row is longer than {parsers.LONGEST_ROW:,} characters, so this is not a table of records."
-NO_DOCUMENT = "This is not a docx or PDF that can be opened. It may be damaged or have a password."
-DAMAGED: dict[parsers.Format, str] = {
-    "workbook": "This is not a workbook that can be opened. It may be damaged, protected by a password, or an archive.",
+NO_TABLE = Phrase("formats.row_too_long", n=parsers.LONGEST_ROW)
+NO_DOCUMENT = Phrase("formats.damaged_document")
+DAMAGED: dict[parsers.Format, Phrase] = {
+    "workbook": Phrase("formats.damaged_workbook"),
     "docx": NO_DOCUMENT,
     "pdf": NO_DOCUMENT,
 }
-LIGHTER: dict[parsers.Format, str] = {
-    "workbook": "Remove stray cells far from the table, or save it as CSV.",
-    "docx": "Split it, or save it as text.",
-    "pdf": "Split it, or print it to a new PDF.",
+LIGHTER: dict[parsers.Format, Phrase] = {
+    "workbook": Phrase("formats.lighten_workbook"),
+    "docx": Phrase("formats.lighten_docx"),
+    "pdf": Phrase("formats.lighten_pdf"),
 }
 
 
@@ -42,8 +43,8 @@ def unpacked(path: Path, form: parsers.Format) -> Iterator[IO[bytes]]:
         )
         refusals = {
             parsers.DAMAGED: DAMAGED[form],
-            parsers.TOO_HEAVY: f"The file takes too much memory or time to unpack. {LIGHTER[form]}",
-            parsers.TOO_MANY_PAGES: f"The PDF has more than {parsers.MAX_PAGES:,} pages. Split it.",
+            parsers.TOO_HEAVY: Phrase("formats.too_heavy", advice=LIGHTER[form]),
+            parsers.TOO_MANY_PAGES: Phrase("formats.too_many_pages", n=parsers.MAX_PAGES),
             parsers.ROW_TOO_LONG: NO_TABLE,
         }
         if refusal := refusals.get(parsers.TOO_HEAVY if code < 0 else code):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import chardet
 
+from casewise.domain.phrases import Phrase
 from casewise.imports.options import Unreadable, named
 
 ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp1252"]
@@ -15,9 +16,7 @@ SAMPLE = 64 * 1024
 
 
 def _undecodable() -> Unreadable:
-    return Unreadable(
-        f"This is not text in one known encoding. Save it as UTF-8, or set {named('encoding')}.", "encoding"
-    )
+    return Unreadable(Phrase("formats.unknown_encoding", option=named("encoding")), "encoding")
 
 
 def encoding_of(path: Path) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from casewise.domain.phrases import Phrase
 from casewise.imports.formats.confined import unpacked
 from casewise.imports.formats.decoding import encoding_of, opened
 from casewise.imports.formats.parsers import MAX_CHARACTERS, ZIP
@@ -36,12 +37,12 @@ def extract(path: Path, encoding: str | None = None) -> Extract:
     passages, blank, size = [], [], 0
     for page, text in _pages(path, encoding):
         if (size := size + len(text)) > MAX_CHARACTERS:
-            raise Unreadable(f"The document has more than {MAX_CHARACTERS:,} characters. Split it.")
+            raise Unreadable(Phrase("formats.document_too_long", n=MAX_CHARACTERS))
         bodies = list(split(text))
         passages += [Passage(page, body) for body in bodies]
         blank += [page] if page and not bodies else []
     if not passages:
-        raise Unreadable("The PDF has no text layer. Run it through OCR first." if blank else "The document is empty.")
+        raise Unreadable(Phrase("formats.pdf_no_text_layer") if blank else Phrase("formats.document_empty"))
     return Extract(passages, blank)
 
 
@@ -67,12 +68,12 @@ def _pages(path: Path, encoding: str | None) -> Iterator[tuple[int | None, str]]
     with path.open("rb") as file:
         magic = file.read(4)
     if magic == OLE:
-        raise Unreadable("This is an old or password-protected Office file. Save it as docx.")
+        raise Unreadable(Phrase("formats.old_office_file"))
     if magic not in (b"%PDF", ZIP):
         with opened(path, encoding or encoding_of(path)) as file:
             text = file.read(MAX_CHARACTERS + 1)
         if len(re.findall(r"[\x00-\x08\x0e-\x19]", text[:10_000])) > len(text[:10_000]) / 50:
-            raise Unreadable("This is not text, Markdown, docx or PDF.")
+            raise Unreadable(Phrase("formats.not_a_document"))
         yield None, text
         return
     with unpacked(path, "docx" if magic == ZIP else "pdf") as lines:

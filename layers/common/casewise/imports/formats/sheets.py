@@ -14,6 +14,7 @@ from operator import itemgetter
 from pathlib import Path
 from typing import IO
 
+from casewise.domain.phrases import Phrase
 from casewise.imports.formats.confined import NO_TABLE, unpacked
 from casewise.imports.formats.decoding import SAMPLE, encoding_of, opened
 from casewise.imports.formats.parsers import LONGEST_ROW, MB, ZIP
@@ -23,7 +24,7 @@ Row = tuple[int, list[str]]
 Mark = tuple[int, int, int]
 """A row's number, where the next one starts in the file, and how wide the rows there are."""
 MAX_ROWS = 10_000_000
-TOO_MANY_ROWS = f"The file has more than {MAX_ROWS:,} rows. Split it; the parts may overlap."
+TOO_MANY_ROWS = Phrase("formats.too_many_rows", n=MAX_ROWS)
 BLOCK = 16 * 1024
 OLE = b"\xd0\xcf\x11\xe0"
 
@@ -55,12 +56,12 @@ def sheets_of(path: Path, encoding: str | None, is_title: Callable[[str], bool])
         yield from _workbook(path)
         return
     if magic == b"%PDF":
-        raise Unreadable("This is a PDF. Records come as CSV, TSV, xlsx or xls; a PDF has `kind` document.", "kind")
+        raise Unreadable(Phrase("formats.pdf_as_records"), "kind")
     length, encoding = _count_lines(path), encoding or encoding_of(path)
     with opened(path, encoding) as text:
         head = text.read(SAMPLE)
     if head.lstrip().startswith("<"):
-        raise Unreadable("This is a web page or XML. Open it in a spreadsheet program and save it as xlsx.")
+        raise Unreadable(Phrase("formats.web_page"))
     delimiter = max(",\t;|", key=lambda candidate: _fit(head, candidate, is_title))
     if delimiter not in head and _fit(head, " ", is_title)[0] > 2:
         delimiter = " "
@@ -113,7 +114,7 @@ def _lines(path: Path, encoding: str, delimiter: str, mark: Mark, passed: Callab
             for cells in reader:
                 number += 1
                 if len(cells) > 16_384:
-                    raise Unreadable(f"Row {number} has more cells than a spreadsheet can hold, so it is no record.")
+                    raise Unreadable(Phrase("formats.too_many_cells", row=number))
                 if reader.line_num == number + extra:
                     width = len(cells) or width
                 else:
@@ -131,7 +132,7 @@ def _holds_rows(cell: str, delimiter: str, width: int) -> bool:
 
 
 def _open_quote(row: int) -> Unreadable:
-    return Unreadable(f"Row {row} opens a quotation mark that swallows the rows after it. Close or remove it.")
+    return Unreadable(Phrase("formats.open_quote", row=row))
 
 
 def _workbook(path: Path) -> Iterator[Sheet]:

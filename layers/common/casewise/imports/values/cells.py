@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Callable
 from typing import TypeVar
 
+from casewise.domain.phrases import Phrase
+
 K = TypeVar("K")
 V = TypeVar("V")
 INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
@@ -58,7 +60,7 @@ def name_in(cell: str) -> str | None:
         return None
     name = HAN_GAP.sub("", clean(cell))
     if len(name) > LONGEST_NAME:
-        raise ValueError(f"longer than {LONGEST_NAME} characters")
+        raise ValueError(Phrase("cells.name_too_long", n=LONGEST_NAME))
     return name
 
 

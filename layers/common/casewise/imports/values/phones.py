@@ -6,6 +6,7 @@ import unicodedata
 import phonenumbers
 from phonenumbers import NumberParseException, PhoneNumberFormat, ValidationResult
 
+from casewise.domain.phrases import Phrase
 from casewise.imports.values.cells import SHEET_ERROR, clean, ungrouped, value
 
 LOST_DIGITS = re.compile(r"[+-]?[0-9](?:[.,][0-9]+)?[eE]\+[0-9]{1,2}|[+-]?[0-9][.,][0-9]+[eE][0-9]{1,2}")
@@ -35,7 +36,7 @@ def bare(text: str) -> str:
         digits, _, power = re.sub(r"[.,]", "", text).lower().partition("e")
         if digits.isdigit() and len(digits) == int(power) + 1 <= 15:
             return digits
-        raise ValueError("a spreadsheet has rounded this number and its digits are lost")
+        raise ValueError(Phrase("cells.rounded_number"))
     return ungrouped(EXCEL_ZEROS.sub("", text))
 
 
@@ -109,9 +110,9 @@ def is_mobile(number: str, region: str) -> bool:
 
 def _checked(cell: str) -> str:
     if SHEET_ERROR.fullmatch(clean(cell)):
-        raise ValueError("a spreadsheet's error stands in place of the number")
+        raise ValueError(Phrase("cells.spreadsheet_error"))
     if len(text := value(cell)) > LONGEST:
-        raise ValueError("too long for a number")
+        raise ValueError(Phrase("cells.number_too_long"))
     return text
 
 
@@ -131,7 +132,7 @@ def account_in(cell: str) -> str:
     text = bare(_checked(cell))
     packed = re.sub(r"[ -]", "", text)
     if ZEROED.fullmatch(packed) and not _passes_luhn(packed):
-        raise ValueError("a spreadsheet has rounded this number and its digits are lost")
+        raise ValueError(Phrase("cells.rounded_number"))
     if re.fullmatch(r"[0-9*]+|[A-Z]{2}[0-9]{2}[A-Z0-9]{10,}", packed):
         return packed if packed.strip("0") else ""
     return text

@@ -3,6 +3,7 @@
 import re
 from decimal import Decimal
 
+from casewise.domain.phrases import Phrase
 from casewise.imports.layout import Section
 from casewise.imports.options import Unreadable, named
 from casewise.imports.values.cells import quoted, ungrouped, value
@@ -57,9 +58,9 @@ def duration_in(cell: str, unit: float = 1, *, hhmm: bool = False) -> int | None
     elif match := COLONS.fullmatch(text) or SPELT.fullmatch(text):
         seconds = sum(float(part or 0) * size for part, size in zip(match.groups(), (3600, 60, 1), strict=True))
     else:
-        raise ValueError("not a duration")
+        raise ValueError(Phrase("cells.not_a_duration"))
     if seconds > LONGEST_CALL:
-        raise ValueError("longer than any call")
+        raise ValueError(Phrase("cells.duration_too_long"))
     return round(seconds)
 
 
@@ -100,9 +101,9 @@ class Amounts:
         if self.mark and (self.section.options.decimal or len(found) > 1):
             found = {mark: amount for mark, amount in found.items() if mark == self.mark}
         if not found:
-            raise ValueError("not an exact amount")
+            raise ValueError(Phrase("cells.inexact_amount"))
         if self.section.region == "CN" and (self.foreign[at] or NOT_YUAN.search(cell)):
-            raise ValueError("not in yuan, so it cannot be added to the rest")
+            raise ValueError(Phrase("cells.not_yuan"))
         amount = next(iter(found.values())).scaleb(self.powers[at])
         cents = amount.quantize(Decimal("0.01")) if amount.adjusted() < 20 else amount
         return cents if cents == amount else amount
@@ -115,6 +116,6 @@ class Amounts:
                 if len(found := _amounts(cells[at])) == 1:
                     return next(iter(found))
         raise Unreadable(
-            f"The amount {quoted(cell)} could be read two ways. Set {named('decimal')} to the file's decimal mark.",
+            Phrase("cells.ambiguous_amount", amount=quoted(cell), option=named("decimal")),
             "decimal",
         )

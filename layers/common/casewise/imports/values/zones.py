@@ -4,6 +4,7 @@ import re
 from datetime import datetime, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+from casewise.domain.phrases import Phrase
 from casewise.imports.layout import Section
 from casewise.imports.options import Unreadable, named
 from casewise.imports.values.cells import quoted
@@ -34,8 +35,7 @@ def _abbreviations(zone: tzinfo) -> dict[str | None, int]:
 
 def _unsettled(text: str) -> Unreadable:
     return Unreadable(
-        f"The file gives its time zone as {quoted(text)}, which is not one certain zone."
-        f" Set {named('timezone')} to its full name, such as America/Chicago.",
+        Phrase("cells.ambiguous_zone", zone=quoted(text), option=named("timezone")),
         "timezone",
     )
 
@@ -46,7 +46,7 @@ def abbreviated(section: Section, short: str) -> int:
     if short in known:
         return known[short]
     if section.options.timezone:
-        raise ValueError(f"{short} is not a time of {section.options.timezone}")
+        raise ValueError(Phrase("cells.other_zone", short=short, zone=section.options.timezone))
     raise _unsettled(short)
 
 
@@ -76,5 +76,7 @@ def stated_zone(section: Section, texts: list[str], *, cell: str = "") -> tzinfo
     else:
         zone = timezone(timedelta(seconds=8 * 3600 if stated["beijing"] else offset_in(stated)))
     section.timezone = str(zone)
-    section.note(f"The file states that {'some of ' * bool(cell)}its times are in {zone}.")
+    section.note(
+        Phrase("cells.zone_partly_stated", zone=str(zone)) if cell else Phrase("cells.zone_stated", zone=str(zone))
+    )
     return zone
