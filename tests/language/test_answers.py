@@ -76,7 +76,7 @@ def test_faults_of_a_query_are_translated(mei, case):
         (
             as_csv([["1", "2"]], ["calls", "a, b: is empty"]),
             {},
-            "对方号码（otherNumber）、起始时间（start）所在的列。现有的列标题是：“calls”, “a, b: is empty”。",
+            "对方号码（otherNumber）、起始时间（start）所在的列。现有的列标题是：“calls”、“a, b: is empty”。",
         ),
         (
             as_csv([record(OWN, OTHER, WHEN)]),
@@ -84,7 +84,11 @@ def test_faults_of_a_query_are_translated(mei, case):
             "找不到起始时间（start）“a, date”所在的列",
         ),
         (as_csv([record(OWN, OTHER, WHEN)]), {"kind": "transfers"}, "这个文件看起来是话单，而不是转账记录。"),
-        (as_csv([[OTHER, WHEN]], ["对方号码", "起始时间"]), {}, "无法确定这是谁的记录。请填写“记录所属”（owner）。"),
+        (
+            as_csv([[OTHER, WHEN]], ["对方号码", "起始时间"]),
+            {},
+            "无法确定这是谁的记录。请填写“记录所属”（owner / --owner）。",
+        ),
         (as_csv([record(OWN, OTHER, "01/02/2024 10:00")]), {}, "是日在前还是月在前"),
         (as_csv([record(OWN, OTHER, "soon")]), {}, "第 2 行，起始时间 “soon”：不是有效的日期和时间。"),
         (

@@ -59,7 +59,9 @@ def test_every_phrase_in_the_source_has_an_entry_and_gives_its_parameters(uses):
 
 
 def test_every_entry_is_used(uses):
-    assert not {key for key in ENTRIES if not key.startswith("common.")} - {key for _, keys, _ in uses for key in keys}
+    used = {key for _, keys, _ in uses for key in keys}
+
+    assert not [key for key in ENTRIES if key not in used and not key.startswith("common.")]
 
 
 def test_parameters_may_be_phrases_labels_and_lists_and_a_users_text_is_left_alone():

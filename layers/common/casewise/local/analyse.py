@@ -70,7 +70,11 @@ def analyse(case: CaseScope, files: list[tuple[Path, Options]], filters: Filters
                 reading.print_receipt(out if receipt.status == "DONE" else errors, receipt)
         if not (succeeded := all(receipt.status == "DONE" for receipt in receipts)):
             raise _Unread
-    result: dict[str, Any] = {"receipts": [r.model_dump(mode="json") for r in receipts], "pairs": [], "insight": None}
+    result: dict[str, Any] = {
+        "receipts": [r.model_dump(mode="json", context={"language": case.language}) for r in receipts],
+        "pairs": [],
+        "insight": None,
+    }
     if succeeded:
         started, events = start(case, NewAnalysis(filters=filters)), _Collected()
         with errors.status("Analysing"):

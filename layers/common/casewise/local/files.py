@@ -70,7 +70,7 @@ def _receive(key: str, environ: WSGIEnvironment) -> None:
     try:
         _take(key, environ)
     except Exception as error:
-        cut = NO_SPACE if is_out_of_space(error) else receipts.UPLOAD_CUT
+        cut = Phrase.load(NO_SPACE) if is_out_of_space(error) else receipts.UPLOAD_CUT
         receipts.fail_upload(case, int(import_id), error.phrase if isinstance(error, CallerError) else cut)
         raise
     receipts.expect_upload(case, int(import_id), UPLOAD_SECONDS)
