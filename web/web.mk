@@ -2,6 +2,7 @@
 
 WEB_APP := layers/common/casewise/local/web/index.html
 WEB_PACKAGES := web/node_modules/.package-lock.json
+ISSUER_PACKAGES := tests/web/issuer/node_modules/.package-lock.json
 # Folders are listed too, so that deleting a file rebuilds the app.
 WEB_SOURCES := $(shell find web/src) web/index.html web/vite.config.ts web/tsconfig.json
 NPM = node="$$($(BIN)/python -m casewise.local.programs node)" && PATH="$$node:$$PATH" npm --prefix web
@@ -23,5 +24,8 @@ web-lint: $(WEB_PACKAGES)
 	@$(WEB_SCHEMA) --check || { echo 'The API has changed. Run `make web-client`.'; exit 1; }
 	@$(NPM) run --silent check
 
-browser: setup
+$(ISSUER_PACKAGES): tests/web/issuer/package-lock.json | setup
+	@$(NPM) ci --prefix tests/web/issuer --no-audit --no-fund --loglevel error
+
+browser: setup $(ISSUER_PACKAGES)
 	@$(BIN)/python -m tests.web.chromium

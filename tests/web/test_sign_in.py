@@ -1,61 +1,9 @@
-import base64
-import hashlib
-import json
-import threading
-import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import parse_qsl, urlencode, urlsplit
+from urllib.parse import urlsplit
 
-import jwt
-import pytest
-from cryptography.hazmat.primitives.asymmetric import rsa
 from playwright.sync_api import expect
 
-
-class Issuer(BaseHTTPRequestHandler):
-    """Signs in Ann without asking. Its first ID token is about to expire."""
-
-    def log_message(self, *_):
-        pass
-
-    def answer(self, body, status=200, **headers):
-        self.send_response(status)
-        for name, value in {"content-type": "application/json", "access-control-allow-origin": "*", **headers}.items():
-            self.send_header(name, value)
-        self.end_headers()
-        self.wfile.write(json.dumps(body).encode())
-
-    def do_GET(self):
-        server, target = self.server, urlsplit(self.path)
-        if target.path == "/authorize":
-            server.asked = dict(parse_qsl(target.query))
-            back = urlencode({"code": "granted", "state": server.asked["state"]})
-            self.answer({}, 302, location=f"{server.asked['redirect_uri']}?{back}")
-        elif target.path == "/keys":
-            key = jwt.algorithms.RSAAlgorithm.to_jwk(server.key.public_key(), as_dict=True)
-            self.answer({"keys": [key | {"kid": "only", "use": "sig"}]})
-        else:
-            paths = {"authorization_endpoint": "/authorize", "token_endpoint": "/token", "jwks_uri": "/keys"}
-            self.answer({"issuer": server.url} | {name: server.url + path for name, path in paths.items()})
-
-    def do_POST(self):
-        server = self.server
-        form = dict(parse_qsl(self.rfile.read(int(self.headers["content-length"])).decode()))
-        server.grants.append(form)
-        seconds = 30 if form["grant_type"] == "authorization_code" else 3600
-        claims = {"iss": server.url, "aud": "casewise", "sub": "ann", "exp": int(time.time()) + seconds}
-        signed = jwt.encode(claims, server.key, "RS256", {"kid": "only"})
-        self.answer({"id_token": signed, "access_token": "opaque", "refresh_token": "again", "token_type": "Bearer"})
-
-
-@pytest.fixture
-def issuer():
-    with ThreadingHTTPServer(("127.0.0.1", 0), Issuer) as server:
-        server.url, server.grants = f"http://127.0.0.1:{server.server_port}", []
-        server.key = rsa.generate_private_key(65537, 2048)
-        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-        yield server
-        server.shutdown()
+from casewise.api.auth import local_token
+from casewise.domain.types import User
 
 
 def test_the_printed_link_signs_in_and_leaves_no_token_in_the_address(app, filled):
@@ -76,24 +24,20 @@ def test_the_printed_link_signs_in_and_leaves_no_token_in_the_address(app, fille
     expect(app.main).to_contain_text("Sign in to Casewise")
 
 
-def test_oidc_signs_in_with_pkce_renews_and_returns_to_the_page(app, filled, issuer, configure):
-    configure(oidc_issuer=issuer.url, oidc_audience="casewise")
+def test_a_new_link_in_another_tab_lets_an_expired_page_carry_on(app, filled):
+    app.expected_errors += ["401"]
+    app.visit(f"{filled.path}/settings")
+    app.main.get_by_label("Name", exact=True).fill("Renamed")
+    other, cover = app.page.context.new_page(), app.page.get_by_role("alertdialog")
+    other.goto(f"{app.url}/#/?token={local_token(User('ann'), hours=-1)}")
+    expect(other.get_by_role("main")).to_contain_text("Sign in to Casewise")
 
-    app.page.goto(f"{app.url}/#{filled.path}/continuous", wait_until="commit")
+    app.button("Save").click()
+    expect(cover).to_contain_text("what you typed are kept")
+    other.goto(f"{app.url}/#/?token={local_token(User('ann'), hours=1)}")
 
-    expect(app.rows).to_have_count(3)
-    assert app.page.url == f"{app.url}/#{filled.path}/continuous"
-    assert [grant["grant_type"] for grant in issuer.grants] == ["authorization_code", "refresh_token"]
-    proof = base64.urlsafe_b64encode(hashlib.sha256(issuer.grants[0]["code_verifier"].encode()).digest())
-    assert issuer.asked["code_challenge"] == proof.decode().rstrip("=")
-    assert issuer.asked["redirect_uri"] == f"{app.url}/"
-
-    app.button("ann").click()
-    app.pick("Sign out")
-    expect(app.button("Sign in")).to_be_visible()
-    app.page.reload()
-    app.button("Sign in").click()
-    expect(app.rows).to_have_count(3)
+    expect(cover).to_be_hidden()
+    expect(app.page.get_by_role("banner")).to_contain_text("Renamed")
 
 
 def test_each_request_goes_to_its_own_function(app, filled):

@@ -6,6 +6,7 @@ import { auth } from './api/auth'
 import { language, t } from './i18n'
 import AppHeader from './shell/AppHeader.vue'
 import SignedIn from './shell/SignedIn.vue'
+import SignInAgain from './shell/SignInAgain.vue'
 import SignInPage from './shell/SignInPage.vue'
 import { theme } from './theme'
 
@@ -26,6 +27,7 @@ watchEffect(() => (document.title = route.meta.title ? `${t(route.meta.title)} Â
           <AppHeader />
           <SignedIn v-if="auth.signedIn" :key="auth.turn" />
           <SignInPage v-else />
+          <SignInAgain />
         </div>
       </NDialogProvider>
     </NMessageProvider>

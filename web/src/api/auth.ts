@@ -1,96 +1,144 @@
-import type { User, UserManager } from 'oidc-client-ts'
-import { reactive } from 'vue'
+/** Who is signed in. When a sign-in ends under an open page, the page stays and its requests wait for the next one. */
+import { reactive, watch } from 'vue'
 import { config, loadConfig } from './config'
+import type { Issuer } from './oidc'
 
 const TOKEN = 'casewise.token'
 const SIGNED_OUT = 'casewise.signedOut'
-const RENEW_SECONDS = 60
+/** The address of a window that only signs in, and then closes. */
+const AGAIN = '#sign-in-again'
+const CHECK_MS = 15_000
 
 export const auth = reactive({
   signedIn: false,
-  /** Counts sign-ins, as a new link may belong to another user. */
+  /** The sign-in has ended, and the page is waiting for its user to sign in again. */
+  expired: false,
+  /** Counts fresh starts. Nothing that was typed or asked in one turn belongs to the next. */
   turn: 0,
   method: null as 'link' | 'oidc' | null,
   failure: '',
 })
-let manager: UserManager | undefined
-let renewal: Promise<User | null> | undefined
+let issuer: Issuer | undefined
+let held: { token: string; holder: string } | null = null
+/** Until the server has accepted a request, the page holds nothing worth keeping. */
+let accepted = false
+
+const showFailure = (error: Error) => void (auth.failure = error.message)
 
 export async function startAuth() {
   try {
     await loadConfig()
     auth.method = config.oidc ? 'oidc' : 'link'
-    auth.signedIn = config.oidc ? await startOidc(config.oidc) : localStorage.getItem(TOKEN) !== null
+    if (config.oidc) issuer = (await import('./oidc')).connect(config.oidc)
+    addEventListener('storage', () => void followStorage())
+    if (issuer) await startOidc(issuer)
+    else await followStorage()
   } catch (error) {
-    auth.failure = (error as Error).message
+    showFailure(error as Error)
   }
 }
 
-async function startOidc({ issuer, clientId, scope }: NonNullable<typeof config.oidc>): Promise<boolean> {
-  const { UserManager } = await import('oidc-client-ts')
-  const root = `${location.origin}/`
-  manager = new UserManager({
-    authority: issuer,
-    client_id: clientId,
-    scope,
-    redirect_uri: root,
-    post_logout_redirect_uri: root,
-    automaticSilentRenew: false,
-  })
+async function startOidc({ finishSignIn, renewIfDue }: Issuer) {
+  const keepAlive = () => renewIfDue().then(followStorage)
+  setInterval(keepAlive, CHECK_MS)
+  if (location.hash === AGAIN) return signIn()
   if (new URLSearchParams(location.search).has('state')) {
     const answer = location.href
     history.replaceState(null, '', '/')
-    const { state } = await manager.signinRedirectCallback(answer)
-    if (typeof state === 'string' && state.startsWith('#/')) history.replaceState(null, '', `/${state}`)
+    const place = await finishSignIn(answer)
+    if (place === AGAIN) window.close()
+    if (place.startsWith('#/')) history.replaceState(null, '', `/${place}`)
   }
-  if (await token()) return true
-  if (!sessionStorage.getItem(SIGNED_OUT)) await signIn()
-  return false
+  await keepAlive()
+  if (!auth.signedIn && !localStorage.getItem(SIGNED_OUT)) await signIn()
+}
+
+/** Two links are one person's if their tokens differ only in when they expire. */
+function fromLink(token: string | null) {
+  if (token === null) return null
+  try {
+    const claims = JSON.parse(atob(token.split('.')[1].replaceAll('-', '+').replaceAll('_', '/')))
+    return { token, holder: JSON.stringify({ ...claims, exp: 0 }) }
+  } catch {
+    return { token, holder: token }
+  }
+}
+
+/** Takes up what this tab or another has stored: a renewal, a sign-in, its end or a sign-out. */
+async function followStorage() {
+  const stored = issuer ? await issuer.current() : fromLink(localStorage.getItem(TOKEN))
+  if (localStorage.getItem(SIGNED_OUT)) {
+    held = null
+    return closePages()
+  }
+  if (!stored) return expire()
+  if (stored.token === held?.token) return
+  if (stored.holder !== held?.holder) nextTurn()
+  held = stored
+  Object.assign(auth, { signedIn: true, expired: false, failure: '' })
+}
+
+function nextTurn() {
+  accepted = false
+  auth.turn++
+}
+
+function expire() {
+  if (accepted) auth.expired = true
+  else closePages()
+}
+
+function closePages() {
+  if (auth.signedIn) nextTurn()
+  Object.assign(auth, { signedIn: false, expired: false })
 }
 
 export function takeLinkToken(given: string) {
   if (auth.method !== 'link') return
+  localStorage.removeItem(SIGNED_OUT)
   localStorage.setItem(TOKEN, given)
-  auth.signedIn = true
-  auth.turn++
+  // Opening a link starts afresh, unless the page was waiting for one.
+  if (!auth.expired) held = null
+  void followStorage()
 }
 
-/** The ID token is sent, as not every issuer's access token is a JWT. */
-export async function token(): Promise<string | null> {
-  if (!manager) return localStorage.getItem(TOKEN)
-  const user = await manager.getUser()
-  if (!user) return null
-  const left = user.profile.exp - Date.now() / 1000
-  if (left < RENEW_SECONDS && user.refresh_token) {
-    renewal ??= manager
-      .signinSilent()
-      .catch(() => null)
-      .finally(() => (renewal = undefined))
-    const renewed = await renewal
-    if (renewed?.id_token) return renewed.id_token
+/** Sends a request as the user. The server refuses a token before it does anything, so sending again is safe. */
+export async function fetchSignedIn(request: Request): Promise<Response> {
+  const turn = auth.turn
+  for (let renewed = false; ; renewed = !renewed) {
+    const token = held?.token ?? ''
+    request.headers.set('authorization', `Bearer ${token}`)
+    const response = await fetch(request.clone())
+    if (turn !== auth.turn) return response
+    if (response.status !== 401) {
+      accepted = true
+      return response
+    }
+    if (!renewed) await issuer?.renew(token)
+    await followStorage()
+    if (turn !== auth.turn) return response
+    if (held?.token === token) {
+      if (issuer && !accepted) auth.failure = (await response.clone().json()).message
+      expire()
+    }
+    if (auth.expired) await new Promise((over) => watch(() => auth.expired, over, { once: true }))
+    if (turn !== auth.turn) return response
   }
-  return left > 0 ? (user.id_token ?? null) : null
 }
 
 export async function signIn() {
-  sessionStorage.removeItem(SIGNED_OUT)
-  try {
-    await manager?.signinRedirect({ state: location.hash })
-  } catch (error) {
-    auth.failure = (error as Error).message
-  }
+  localStorage.removeItem(SIGNED_OUT)
+  await issuer?.signIn(location.hash).catch(showFailure)
+}
+
+/** In a window of its own, as leaving this page would lose what was typed. */
+export function signInAgain() {
+  window.open(`/${AGAIN}`, '_blank', 'popup,width=520,height=720')
 }
 
 export async function signOut() {
+  localStorage.setItem(SIGNED_OUT, 'yes')
   localStorage.removeItem(TOKEN)
-  sessionStorage.setItem(SIGNED_OUT, 'yes')
-  auth.signedIn = false
-  if (!manager) return
-  const hint = (await manager.getUser())?.id_token
-  await manager.removeUser()
-  if (await manager.metadataService.getEndSessionEndpoint()) {
-    // Cognito has its own names for these two.
-    const extraQueryParams = { client_id: manager.settings.client_id, logout_uri: manager.settings.redirect_uri }
-    await manager.signoutRedirect({ id_token_hint: hint, extraQueryParams })
-  }
+  closePages()
+  await issuer?.signOut().catch(showFailure)
 }

@@ -1,6 +1,6 @@
 import createClient from 'openapi-fetch'
 import { language, tOr } from '@/i18n'
-import { auth, token } from './auth'
+import { fetchSignedIn } from './auth'
 import { urlFor } from './config'
 import type { components, paths } from './schema'
 
@@ -28,16 +28,14 @@ class ToItsFunction extends Request {
   }
 }
 
-export const api = createClient<paths>({ Request: ToItsFunction })
+export const api = createClient<paths>({ Request: ToItsFunction, fetch: fetchSignedIn })
 
 api.use({
-  async onRequest({ request }) {
-    request.headers.set('authorization', `Bearer ${(await token()) ?? ''}`)
+  onRequest({ request }) {
     request.headers.set('accept-language', language())
   },
   async onResponse({ response }) {
     if (response.ok) return
-    if (response.status === 401) auth.signedIn = false
     const problem: Partial<Schemas['Problem']> = await response.json().catch(() => ({}))
     throw new ApiError(response.status, problem.code ?? 'NO_ANSWER', problem.message ?? `HTTP ${response.status}`)
   },

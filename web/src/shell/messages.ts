@@ -81,6 +81,18 @@ export default {
       'Open the link that casewise serve printed when it started. If it has expired, start the server again for a new one.',
     ],
     oidc: ['您尚未登录，或登录已过期。', 'You are signed out, or your sign-in has expired.'],
+    expired: ['登录已过期', 'Your sign-in has expired'],
+    signInAgain: ['重新登录', 'Sign in again'],
+    again: {
+      oidc: [
+        '页面和已输入的内容都还在，重新登录后即可继续。',
+        'Your page and what you typed are kept. Sign in again to carry on.',
+      ],
+      link: [
+        '页面和已输入的内容都还在。请重新启动 casewise serve，在另一个标签页打开它打印的链接，再回到这里。',
+        'Your page and what you typed are kept. Start casewise serve again, open its link in another tab, and come back here.',
+      ],
+    },
     unconfigured: ['无法读取站点配置。', 'The site’s configuration could not be read.'],
   },
   error: {
