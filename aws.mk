@@ -9,10 +9,14 @@ STORAGE_TESTS := tests/storage tests/test_cases.py tests/test_continuous.py test
 	tests/agent/test_lease.py tests/insight/test_sessions.py tests/insight/test_cleanup.py \
 	tests/tools/test_sql.py tests/tools/test_search.py tests/aws/test_backup.py
 
-.PHONY: sam lambda-build lambda-test stage deploy
+.PHONY: sam deployer lambda-build lambda-test stage deploy
 
 sam: setup
 	$(PROGRAM) sam
+
+# Apart from .venv, because boto3 signs and transfers differently once the CRT is there, and the functions lack it.
+deployer: setup
+	UV_PROJECT_ENVIRONMENT=.tools/deploy $(UV) sync --quiet --locked --no-dev --group deploy --python $(PYTHON)
 
 lambda-build: sam
 	$(OFFLINE) $(SAM) validate --lint
@@ -20,7 +24,7 @@ lambda-build: sam
 
 # The emulator runs the layer on this machine, so it is built for this one's processor.
 lambda-test: export LAYER_MACHINE := $(shell uname -m)
-lambda-test: lambda-build
+lambda-test: lambda-build deployer
 	$(POSTGRES)
 	$(PROGRAM) runtime
 	$(PROGRAM) pgbouncer
@@ -31,5 +35,5 @@ lambda-test: lambda-build
 stage:
 	$(if $(STAGE),,$(error Name a stage of samconfig.toml, as in `make deploy STAGE=dev`))
 
-deploy: stage web lambda-build
-	.venv/bin/python -m scripts.deploy "$(STAGE)"
+deploy: stage web lambda-build deployer
+	.tools/deploy/bin/python -m scripts.deploy "$(STAGE)"

@@ -21,7 +21,7 @@ Make the first user, who gets a temporary password by e-mail, and let them run t
 
   aws cognito-idp admin-create-user --region {region} --user-pool-id {UserPool} --username ann \\
       --desired-delivery-mediums EMAIL \\
-      --user-attributes Name=email,Value=ann@example.org Name=email_verified,Value=true
+      --user-attributes Name=email,Value=ann@example.org Name=email_verified,Value=true 'Name=name,Value=Ann Lee'
   aws cognito-idp admin-add-user-to-group --region {region} --user-pool-id {UserPool} --username ann \\
       --group-name {AdminGroup}
 """

@@ -107,7 +107,8 @@ def test_an_unknown_layout_is_mapped_imported_and_undone(app, ann):
     assert case.pairs() == []
 
 
-def test_parties_members_and_dates_are_edited_in_place_and_audited(app, filled):
+def test_parties_members_and_dates_are_edited_in_place_and_audited(app, filled, sign_in):
+    sign_in("bob").get("/me")
     app.visit(f"{filled.path}/parties")
     row = app.rows.filter(has_text=LI)
     with app.page.expect_response(lambda response: response.request.method == "PATCH"):
@@ -121,7 +122,7 @@ def test_parties_members_and_dates_are_edited_in_place_and_audited(app, filled):
     expect(app.rows).to_have_count(2)
 
     app.go("Case settings")
-    app.main.get_by_label("User").fill("bob")
+    app.choose(app.field("User").locator(".n-select"), "bob")
     app.button("Add member").click()
     expect(app.rows.filter(has_text="bob")).to_be_visible()
     app.main.get_by_role("textbox", name="Day").fill("2024-03-05")

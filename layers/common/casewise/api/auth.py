@@ -10,6 +10,7 @@ from typing import Any
 import jwt
 
 from casewise.db import users
+from casewise.db.connection import Lane
 from casewise.db.scope import Db
 from casewise.domain.errors import Unauthorized, Unavailable
 from casewise.domain.types import User
@@ -21,7 +22,7 @@ ALGORITHMS = ["RS256", "RS384", "RS512", "PS256", "ES256", "ES384"]
 HAN = re.compile(r"[\u3400-\u9fff]+")
 
 
-def authenticate(header: str) -> User:
+def authenticate(header: str, lane: Lane) -> User:
     scheme, _, token = header.partition(" ")
     if scheme.lower() != "bearer" or not token:
         raise Unauthorized("authorization: send a bearer token.")
@@ -36,7 +37,7 @@ def authenticate(header: str) -> User:
     if not isinstance(user_id, str) or not user_id:
         raise Unauthorized(f"authorization: the token has no {config.user_claim}.")
     username = _text(claims, "preferred_username") or _text(claims, "cognito:username")
-    _remember_once(config.app_database_url, claims["exp"], user_id, _full_name(claims), username)
+    _remember_once((config.app_database_url, claims["exp"]), lane, user_id, _full_name(claims), username)
     return User(user_id, admin=_is_admin(claims.get(config.groups_claim)))
 
 
@@ -62,9 +63,11 @@ def _text(claims: dict[str, Any], claim: str) -> str | None:
 
 
 @lru_cache(maxsize=4096)
-def _remember_once(database: str, expiry: float, user_id: str, name: str | None, username: str | None) -> None:
-    """The first two arguments are only the cache's key: each new token costs one write."""
-    users.remember(Db(), user_id, name, username)
+def _remember_once(key: tuple[str, float], lane: Lane, user_id: str, name: str | None, username: str | None) -> None:
+    """`key` is the database and the token's expiry, so that each new token costs one write."""
+    db = Db()
+    db.lane = lane
+    users.remember(db, user_id, name, username)
 
 
 def local_token(user: User, hours: float = 12) -> str:

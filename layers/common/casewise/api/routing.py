@@ -26,6 +26,7 @@ from pydantic_core import from_json
 
 from casewise.api.auth import authenticate
 from casewise.api.language import language_of, prefers_chinese
+from casewise.db.connection import Lane
 from casewise.db.scope import open_case
 from casewise.domain.errors import CallerError, Forbidden, TooLarge
 from casewise.domain.types import parse_id
@@ -62,7 +63,8 @@ class Route:
 
     def arguments(self, event: Event, parts: dict[str, str]) -> dict[str, Any]:
         """Authenticates, then checks membership, then validates, so that a stranger learns nothing from an error."""
-        user = authenticate(event.get("headers", {}).get("authorization", ""))
+        lane: Lane = "runs" if "sink" in self.parameters else "requests"
+        user = authenticate(event.get("headers", {}).get("authorization", ""), lane)
         if "admin" in self.parameters and not user.admin:
             raise Forbidden("Only an administrator may do this.")
         given: dict[str, Any] = {"user": user, "admin": user}
@@ -77,7 +79,7 @@ class Route:
             ids = {parse_id(str(value)) for value in named if value is not None}
             if len(ids) != 1:
                 raise CallerError("caseId: give exactly one.")
-            given["case"] = open_case(user, ids.pop(), "runs" if "sink" in self.parameters else "requests")
+            given["case"] = open_case(user, ids.pop(), lane)
         if "body" in self.parameters:
             given["body"] = _validated(self.parameters["body"].model_validate, body)
         if "query" in self.parameters:

@@ -4,6 +4,7 @@ from datetime import datetime
 
 from casewise.db.scope import CaseScope
 from casewise.domain.errors import Conflict, NotFound
+from casewise.domain.phrases import Phrase
 from casewise.domain.types import Model
 
 
@@ -41,8 +42,8 @@ def remove(case: CaseScope, user_id: str) -> None:
         tx.rows("select from case_member where case_id = %(case_id)s order by user_id for update")
         current = of_case(tx)
         if not any(member.user_id == user_id for member in current):
-            raise NotFound("userId: not a member of this case.")
+            raise NotFound(Phrase("members.not_a_member"))
         if not any(member.signed_in and member.user_id != user_id for member in current):
-            raise Conflict("userId: a case needs at least one member.", code="LAST_MEMBER")
+            raise Conflict(Phrase("members.last_member"), code="LAST_MEMBER")
         tx.rows("delete from case_member where case_id = %(case_id)s and user_id = %(user)s", user=user_id)
         tx.audit("member.remove", member=user_id)
