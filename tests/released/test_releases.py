@@ -37,6 +37,10 @@ def test_what_a_release_stored_reads_the_same_and_work_goes_on(tmp_path, backup)
             assert as_far_as(then, ok(client.get(path))) == then, path
 
         case = Case(client, kept["case"])
+        assert {member["name"]: member["signedIn"] for member in case.get("/members")} == {
+            "analyst": True,
+            "bob": False,
+        }
         insight, chat = Session(case, id=kept["insight"]), Session(case, "/chat", id=kept["chat"])
         source = ok(client.get(f"{insight.prefix}/clues", params={"caseId": case.id}))["records"][0]["sources"][0]
         assert case.post("/evidence", source=source["source"])["total"] == 218

@@ -10,6 +10,7 @@ import IconButton from '@/components/IconButton.vue'
 import LoadState from '@/components/LoadState.vue'
 import PageTurner from '@/components/PageTurner.vue'
 import { t } from '@/i18n'
+import { userName } from '@/shell/users'
 import type { Conversation } from './conversation'
 
 type Session = Schemas['Session']
@@ -67,7 +68,7 @@ async function keepName({ id, title }: Session) {
           <span v-if="session.status === 'STREAMING'" class="chip RUNNING">{{ t('run.running') }}</span>
         </div>
         <div class="muted small">
-          {{ moment(session.lastMessageAt) }} · {{ session.createdBy }} ·
+          {{ moment(session.lastMessageAt) }} · {{ userName(session.createdBy) }} ·
           {{ t('run.count', { n: session.messageCount }) }}
         </div>
       </button>

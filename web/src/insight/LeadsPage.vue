@@ -13,6 +13,7 @@ import PageTurner from '@/components/PageTurner.vue'
 import { useQuery } from '@/components/query'
 import { choices, t } from '@/i18n'
 import { useCase } from '@/shell/state'
+import { userName } from '@/shell/users'
 import ClueCard from './ClueCard.vue'
 import LeadDialog from './LeadDialog.vue'
 import ReportExport from './ReportExport.vue'
@@ -75,7 +76,7 @@ async function decide(decision: Schemas['LeadChange']) {
               <div v-for="(entry, at) in lead.history.toReversed()" :key="at">
                 <div class="row wrap muted small">
                   <span class="chip" :class="entry.status">{{ t(`lead.${entry.status}`) }}</span>
-                  {{ entry.author }} · {{ moment(entry.createAt) }}
+                  {{ userName(entry.author) }} · {{ moment(entry.createAt) }}
                 </div>
                 <p v-if="entry.title !== lead.clue.title" class="muted small">{{ entry.title }}</p>
                 <p class="note">{{ entry.note }}</p>

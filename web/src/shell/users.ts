@@ -11,17 +11,21 @@ export function userName(id: string | null | undefined): string {
   if (!id) return ''
   if (!asked.has(id)) {
     asked.add(id)
-    if (waiting.push(id) === 1) queueMicrotask(lookUpWaiting)
+    if (waiting.push(id) === 1) queueMicrotask(() => void loadNames(waiting.splice(0)))
   }
   return names.get(id) ?? '…'
 }
 
-function lookUpWaiting() {
-  while (waiting.length) void lookUp(waiting.splice(0, BATCH))
+/** After this, `userName` has these names at once, for a text that is made only once. */
+export async function loadNames(ids: string[]) {
+  const left = [...new Set(ids)]
+  for (const id of left) asked.add(id)
+  while (left.length) await lookUp(left.splice(0, BATCH))
 }
 
 /** The id stands in for somebody who has never signed in, and for a name that could not be fetched. */
 async function lookUp(ids: string[]) {
   const found = await ask(api.GET('/users', { params: { query: { ids, limit: BATCH } } })).catch(() => null)
+  if (!found) for (const id of ids) asked.delete(id)
   for (const id of ids) names.set(id, found?.records.find((user) => user.userId === id)?.name ?? id)
 }

@@ -8,6 +8,7 @@ import { moment } from '@/components/format'
 import MarkedText from '@/components/MarkedText.vue'
 import type { Conversation } from '@/conversation/conversation'
 import { t } from '@/i18n'
+import { userName } from '@/shell/users'
 import { toolName } from '../lists'
 
 /** The call that a session waits for, as the server has it. With `watching`, another user's agent must resume it. */
@@ -56,7 +57,9 @@ async function decide(approve: boolean) {
     <p v-else class="muted">{{ t('tools.noArguments') }}</p>
     <div class="row wrap end">
       <p class="grow muted small" role="status">
-        {{ t(`approval.${approval.status}`, { user: approval.decidedBy, time: moment(approval.expiresAt!) }) }}
+        {{
+          t(`approval.${approval.status}`, { user: userName(approval.decidedBy), time: moment(approval.expiresAt!) })
+        }}
       </p>
       <template v-if="approval.status === 'PENDING'">
         <NButton :disabled="action.busy" @click="decide(false)">{{ t('approval.reject') }}</NButton>

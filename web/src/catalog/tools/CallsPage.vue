@@ -14,6 +14,7 @@ import PageFrame from '@/components/PageFrame.vue'
 import PageTurner from '@/components/PageTurner.vue'
 import { useQuery } from '@/components/query'
 import { choices, t } from '@/i18n'
+import { userName } from '@/shell/users'
 import { agentName, isAdmin, readAgents, readToolOptions, toolName, toolOptions } from '../lists'
 import JsonText from '../parts/JsonText.vue'
 import LazySelect from '../parts/LazySelect.vue'
@@ -41,7 +42,7 @@ const log = useLoad(
 function caller({ userId, agentId, sessionId }: Call) {
   const agent = agents.data?.find(({ id }) => id === agentId)
   const named = agent ? agentName(agent) : agentId && t('agents.other')
-  return [userId, !sessionId && t('calls.manual'), named].filter(Boolean).join(' · ')
+  return [userName(userId), !sessionId && t('calls.manual'), named].filter(Boolean).join(' · ')
 }
 </script>
 
