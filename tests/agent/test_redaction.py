@@ -40,6 +40,7 @@ def handles(case):
     }
 
 
+PLATE = "[masked plate]"
 CASES = {
     "张三丰找张三，张 三没接？": "{feng}找{zhang}，{zhang}没接？",
     "Al´s phone": "{al}´s phone",
@@ -55,13 +56,17 @@ CASES = {
     "(415) 555-0132 and 135****2222": "[masked number] and [masked number]",
     "2024-01-15 10:00 to 2024.3.1, 2023-2024, 1500000元, 1,500,000": None,
     "王五和王五（司机），买买提•艾力、买买提艾力": "{wang}和{wang}，{maimaiti}、{maimaiti}",
-    "Lee Ann, ann.lee@example.org, Ann-Lee, Jose O’Neil": "{ann}, {ann}@example.org, {ann}, {jose}",
+    "Lee Ann, ann.lee@example.org, Ann-Lee, Jose O’Neil": "{ann}, [masked e-mail], {ann}, {jose}",
     "1 3 8 0 0 0 0 0 0 0 1，138,0000,0001，幺三八零零零零零零零幺": "{own}，{own}，{own}",
     "1 3 5 1 1 1 1 2 2 2 2，一三五一一一一二二二二，135-2012-2019": "[masked number]，[masked number]，[masked number]",
     "13562345678 only ends like a known number": "[masked number] only ends like a known number",
     "金额13511112222，金额 6222 020 200 001 234": "金额[masked number]，金额 [masked number]",
     "20240115 至 15.02.2024，金额1234567，转账 2000000，1000-2000元，5000-10000，1 500 000 元，0.4266667": None,
     "2024-01 ~ 2024-11，2024年1月至11月，23:00-06:00，1分23秒，2024/01/15 08:30:12，1234567 秒": None,
+    "110105 19491231 002X，110105-19491231-0021": "[masked number]，[masked number]",
+    "写信给13800000001@139.com或Z.San+x@mail.example.cn。": "写信给[masked e-mail]或[masked e-mail]。",
+    "京A12345、粤B·D12345、滬 C 8K21挂, plate AB12 CDE": ", plate ".join(["、".join([PLATE] * 3), PLATE]),
+    "新iPhone，云南A区，FY24 tax, 5@3.50": None,
     "is [P1] or [ n2 ] or ［Ａ３］ real": "is (P-1) or (N-2) or (A-3) real",
 }
 
@@ -119,6 +124,51 @@ def test_a_name_is_known_in_traditional_and_simplified_characters_and_without_ac
     found = [redact(case.scope, [f"問 '{typed}，張三"])[0] for _, typed in SPELLINGS]
 
     assert found == [f"問 '{person}，張三" for person in people]
+
+
+RECORDED = {
+    "刘德发 司机": ["刘德发", "劉德發"],
+    "司机赵小兵": ["赵小兵"],
+    "孙立人局长": ["孙立人"],
+    "高中同学 吴大维": ["吴大维"],
+    "黄志强 新号码": ["黄志强"],
+    "马腾的司机": [],
+    "高新区管委会": [],
+    "建行-周敏": ["周敏"],
+    "（老家）郑红": ["郑红"],
+    "Dr. Susan Clarke": ["Susan Clarke", "Clarke, Susan", "CLARKE/SUSAN", "Dr Susan Clarke"],
+    "Prof. Dr. Hans Weber": ["Hans Weber"],
+    "GARCIA/MARIA ELENA": ["Maria Elena Garcia", "María García", "Garcia, Maria Elena", "GARCIA/MARIA ELENA"],
+    "John Q. Public Jr.": ["John Public", "John Q. Public"],
+    "Okafor, Ben - driver": ["Ben Okafor"],
+}
+
+
+def test_a_person_is_known_without_the_title_or_remark_of_the_record_and_in_any_order(case):
+    case.add_calls(
+        record("13800000001", f"139000001{n:02}", "2024-01-01 10:00:00", other_name=name)
+        for n, name in enumerate(RECORDED)
+    )
+    people = [pair["otherPerson"] for pair in case.pairs(monthVal=1)]
+
+    for person, spellings in zip(people, RECORDED.values(), strict=True):
+        for typed in spellings:
+            assert redact(case.scope, [f"{typed}?"]) == [f"{person}?"], typed
+    plain = "司机和局长是高中同学，在建行、高新区和老家见过马腾 the driver, Dr. Who"
+    assert redact(case.scope, [plain]) == [plain]
+
+
+def test_a_short_number_of_the_case_is_replaced_unless_it_reads_as_a_figure(case):
+    numbers = ["661234", "6001", "2024", "10000"]
+    case.add_calls(record("13800000001", number, "2024-01-01 10:00:00") for number in numbers)
+    handle = {pair["otherPhone"]: pair["otherParty"] for pair in case.pairs(monthVal=1)}
+    figures = "2024-01-15，2024年，in 2024，6001元，6001 calls，超过6001的，6001.50，10000 的转账，6002"
+
+    assert redact(case.scope, ["661234是谁？Ask 6001, 短号2024", "135 6001 2222", figures]) == [
+        "{}是谁？Ask {}, 短号{}".format(*map(handle.get, numbers)),
+        "[masked number]",
+        figures,
+    ]
 
 
 def test_people_whose_names_differ_only_in_form_are_both_candidates(case):

@@ -106,17 +106,3 @@ def test_rows_past_the_limit_continue_on_further_sheets(tmp_path, monkeypatch):
         "a (2)": [["n"], [2], [3]],
         "a (3)": [["n"], [4]],
     }
-
-
-@pytest.mark.parametrize(
-    ("text", "shown"),
-    [
-        ("电话138-0000-1111。", "电话138****1111。"),
-        ("6222 0200 0000 1111", "622****1111"),
-        ("138.0000.1111", "138****1111"),
-        ("2024-01-31 13800001111 2024-02-01", "2024-01-31 138****1111 2024-02-01"),
-        ("2024-01-31 23:05:00 paid 12345.67", "2024-01-31 23:05:00 paid 12345.67"),
-    ],
-)
-def test_numbers_in_free_text_are_masked_and_dates_are_not(text, shown):
-    assert workbook.masked(text) == shown

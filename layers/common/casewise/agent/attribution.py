@@ -16,28 +16,27 @@ from casewise.domain.facts import Given
 from casewise.domain.figures import as_bound
 from casewise.domain.handles import HANDLE
 from casewise.domain.matching import Figure, Moment, Quantity, Values
-from casewise.domain.patterns import lazy
 from casewise.domain.phrasing import Place, proposes_a_span
 
 BEHIND, AHEAD = 200, 120
 """How much of a sentence is read on each side of a figure."""
 MOST_NAMED = 8
-SENTENCE_END = lazy(r"[。！？!?\n]|\. |(?:(?<=[a-z]{2})|(?<=[\]})%]))\.")
-_CLAUSE_END = lazy("[，；;|]|, ")
-_PARTY = lazy(f"{HANDLE.pattern}|{REFERENCE.pattern}")
-_SOMEBODY_ELSE = lazy(
+SENTENCE_END = re.compile(r"[。！？!?\n]|\. |(?:(?<=[a-z]{2})|(?<=[\]})%]))\.")
+_CLAUSE_END = re.compile("[，；;|]|, ")
+_PARTY = re.compile(f"{HANDLE.pattern}|{REFERENCE.pattern}")
+_SOMEBODY_ELSE = re.compile(
     "其[他余它次]|别的|另|平均|人均|中位|平[时常]|通常|一般|全案|本案|全部号码|所有|第[二三]|最[高多长低少短]|未知|不明|(?<![占比])比(?![例重较])"
     r"|\b(?:(?:an)?others?|next|second|third|runner|rest|remaining|average|median|mean|typical|usual|against|versus|vs"
     r"|compared|than (?:the|any|that|those)|case|overall|highest|lowest|maximum|minimum|unnamed|unknown)\b",
     re.IGNORECASE,
 )
 """Beside a figure, these give it to a party that has no handle in the sentence."""
-_POINTS_BACK = lazy(
+_POINTS_BACK = re.compile(
     r"[该此这其他她]|[前后两二]者|两人|双方|相比|不同|除|次于"
     r"|\b(?:its?|they|their|he|his|she|her|this|these|former|latter|unlike|compared|besides|except|apart|behind)\b",
     re.IGNORECASE,
 )
-_SEVERALLY = lazy(r"各|分别|不等|\b(?:each|both|respectively|rang(?:e[sd]?|ing))\b", re.IGNORECASE)
+_SEVERALLY = re.compile(r"各|分别|不等|\b(?:each|both|respectively|rang(?:e[sd]?|ing))\b", re.IGNORECASE)
 Key = tuple[str, ...]
 """Whose rows: nobody's, one party's own, a pair's, or with ANYBODY those of all of a party's pairs."""
 ANYBODY = "~"

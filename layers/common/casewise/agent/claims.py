@@ -1,5 +1,6 @@
 """The parts of a model's text that must be checked or filled in: handles, facts by name, and typed figures."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -8,12 +9,11 @@ from casewise.domain import measures
 from casewise.domain.figures import figures_in
 from casewise.domain.handles import HANDLE
 from casewise.domain.matching import Figure
-from casewise.domain.patterns import lazy
 from casewise.domain.types import Language
 from casewise.domain.wording import COUNTERS, render
 
-REFERENCE = lazy(r"\{ ?([A-Z][0-9]{1,9}\.\w{1,40}) ?\}")
-_SCALED = lazy(r"\*{0,2} ?(?:[万亿]|千(?!万)|(?:thousand|million|billion)\b)|[0-9]|,000")
+REFERENCE = re.compile(r"\{ ?([A-Z][0-9]{1,9}\.\w{1,40}) ?\}")
+_SCALED = re.compile(r"\*{0,2} ?(?:[万亿]|千(?!万)|(?:thousand|million|billion)\b)|[0-9]|,000")
 DOUBT = "[?]"
 
 

@@ -31,7 +31,7 @@ class Loop:
         """`earlier` is the system prompt, the history and the question."""
         self.run, self.endpoint, self.earlier = run, endpoint, earlier
         seen = Seen(earlier, run.turn)
-        self.toolbox = Toolbox(run, assembly, seen)
+        self.toolbox = Toolbox(run, assembly, seen, reads_text=endpoint.reads_text)
         self.output = check(run, seen)
         self.planner = Planner(self.toolbox, partial(self.output.prose.whole, markdown=False))
         self.budget = min(settings().run_tokens, assembly.token_budget or settings().run_tokens)

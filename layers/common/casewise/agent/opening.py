@@ -20,6 +20,7 @@ from casewise.db.scope import Keyed
 from casewise.db.sessions import ITS, THIS, SessionRef
 from casewise.domain.errors import CallerError, Conflict, Forbidden
 from casewise.domain.handles import Party
+from casewise.domain.phrases import Phrase
 from casewise.domain.types import Words, words
 
 Work = Callable[[Run], None]
@@ -135,11 +136,15 @@ def open_run(
         question = _question(ref, session_kind, state, message, guests)
         turn = Turn(question.message_type, question.reply_to, endpoint.model if endpoint else None)
     if endpoint:
+        if turn.saw_text and not endpoint.reads_text:
+            raise Conflict(Phrase("privacy.text_withdrawn"), code="TEXT_WITHDRAWN")
         if approval and question:
             _abandon(ref, state, approval)
         # A resumed turn has its own message in its transcript.
         through = state["last_seq"] - (question is None)
-        history = messages.history(ref, endpoint.window * CHARACTERS_PER_TOKEN, through) if through else []
+        size, reads_text = endpoint.window * CHARACTERS_PER_TOKEN, endpoint.reads_text
+        history, saw_text = messages.history(ref, size, through, reads_text=reads_text) if through else ([], False)
+        turn.saw_text |= saw_text
         earlier = [{"role": "system", "content": state["sys_prompt"]}, *history]
         earlier += question.transcript if question else []
 

@@ -1,5 +1,6 @@
 """A plan as a model writes it: finding it in the text, checking it, and filling a step's input from earlier results."""
 
+import re
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 from typing import Annotated, Any
@@ -7,16 +8,17 @@ from typing import Annotated, Any
 from pydantic import Field, ValidationError
 from pydantic_core import from_json
 
-from casewise.domain.patterns import lazy
+from casewise.domain.facts import Table
+from casewise.domain.free_text import for_model
 from casewise.domain.types import Input, Model
 from casewise.domain.validation import explain
 from casewise.model.cleaning import clean_json_text
 
 MAX_STEPS = 8
-OPENING = lazy(r"(?<!`)`{3,}+[ \t]?plan(?=[\s{])")
-MAY_OPEN = lazy(r"`{3,}[ \t]?(p|pl|pla|plan)?\Z|`{1,2}\Z")
-CLOSING = lazy(r"(?<=[\s}])```\s*?(\n|\Z)")
-REFERENCE = lazy(r"\$([A-Za-z]\w*)((?:\.[^.\s]+)*)")
+OPENING = re.compile(r"(?<!`)`{3,}+[ \t]?plan(?=[\s{])")
+MAY_OPEN = re.compile(r"`{3,}[ \t]?(p|pl|pla|plan)?\Z|`{1,2}\Z")
+CLOSING = re.compile(r"(?<=[\s}])```\s*?(\n|\Z)")
+REFERENCE = re.compile(r"\$([A-Za-z]\w*)((?:\.[^.\s]+)*)")
 
 
 class BadPlan(Exception):
@@ -104,7 +106,9 @@ def filled(value: Any, results: dict[str, dict[str, Any]]) -> Any:
         return value
     result: Any = results[reference[1]]
     if result.keys() >= {"columns", "rows", "total"}:
-        result = [{"id": row["id"], **row["cells"]} for row in result["rows"]]
+        # A step's input goes back to the model and may go on to an MCP server, so it never takes free text.
+        rows = for_model(Table.model_validate(result), reads_text=False).rows
+        result = [{"id": row.id, **row.cells} for row in rows]
     found = _follow(result, reference[2].split(".")[1:])
     # To most tools an empty filter means everybody, which is not what the step asked about.
     if found is None or found == []:

@@ -1,5 +1,6 @@
 """Prose on its way to the analyst: handles restored, facts filled in, and unmatched figures marked."""
 
+import re
 from collections.abc import Callable
 
 from casewise.agent.attribution import AHEAD, BEHIND, SENTENCE_END, Attribution
@@ -11,7 +12,6 @@ from casewise.domain.handles import HANDLE, handles_in
 from casewise.domain.matching import Figure
 from casewise.domain.measures import measure_after
 from casewise.domain.numerals import CHINESE_CHARACTERS, ENGLISH_WORDS
-from casewise.domain.patterns import lazy
 from casewise.domain.types import Language
 from casewise.model.failures import too_large
 
@@ -19,23 +19,23 @@ _NUMBER_WORDS = {*ENGLISH_WORDS, *VAGUE_WORDS}
 _MONTH_WORDS = {*MONTH_NAMES, *(name[:3] for name in MONTH_NAMES), "Sept"}
 _TRIGGER_WORDS = _MONTH_WORDS | {form for word in _NUMBER_WORDS for form in (word, word.title(), word.upper())}
 _BEGINNINGS = {word[:size] for word in _TRIGGER_WORDS for size in range(1, len(word) + 1)}
-_TRIGGER_SIGN = lazy(f"[0-9０-９{CHINESE_CHARACTERS}半\\[{{]")
-_OPEN_SIGN = lazy(f"(?!{IN_A_WORD})[0-9]|[０-９{CHINESE_CHARACTERS}半\\[{{]")
-_WORD = lazy("[A-Za-z]+")
-_LAST_WORD = lazy(r"(?<![A-Za-z])[A-Za-z]+\Z|[数几上过近]\Z")
+_TRIGGER_SIGN = re.compile(f"[0-9０-９{CHINESE_CHARACTERS}半\\[{{]")
+_OPEN_SIGN = re.compile(f"(?!{IN_A_WORD})[0-9]|[０-９{CHINESE_CHARACTERS}半\\[{{]")
+_WORD = re.compile("[A-Za-z]+")
+_LAST_WORD = re.compile(r"(?<![A-Za-z])[A-Za-z]+\Z|[数几上过近]\Z")
 # Nothing that is checked reaches across these.
-_BREAK = lazy(
+_BREAK = re.compile(
     r"[\n。，；！？;!?|]|(?<=[^0-9A-Z])(?<![A-Z][a-z]{2})(?<!Sept)(?<![ap]\.m)[.:](?: |(?<![ap]\.)\Z)"
     r"|\](?=.)|(?<=[0-9])\. |, (?=(?!and [0-9])[A-Za-z]{1,20} .)"
     f"|(?:(?![{CHINESE_CHARACTERS}半])[\u4e00-\u9fff]){{10}}"
 )
-_HALF_WRITTEN = lazy(r"\[[PNA][0-9]*\Z|\{[A-Z][0-9][\w.]*\Z")
+_HALF_WRITTEN = re.compile(r"\[[PNA][0-9]*\Z|\{[A-Z][0-9][\w.]*\Z")
 _REACH = 48
 """No figure with its unit is longer than this."""
-_NUMERAL = lazy(f"[0-9０-９]{{1,30}}|[{CHINESE_CHARACTERS}]{{1,20}}|半")
+_NUMERAL = re.compile(f"[0-9０-９]{{1,30}}|[{CHINESE_CHARACTERS}]{{1,20}}|半")
 MOST_FIGURES = 30_000
 """Far more than an answer holds. Each costs many times what a word does, so they have a limit of their own."""
-_MARKUP = lazy(r"[\\`*_<\[\]~|&]")
+_MARKUP = re.compile(r"[\\`*_<\[\]~|&]")
 
 
 class Prose:

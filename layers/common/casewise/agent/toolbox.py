@@ -13,6 +13,7 @@ from casewise.agent.seen import may_echo
 from casewise.catalog.assembler import Assembly
 from casewise.catalog.executor import NEEDS_APPROVAL, Caller, Outcome, execute
 from casewise.domain.facts import Column, Row, Table
+from casewise.domain.free_text import for_model, holds_text
 from casewise.domain.handles import handles_in
 from casewise.domain.types import new_id
 from casewise.model.reply import ToolCall, is_json_object
@@ -21,10 +22,10 @@ AT_ONCE = 4
 
 
 class Toolbox(Caller):
-    def __init__(self, run: Run, assembly: Assembly, seen: Callable[[], set[str]]) -> None:
+    def __init__(self, run: Run, assembly: Assembly, seen: Callable[[], set[str]], *, reads_text: bool) -> None:
         """`seen` gives the handles that the model has been shown."""
         super().__init__(run.lease.ref.case, assembly, run.lease.ref.id, run.facts.guests)
-        self.run, self.seen = run, seen
+        self.run, self.seen, self.reads_text = run, seen, reads_text
 
     def definitions(self) -> list[dict[str, Any]]:
         return self.assembly.definitions(self.run.equipped)
@@ -90,11 +91,20 @@ class Toolbox(Caller):
     def _shown(self, handles: set[str]) -> dict[str, str]:
         return {handle: party.shown() for handle, party in self.run.facts.parties(handles).items()}
 
+    def _listed(self, table: Table) -> str:
+        """The table as the model gets it. The analyst's keeps all its columns, and takes the same row ids."""
+        sent = for_model(table, reads_text=self.reads_text)
+        self.run.turn.saw_text |= holds_text(sent)
+        text = self.run.facts.add(sent).as_text()
+        for row, numbered in zip(table.rows, sent.rows, strict=True):
+            row.id = numbered.id
+        return text
+
     def _record(self, call: ToolCall, outcome: Outcome) -> None:
         run, result = self.run, outcome.result
-        text = run.facts.add(result).as_text() if isinstance(result, Table) else to_json(result.data).decode()
+        text = self._listed(result) if isinstance(result, Table) else to_json(result.data).decode()
         # Only what the case answered is looked up: a handle in the input alone may be a guess.
-        handles = handles_in(text) if outcome.ok else set()
+        handles = handles_in(text + to_json(outcome.as_json()).decode()) if outcome.ok else set()
         if echoed := handles & may_echo(call.name, call.arguments):
             handles -= echoed - self.seen()
         shown = self._shown(handles)

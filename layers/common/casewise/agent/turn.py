@@ -32,6 +32,8 @@ class Turn:
     """Set once a pause has stored the message."""
     approved: dict[str, Any] | None = None
     """An approved call that has no result yet. It is never started a second time."""
+    saw_text: bool = False
+    """The model was given free text, in this turn or in its history, and so may have quoted it."""
 
     def count(self, usage: Usage) -> None:
         self.tokens = asdict(Usage(**self.tokens) + usage)
@@ -87,6 +89,7 @@ class Turn:
             tool_events=self.events,
             report=self.report,
             illustrated=bool(self.plans) or any(event["ok"] and event["name"] in DRAWING for event in self.events),
+            saw_text=self.saw_text,
             id=self.message_id or new_id(),
             resumed=self.message_id is not None,
         )

@@ -16,7 +16,9 @@ from casewise.analysis.traffic import day_text, pair_totals
 from casewise.db.rollup import blocks
 from casewise.db.rollup.month_runs import Array, group_starts, pair_key
 from casewise.db.scope import CaseScope
+from casewise.domain.categories import relation_category
 from casewise.domain.facts import Row, Source, Value, column
+from casewise.domain.free_text import SEPARATOR, text_column
 from casewise.domain.handles import NO_NUMBER, number_in
 from casewise.domain.types import Words, words
 
@@ -32,7 +34,7 @@ COLUMNS = [
     column("other", "party", "对方", "Linked to"),
     column("via", "label", "途径", "Via"),
     CALLS, TEXTS, *money.FLOWS,
-    column("relation", "text", "关系", "Relation"),
+    text_column("relation", "关系", "Relation", category=relation_category),
     FIRST, LAST,
 ]  # fmt: skip
 
@@ -137,4 +139,4 @@ class Links:
         return Row(cells=cells, source=source, cell_sources=money.by_flow(source))
 
     def _relations(self, behind: Array) -> Row:
-        return Row(cells={"relation": "; ".join(self.relations[i]["label"] for i in behind)})
+        return Row(cells={"relation": SEPARATOR.join(self.relations[i]["label"] for i in behind)})

@@ -11,9 +11,10 @@ from casewise.db.scope import CaseScope
 from casewise.domain.facts import Source, Table
 from casewise.domain.handles import HANDLE, Party, handles_in, number_in
 from casewise.domain.redaction import MASKED, SHORTEST_NUMBER
+from casewise.domain.spellings import other_spellings
 
 WRITTEN_HANDLE = re.compile(r"(?<![A-Za-z0-9])\[?([PNA])([0-9]{1,9})(?![A-Za-z0-9])\]?")
-REPLACED = re.compile(f"{HANDLE.pattern}|{re.escape(MASKED)}")
+REPLACED = re.compile(f"{HANDLE.pattern}|{MASKED.pattern}")
 BATCH = 200
 FIRST_MARK = 0x100000
 """Private-use characters from here on stand for the query's handles, as no word can match inside one."""
@@ -39,7 +40,7 @@ def _aliases(case: CaseScope, party: Party) -> list[tuple[str, str]]:
         no=number_in(party.handle),
         digits=SHORTEST_NUMBER,
     )
-    return [(row["handle"], row["text"]) for row in found]
+    return [(row["handle"], text) for row in found for text in (row["text"], *other_spellings(row["text"]))]
 
 
 def _redacted(case: CaseScope, bodies: list[str]) -> list[str]:

@@ -1,6 +1,5 @@
 """The one xlsx writer. Text stays text, whatever it looks like."""
 
-import re
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,11 +9,14 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from casewise.db import masking
 from casewise.db.parties import parties_in
 from casewise.db.scope import CaseScope
 from casewise.domain.errors import TooLarge
 from casewise.domain.facts import Column, Table, Unit, Value
-from casewise.domain.handles import HANDLE, Party, mask
+from casewise.domain.free_text import may_identify
+from casewise.domain.handles import HANDLE, Party
+from casewise.domain.masking import mask_text
 from casewise.infra.storage import offer_download
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -23,8 +25,6 @@ SHEET_ROWS = 1_048_575
 CELL_CHARACTERS = 32_767
 EXACT_DIGITS = 15
 """Excel rounds a longer number, so such an amount stays text."""
-DATE = r"(?:19|20)\d\d[-/.]\d\d?[-/.]\d\d?(?!\d)"
-NUMBER = re.compile(rf"({DATE})|\d(?:(?:(?:[ -]|\) ?|\.(?=\d{{3}}))(?!{DATE}))?\d){{6,}}")
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,7 @@ class Sheet:
 
 
 def masked(text: str) -> str:
-    """Hides the middle of whatever could be a phone, card or ID number. Dates stay."""
-    return NUMBER.sub(lambda match: match[1] or mask(re.sub(r"\D", "", match[0])), text)
+    return mask_text(text)
 
 
 def table_sheet(
@@ -47,9 +46,11 @@ def table_sheet(
     """One table, with names and numbers in place of its handles. Its pieces are read as the sheet is written."""
 
     named = [(column.name, column.unit) for column in columns]
+    to_mask = [] if full_numbers else [column.name for column in columns if may_identify(column)]
 
     def rows() -> Iterator[list[Value]]:
         for table in pieces:
+            _mask(case, table, to_mask)
             # Most cells repeat a party or a file's name.
             shown = cache(partial(_shown, parties_in(case, [table]), full_numbers))
             for row in table.rows:
@@ -61,20 +62,20 @@ def table_sheet(
     return Sheet(name, [c.label.say(case.language) + units.get(c.unit, "") for c in columns], rows(), total)
 
 
+def _mask(case: CaseScope, table: Table, names: list[str]) -> None:
+    texts = list({str(cell) for row in table.rows for name in names if (cell := row.cells.get(name))})
+    safe = dict(zip(texts, masking.masked(case, texts), strict=True))
+    for row in table.rows:
+        row.cells |= {name: safe[str(cell)] for name in names if (cell := row.cells.get(name))}
+
+
 def _shown(parties: dict[str, Party], full_numbers: bool, unit: Unit, value: str) -> Value:
     if unit == "money":
         return float(value) if len(Decimal(value).as_tuple().digits) <= EXACT_DIGITS else value
     if unit == "party":
         found = (parties.get(match[0]) or Party(handle=match[0]) for match in HANDLE.finditer(value))
-        return ", ".join(_party(party, full_numbers) for party in found)
-    return masked(value) if unit == "text" and not full_numbers else value
-
-
-def _party(party: Party, full_numbers: bool) -> str:
-    if full_numbers:
-        return party.number or party.shown()
-    # A name as imported can hold a number.
-    return party.shown() if party.number else masked(party.shown())
+        return ", ".join((full_numbers and party.number) or party.shown() for party in found)
+    return value
 
 
 def write(path: Path, sheets: Iterable[Sheet]) -> None:

@@ -10,7 +10,15 @@ from casewise.infra.secrets import default_model_key
 from casewise.infra.settings import settings
 from casewise.model.endpoint import Endpoint
 
-SETTINGS = ("base_url", "window", "max_output_tokens", "max_tokens_field", "replay_reasoning", "idle_seconds")
+SETTINGS = (
+    "base_url",
+    "window",
+    "max_output_tokens",
+    "max_tokens_field",
+    "replay_reasoning",
+    "reads_text",
+    "idle_seconds",
+)
 
 
 def _broken(problem: str) -> Conflict:
@@ -51,6 +59,7 @@ class ModelChoice:
             max_output_tokens=min(config.max_output_tokens, config.model_window // 4),
             max_tokens_field=config.max_tokens_field,
             replay_reasoning=config.replay_reasoning,
+            reads_text=config.model_reads_text,
             idle_seconds=config.model_idle_seconds,
         )
 

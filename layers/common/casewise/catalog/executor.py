@@ -14,6 +14,7 @@ from casewise.db.redaction import redact
 from casewise.db.scope import CaseScope
 from casewise.domain.errors import CallerError, ToolRefusal, Unavailable
 from casewise.domain.facts import Column, Plain, Row, Table
+from casewise.domain.free_text import add_stand_ins
 from casewise.domain.handles import Party
 from casewise.domain.validation import explain
 from casewise.infra import metrics
@@ -129,7 +130,7 @@ def _checked(caller: Caller, code: str, arguments: str, decision: Decision | Non
 def _run(caller: Caller, tool: Tool, args: Any) -> Result:
     result = tool.function(caller.case, args, *[caller] * tool.needs_run)
     if isinstance(result, Table):
-        _redact_text(caller, result)
+        add_stand_ins(result, caller.case.language, partial(redact, caller.case, guests=caller.guests))
         _pin(caller.case, result)
     return result
 
@@ -141,11 +142,3 @@ def _pin(case: CaseScope, table: Table) -> None:
         through = case.last_import()
         for source in loose:
             source.through = through
-
-
-def _redact_text(caller: Caller, table: Table) -> None:
-    names = [column.name for column in table.columns if column.unit == "text"]
-    cells = [(row.cells, name) for row in table.rows for name in names if row.cells.get(name)]
-    texts = redact(caller.case, [str(values[name]) for values, name in cells], caller.guests)
-    for (values, name), text in zip(cells, texts, strict=True):
-        values[name] = text

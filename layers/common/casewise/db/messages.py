@@ -38,6 +38,7 @@ LISTED = """
     id, session_id, seq, role, content, content_type, message_type, status, token_count, reply_to_message_id, starred,
     illustrated, create_at, role = 'user' and metadata ->> 'injected' is not null as injected
 """
+WITHHELD = [{"role": "assistant", "content": "(This answer is left out, as it used text that you may not read.)"}]
 
 
 @dataclass
@@ -53,6 +54,7 @@ class Draft:
     tool_events: list[dict[str, Any]] | None = None
     report: dict[str, Any] | None = None
     illustrated: bool = False
+    saw_text: bool = False
     id: int = field(default_factory=new_id)
     resumed: bool = False
     """The message is stored already, as it stood when its run paused for an approval."""
@@ -77,7 +79,7 @@ def append(ref: SessionRef, draft: Draft, *, when: str = "true", also: str = "",
             set content = %(content)s, content_type = %(content_type)s, metadata = %(metadata)s::jsonb,
                 tool_events = %(tool_events)s::jsonb, output_json = %(report)s::jsonb, status = %(status)s,
                 transcript = %(transcript)s::json, transcript_size = %(size)s, token_count = %(tokens)s,
-                illustrated = %(illustrated)s
+                illustrated = %(illustrated)s, saw_text = %(saw_text)s
             where {it} and exists (select from counted)
         """
     else:
@@ -85,11 +87,12 @@ def append(ref: SessionRef, draft: Draft, *, when: str = "true", also: str = "",
         write = f"""
             insert into {ref.store.message} (
                 id, session_id, case_id, seq, role, content, content_type, message_type, metadata, tool_events,
-                output_json, transcript, transcript_size, token_count, reply_to_message_id, status, illustrated
+                output_json, transcript, transcript_size, token_count, reply_to_message_id, status, illustrated,
+                saw_text
             )
             select %(id)s, %(session)s, %(case_id)s, last_seq, %(role)s, %(content)s, %(content_type)s,
                    %(message_type)s, %(metadata)s::jsonb, %(tool_events)s::jsonb, %(report)s::jsonb,
-                   %(transcript)s::json, %(size)s, %(tokens)s, %(reply_to)s, %(status)s, %(illustrated)s
+                   %(transcript)s::json, %(size)s, %(tokens)s, %(reply_to)s, %(status)s, %(illustrated)s, %(saw_text)s
             from counted
         """
     sql = Keyed(f"""
@@ -129,21 +132,31 @@ def newest_first(ref: SessionRef, page: PageRequest) -> Page[Message]:
     return Page.of([Message.model_validate(row) for row in rows], total, page)
 
 
-def history(ref: SessionRef, characters: int, last_seq: int) -> list[dict[str, Any]]:
-    """What the model saw and wrote, oldest first, back to about this much text and starting with a question."""
-    transcripts = ref.rows(
+def history(ref: SessionRef, characters: int, last_seq: int, *, reads_text: bool) -> tuple[list[dict[str, Any]], bool]:
+    """What the model saw and wrote, oldest first, back to about this much text and starting with a question.
+
+    An answer that saw text which this model may not have is left out whole, since its own words can quote that text.
+    The second value says whether what remains saw any.
+    """
+    (found,) = ref.rows(
         Keyed(f"""
-        select json_agg(transcript order by seq)::text as turns from (
-            select seq, transcript, sum(transcript_size) over (order by seq desc) - transcript_size as later
+        select json_agg(case when withheld then %(withheld)s::json else transcript end order by seq)::text as turns,
+               coalesce(bool_or(saw_text and not withheld), false) as saw_text
+        from (
+            select seq, transcript, saw_text, saw_file_names or saw_text and not %(reads_text)s as withheld,
+                   sum(transcript_size) over (order by seq desc) - transcript_size as later
             from {ref.store.message} where {ITS} and seq between %(last)s - 999 and %(last)s
         ) as sized
         where later < %(characters)s
         """),
         characters=characters,
         last=last_seq,
-    )[0]["turns"]
-    messages = [message for transcript in from_json(transcripts or "[]") for message in transcript]
-    return messages[next((at for at, message in enumerate(messages) if message["role"] == "user"), len(messages)) :]
+        reads_text=reads_text,
+        withheld=as_json(WITHHELD),
+    )
+    messages = [message for transcript in from_json(found["turns"] or "[]") for message in transcript]
+    first = next((at for at, message in enumerate(messages) if message["role"] == "user"), len(messages))
+    return messages[first:], found["saw_text"]
 
 
 def _found(row: dict[str, Any] | None) -> dict[str, Any]:

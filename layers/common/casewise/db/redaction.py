@@ -12,21 +12,37 @@ from casewise.domain.redaction import SHOWN_NUMBER, Text
 LOOK_UP = Keyed("""
     select found.* from unnest((select %(heads)b::text[])) wanted, lateral (
         select folded as text, 'P' as letter, person_no as no from known_name
-        where case_id = %(case_id)s and head = wanted offset 0
+        where case_id = %(case_id)s and head = wanted
+        union all
+        select folded, 'P', person_no from known_name where case_id = %(case_id)s and second_head = wanted offset 0
     ) found
     union all
     select found.* from unnest((select %(lows)b::text[]), (select %(highs)b::text[])) as span (low, high), lateral (
         select folded, 'P', person_no from known_name
-        where case_id = %(case_id)s and head >= low and head < high offset 0
+        where case_id = %(case_id)s and head >= low and head < high
+        union all
+        select folded, 'P', person_no from known_name
+        where case_id = %(case_id)s and second_head >= low and second_head < high offset 0
     ) found
     union all
     select found.* from unnest((select %(numbers)b::text[])) wanted, lateral (
-        (select number, 'N', no from phone where case_id = %(case_id)s and number = wanted limit 1)
+        -- A hotline identifies nobody, and 10000 is more often a sum.
+        (select number, 'N', no from phone
+         where case_id = %(case_id)s and number = wanted and not (service and length(number) < 7) limit 1)
         union all
         (select number, 'A', no from account where case_id = %(case_id)s and number = wanted limit 1)
     ) found
     order by letter desc, no
 """)
+
+
+def look_up(
+    case: CaseScope, numbers: list[str], starts: Sequence[str] = (), spans: Sequence[tuple[str, str]] = ()
+) -> list[tuple[str, str]]:
+    """Those of the numbers that the case knows, and its names with these starts, each with its handle."""
+    lows, highs = [low for low, _ in spans], [high for _, high in spans]
+    rows = case.rows(LOOK_UP, heads=list(starts), lows=lows, highs=highs, numbers=numbers)
+    return [(row["text"], f"[{row['letter']}{row['no']}]") for row in rows]
 
 
 def redact(case: CaseScope, texts: list[str], guests: Sequence[Party] = ()) -> list[str]:
@@ -36,15 +52,8 @@ def redact(case: CaseScope, texts: list[str], guests: Sequence[Party] = ()) -> l
     parsed = [Text(text) for text in texts]
     starts = list({head for text in parsed for head in heads(text.folded, text.original)})
     spans = list({span for text in parsed for span in accented_heads(text.folded)})
-    readings = list({number for text in parsed for number, _, _ in text.numbers})
-    rows = case.rows(
-        LOOK_UP,
-        heads=starts,
-        lows=[low for low, _ in spans],
-        highs=[high for _, high in spans],
-        numbers=readings,
-    )
-    known = [(row["text"], f"[{row['letter']}{row['no']}]") for row in rows]
+    readings = list({number for text in parsed for number, _, _ in text.numbers + text.short_numbers})
+    known = look_up(case, readings, starts, spans)
     known += [(text, guest.handle) for guest in guests if (text := guest.number or guest.name)]
     names = Names([(name, handle) for name, handle in known if handle[1] == "P"])
     numbers = grouped((number, handle) for number, handle in known if handle[1] != "P")

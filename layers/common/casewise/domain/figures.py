@@ -10,7 +10,6 @@ from casewise.domain import measures
 from casewise.domain.matching import Figure, Moment, Quantity
 from casewise.domain.measures import Measure
 from casewise.domain.numerals import CHINESE_CHARACTERS, ENGLISH_WORDS, SCALES, chinese_value, english_value
-from casewise.domain.patterns import lazy
 
 ROUNDING = Decimal("0.1")
 """Honest rounding moves a figure by at most this share of it."""
@@ -26,7 +25,7 @@ IN_A_WORD = "(?:(?<=[A-Za-z0-9])(?<!RMB|CNY|USD))"
 _N = f"(?:[0-9]{{1,2}}|{_ZH}{{1,3}})"
 _TO = " ?[-–—~～至到、] ?"
 _ZH_MONTH = f"{_N}(?: ?月份?(?: ?{_N} ?(?:[日号]|(?={_TO}{_N} ?[日号])))?|(?={_TO}{_N} ?月))"
-_DURATION = lazy(
+_DURATION = re.compile(
     "(?=[0-9]{1,4} ?(?:小时|分|[hm]))(?:([0-9]{1,4}) ?(?:小时|h(?:ours?|rs?)?),? ?(?:and )?)?"
     "(?:([0-9]{1,4}) ?(?:分钟?|m(?:in(?:ute)?s?)?)"
     "(?:,? ?(?:and )?([0-9]{1,2}) ?(?:秒钟?|s(?:ec(?:ond)?s?)?))?)(?![a-z])"
@@ -37,7 +36,7 @@ _DAY = "[0-9]{1,2}(?![0-9])(?:st|nd|rd|th)?"
 _CLOCK = r"(?:[ T][0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?)?"
 _BEGINS = rf"(?=[0-9{CHINESE_CHARACTERS}数几上过近半]|[\[{{][A-Za-z][0-9]|(?<![A-Za-z])[A-Za-z])"
 """Spares trying every kind of figure at a place where none can begin."""
-_FIGURE = lazy(
+_FIGURE = re.compile(
     f"{_BEGINS}(?:"
     + "|".join(
         [
@@ -64,26 +63,26 @@ _FIGURE = lazy(
     )
     + ")"
 )
-_LIST_LEAD = lazy(r"(?:^|\n|[：；:;。] ?(?=[(（]))[ #*>-]*[(（]?\Z")
-_LABEL = lazy(r"(?i:\b(?:clue|step|lead|top|rank|no\.)|(?:^|[\n*#：；。，] ?)(?:线索|步骤|建议)|排名前?|#) ?\Z")
-_POINTS_AT = lazy(r"(?:[同每这那上下前后唯任某另之统单进]|\b(?:no|any|every|which|this) )$")
-_IDIOM = lazy(
+_LIST_LEAD = re.compile(r"(?:^|\n|[：；:;。] ?(?=[(（]))[ #*>-]*[(（]?\Z")
+_LABEL = re.compile(r"(?i:\b(?:clue|step|lead|top|rank|no\.)|(?:^|[\n*#：；。，] ?)(?:线索|步骤|建议)|排名前?|#) ?\Z")
+_POINTS_AT = re.compile(r"(?:[同每这那上下前后唯任某另之统单进]|\b(?:no|any|every|which|this) )$")
+_IDIOM = re.compile(
     "一次性|一次又|一[天日](?:之?中|的)|一年(?:中|四季)|一成不变|一五一十|二次(?:核|确|分析|研判)"
     f"|(?:万一|万万|一一|两两|三三两两|五一|七七八八|千千万万)(?!{_ZH})"
     f"|{_ZH}个(?:方面|方向|问题|步骤|角度|维度|原因|可能|特[点征]|疑点)"
 )
-_ABOUT = lazy(r"(?:约|大概|(?<![0-9])(?<![0-9] )~|≈|(?i:about|around|roughly|approximately|some))[ 为有*]*$")
-_OVER = lazy(
+_ABOUT = re.compile(r"(?:约|大概|(?<![0-9])(?<![0-9] )~|≈|(?i:about|around|roughly|approximately|some))[ 为有*]*$")
+_OVER = re.compile(
     r"(?:(?<![不未])(?:超过|超|多于|高于)|逾|至少|不少于|不低于|(?<=[^\n])>|≥"
     r"|(?i:over|more than|at least|above))[ 了*]*$"
 )
-_UNDER = lazy(
+_UNDER = re.compile(
     r"(?:(?<![最附])近|不到|不足|[不未]超过|少于|低于|[<≤]|(?i:nearly|almost|under|less than|fewer than|below))[ *]*$"
 )
-_RANGE = lazy(r" ?(?:[-–~～至到]|to|and|or|和|或) ?[0-9]{1,12}(?:\.[0-9]{1,6})?")
-_YEAR_BEFORE = lazy(f"([12][0-9]{{3}}) ?年 ?{_N} ?月?份?{_TO}\\Z")
-_MONTH_BEFORE = lazy(f"({_N}) ?月 ?{_N} ?[日号]?{_TO}\\Z")
-_YEAR_AFTER = lazy(f"(?: ?[-–] ?| to | and | through ){_MONTH},? ([12][0-9]{{3}})")
+_RANGE = re.compile(r" ?(?:[-–~～至到]|to|and|or|和|或) ?[0-9]{1,12}(?:\.[0-9]{1,6})?")
+_YEAR_BEFORE = re.compile(f"([12][0-9]{{3}}) ?年 ?{_N} ?月?份?{_TO}\\Z")
+_MONTH_BEFORE = re.compile(f"({_N}) ?月 ?{_N} ?[日号]?{_TO}\\Z")
+_YEAR_AFTER = re.compile(f"(?: ?[-–] ?| to | and | through ){_MONTH},? ([12][0-9]{{3}})")
 
 
 def figures_in(text: str, start: int = 0) -> Iterator[Figure]:

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
+from casewise.domain.masking import mask, mask_name
 from casewise.domain.types import Model, Tag
 
 HANDLE = re.compile(r"\[([PNA])([0-9]{1,9})\]")
@@ -49,14 +50,6 @@ def fold(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
-def mask(number: str) -> str:
-    """138****1111. Short numbers and plain ids identify nobody outside the case and stay whole."""
-    if len(number) < 7:
-        return number
-    head, tail = (3, 4) if len(number) >= 10 else (2, 2)
-    return f"{number[:head]}****{number[-tail:]}"
-
-
 class Party(Model):
     """What a handle stands for."""
 
@@ -71,6 +64,5 @@ class Party(Model):
         if self.handle == phone_handle(NO_NUMBER):
             return UNKNOWN_NUMBER
         if self.number is None:
-            # Address books are full of names such as "Li 13912345678".
-            return re.sub(r"\d{7,}", lambda digits: mask(digits[0]), self.name or self.handle)
+            return mask_name(self.name or self.handle)
         return f"{mask(self.number)} {self.handle}"

@@ -4,7 +4,6 @@ import re
 from decimal import Decimal
 
 from casewise.domain.facts import Unit
-from casewise.domain.patterns import lazy
 
 Measure = dict[Unit, Decimal]
 """For each unit of fact that a word fits, how many of that unit one of the word is."""
@@ -55,8 +54,10 @@ _MEASURES = {f"u{n}": measure for n, (_, _, measure) in enumerate(_WORDS)}
 _SMALL_WORDS = "of|in|on|at|to|and|or|for|from|over|per|the|out|vs|with|by|a|an|any|every|is|are|was|were"
 _ADJECTIVE = rf"(?!(?:{_SMALL_WORDS})\b)[a-z-]{{2,14}} "
 _EMPHASIS = r"[*_`]{0,3}\+?"
-_CHINESE = lazy(f"{_EMPHASIS} ?[多余]?(?:" + "|".join(f"(?P<u{n}>{zh})" for n, (zh, _, _) in enumerate(_WORDS)) + ")")
-_ENGLISH = lazy(
+_CHINESE = re.compile(
+    f"{_EMPHASIS} ?[多余]?(?:" + "|".join(f"(?P<u{n}>{zh})" for n, (zh, _, _) in enumerate(_WORDS)) + ")"
+)
+_ENGLISH = re.compile(
     f"{_EMPHASIS}[ -]?(?:of (?:the |these |their )?)?(?:{_ADJECTIVE}){{0,2}}?(?:"
     + "|".join(f"(?P<u{n}>{en})" for n, (_, en, _) in enumerate(_WORDS) if en)
     + ")(?![a-z])",
@@ -64,9 +65,9 @@ _ENGLISH = lazy(
 )
 _LINK = r"[ *:：=|(（]*(?:[为是达有共计约了至高多]|of|was|is|were|are|total(?:led|s)?|reached|[ *]){0,6}$"
 _BEFORE = [
-    (lazy(f"(?:月数|(?:month count|of months|months ?[:=])){_LINK}", re.IGNORECASE), MONTHS),
-    (lazy(f"(?:次数|通话量?|(?:call count|of calls|total calls|calls ?[:=])){_LINK}", re.IGNORECASE), CALLS),
-    (lazy(r"(?:[¥￥$€£]|RMB|CNY|USD|金额[为是达约:：]*) ?$"), MONEY),
+    (re.compile(f"(?:月数|(?:month count|of months|months ?[:=])){_LINK}", re.IGNORECASE), MONTHS),
+    (re.compile(f"(?:次数|通话量?|(?:call count|of calls|total calls|calls ?[:=])){_LINK}", re.IGNORECASE), CALLS),
+    (re.compile(r"(?:[¥￥$€£]|RMB|CNY|USD|金额[为是达约:：]*) ?$"), MONEY),
 ]
 
 

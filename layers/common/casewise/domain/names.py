@@ -1,19 +1,19 @@
 """The ways in which a text may spell a known name."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
 
 from casewise.domain.handles import fold
-from casewise.domain.patterns import lazy
+from casewise.domain.spellings import TITLE_HEADS, other_spellings
 from casewise.domain.variants import forms
 
 GAPS = " ·•・‧._'’-"
 """They do not tell names apart, and `known_name.head` leaves them out too."""
 _NO_GAPS = str.maketrans("", "", GAPS)
-_REMARK = lazy(r"[(\[【]| ?[0-9]{7}|(?<=[^\x00-\u2e7f])[-/]")
-_VOICED = lazy("[\u3040-\u30ff][\u3099\u309a]")
+_VOICED = re.compile("[\u3040-\u30ff][\u3099\u309a]")
 _ACCENTED = (("\xc0", "\u0250"), ("\u1e00", "\u1f00"))
 """The Latin letters that may carry an accent: from the first up to, but without, the second."""
 
@@ -45,14 +45,6 @@ def _squeezed(name: str) -> str:
     return _key("".join(map(plain, name)))
 
 
-def _other_spellings(name: str) -> set[str]:
-    """王五 for 王五(司机), and Lee Ann for Ann Lee."""
-    bare = _REMARK.split(fold(name))[0]
-    words = bare.replace(",", " ").split()
-    turned = "".join(words[-1:] + words[:-1]) if words and _in_word(bare[0]) and len(words[0]) > 1 else ""
-    return {_squeezed(bare), _squeezed(turned)} - {"", _squeezed(name)}
-
-
 def _in_word(character: str) -> bool:
     """True in alphabets, where a name is a whole word. Chinese has no word breaks."""
     return character.isalpha() and ord(character) < 0x0E00
@@ -65,7 +57,7 @@ def heads(folded: str, original: str) -> set[str]:
     stored = original.translate({ord(character): fold(character) for character in set(original)})
     stored = _VOICED.sub(lambda kana: unicodedata.normalize("NFC", kana[0]), stored)
     pairs.update(pairwise(stored.translate(_NO_GAPS)))
-    return {first + second for firsts, seconds in pairs for first in firsts for second in seconds}
+    return {*TITLE_HEADS, *(first + second for firsts, seconds in pairs for first in firsts for second in seconds)}
 
 
 def accented_heads(folded: str) -> list[tuple[str, str]]:
@@ -86,7 +78,9 @@ class Names:
 
     def __init__(self, people: list[tuple[str, str]]) -> None:
         """`people` has each name with its handle."""
-        self._handles = grouped((other, handle) for name, handle in people for other in _other_spellings(name))
+        self._handles = grouped(
+            (_squeezed(other), handle) for name, handle in people for other in other_spellings(name)
+        )
         self._handles |= grouped((_squeezed(name), handle) for name, handle in people)
         self._lengths: dict[str, set[int]] = {}
         for name in self._handles:

@@ -46,6 +46,7 @@ class Settings(BaseModel):
     max_output_tokens: int = Field(default=4096, ge=16)
     max_tokens_field: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
     replay_reasoning: bool = False
+    model_reads_text: bool = False
     model_idle_seconds: float = Field(default=120, gt=0)
 
     top_n: int = Field(default=100, ge=1, le=1000)

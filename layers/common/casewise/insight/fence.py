@@ -9,15 +9,14 @@ from pydantic_core import from_json
 
 from casewise.agent.output import Output
 from casewise.agent.run import Run
-from casewise.domain.patterns import lazy
 from casewise.insight.context import pinned
 
 if TYPE_CHECKING:
     from casewise.insight.drafts import Drafts
 
-OPENING = lazy(r"(?:(?<!`)`{3,}+|(?<!~)~{3,}+)[ \t]{0,8}(insight|json)", re.IGNORECASE)
-MAY_OPEN = lazy(r"[`~]{1,16}[ \t]{0,8}[a-zA-Z]{0,6}\Z")
-CLOSING = lazy(r"(\n[ \t]*|\} ?)(?:```|~~~)")
+OPENING = re.compile(r"(?:(?<!`)`{3,}+|(?<!~)~{3,}+)[ \t]{0,8}(insight|json)", re.IGNORECASE)
+MAY_OPEN = re.compile(r"[`~]{1,16}[ \t]{0,8}[a-zA-Z]{0,6}\Z")
+CLOSING = re.compile(r"(\n[ \t]*|\} ?)(?:```|~~~)")
 LONGEST_FENCE = 100_000
 """Several times any report. What runs on past it is shown as text."""
 MOST_FALSE_ENDS = 20

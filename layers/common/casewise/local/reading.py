@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from casewise.domain.contacts import Pair
-from casewise.domain.handles import mask
+from casewise.domain.masking import mask
 from casewise.domain.types import Language, words
 from casewise.imports.receipts import Receipt
 from casewise.insight.report import Clue, Report

@@ -13,4 +13,5 @@ class Endpoint:
     max_output_tokens: int = 4096
     max_tokens_field: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
     replay_reasoning: bool = False
+    reads_text: bool = False
     idle_seconds: float = 120
