@@ -1,6 +1,5 @@
 """The `casewise` command. Each command imports what it needs, so that `--help` and `token` stay quick."""
 
-import gc
 import os
 import shlex
 import signal
@@ -69,9 +68,6 @@ def _plain_errors() -> Iterator[None]:
             message = f"{error.filename}: {error.strerror}."
         typer.secho(message, fg="red", err=True)
         raise typer.Exit(1) from None
-    finally:
-        # The process is about to end, and need not search all that it has imported for garbage.
-        gc.freeze()
 
 
 @app.command()
@@ -114,7 +110,6 @@ def token(
     hours: Annotated[float, typer.Option(min=0, max=24 * 366, help="How long it is valid.")] = 12,
 ) -> None:
     """Print a bearer token for the local server that uses this data folder."""
-    gc.disable()
     from casewise.api.auth import local_token
     from casewise.domain.types import User
     from casewise.infra.settings import settings
@@ -179,8 +174,6 @@ def analyse(
     user: UserName = LOCAL_USER,
 ) -> None:
     """Import files, analyse them and print the report."""
-    # Imports make little garbage, and by default it is searched for after every 700 objects.
-    gc.set_threshold(200_000)
     from casewise.api.records.cases import NewCase
     from casewise.db import cases
     from casewise.domain.contacts import Filters
