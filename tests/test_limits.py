@@ -225,7 +225,7 @@ def test_unpacking_keeps_to_its_budget_where_nothing_caps_the_server(name, tmp_p
     (tmp_path / "file").write_bytes(build())
     script = f"""
 import pathlib, resource
-from casewise.imports.confined import unpacked
+from casewise.imports.formats.confined import unpacked
 try:
     unpacked(pathlib.Path("file"), {"workbook" if kind == "calls" else "docx"!r}).__enter__()
 except Exception as error:

@@ -9,5 +9,7 @@ def explain(error: ValidationError, name: str = "") -> str:
     for problem in error.errors()[:5]:
         field = ".".join(map(str, problem["loc"]))[:100] or name
         message = "no such field" if problem["type"] == "extra_forbidden" else problem["msg"]
-        problems.append(f"{field}: " * bool(field) + message.removeprefix("Value error, "))
+        if problem["type"] == "value_error":
+            message = str(problem["ctx"]["error"])
+        problems.append(f"{field}: " * bool(field) + message)
     return "; ".join(problems)

@@ -1,6 +1,7 @@
 """Every way in which a provider fails a run: its code, and what to do about it."""
 
 import re
+import ssl
 from typing import Any
 
 from casewise.domain.errors import RunFailure
@@ -14,9 +15,14 @@ def misconfigured(problem: str) -> RunFailure:
     return RunFailure("MODEL_MISCONFIGURED", f"{problem} Correct the model's settings.")
 
 
+def _is_untrusted(error: BaseException) -> bool:
+    cause = error.__cause__ or error.__context__
+    return isinstance(error, ssl.SSLCertVerificationError) or (cause is not None and _is_untrusted(cause))
+
+
 def unreachable(error: Exception) -> RunFailure:
     # The error's own text can quote what was sent, so only its kind is told.
-    kind = "its TLS certificate is not trusted" if "CERTIFICATE_VERIFY_FAILED" in str(error) else type(error).__name__
+    kind = "its TLS certificate is not trusted" if _is_untrusted(error) else type(error).__name__
     return RunFailure(
         "MODEL_UNREACHABLE",
         f"The model could not be reached ({kind}). Check the model's base URL and that its server is running.",

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from jiter import from_json
@@ -10,6 +11,7 @@ from casewise.model import failures
 
 MAX_EVENT_BYTES = 4 * 2**20
 MAX_STREAM_BYTES = 64 * 2**20
+MAX_NESTING = 200
 
 _BOM = b"\xef\xbb\xbf"
 _SKIPPED = (b":", b"event:", b"id:", b"retry:")
@@ -94,13 +96,22 @@ class EventReader:
 
 
 def _parse(data: bytes) -> Any:
-    try:
+    with suppress(ValueError):
         return from_json(data, cache_mode="keys")
-    except ValueError as error:
-        if "recursion limit" in str(error):
-            raise failures.too_large("200 levels of nesting") from None
-    # jiter also refuses lone surrogates and broken UTF-8, which are cleaned further on.
+    # jiter refuses deep nesting, and also lone surrogates and broken UTF-8, which are cleaned further on.
     try:
-        return json.loads(data.decode(errors="replace"), strict=False)
-    except (ValueError, RecursionError):
+        value = json.loads(data.decode(errors="replace"), strict=False)
+        if _is_within(value, MAX_NESTING):
+            return value
+    except ValueError:
         return None
+    except RecursionError:
+        pass
+    raise failures.too_large(f"{MAX_NESTING} levels of nesting")
+
+
+def _is_within(value: Any, levels: int) -> bool:
+    if not isinstance(value, dict | list):
+        return True
+    inner = value.values() if isinstance(value, dict) else value
+    return levels > 0 and all(_is_within(item, levels - 1) for item in inner)

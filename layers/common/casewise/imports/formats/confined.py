@@ -1,5 +1,6 @@
 """Has a workbook, docx or PDF unpacked by `parsers.py`, in a process that may die of it."""
 
+import errno
 import os
 import subprocess
 import sys
@@ -45,10 +46,13 @@ def unpacked(path: Path, form: parsers.Format) -> Iterator[IO[bytes]]:
             parsers.DAMAGED: DAMAGED[form],
             parsers.TOO_HEAVY: Phrase("formats.too_heavy", advice=LIGHTER[form]),
             parsers.TOO_MANY_PAGES: Phrase("formats.too_many_pages", n=parsers.MAX_PAGES),
+            parsers.UNREADABLE_SHEET: Phrase("failures.unreadable_sheet"),
             parsers.ROW_TOO_LONG: NO_TABLE,
         }
         if refusal := refusals.get(parsers.TOO_HEAVY if code < 0 else code):
             raise Unreadable(refusal)
+        if code == parsers.DISK_FULL:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         if code:
             raise subprocess.CalledProcessError(code, parsers.__name__)
         lines.seek(0)

@@ -4,6 +4,7 @@ A few kilobytes of these formats can stand for gigabytes, in more ways than a ch
 parser that runs out of memory ends its process. The file comes on standard input, and lines of JSON go out.
 """
 
+import errno
 import json
 import logging
 import os
@@ -19,7 +20,7 @@ from itertools import islice
 from typing import BinaryIO, Literal
 
 Format = Literal["workbook", "docx", "pdf"]
-DAMAGED, TOO_HEAVY, TOO_MANY_PAGES, ROW_TOO_LONG = range(10, 14)
+DAMAGED, TOO_HEAVY, TOO_MANY_PAGES, ROW_TOO_LONG, UNREADABLE_SHEET, DISK_FULL = range(10, 16)
 """Exit codes. An end by a signal also means too heavy."""
 MB = 1024 * 1024
 MAX_MEMORY, MAX_SECONDS, PAGE_SECONDS = 2048 * MB, 240, 10
@@ -51,13 +52,18 @@ def _check_parts(file: BinaryIO) -> None:
 
 def _workbook(file: BinaryIO) -> Iterator[object]:
     """For each sheet, its name and length, then lists of its numbered rows. Empty rows are left out."""
-    from python_calamine import CalamineWorkbook, SheetTypeEnum
+    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 
     with CalamineWorkbook.from_filelike(file) as book:
         for about in book.sheets_metadata:
             if about.typ != SheetTypeEnum.WorkSheet:
                 continue
-            if (sheet := book.get_sheet_by_name(about.name, load_merged_cells=False)).end:
+            try:
+                sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
+            except CalamineError:
+                # It has one class of error for a damaged sheet and for one that spans too many cells.
+                sys.exit(UNREADABLE_SHEET)
+            if sheet.end:
                 yield {"name": about.name, "length": sheet.total_height + 1}
                 yield from _batches(sheet.iter_rows(preserve_errors=True))
             del sheet
@@ -135,8 +141,8 @@ PARSERS: dict[str, Callable[[BinaryIO], Iterator[object]]] = {"workbook": _workb
 
 
 def _out_of_room(error: BaseException) -> bool:
-    """As Python, libxml2 and calamine each say it."""
-    return isinstance(error, MemoryError) or getattr(error, "code", 0) == XML_NO_MEMORY or "Cell limit" in str(error)
+    """As Python and libxml2 each say it."""
+    return isinstance(error, MemoryError) or getattr(error, "code", 0) == XML_NO_MEMORY
 
 
 def main() -> None:
@@ -145,9 +151,13 @@ def main() -> None:
         _check_parts(sys.stdin.buffer)
         for item in PARSERS[sys.argv[1]](sys.stdin.buffer):
             sys.stdout.buffer.write(json.dumps(item, ensure_ascii=False).encode(errors="replace") + b"\n")
+        sys.stdout.buffer.flush()
     except (SystemExit, ImportError):
         raise
     except BaseException as error:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            # An ordinary exit would try to flush again, and end with a code of its own.
+            os._exit(DISK_FULL)
         # The parsers raise many kinds of error on a damaged file, and a panic in native code is no Exception.
         sys.exit(TOO_HEAVY if _out_of_room(error) else DAMAGED)
 
