@@ -496,6 +496,13 @@ Resources:
               - Effect: Allow
                 Action: [sqs:SendMessage]
                 Resource: !GetAtt Failures.Arn
+              # To finish the deletion of a case. It can read no file.
+              - Effect: Allow
+                Action: [s3:DeleteObject]
+                Resource: !Sub arn:${AWS::Partition}:s3:::${SiteBucket}-files/*
+              - Effect: Allow
+                Action: [s3:ListBucket]
+                Resource: !Sub arn:${AWS::Partition}:s3:::${SiteBucket}-files
 
   MigrateRole:
     Type: AWS::IAM::Role

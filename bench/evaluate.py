@@ -18,6 +18,7 @@ from rich.progress import track
 
 from casewise.analysis.signals.find import find
 from casewise.db import cases
+from casewise.db.deletion import delete_case
 from casewise.domain.contacts import Filters
 from casewise.domain.signals import Signal, joint_level
 from casewise.domain.types import LEVELS, User
@@ -51,7 +52,7 @@ def analyse(world: World) -> list[Found]:
         Found(signal, frozenset(map(number.get, signal.owns)), frozenset(map(number.get, signal.others)))
         for signal in find(case, Filters())
     ]
-    cases.delete(case)
+    delete_case(case)
     return found
 
 

@@ -1,11 +1,13 @@
 """An import that was killed, crashed or never got its file says so, and the next trigger takes it up."""
 
 import errno
+import os
 import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import httpx2
@@ -13,7 +15,8 @@ import pytest
 
 from casewise.api.invocation import InvocationFailed
 from casewise.imports import dispatch
-from casewise.infra.storage import keep, key_of
+from casewise.infra.storage import DRAFT, Folder, keep, key_of
+from casewise.local.files import clear_drafts
 from casewise.local.gateway import LocalContext
 from functions.records.app import handler
 from tests.imports.files import calls, counts
@@ -113,3 +116,11 @@ def test_an_upload_is_given_up_when_its_client_stops_asking_to_wait(case):
     assert wait(arrived, 0) == "WAITING"
     invoke()
     assert [wait(arrived, 0), wait(arrived, 60)] == ["DONE", "DONE"]
+
+
+def test_a_draft_that_a_killed_server_left_is_removed_and_one_in_progress_is_not(case):
+    with Folder().writing(key_of("uploads", case.id, 1)) as live:
+        (left := Path(live.name).with_name(f"{DRAFT}left")).write_bytes(FILE)
+        os.utime(left, (0, 0))
+        clear_drafts()
+        assert list(left.parent.iterdir()) == [Path(live.name)]

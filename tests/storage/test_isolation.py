@@ -67,6 +67,7 @@ def test_every_route_refuses_another_cases_ids_even_to_a_member_of_both(ann):
     needs = {
         "starred": True,
         "approve": True,
+        "seconds": 0,
         "sessionId": ids["session_id"],
         "messageId": ids["message_id"],
         "clueId": "C1",

@@ -1128,6 +1128,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/cases/{case_id}/imports/{import_id}/wait": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Wait for upload
+         * @description S3 tells nobody of a cut upload. A client that repeats this while it sends has one reported when it stops.
+         */
+        post: operations["postCasesCaseIdImportsImportIdWait"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/cases/{case_id}/meetings": {
         parameters: {
             query?: never;
@@ -4835,10 +4855,7 @@ export interface components {
         };
         /** Receipt */
         Receipt: {
-            /**
-             * Message
-             * @default
-             */
+            /** Message */
             message: string;
             /**
              * Needs
@@ -6085,6 +6102,14 @@ export interface components {
              * @default []
              */
             ids?: string[];
+        };
+        /** Wait */
+        Wait: {
+            /**
+             * Seconds
+             * @description How much longer to wait for the file. 0 gives it up.
+             */
+            seconds: number;
         };
         /**
          * Words
@@ -9086,6 +9111,42 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Receipt"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    postCasesCaseIdImportsImportIdWait: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+                import_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Wait"];
+            };
+        };
         responses: {
             /** @description Done */
             200: {

@@ -21,6 +21,8 @@ interface Upload {
 
 const AT_ONCE = 3
 const POLL_MS = 400
+/** A tab in the background may run its timers only once a minute. */
+const [RENEW_MS, WAIT_SECONDS] = [20_000, 90]
 
 /** `fetch` cannot report an upload's progress. The link is signed, and takes no token. */
 function put(url: string, file: File, onProgress: (share: number) => void) {
@@ -79,6 +81,22 @@ export function useImports() {
     note(await ask(api.POST('/cases/{case_id}/imports/{import_id}/run', { ...at(id), body })))
   const undo = async (id: string) => note(await ask(api.POST('/cases/{case_id}/imports/{import_id}/undo', at(id))))
 
+  /** Storage tells nobody of a cut upload, so the server gives it up unless it hears that it is still going. */
+  async function watched(id: string, sending: Promise<void>) {
+    const wait = (seconds: number) =>
+      ask(api.POST('/cases/{case_id}/imports/{import_id}/wait', { ...at(id), body: { seconds } })).catch(() => {})
+    let asked = wait(WAIT_SECONDS)
+    const timer = setInterval(() => (asked = wait(WAIT_SECONDS)), RENEW_MS)
+    try {
+      await sending
+    } catch (error) {
+      void asked.then(() => wait(0))
+      throw error
+    } finally {
+      clearInterval(timer)
+    }
+  }
+
   async function send(upload: Upload) {
     upload.started = true
     try {
@@ -86,7 +104,7 @@ export function useImports() {
         api.POST('/cases/{case_id}/imports', { params: { path: current.path }, body: upload.options }),
       )
       upload.id = id
-      await put(uploadUrl, upload.file, (share) => (upload.sent = share))
+      await watched(id, put(uploadUrl, upload.file, (share) => (upload.sent = share)))
       mine.add(id)
       await read(id)
       uploads.splice(uploads.indexOf(upload), 1)

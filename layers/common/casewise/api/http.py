@@ -10,9 +10,10 @@ from psycopg.errors import DeadlockDetected, ForeignKeyViolation, SerializationF
 
 from casewise.api.language import answer_in_chinese, language_of, prefers_chinese, said
 from casewise.api.routing import Event, Route
-from casewise.domain.errors import CallerError, Conflict, NotFound, SetupError
+from casewise.domain.errors import CallerError, Conflict, DiskFull, NotFound, SetupError
 from casewise.domain.phrases import Phrase
 from casewise.domain.types import Model
+from casewise.infra.disk import is_out_of_space
 from casewise.infra.logs import log_failure, logger
 
 Function = Literal["records", "sessions", "catalog", "stream"]
@@ -57,6 +58,8 @@ def find(function: Function, event: Event) -> tuple[Route, dict[str, str]]:
 def failure(error: Exception, context: Context, event: Event | None = None) -> Response:
     if isinstance(error, ForeignKeyViolation | SerializationFailure | DeadlockDetected):
         error = Conflict("Somebody changed or deleted this at the same moment. Nothing was stored; try again.")
+    if is_out_of_space(error):
+        error = DiskFull()
     if isinstance(error, CallerError):
         status, code, phrase = error.status, error.code, error.phrase
     elif isinstance(error, SetupError):

@@ -79,10 +79,6 @@ def change(case: CaseScope, name: str | None, language: Language | None) -> None
     )
 
 
-def delete(case: CaseScope) -> None:
-    case.rows("delete from cases where case_id = %(case_id)s")
-
-
 def sensitive_dates(case: CaseScope) -> list[SensitiveDate]:
     return case.models(SensitiveDate, "select day, label from sensitive_date where case_id = %(case_id)s order by day")
 

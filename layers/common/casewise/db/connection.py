@@ -14,7 +14,8 @@ from psycopg.pq import TransactionStatus
 from psycopg.rows import dict_row
 
 from casewise.db.credentials import open_as
-from casewise.domain.errors import SetupError, Unavailable
+from casewise.domain.errors import DiskFull, SetupError, Unavailable
+from casewise.infra.disk import is_nearly_full, is_out_of_space
 from casewise.infra.settings import settings
 
 T = TypeVar("T")
@@ -122,7 +123,10 @@ def borrow(lane: Lane = "requests") -> Iterator[Connection]:
         connection = pool.take()
         yield connection
     except psycopg.Error as error:
-        if connection is None or connection.closed:
+        lost = connection is None or connection.closed
+        if is_out_of_space(error) or (lost and is_nearly_full()):
+            raise DiskFull from error
+        if lost:
             raise Unavailable("The database cannot be reached.", code="DATABASE_UNAVAILABLE") from error
         raise
     finally:

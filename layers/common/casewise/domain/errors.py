@@ -57,6 +57,14 @@ class Unavailable(CallerError):
     code = "UNAVAILABLE"
 
 
+class DiskFull(Unavailable):
+    status = 507
+    code = "DISK_FULL"
+
+    def __init__(self) -> None:
+        super().__init__(Phrase("failures.no_space"))
+
+
 class ToolRefusal(Explained):
     """Goes back to the model as the call's result, so the message holds handles and never a name or number."""
 

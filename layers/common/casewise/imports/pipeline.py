@@ -13,7 +13,6 @@ from pydantic import ValidationError
 
 from casewise.db.scope import CaseScope, open_case
 from casewise.domain.errors import CallerError, Forbidden, Unavailable
-from casewise.domain.phrases import Phrase
 from casewise.domain.types import User, new_id
 from casewise.domain.validation import explain
 from casewise.imports import receipts
@@ -132,7 +131,7 @@ def _explain(error: Exception, found: Findings) -> None:
     if isinstance(error, Unreadable):
         found.message, found.needs = error.phrase, error.needs
     else:
-        found.message = Phrase.load(NO_SPACE) if is_out_of_space(error) else receipts.STOPPED
+        found.message = NO_SPACE if is_out_of_space(error) else receipts.STOPPED
 
 
 def _reporter(case: CaseScope, import_id: int, progress: Progress | None) -> Progress:

@@ -100,7 +100,7 @@ def fail_stale(case: CaseScope) -> None:
             for no key update skip locked
         )
     """
-    stopped = Phrase.load(NO_SPACE) if is_nearly_full() else STOPPED
+    stopped = NO_SPACE if is_nearly_full() else STOPPED
     reasons = {"stopped": Jsonb(stopped.stored()), "never": Jsonb(NEVER_BEGAN.stored())}
     _, overdue = case.batch(
         (stale, reasons | {"grace": settings().lease_seconds, "patience": 2.0 * UPLOAD_SECONDS}),

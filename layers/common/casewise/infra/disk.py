@@ -3,9 +3,10 @@
 import errno
 import shutil
 
+from casewise.domain.phrases import Phrase
 from casewise.infra.settings import settings
 
-NO_SPACE = "The server's disk is full, and nothing was stored. Free some space, then try again."
+NO_SPACE = Phrase("failures.no_space")
 DISK_FULL_STATE = "53100"
 NEARLY_FULL_BYTES = 32 * 1024**2
 """PostgreSQL stops when it cannot make the next 16 MB file of its log, which can leave some space free."""

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 Area = Literal["uploads", "originals", "rejected", "downloads"]
 UPLOAD_SECONDS = 3600
 DOWNLOAD_SECONDS = 900
+DRAFT = "draft-"
 MAX_BYTES = 2 * 1024**3
 TOO_LARGE = Phrase("uploads.too_large")
 
@@ -66,7 +67,7 @@ class Folder:
         """The file appears whole or not at all."""
         path = self.path(key)
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with NamedTemporaryFile(dir=path.parent, delete=False) as draft:
+        with NamedTemporaryFile(prefix=DRAFT, dir=path.parent, delete=False) as draft:
             try:
                 yield draft
                 draft.flush()

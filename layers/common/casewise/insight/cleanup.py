@@ -1,8 +1,9 @@
-"""Retention: deletes idle sessions, and frees those whose run died."""
+"""Retention: deletes idle sessions, frees those whose run died, and finishes the deletion of cases."""
 
 import time
 
 from casewise.agent.lease import free_expired
+from casewise.db.deletion import finish_deletions
 from casewise.db.scope import CaseScope, Db
 from casewise.db.sessions import CHAT, INSIGHT, Store
 from casewise.domain.errors import CallerError
@@ -32,6 +33,8 @@ def clean(retention_days: int | None = None, dry_run: bool = False, seconds: flo
     if type(days) is not int or not 0 <= days <= LONGEST_RETENTION:
         raise CallerError(f"retentionDays: a whole number from 0 to {LONGEST_RETENTION}.")
     deadline = time.monotonic() + seconds
+    if not dry_run:
+        finish_deletions()
     cleaned = Cleaned(retention_days=days, dry_run=dry_run)
     for group in Db().rows(DUE, days=days):
         case, store = CaseScope(group["case_id"], User("retention")), CHAT if group["chat"] else INSIGHT

@@ -10,16 +10,20 @@ from zipfile import BadZipFile, ZipFile
 
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
-from casewise.db.connection import connect
+from casewise.db.connection import Connection, connect
 from casewise.db.suitability import major_of
 from casewise.domain.errors import SetupError
+from casewise.domain.phrases import Phrase
 from casewise.local.environment import bring_up_to_date, database
 from casewise.local.folder import is_used, use_folder
 from casewise.local.programs import postgres_client
 
 DUMP = "database.dump"
 # In the order in which an import moves a file, so that one on its way is not missed.
-FOLDERS = ("files/uploads/", "files/originals/", "files/rejected/", "keys/")
+CASE_FOLDERS = ("files/uploads/", "files/originals/", "files/rejected/")
+KEYS = "keys/"
+FOLDERS = (*CASE_FOLDERS, KEYS)
+TRIES = 5
 
 
 def back_up(data: Path, target: Path) -> None:
@@ -32,21 +36,48 @@ def back_up(data: Path, target: Path) -> None:
     if target.exists() or not os.access(target.parent, os.W_OK):
         raise SetupError(f"{target}: name a new file, in a folder that you can write to.")
     data = use_folder(data)
-    with tempfile.TemporaryDirectory(prefix=".casewise-", dir=target.parent) as drafts:
-        dump, draft = Path(drafts, DUMP), Path(drafts, "zip")
-        with database(data) as url:
-            with connect(url) as connection:
-                if not connection.execute("select from pg_namespace where nspname = 'owner_only'").rowcount:
-                    raise SetupError("The database holds nothing of Casewise. Check DATABASE_URL.")
-            _run("pg_dump", url, "--format=custom", "--exclude-table-data=owner_only.login", f"--file={dump}")
-        with ZipFile(draft, "w", strict_timestamps=False) as archive:
-            archive.write(dump, DUMP)
-            for path in (path for folder in FOLDERS for path in sorted((data / folder).rglob("*")) if path.is_file()):
-                with suppress(FileNotFoundError):
-                    archive.write(path, path.relative_to(data))
+    with tempfile.TemporaryDirectory(prefix=".casewise-", dir=target.parent) as drafts, database(data) as url:
+        with connect(url) as connection:
+            if not connection.execute("select from pg_namespace where nspname = 'owner_only'").rowcount:
+                raise SetupError("The database holds nothing of Casewise. Check DATABASE_URL.")
+        draft = Path(drafts, "zip")
+        if not any(_write_whole(data, url, draft) for _ in range(TRIES)):
+            raise SetupError(Phrase("failures.backup_overtaken"))
         with draft.open("rb") as written:
             os.fsync(written.fileno())
         draft.rename(target)
+
+
+def _write_whole(data: Path, url: str, draft: Path) -> bool:
+    """False if a case or a key was deleted meanwhile, since the dump would then name files that the archive lacks.
+
+    A case's row goes before its files do, so one that still has its row at the end had its files throughout.
+    """
+    dump, keys = draft.with_name(DUMP), set(_files_in(data / KEYS))
+    with connect(url) as connection, connection.transaction():
+        connection.execute("set transaction isolation level repeatable read")
+        (shared,) = connection.execute("select pg_export_snapshot() as name").fetchall()
+        case_ids = _case_ids(connection)
+        chosen = [f"--snapshot={shared['name']}", "--exclude-table-data=owner_only.login"]
+        _run("pg_dump", url, "--format=custom", *chosen, f"--file={dump}")
+    folders = [data / folder / str(case_id) for folder in CASE_FOLDERS for case_id in sorted(case_ids)]
+    with ZipFile(draft, "w", strict_timestamps=False) as archive:
+        archive.write(dump, DUMP)
+        for path in (path for folder in [*folders, data / KEYS] for path in _files_in(folder)):
+            with suppress(FileNotFoundError):
+                archive.write(path, path.relative_to(data))
+    with connect(url) as connection:
+        return case_ids <= _case_ids(connection) and all(key.exists() for key in keys)
+
+
+def _case_ids(connection: Connection) -> set[int]:
+    return {row["case_id"] for row in connection.execute("select case_id from cases")}
+
+
+def _files_in(folder: Path) -> list[Path]:
+    with suppress(FileNotFoundError):
+        return sorted(path for path in folder.iterdir() if path.is_file())
+    return []
 
 
 def restore(source: Path, data: Path) -> None:

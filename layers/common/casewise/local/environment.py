@@ -8,6 +8,7 @@ from pathlib import Path
 import psycopg
 
 from casewise.db.connection import close_all, connect
+from casewise.db.deletion import delete_case
 from casewise.db.migrate import migrate
 from casewise.db.scope import CaseScope
 from casewise.db.suitability import require_suitable
@@ -61,8 +62,6 @@ def bring_up_to_date(owner_url: str) -> None:
 @contextmanager
 def whole_or_gone(case: CaseScope) -> Iterator[None]:
     """For filling a new case. Half of one would later be taken for the whole."""
-    from casewise.api.records.cases import delete_case
-
     try:
         yield
     except BaseException:

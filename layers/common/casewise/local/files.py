@@ -2,8 +2,9 @@
 
 import hmac
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from http import HTTPStatus
 from typing import IO
 from urllib.parse import parse_qsl
@@ -18,10 +19,11 @@ from casewise.domain.types import User
 from casewise.imports import receipts
 from casewise.infra.disk import NO_SPACE, is_out_of_space
 from casewise.infra.settings import settings
-from casewise.infra.storage import MAX_BYTES, TOO_LARGE, UPLOAD_SECONDS, Folder, signature
+from casewise.infra.storage import DRAFT, MAX_BYTES, TOO_LARGE, UPLOAD_SECONDS, Folder, signature
 from casewise.local.gateway import LocalContext
 
-PIECE = 1024 * 1024
+PIECE = 64 * 1024
+RENEW_SECONDS = 30
 # The signature is the only credential, so a page on any origin may use a URL that it was given.
 HEADERS = [("cache-control", "no-store"), ("x-content-type-options", "nosniff"), ("access-control-allow-origin", "*")]
 PREFLIGHT = [("access-control-allow-methods", "GET, PUT"), ("access-control-allow-headers", "content-type")]
@@ -55,6 +57,14 @@ def redeliver() -> None:
                 deliver(f"uploads/{path.parent.name}/{path.name}")
 
 
+def clear_drafts() -> None:
+    """A process that was killed while it wrote a file leaves up to 2 GB behind."""
+    for path in Folder().path("").glob(f"*/*/{DRAFT}*"):
+        with suppress(FileNotFoundError):
+            if path.stat().st_mtime < time.time() - 10 * RENEW_SECONDS:
+                path.unlink()
+
+
 def _check(method: str, key: str, query: dict[str, str]) -> None:
     given = query.pop("signature", "")
     if not hmac.compare_digest(given.encode(), signature(method, key, query).encode()):
@@ -68,21 +78,25 @@ def _receive(key: str, environ: WSGIEnvironment) -> None:
     _, case_id, import_id = key.split("/")
     case = CaseScope(int(case_id), User(""))
     try:
-        _take(key, environ)
+        _take(key, environ, partial(receipts.expect_upload, case, int(import_id), 3 * RENEW_SECONDS))
     except Exception as error:
-        cut = Phrase.load(NO_SPACE) if is_out_of_space(error) else receipts.UPLOAD_CUT
+        cut = NO_SPACE if is_out_of_space(error) else receipts.UPLOAD_CUT
         receipts.fail_upload(case, int(import_id), error.phrase if isinstance(error, CallerError) else cut)
         raise
     receipts.expect_upload(case, int(import_id), UPLOAD_SECONDS)
     notify_locally(key)
 
 
-def _take(key: str, environ: WSGIEnvironment) -> None:
-    promised = int(environ.get("CONTENT_LENGTH") or 0)
+def _take(key: str, environ: WSGIEnvironment, renew: Callable[[], None]) -> None:
+    """`renew` is called while bytes come, so that the receipt also fails if this process is killed."""
+    promised, due = int(environ.get("CONTENT_LENGTH") or 0), 0.0
     if promised > MAX_BYTES:
         raise TooLarge(TOO_LARGE)
     with Folder().writing(key) as file:
         while piece := environ["wsgi.input"].read(PIECE):
+            if time.monotonic() >= due:
+                due = time.monotonic() + RENEW_SECONDS
+                renew()
             file.write(piece)
             if file.tell() > MAX_BYTES:
                 raise TooLarge(TOO_LARGE)

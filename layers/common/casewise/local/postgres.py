@@ -16,9 +16,10 @@ from pathlib import Path
 from typing import Any
 
 import psycopg
-from psycopg.conninfo import make_conninfo
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
-from casewise.domain.errors import SetupError
+from casewise.domain.errors import DiskFull, SetupError
+from casewise.infra.disk import is_nearly_full
 from casewise.local.programs import postgres_folder
 
 OWNER = DATABASE = "casewise"
@@ -36,6 +37,7 @@ SERVER_SETTINGS = {
 }
 THROWAWAY = {"fsync": "off", "synchronous_commit": "off", "full_page_writes": "off"}
 PATIENCE_SECONDS = 120
+REVIVE_SECONDS = 2
 
 
 @contextmanager
@@ -46,7 +48,8 @@ def private_postgres(
 
     A new cluster keeps its password, so that it depends on no file beside it. `meanwhile` runs while it is made.
     """
-    cluster = data / "postgres"
+    cluster, left = data / "postgres", threading.Event()
+    options = SERVER_SETTINGS | ({} if durable else THROWAWAY)
     with (data / "postgres.users").open("w") as users:
         try:
             with _turn(data):
@@ -55,13 +58,27 @@ def private_postgres(
                     _initialise(cluster, password, durable, meanwhile)
                 with suppress(FileNotFoundError):
                     password = (cluster / PASSWORD).read_text()
-                url = _attach(cluster, password, SERVER_SETTINGS | ({} if durable else THROWAWAY))
+                url = _attach(cluster, password, options)
+                options["port"] = str(conninfo_to_dict(url)["port"])
+            threading.Thread(target=_revive, args=(cluster, options, left), name="revive", daemon=True).start()
             yield url
         finally:
+            left.set()
             with _turn(data):
                 if _try_lock(users.fileno()) and cluster.exists():
                     _stop(cluster)
                 fcntl.flock(users, fcntl.LOCK_UN)
+
+
+def _revive(cluster: Path, options: dict[str, str], left: threading.Event) -> None:
+    """A server that runs out of space stops, and cannot start until there is some. So it is tried repeatedly."""
+    while not left.wait(REVIVE_SECONDS):
+        child = None
+        with suppress(OSError), _turn(cluster.parent):
+            if not left.is_set():
+                child = _start_if_stopped(cluster, options, cluster.with_suffix(".log"))
+        if child:
+            child.wait()
 
 
 @contextmanager
@@ -153,6 +170,9 @@ def _attach(cluster: Path, password: str, options: dict[str, str]) -> str:
         if child is None:
             child = _start_if_stopped(cluster, options, log)
         elif child.poll() is not None:
+            # The log cannot say so, since it lies on the same disk.
+            if is_nearly_full():
+                raise DiskFull
             raise SetupError(f"PostgreSQL did not start:\n{log.read_text(errors='replace')[-2000:]}")
         with suppress(OSError, IndexError, psycopg.OperationalError):
             port = (cluster / "postmaster.pid").read_text().splitlines()[3]
@@ -176,13 +196,14 @@ def _start_if_stopped(cluster: Path, options: dict[str, str], log: Path) -> subp
             return None
         (cluster / "postmaster.pid").unlink(missing_ok=True)
         program = postgres_folder((cluster / "PG_VERSION").read_text().strip()) / "postgres"
-        # The same port again where possible, so that whoever holds the address reconnects.
-        arguments = [f"--{name}={value}" for name, value in (options | {"port": _port(cluster)}).items()]
+        port = options.get("port") or _port(cluster)
+        arguments = [f"--{name}={value}" for name, value in (options | {"port": port}).items()]
         with log.open("wb") as output:
             return _launch(program, cluster, descriptor, *arguments, stdin=subprocess.DEVNULL, stdout=output)
 
 
 def _port(cluster: Path) -> str:
+    """The same one again where possible, so that whoever holds the address reconnects."""
     remembered = cluster.with_suffix(".port")
     try:
         probe = socket.create_server(("127.0.0.1", int(remembered.read_text())))

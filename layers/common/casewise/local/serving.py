@@ -10,6 +10,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from casewise.api.auth import local_token
+from casewise.db.deletion import finish_deletions
 from casewise.db.scope import Db
 from casewise.domain.errors import SetupError
 from casewise.domain.types import Language, User
@@ -17,12 +18,10 @@ from casewise.infra.logs import log_failure
 from casewise.infra.settings import settings
 from casewise.insight.cleanup import clean
 from casewise.local.environment import installation
-from casewise.local.files import redeliver
+from casewise.local.files import clear_drafts, redeliver
 from casewise.local.folder import configure
 from casewise.local.server import LOOPBACK, listening, tune_process, url_of
 from casewise.local.workers import Workers, reserved
-
-CLEANUP_SECONDS = 3600
 
 
 def is_loopback(host: str) -> bool:
@@ -66,7 +65,8 @@ def serve_until_stopped(data: Path, host: str, port: int, processes: int, user: 
         page = f"/cases/{_demo_case(user, demo)}/continuous" if demo else "/"
         # After the #, the token is never sent to a server or written to its log.
         print(f"ready {url}/#{page}" + ("" if config.oidc_issuer else f"?token={local_token(user)}"), flush=True)
-        for chore, seconds in ((clean, CLEANUP_SECONDS), (redeliver, config.lease_seconds)):
+        chores = [(clean, 3600), (clear_drafts, 60), (finish_deletions, 60), (redeliver, config.lease_seconds)]
+        for chore, seconds in chores:
             threading.Thread(target=_repeat, args=(chore, seconds), name=chore.__name__, daemon=True).start()
         while True:
             time.sleep(0.5)

@@ -5,12 +5,11 @@ from typing import Annotated
 from pydantic import AfterValidator
 
 from casewise.api.routing import Router
-from casewise.db import cases
+from casewise.db import cases, deletion
 from casewise.db.cases import AuditEntry, Case, SensitiveDate
 from casewise.db.scope import CaseScope
 from casewise.domain.types import Day, Input, Language, Name, User, Zone
 from casewise.infra.paging import Page, PageRequest
-from casewise.infra.storage import delete_case_files
 
 router = Router()
 
@@ -60,8 +59,7 @@ def change_case(case: CaseScope, body: CaseChange) -> Case:
 
 @router.delete("/cases/{case_id}")
 def delete_case(case: CaseScope) -> None:
-    cases.delete(case)
-    delete_case_files(case.id)
+    deletion.delete_case(case)
 
 
 @router.get("/cases/{case_id}/dates")
