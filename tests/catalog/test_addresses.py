@@ -48,6 +48,6 @@ def test_a_public_name_is_refused_once_it_leads_to_a_private_address(monkeypatch
     assert fault_now("https://api.example.com") is None
 
     answers.append("10.0.0.1")
-    assert "private address" in fault_now("https://api.example.com")
+    assert "private address" in str(fault_now("https://api.example.com"))
     configure(private_hosts="api.example.com")
     assert fault_now("https://api.example.com") is None

@@ -8,7 +8,6 @@ import sys
 import httpx2
 import pytest
 
-from casewise.api import language
 from tests.support.analysis import Session, two_contacts
 from tests.support.client import NO_TLS, TITLES, as_csv, ok, record
 from tests.support.scripted import fail
@@ -147,7 +146,7 @@ def test_a_spoilt_upload_link_says_so_in_chinese(case):
 
     english, chinese = (httpx2.put(link, headers=h, trust_env=False, verify=NO_TLS).json() for h in ({}, CHINESE))
 
-    assert chinese["message"] == language.in_chinese(english["message"]) != english["message"]
+    assert (english["message"], chinese["message"]) == ("This link is not valid.", "链接无效。")
 
 
 def test_a_streams_refusal_and_its_error_are_translated_and_the_provider_is_quoted(mei, case, model):
@@ -176,18 +175,13 @@ def test_a_model_cards_test_is_translated(sign_in, model):
     )
 
 
-def test_the_templates_are_loaded_only_for_a_text_that_needs_them(mei, case):
-    language.phrasebook.cache_clear()
-
-    case.add_calls([record(OWN, OTHER, WHEN)])
-    case.get("/imports")
-    assert mei.get("/cases/1", headers={"accept-language": "en"}).status_code == 403
-    assert not language.phrasebook.cache_info().currsize
-    mei.get("/cases/1")
-    assert language.phrasebook.cache_info().currsize
-
-
-def test_a_cold_start_loads_no_templates():
-    check = "import casewise.api.streaming, casewise.api.language as l; assert not l.phrasebook.cache_info().currsize"
+def test_a_cold_start_reads_no_phrasebook():
+    check = """
+from casewise.api.http import routes_of
+from casewise.domain.phrases import entries
+for function in ("records", "sessions", "catalog", "stream"):
+    routes_of(function)
+assert not entries.cache_info().currsize
+"""
 
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0

@@ -9,6 +9,7 @@ from pydantic import Field
 from casewise.catalog.executor import Decision
 from casewise.db.sessions import THIS, SessionRef, missing
 from casewise.domain.errors import Conflict, NotFound
+from casewise.domain.phrases import Phrase
 from casewise.domain.types import Id, Model
 from casewise.infra.settings import settings
 
@@ -57,14 +58,14 @@ def decide(ref: SessionRef, approval_id: int, approve: bool) -> Approval:
         if (row := tx.row(sql, session=ref.id)) is None:
             raise missing()
         if row["id"] != str(approval_id):
-            raise NotFound("approvalId: this session is not waiting for such an approval.")
+            raise NotFound(Phrase("sessions.no_such_approval"))
         if row["open"] is None:
-            raise Conflict("approvalId: the session has moved on from this approval.", code="APPROVAL_CLOSED")
+            raise Conflict(Phrase("sessions.approval_outdated"), code="APPROVAL_CLOSED")
         approval = Approval.model_validate(row["open"])
         if approval.status == status:
             return approval
         if approval.status != "PENDING":
-            raise Conflict(f"approvalId: it is already {approval.status.lower()}.", code=f"APPROVAL_{approval.status}")
+            raise Conflict(Phrase(f"sessions.already_{approval.status.lower()}"), code=f"APPROVAL_{approval.status}")
         decided = tx.value(
             f"""
             update {ref.store.session} set approval_until = {UNTIL},

@@ -14,6 +14,7 @@ from casewise.db.messages import Draft, as_json
 from casewise.db.scope import UNHURRIED, CaseScope, Keyed
 from casewise.db.sessions import THIS, SessionRef, Store
 from casewise.domain.errors import Conflict, RunFailure, Unavailable
+from casewise.domain.phrases import Phrase
 from casewise.domain.types import User, words
 from casewise.infra.settings import settings
 
@@ -34,11 +35,11 @@ OUTAGE_SECONDS = 5.0
 
 
 def busy() -> Conflict:
-    return Conflict("This analysis is already running.", code="RUN_IN_PROGRESS")
+    return Conflict(Phrase("sessions.already_running"), code="RUN_IN_PROGRESS")
 
 
 def lost() -> RunFailure:
-    return RunFailure("LEASE_LOST", "The session was deleted or taken over, so this answer was not stored.")
+    return RunFailure("LEASE_LOST", Phrase("sessions.lease_lost"))
 
 
 @dataclass(frozen=True)

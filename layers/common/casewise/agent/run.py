@@ -13,6 +13,7 @@ from casewise.agent.lease import Lease, lost
 from casewise.agent.turn import Turn
 from casewise.db.messages import Status
 from casewise.domain.errors import CallerError, RunFailure, Unavailable
+from casewise.domain.phrases import Phrase
 from casewise.domain.types import Language
 from casewise.infra import metrics
 from casewise.infra.logs import log_failure
@@ -165,4 +166,4 @@ def _as_failure(error: Exception) -> RunFailure:
     if isinstance(error, CallerError):
         return RunFailure(error.code, error.phrase)
     log_failure(error)
-    return RunFailure("INTERNAL", "The run failed unexpectedly. The text so far is kept.")
+    return RunFailure("INTERNAL", Phrase("sessions.run_failed"))

@@ -13,6 +13,7 @@ from casewise.db.rollup.month_runs import Array, pair_key
 from casewise.db.scope import CaseScope
 from casewise.domain.errors import CallerError
 from casewise.domain.facts import Table, column
+from casewise.domain.phrases import Phrase
 from casewise.domain.types import words
 
 MOST_PATHS = 10_000
@@ -74,7 +75,7 @@ def paths(case: CaseScope, question: questions.Paths, part: slice) -> Table:
     """One row a step. The path whose lightest link is heaviest comes first."""
     source, target = nodes_of(case, [question.source, question.target])
     if source == target:
-        raise CallerError("target: is the same party as source.")
+        raise CallerError(Phrase("tables.same_ends"))
     links = Links(case, question)
     steps = _steps(links, source, target, question.max_steps)
     if not steps:

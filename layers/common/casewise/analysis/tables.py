@@ -9,6 +9,7 @@ from casewise.db.scope import CaseScope
 from casewise.domain.errors import NotFound
 from casewise.domain.facts import Source, Table, Value, column
 from casewise.domain.handles import Party, handles_in
+from casewise.domain.phrases import Phrase
 from casewise.domain.types import Period, words
 
 P = ParamSpec("P")
@@ -90,7 +91,7 @@ def name_holders(case: CaseScope, table: Table) -> None:
 def known(case: CaseScope, handles: list[str]) -> dict[str, Party]:
     parties = describe(case, handles)
     if unknown := [handle for handle in handles if handle not in parties]:
-        raise NotFound(f"{unknown[0]} is not a party of this case.")
+        raise NotFound(Phrase("parties.no_such_party", handle=unknown[0]))
     return parties
 
 

@@ -13,6 +13,7 @@ from casewise.db import users
 from casewise.db.connection import Lane
 from casewise.db.scope import Db
 from casewise.domain.errors import Unauthorized, Unavailable
+from casewise.domain.phrases import Phrase
 from casewise.domain.types import User
 from casewise.infra.settings import settings
 from casewise.infra.signing import signing_key
@@ -25,17 +26,17 @@ HAN = re.compile(r"[\u3400-\u9fff]+")
 def authenticate(header: str, lane: Lane) -> User:
     scheme, _, token = header.partition(" ")
     if scheme.lower() != "bearer" or not token:
-        raise Unauthorized("authorization: send a bearer token.")
+        raise Unauthorized(Phrase("requests.no_token"))
     config = settings()
     try:
         claims = _issued_claims(token) if config.oidc_issuer else _local_claims(token)
     except (jwt.PyJWKClientConnectionError, OSError) as error:
-        raise Unavailable("The sign-in service cannot be reached.", code="ISSUER_UNAVAILABLE") from error
+        raise Unavailable(Phrase("requests.sign_in_unreachable"), code="ISSUER_UNAVAILABLE") from error
     except (jwt.PyJWTError, UnicodeError):
-        raise Unauthorized("authorization: the token is not valid, or has expired.") from None
+        raise Unauthorized(Phrase("requests.bad_token")) from None
     user_id = claims.get(config.user_claim)
     if not isinstance(user_id, str) or not user_id:
-        raise Unauthorized(f"authorization: the token has no {config.user_claim}.")
+        raise Unauthorized(Phrase("requests.missing_claim", claim=config.user_claim))
     username = _text(claims, "preferred_username") or _text(claims, "cognito:username")
     _remember_once((config.app_database_url, claims["exp"]), lane, user_id, _full_name(claims), username)
     return User(user_id, admin=_is_admin(claims.get(config.groups_claim)))

@@ -17,6 +17,7 @@ from casewise.db.credentials import Login, stored_login
 from casewise.db.migrate import migrate
 from casewise.db.suitability import require_suitable
 from casewise.domain.errors import SetupError
+from casewise.domain.phrases import Phrase, phrase_of
 from casewise.infra import secrets
 from casewise.infra.logs import log_failure, logger
 from casewise.infra.settings import settings
@@ -73,11 +74,11 @@ def _is_rollback(request: dict[str, Any]) -> bool:
 def _owner() -> Login:
     owner = stored_login(settings().owner_database_secret, fresh=True)
     if owner is None:
-        raise SetupError("DatabaseSecret: there is no such secret, or it is empty.")
+        raise SetupError(Phrase("setup.no_database_secret"))
     # The secret that RDS manages holds a user name and a password, and nothing else.
     owner.host = settings().database_host or owner.host
     if not owner.host:
-        raise SetupError("DatabaseSecret: it has no host.")
+        raise SetupError(Phrase("setup.secret_without_host"))
     if not owner.ca and (rds := RDS_HOST.fullmatch(owner.host)):
         owner.ca = _fetch(urllib.request.Request(RDS_AUTHORITIES.format(rds[1]))).decode()
     return owner
@@ -92,7 +93,7 @@ def _await(owner: Login) -> None:
             return
         except psycopg.OperationalError as error:
             if not left:
-                raise SetupError(f"The database cannot be reached: {error}") from None
+                raise SetupError(Phrase("setup.database_error", error=phrase_of(error))) from None
             time.sleep(PAUSE_SECONDS * (TRIES - left))
 
 
@@ -102,6 +103,6 @@ def _fetch(request: urllib.request.Request, tries: int = TRIES) -> bytes:
             return bytes(response.read())
     except OSError as error:
         if tries == 1:
-            raise SetupError(f"{request.host} cannot be reached: {error}") from None
+            raise SetupError(Phrase("setup.host_unreachable", host=request.host, error=phrase_of(error))) from None
     time.sleep(PAUSE_SECONDS)
     return _fetch(request, tries - 1)

@@ -7,7 +7,6 @@ with each other's token. Here all request state is in arguments, which are fille
     admin   the caller, an administrator   body    a model read from the JSON body
     case    the case that `case_id` or `caseId` names, once membership is checked
     language  the caller's, by `Accept-Language`
-    chinese whether the caller prefers Chinese
     others  parts of the path
 """
 
@@ -25,10 +24,11 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from pydantic_core import from_json
 
 from casewise.api.auth import authenticate
-from casewise.api.language import language_of, prefers_chinese
+from casewise.api.language import language_of
 from casewise.db.connection import Lane
 from casewise.db.scope import open_case
 from casewise.domain.errors import CallerError, Forbidden, TooLarge
+from casewise.domain.phrases import Phrase, phrase_of
 from casewise.domain.types import parse_id
 from casewise.domain.validation import explain
 
@@ -66,19 +66,17 @@ class Route:
         lane: Lane = "runs" if "sink" in self.parameters else "requests"
         user = authenticate(event.get("headers", {}).get("authorization", ""), lane)
         if "admin" in self.parameters and not user.admin:
-            raise Forbidden("Only an administrator may do this.")
+            raise Forbidden(Phrase("requests.admins_only"))
         given: dict[str, Any] = {"user": user, "admin": user}
         if "language" in self.parameters:
             given["language"] = language_of(event)
-        if "chinese" in self.parameters:
-            given["chinese"] = prefers_chinese(event)
         query = _query(event)
         body = _body(event) if "body" in self.parameters else {}
         if "case" in self.parameters:
             named = (body.pop("caseId", None), query.pop("caseId", [None])[-1], parts.get("case_id"))
             ids = {parse_id(str(value)) for value in named if value is not None}
             if len(ids) != 1:
-                raise CallerError("caseId: give exactly one.")
+                raise CallerError(Phrase("requests.one_case_id"))
             given["case"] = open_case(user, ids.pop(), lane)
         if "body" in self.parameters:
             given["body"] = _validated(self.parameters["body"].model_validate, body)
@@ -127,7 +125,7 @@ def _validated(validate: Callable[[Any], Any], value: Any, name: str = "") -> An
 
 def _storable(name: str, text: str) -> str:
     if "\0" in text:
-        raise CallerError(f"{name}: text must not hold a NUL character.")
+        raise CallerError(Phrase("requests.nul_character", field=name))
     return text
 
 
@@ -136,7 +134,7 @@ def _query(event: Event) -> dict[str, list[Any]]:
     try:
         parsed = parse_qs(event.get("rawQueryString", ""), max_num_fields=1000)
     except ValueError:
-        raise CallerError("query: more than 1,000 values.") from None
+        raise CallerError(Phrase("requests.too_many_values")) from None
     return {name: [_storable(name, value) for value in values] for name, values in parsed.items()}
 
 
@@ -150,25 +148,26 @@ def _body(event: Event) -> dict[str, Any]:
         return {}
     raw = base64.b64decode(text) if event.get("isBase64Encoded") else text.encode(errors="surrogatepass")
     if len(raw) > MAX_BODY:
-        raise TooLarge("body: larger than 6 MB.")
+        raise TooLarge(Phrase("requests.body_too_large"))
     try:
         body = from_json(raw, allow_inf_nan=False)
     except ValueError as error:
-        raise CallerError(f"body: not valid JSON ({error}).") from None
+        raise CallerError(Phrase("requests.body_not_json", error=phrase_of(error))) from None
     if not isinstance(body, dict):
-        raise CallerError("body: must be a JSON object.")
+        raise CallerError(Phrase("requests.not_an_object"))
     _check_width(body)
     if b"\\u0000" in raw and ESCAPED_NUL.search(raw):
         field = next((name for name, value in body.items() if "\\x00" in repr(value)), "body")
-        raise CallerError(f"{field}: text must not hold a NUL character.")
+        raise CallerError(Phrase("requests.nul_character", field=field))
     return body
 
 
 def _check_width(value: dict[str, Any] | list[Any], name: str = "body") -> None:
     """Validation keeps an error for each wrong field or item, and 6 MB can hold millions."""
-    limit, parts = (MAX_FIELDS, "fields") if isinstance(value, dict) else (MAX_ITEMS, "items")
-    if len(value) > limit:
-        raise CallerError(f"{name[:100]}: more than {limit:,} {parts}.")
+    if isinstance(value, dict) and len(value) > MAX_FIELDS:
+        raise CallerError(Phrase("requests.too_many_fields", field=name[:100], n=MAX_FIELDS))
+    if len(value) > MAX_ITEMS:
+        raise CallerError(Phrase("requests.too_many_items", field=name[:100], n=MAX_ITEMS))
     for key, inner in value.items() if isinstance(value, dict) else zip(repeat(name), value):
         if inner and isinstance(inner, dict | list):
             _check_width(inner, key)

@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from pydantic import AfterValidator, Field
 
+from casewise.domain.phrases import Phrase
 from casewise.infra.settings import settings
 
 LOOPBACK = {"127.0.0.1", "::1", "localhost"}
@@ -17,7 +18,7 @@ PRIVATE_ENDINGS = (".localhost", ".local", ".localdomain", ".internal", ".lan", 
 SECRET_PARAMETER = re.compile(r"key|token|secret|pass|auth|sig|credential", re.IGNORECASE)
 # Python calls these global, but they can carry a private IPv4 address or stay within a site.
 INDIRECT = [ip_network(block) for block in ("::/96", "::ffff:0:0/96", "64:ff9b::/32", "2002::/16", "fec0::/10")]
-NOT_PUBLIC = "must be a public https address, or its host must be in CASEWISE_PRIVATE_HOSTS"
+NOT_PUBLIC = Phrase("addresses.not_public")
 
 
 def is_public(address: str) -> bool:
@@ -35,18 +36,18 @@ def is_listed(url: str, private_hosts: str) -> bool:
     return not forms.isdisjoint(entry.strip().lower() for entry in private_hosts.split(",") if entry.strip())
 
 
-def fault(url: str, private_hosts: str) -> str | None:
+def fault(url: str, private_hosts: str) -> Phrase | None:
     """Why the address may not be used, judged by its text alone. The answer never repeats the address."""
     try:
         parts = urlsplit(url)
         host, port = parts.hostname, parts.port
     except ValueError:
-        return "is not a URL"
+        return Phrase("addresses.not_a_url")
     # Parsers disagree about backslashes and spaces, and so could disagree about the host.
     if not re.fullmatch(r"[!-\[\]-~]+", url) or parts.scheme not in ("http", "https") or not host or port == 0:
-        return "must be an http or https URL, in ASCII and without spaces"
+        return Phrase("addresses.not_http")
     if "@" in parts.netloc or "#" in url or any(SECRET_PARAMETER.search(name) for name, _ in parse_qsl(parts.query)):
-        return "must not hold credentials or a fragment. Give the key as apiKey"
+        return Phrase("addresses.holds_credentials")
     if is_listed(url, private_hosts):
         return None
     public = bool(PUBLIC_NAME.fullmatch(host)) and not host.endswith(PRIVATE_ENDINGS)
@@ -59,7 +60,7 @@ def resolve(host: str) -> list[str]:
     return [str(found[4][0]) for found in socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)]
 
 
-def fault_now(url: str) -> str | None:
+def fault_now(url: str) -> Phrase | None:
     """Also checks where the name leads. If it led elsewhere a moment later, the certificate would not match."""
     private_hosts = settings().private_hosts
     if (problem := fault(url, private_hosts)) or is_listed(url, private_hosts):
@@ -67,8 +68,8 @@ def fault_now(url: str) -> str | None:
     try:
         addresses = resolve(urlsplit(url).hostname or "")
     except OSError:
-        return "has a host name that cannot be resolved"
-    return None if all(map(is_public, addresses)) else f"leads to a private address. It {NOT_PUBLIC}"
+        return Phrase("addresses.unresolved")
+    return None if all(map(is_public, addresses)) else Phrase("addresses.leads_to_private", rule=NOT_PUBLIC)
 
 
 def _allowed(url: str) -> str:

@@ -11,13 +11,14 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field
 
 from casewise.domain.errors import CallerError, Unavailable
+from casewise.domain.phrases import Phrase
 from casewise.domain.types import new_id
 from casewise.infra import secrets
 
 
 def _fits_a_header(key: str) -> str:
     if not (key.strip().isascii() and key.strip().isprintable()):
-        raise ValueError("must be printable ASCII")
+        raise ValueError(Phrase("validation.not_ascii"))
     return key.strip()
 
 
@@ -53,4 +54,4 @@ def read(name: str | None) -> str | None:
 
 def require_for_move(old_url: str, new_url: str, key_name: str | None, key: str | None) -> None:
     if key_name and key is None and new_url != old_url:
-        raise CallerError("apiKey: the stored key is not sent to a new URL. Give it again, or an empty one for none.")
+        raise CallerError(Phrase("models.key_not_forwarded"))

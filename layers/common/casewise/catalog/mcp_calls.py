@@ -13,6 +13,7 @@ from casewise.db.scope import CaseScope
 from casewise.domain.errors import ToolRefusal
 from casewise.domain.facts import Plain
 from casewise.domain.handles import HANDLE, Party, handles_in
+from casewise.domain.phrases import Phrase, verbatim
 from casewise.domain.redaction import SHORTEST_NUMBER
 from casewise.model.cleaning import clean_text
 from casewise.model.reply import is_json_object
@@ -31,7 +32,7 @@ class McpCall:
         assert tool.server_id
         self.case, self.guests, self.definition, self.server_id = case, guests, tool.remote, tool.server_id
         if len(arguments) > LONGEST or not is_json_object(arguments):
-            raise ToolRefusal("invalid_arguments", f"Arguments are a JSON object of up to {LONGEST} characters.")
+            raise ToolRefusal("invalid_arguments", Phrase("refusals.arguments_too_long", most=LONGEST))
         given = from_json(arguments)
         # A model has seen no real number, so a long figure of its own is only a figure. A person's may be anything.
         self.arguments = self._redacted(given, handles_in(to_json(given).decode()), mask_figures=manual)
@@ -47,7 +48,7 @@ class McpCall:
         # An empty registry, or a `$ref` would be fetched from wherever it points.
         validator = validators.validator_for(schema, Draft202012Validator)(schema, registry=Registry())
         if error := best_match(validator.iter_errors(self.arguments)):
-            raise ToolRefusal("invalid_arguments", self._text(f"{error.json_path}: {error.message}", 500))
+            raise ToolRefusal("invalid_arguments", verbatim(self._text(f"{error.json_path}: {error.message}", 500)))
 
     def run(self, stopped: Callable[[], bool]) -> Plain:
         from casewise.catalog.mcp_client import Visit

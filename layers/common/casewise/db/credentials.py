@@ -12,6 +12,7 @@ from psycopg.conninfo import make_conninfo
 from pydantic import BaseModel, Field, ValidationError
 
 from casewise.domain.errors import SetupError
+from casewise.domain.phrases import Phrase
 from casewise.domain.validation import explain
 from casewise.infra import secrets
 from casewise.infra.settings import settings
@@ -47,7 +48,7 @@ def stored_login(secret_id: str, *, fresh: bool = False) -> Login | None:
     try:
         return Login.model_validate_json(text) if text else None
     except ValidationError as error:
-        raise SetupError(f"A database secret is not a login in JSON ({explain(error)}).") from None
+        raise SetupError(Phrase("setup.bad_database_secret", error=explain(error))) from None
 
 
 def open_as(login: Literal["app", "sql"], connect: Callable[[str], C]) -> C:
@@ -56,10 +57,10 @@ def open_as(login: Literal["app", "sql"], connect: Callable[[str], C]) -> C:
         return connect(url)
     secret_id = config.app_database_secret if login == "app" else config.sql_database_secret
     if not secret_id:
-        raise SetupError(f"Set CASEWISE_{login.upper()}_DATABASE_URL.")
+        raise SetupError(Phrase("setup.no_database_url", login=login.upper()))
     known = stored_login(secret_id)
     if known is None:
-        raise SetupError("The database has no logins yet. Invoke the migrate function.")
+        raise SetupError(Phrase("setup.no_logins"))
     try:
         return connect(known.url())
     except psycopg.OperationalError:

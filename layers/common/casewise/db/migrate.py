@@ -12,6 +12,7 @@ from psycopg.conninfo import make_conninfo
 
 from casewise.db.connection import IDLE_SECONDS, Connection, connect
 from casewise.domain.errors import SetupError
+from casewise.domain.phrases import Phrase
 
 SQL = Path(__file__).parent / "sql"
 LEDGER = """
@@ -67,14 +68,14 @@ def _apply(connection: Connection, folder: Path) -> list[str]:
     done = {row["name"]: row["checksum"] for row in connection.execute("select * from owner_only.migration")}
     scripts = {path.name: path.read_text(encoding="utf-8") for path in sorted(folder.glob("*.sql"))}
     if newer := sorted(done.keys() - scripts.keys()):
-        raise SetupError(f"This database was migrated by a newer Casewise ({newer[0]}). Upgrade Casewise.")
+        raise SetupError(Phrase("setup.newer_database", migration=newer[0]))
     for name, script in scripts.items():
         checksum = hashlib.sha256(script.encode()).hexdigest()
         if name not in done:
             connection.execute(script)
             connection.execute("insert into owner_only.migration values (%s, %s)", [name, checksum])
         elif done[name] != checksum:
-            raise SetupError(f"{name} has changed since it was applied. Restore it, and add a new migration instead.")
+            raise SetupError(Phrase("setup.migration_changed", name=name))
     return [name for name in scripts if name not in done]
 
 
@@ -85,9 +86,7 @@ def _create_roles(connection: Connection, roles: dict[str, str]) -> None:
         try:
             connection.execute(sql.SQL("create role {}").format(sql.Identifier(role)))
         except errors.InsufficientPrivilege:
-            raise SetupError(
-                f"The database user needs CREATEROLE, to make the unprivileged role {role} that Casewise runs as."
-            ) from None
+            raise SetupError(Phrase("setup.needs_createrole", role=role)) from None
 
 
 def _admit(connection: Connection, role: str, password: str | None) -> str:

@@ -6,6 +6,7 @@ from casewise.db.scope import CaseScope, Keyed
 from casewise.domain.errors import NotFound
 from casewise.domain.facts import Table
 from casewise.domain.handles import NO_NUMBER, Party, handles_in, number_in, phone_handle
+from casewise.domain.phrases import Phrase
 
 # Each handle is looked up by itself, which is quick whatever the planner believes about the size of the case.
 DESCRIBE = Keyed("""
@@ -63,7 +64,11 @@ def _held(case: CaseScope, handles: list[str], letter: str, table: str) -> list[
     known = describe(case, handles)
     for handle in handles:
         if handle not in known or handle[1] not in ("P", letter):
-            raise NotFound(f"{handle} is not a person or {table} of this case.")
+            raise NotFound(
+                Phrase("parties.not_a_person_or_phone", handle=handle)
+                if table == "phone"
+                else Phrase("parties.not_a_person_or_account", handle=handle)
+            )
     theirs = case.values(
         f"select no from {table} where case_id = %(case_id)s and person_no = any(%(people)s::int[])",
         people=_numbers(handles, "P"),

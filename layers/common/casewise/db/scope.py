@@ -12,6 +12,7 @@ from pydantic import BaseModel
 
 from casewise.db.connection import Connection, Lane, borrow, outlasting_locks
 from casewise.domain.errors import Forbidden
+from casewise.domain.phrases import Phrase
 from casewise.domain.types import Language, User
 from casewise.infra.paging import Page, PageRequest
 
@@ -159,6 +160,6 @@ def open_case(user: User, case_id: int, lane: Lane = "requests") -> CaseScope:
         user=user.id,
     )
     if row is None:
-        raise Forbidden("caseId: you are not a member of this case.")
+        raise Forbidden(Phrase("cases.not_a_member"))
     vars(case).update(row)
     return case

@@ -8,6 +8,7 @@ from psycopg.types.json import Jsonb
 
 from casewise.db.scope import CaseScope
 from casewise.domain.errors import Conflict, NotFound
+from casewise.domain.phrases import Phrase
 from casewise.domain.types import Id, Language, Model, new_id
 from casewise.infra.paging import Page, PageRequest
 from casewise.infra.settings import settings
@@ -68,7 +69,7 @@ LISTED = """
 
 
 def missing() -> NotFound:
-    return NotFound("sessionId: no such session in this case.")
+    return NotFound(Phrase("sessions.no_such_session"))
 
 
 def create(case: CaseScope, store: Store, facts: list[str], **columns: Any) -> int:
@@ -98,7 +99,7 @@ def create(case: CaseScope, store: Store, facts: list[str], **columns: Any) -> i
         case.audit_statement("session.create", session=str(values["id"])),
     )
     if not made:
-        raise Conflict(f"This case has its {quota} sessions. Delete some to start another.", code="SESSION_QUOTA")
+        raise Conflict(Phrase("sessions.too_many_sessions", n=quota), code="SESSION_QUOTA")
     return int(made[0]["id"])
 
 
@@ -160,7 +161,7 @@ def change(ref: SessionRef, title: str | None, pinned: bool | None, archived: bo
     )
     if not changed:
         read(ref)
-        raise Conflict("archived: stop the run first.", code="RUN_IN_PROGRESS")
+        raise Conflict(Phrase("sessions.archive_while_running"), code="RUN_IN_PROGRESS")
 
 
 def delete(ref: SessionRef) -> None:

@@ -2,6 +2,7 @@
 
 from casewise.db.connection import Connection
 from casewise.domain.errors import SetupError
+from casewise.domain.phrases import Phrase
 
 OLDEST_MAJOR = 15
 
@@ -12,6 +13,6 @@ def major_of(connection: Connection) -> int:
 
 def require_suitable(connection: Connection) -> None:
     if (major := major_of(connection)) < OLDEST_MAJOR:
-        raise SetupError(f"The database runs PostgreSQL {major}, and Casewise needs {OLDEST_MAJOR} or later.")
+        raise SetupError(Phrase("setup.old_postgres", major=major, oldest=OLDEST_MAJOR))
     if (encoding := connection.info.parameter_status("server_encoding")) != "UTF8":
-        raise SetupError(f"The database's encoding is {encoding}. Make one with `createdb -E UTF8 -T template0`.")
+        raise SetupError(Phrase("setup.wrong_encoding", encoding=str(encoding)))

@@ -4,14 +4,20 @@
 keys, so a released key and the names of its parameters are a format.
 """
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from pydantic_core import core_schema
 
-from casewise.domain.types import Language, Words
+if TYPE_CHECKING:
+    # The shared types raise phrases themselves, so this module cannot load them.
+    from casewise.domain.types import Language, Words
+
+    Parameter: TypeAlias = "str | int | float | Path | Phrase | Words | Sequence[Parameter]"
 
 PHRASEBOOK = Path(__file__).with_name("phrasebook")
 VERBATIM = "common.verbatim"
@@ -23,7 +29,7 @@ class Phrase:
 
     __slots__ = ("key", "parameters")
 
-    def __init__(self, key: str, /, **parameters: "Parameter") -> None:
+    def __init__(self, key: str, /, **parameters: Parameter) -> None:
         self.key = key
         self.parameters = parameters
 
@@ -41,7 +47,7 @@ class Phrase:
         return {"key": self.key, "parameters": {name: _stored(value) for name, value in self.parameters.items()}}
 
     @classmethod
-    def load(cls, stored: Any) -> "Phrase":
+    def load(cls, stored: Any) -> Phrase:
         """Plain text, which is what 0.1.0 stored, stays as it is in both languages."""
         if isinstance(stored, Phrase):
             return stored
@@ -77,9 +83,6 @@ class Phrase:
         return {"type": "string"}
 
 
-Parameter = str | int | float | Phrase | Words | Sequence["Parameter"]
-
-
 def verbatim(text: str) -> Phrase:
     """Text that is not ours to translate."""
     return Phrase(VERBATIM, text=text)
@@ -109,23 +112,26 @@ class _SpokenList:
         return (separator or LIST_SEPARATORS[self.language]).join(map(format, self.items))
 
 
-def _spoken(value: Parameter, language: Language) -> Any:
-    if isinstance(value, Phrase | Words):
-        return value.say(language)
+def _spoken(value: Any, language: Language) -> Any:
+    if isinstance(value, str | int | float | Path):
+        return value
     if isinstance(value, list | tuple):
         return _SpokenList([_spoken(item, language) for item in value], language)
-    return value
+    return value[language] if isinstance(value, dict) else value.say(language)
 
 
-def _stored(value: Parameter) -> Any:
-    if isinstance(value, Phrase):
-        return value.stored()
-    if isinstance(value, Words):
-        return value.model_dump()
-    return [_stored(item) for item in value] if isinstance(value, list | tuple) else value
+def _stored(value: Any) -> Any:
+    """`Words` have no key, so they are stored in both languages."""
+    if isinstance(value, str | int | float | dict):
+        return value
+    if isinstance(value, list | tuple):
+        return [_stored(item) for item in value]
+    if isinstance(value, Path):
+        return str(value)
+    return value.stored() if isinstance(value, Phrase) else value.model_dump()
 
 
 def _loaded(value: Any) -> Any:
-    if isinstance(value, dict):
-        return Phrase.load(value) if "key" in value else Words(**value)
-    return [_loaded(item) for item in value] if isinstance(value, list) else value
+    if isinstance(value, list):
+        return [_loaded(item) for item in value]
+    return Phrase.load(value) if isinstance(value, dict) and "key" in value else value

@@ -10,6 +10,8 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, GetPydanticSc
 from pydantic.alias_generators import to_camel
 from pydantic_core import core_schema
 
+from casewise.domain.phrases import Phrase
+
 Language = Literal["zh", "en"]
 Level = Literal["high", "medium", "low"]
 LEVELS: tuple[Level, ...] = ("low", "medium", "high")
@@ -42,7 +44,7 @@ def new_id() -> int:
 def parse_id(value: object) -> int:
     """Ids are opaque to callers, so a malformed one is an id that names nothing."""
     if not isinstance(value, str | int):
-        raise ValueError("an id is a string")
+        raise ValueError(Phrase("validation.id_type"))
     text = str(value)
     return int(text) if text.isascii() and text.isdigit() and len(text) < 20 and int(text) < 1 << 63 else -1
 
@@ -62,13 +64,13 @@ def _known_zone(name: str) -> str:
     try:
         ZoneInfo(name)
     except (KeyError, ValueError, OSError):
-        raise ValueError("not an IANA time zone, such as Asia/Shanghai") from None
+        raise ValueError(Phrase("validation.unknown_zone")) from None
     return name
 
 
 def _not_blank(text: str) -> str:
     if not text.strip():
-        raise ValueError("must not be blank")
+        raise ValueError(Phrase("validation.blank"))
     return text.strip()
 
 
@@ -87,7 +89,7 @@ class Period(Input):
     @model_validator(mode="after")
     def _in_order(self) -> Self:
         if self.start_date and self.end_date and self.start_date > self.end_date:
-            raise ValueError("startDate is after endDate")
+            raise ValueError(Phrase("validation.dates_out_of_order"))
         return self
 
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from casewise.domain.errors import SetupError, Unavailable
+from casewise.domain.phrases import Phrase
 from casewise.infra.logs import log_failure
 from casewise.infra.settings import settings
 
@@ -69,7 +70,7 @@ def default_model_key() -> str:
         return config.model_key
     if key := read(config.model_key_secret).strip():
         return key
-    raise SetupError("The secret that CASEWISE_MODEL_KEY_SECRET names holds no key.")
+    raise SetupError(Phrase("setup.empty_key_secret"))
 
 
 def read(secret_id: str, *, fresh: bool = False) -> str:
@@ -96,7 +97,7 @@ def replace(secret_id: str, value: str) -> None:
 
 def _checked(name: str) -> str:
     if not NAME.fullmatch(name):
-        raise ValueError("A key's name is up to 80 ASCII letters, digits and _/.- characters.")
+        raise ValueError(Phrase("setup.bad_key_name"))
     return name
 
 
@@ -107,7 +108,7 @@ def _id(name: str) -> str:
 def _path(name: str) -> Path:
     data = settings().data
     if data is None:
-        raise SetupError("Set CASEWISE_SECRET_PREFIX, so that keys have a place to be kept.")
+        raise SetupError(Phrase("setup.no_secret_prefix"))
     return data / "keys" / quote(_checked(name), safe="")
 
 
@@ -119,7 +120,7 @@ def _manager() -> Iterator["SecretsManagerClient"]:
         yield _client()
     except (BotoCoreError, ClientError) as error:
         log_failure(error)
-        raise Unavailable("The key store cannot be used. Try again shortly.", code="SECRETS_UNAVAILABLE") from error
+        raise Unavailable(Phrase("setup.key_store_unavailable"), code="SECRETS_UNAVAILABLE") from error
 
 
 @cache

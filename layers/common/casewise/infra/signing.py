@@ -9,13 +9,14 @@ from functools import cache
 from pathlib import Path
 
 from casewise.domain.errors import SetupError
+from casewise.domain.phrases import Phrase
 from casewise.infra.settings import settings
 
 
 def signing_key(purpose: str) -> bytes:
     data = settings().data
     if data is None:
-        raise SetupError("Set CASEWISE_OIDC_ISSUER and CASEWISE_OIDC_AUDIENCE.")
+        raise SetupError(Phrase("setup.no_issuer"))
     return hmac.digest(_secret(data), purpose.encode(), "sha256")
 
 

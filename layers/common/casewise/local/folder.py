@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from casewise.domain.errors import SetupError
+from casewise.domain.phrases import Phrase
 from casewise.infra.settings import settings
 
 
@@ -17,9 +18,9 @@ def use_folder(data: Path) -> Path:
     try:
         data.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
-        raise SetupError(f"--data: {data} cannot be used as a folder ({error.strerror}).") from None
+        raise SetupError(Phrase("command.unusable_folder", data=data, why=str(error.strerror))) from None
     if not is_used(data) and not os.access(data, os.W_OK):
-        raise SetupError(f"--data: {data} is read-only.")
+        raise SetupError(Phrase("command.read_only_folder", data=data))
     configure(data=str(data))
     return data
 

@@ -14,6 +14,7 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 from casewise.api.http import Function, Response, answer, failure
 from casewise.api.routing import MAX_BODY, Event
 from casewise.domain.errors import TooLarge
+from casewise.domain.phrases import Phrase
 from casewise.infra.settings import settings
 
 PREFLIGHT = [
@@ -79,7 +80,9 @@ def _dispatch(environ: WSGIEnvironment, start_response: StartResponse) -> Iterab
     body = environ["wsgi.input"].read(MAX_BODY + 1)
     headers = {key[5:].lower().replace("_", "-"): value for key, value in environ.items() if key.startswith("HTTP_")}
     if len(body) > MAX_BODY:
-        return _whole(failure(TooLarge("body: larger than 6 MB."), context, {"headers": headers}), start_response)
+        return _whole(
+            failure(TooLarge(Phrase("requests.body_too_large")), context, {"headers": headers}), start_response
+        )
     target = environ["REQUEST_URI"].encode("latin-1").decode(errors="replace")
     event = url_event(environ["REQUEST_METHOD"], target, headers, body)
     if function != "stream":

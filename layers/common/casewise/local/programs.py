@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from casewise.domain.errors import SetupError
+from casewise.domain.phrases import Phrase, phrase_of
 
 
 @dataclass(frozen=True)
@@ -63,13 +64,8 @@ def postgres_folder(major: str | None = None) -> Path:
     if folder := find(POSTGRES, major):
         return folder
     if major:
-        raise SetupError(
-            f"This data folder was made by PostgreSQL {major}, which is not installed. Its data is intact. "
-            f"Install that version (`{sys.executable} -m casewise.local.programs postgres {major}`), and try again."
-        )
-    raise SetupError(
-        "Install PostgreSQL 15 or later (`python -m casewise.local.programs postgres`), or set DATABASE_URL."
-    )
+        raise SetupError(Phrase("command.postgres_version_missing", major=major, python=sys.executable))
+    raise SetupError(Phrase("command.postgres_missing"))
 
 
 def postgres_client(command: str, major: str) -> str:
@@ -77,7 +73,7 @@ def postgres_client(command: str, major: str) -> str:
     folder = find(POSTGRES, major) or find(POSTGRES)
     if path := shutil.which(command, path=folder) or shutil.which(command):
         return path
-    raise SetupError(f"Install {command} of PostgreSQL {major}, and try again.")
+    raise SetupError(Phrase("command.postgres_program_missing", command=command, major=major))
 
 
 def from_conda_forge(prefix: Path, package: str) -> bool:
@@ -88,7 +84,7 @@ def from_conda_forge(prefix: Path, package: str) -> bool:
         solved = rattler.solve(["conda-forge"], [package], virtual_packages=rattler.VirtualPackage.detect())
         asyncio.run(rattler.install(asyncio.run(solved), prefix, show_progress=sys.stderr.isatty()))
     except Exception as error:
-        print(f"{package} was not installed from conda-forge: {error}", file=sys.stderr)
+        print(Phrase("command.not_installed", package=package, error=phrase_of(error)), file=sys.stderr)
         return False
     return True
 
@@ -108,7 +104,13 @@ def ensure(program: Program, major: str | None = None) -> Path:
         _run(*sudo, manager, "install", *([] if manager == "brew" else ["-y"]), *program.packages[manager])
     if folder := find(program, major):
         return folder
-    raise SetupError(f"Install {program.command} {major or f'{program.oldest} or later'}, and try again.")
+    raise SetupError(
+        Phrase(
+            "command.program_missing",
+            command=program.command,
+            version=major or Phrase("command.or_later", version=program.oldest),
+        )
+    )
 
 
 def _run(*command: str) -> None:

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from cheroot.wsgi import Server
 
 from casewise.domain.errors import SetupError
+from casewise.domain.phrases import Phrase
 from casewise.local.gateway import application
 
 LOOPBACK = "127.0.0.1"
@@ -25,7 +26,7 @@ def url_of(host: str, port: int) -> str:
 
 
 def unusable(host: str, port: int) -> SetupError:
-    return SetupError(f"--port: {port} on {host} is in use, or not allowed.")
+    return SetupError(Phrase("command.port_in_use", port=port, host=host))
 
 
 def tune_process() -> None:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from casewise.domain.errors import CallerError
+from casewise.domain.phrases import Phrase
 
 TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xls")
 
@@ -22,6 +23,6 @@ def files_in(paths: list[Path]) -> list[Path]:
             and not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
         ]
         if not inside:
-            raise CallerError(f"{path} holds no {', '.join(TABLES)} file.")
+            raise CallerError(Phrase("command.no_tables", path=path, endings=TABLES))
         found += inside
     return found

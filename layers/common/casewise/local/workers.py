@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from casewise.domain.errors import SetupError
+from casewise.domain.phrases import Phrase
 from casewise.local.server import listening, tune_process, unusable
 
 STOP_SECONDS = 10
@@ -44,7 +45,7 @@ class Workers:
         new = [subprocess.Popen(self.command, stdin=pipe, stdout=pipe) for _ in range(self.count - len(self.running))]
         self.running += new
         if not all(worker.stdout and worker.stdout.readline() for worker in new):
-            raise SetupError("A server process did not start.")
+            raise SetupError(Phrase("command.worker_not_started"))
 
     def stop(self) -> None:
         for worker in self.running:

@@ -9,6 +9,7 @@ from casewise.domain.drawings import Chart, Edge, Graph, Series
 from casewise.domain.errors import ToolRefusal
 from casewise.domain.facts import Column, Plain, Unit, Value
 from casewise.domain.handles import HANDLE
+from casewise.domain.phrases import Phrase
 from casewise.domain.types import Input
 from casewise.tools.registry import RunContext, tool
 
@@ -39,14 +40,16 @@ def _cells(run: RunContext, row_ids: list[str], name: str, units: set[str]) -> t
     columns, values = [], []
     for row_id in row_ids:
         if (found := run.row(row_id)) is None:
-            raise ToolRefusal("unknown_row", f"rows: {row_id} is not a row of this session.")
+            raise ToolRefusal("unknown_row", Phrase("refusals.no_such_row", row=row_id))
         usable = {column.name: column for column in found[0] if column.unit in units}
         if name not in usable:
-            raise ToolRefusal("unknown_column", f"{row_id} cannot give {name} here. Use one of: {', '.join(usable)}.")
+            raise ToolRefusal(
+                "unknown_column", Phrase("refusals.unusable_column", row=row_id, column=name, usable=list(usable))
+            )
         columns.append(usable[name])
         values.append(found[1].cells.get(name))
     if any(column != columns[0] for column in columns):
-        raise ToolRefusal("mixed_rows", f"{name} does not mean the same in all these rows.")
+        raise ToolRefusal("mixed_rows", Phrase("refusals.mixed_column", column=name))
     return columns[0], values
 
 
@@ -57,9 +60,9 @@ def render_chart(case: CaseScope, args: ChartOf, run: RunContext) -> Plain:
     axis, labels = _cells(run, rows, args.label, NAMING)
     drawn = [_cells(run, rows, name, FIGURES) for name in dict.fromkeys(args.values)]
     if len({column.unit for column, _ in drawn}) > 1:
-        raise ToolRefusal("mixed_units", "values: these columns have different units. Draw a chart for each.")
+        raise ToolRefusal("mixed_units", Phrase("refusals.mixed_units"))
     if args.kind == "pie" and (len(drawn) > 1 or any(float(value or 0) < 0 for value in drawn[0][1])):
-        raise ToolRefusal("not_a_pie", "values: a pie takes one column, without negative figures.")
+        raise ToolRefusal("not_a_pie", Phrase("refusals.pie_values"))
     series = [Series(column=column, values=values) for column, values in drawn]
     return Plain(data={"chart": Chart(kind=args.kind, rows=rows, axis=axis, labels=labels, series=series).model_dump()})
 
@@ -74,10 +77,10 @@ def render_graph(case: CaseScope, args: GraphOf, run: RunContext) -> Plain:
     for row, source, target, value in zip(rows, sources, targets, weights, strict=True):
         ends = [(a[0], b[0]) for a in HANDLE.finditer(str(source)) for b in HANDLE.finditer(str(target))]
         if not ends:
-            raise ToolRefusal("no_party", f"{row} has no handle in {args.source} or in {args.target}.")
+            raise ToolRefusal("no_party", Phrase("refusals.no_handle", row=row, source=args.source, target=args.target))
         # Where both cells hold several, the row does not say which of them are linked.
         if len({a for a, _ in ends}) > 1 and len({b for _, b in ends}) > 1:
-            raise ToolRefusal("many_parties", f"{row} has several handles in both columns. Choose a column with one.")
+            raise ToolRefusal("many_parties", Phrase("refusals.several_handles", row=row))
         # A figure for several parties together is not the figure of any one edge.
         edges += [Edge(source=a, target=b, row=row, weight=value if len(ends) == 1 else None) for a, b in ends]
     nodes = list(dict.fromkeys(node for edge in edges for node in (edge.source, edge.target)))

@@ -10,6 +10,7 @@ from casewise.db.scope import CaseScope
 from casewise.domain.errors import ToolRefusal
 from casewise.domain.facts import Plain
 from casewise.domain.handles import Party
+from casewise.domain.phrases import Phrase
 from casewise.domain.types import Input
 from casewise.tools.registry import tool
 
@@ -46,7 +47,7 @@ def load_skill(case: CaseScope, args: SkillName, run: AgentContext) -> Plain:
     # A model knows a skill by its redacted name.
     names = redact(case, [skill["name"] for skill in skills], run.guests)
     if args.name.strip() not in names:
-        raise ToolRefusal("unknown_skill", f"name: your skills are: {', '.join(names)}.")
+        raise ToolRefusal("unknown_skill", Phrase("refusals.other_skills", names=names))
     skill, usable = skills[names.index(args.name.strip())], run.usable()
     return Plain(
         data={

@@ -10,6 +10,7 @@ from casewise.db.parties import describe
 from casewise.db.scope import CaseScope
 from casewise.domain.errors import CallerError
 from casewise.domain.handles import Handle, Party, fold, number_in, person_handle, phone_handle
+from casewise.domain.phrases import Phrase, phrase_of
 from casewise.domain.types import Input, Model, Name, Tag
 from casewise.imports.locks import changing
 from casewise.imports.values.cells import name_in
@@ -132,12 +133,12 @@ def _canonical(case: CaseScope, field: str, text: str) -> str:
     try:
         return read(text, case.region)
     except ValueError as error:
-        raise CallerError(f"{field}: {error}.") from None
+        raise CallerError(Phrase("parties.bad_field", field=field, why=phrase_of(error))) from None
 
 
 def _name(text: str | None) -> str | None:
     if text is not None and not name_in(text):
-        raise CallerError("name: this is a placeholder or a number, not a name.")
+        raise CallerError(Phrase("parties.not_a_name"))
     return text and name_in(text)
 
 
@@ -221,7 +222,7 @@ def _map(case: CaseScope, handle: str, number: str | None, owner: str | None) ->
 def map_short_number(case: CaseScope, handle: Handle, body: FullNumber) -> PartyDetail:
     number = _canonical(case, "number", body.number)
     if not number.removeprefix("+").isdigit():
-        raise CallerError("number: not a phone number.")
+        raise CallerError(Phrase("parties.not_a_phone"))
     return _map(case, handle, number, body.owner)
 
 

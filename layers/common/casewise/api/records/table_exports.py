@@ -16,6 +16,7 @@ from casewise.db.scope import CaseScope
 from casewise.domain.contacts import Filters
 from casewise.domain.errors import CallerError, TooLarge
 from casewise.domain.facts import Row, Source, Table, Value, column
+from casewise.domain.phrases import Phrase
 from casewise.domain.types import Input, Model
 from casewise.domain.validation import explain
 
@@ -73,7 +74,7 @@ def _in_batches(analysis: Analysis) -> Callable[[CaseScope, Any], Pieces]:
         while start < total:
             table = analysis(case, question, slice(start, start + BATCH))
             if len(table.rows) < min(BATCH, table.total - start):
-                raise TooLarge(f"query: only part of these {table.total:,} rows can be listed. Narrow it.")
+                raise TooLarge(Phrase("tables.too_many_to_list", n=table.total))
             start, total = start + BATCH, table.total
             yield table
 
@@ -98,7 +99,7 @@ EXPORTS: dict[str, tuple[type[Input], Callable[[CaseScope, Any], Pieces]]] = {
 
 def _exportable(name: str) -> str:
     if name not in EXPORTS:
-        raise ValueError(f"must be one of {', '.join(EXPORTS)}")
+        raise ValueError(Phrase("validation.not_a_choice", choices=list(EXPORTS)))
     return name
 
 
@@ -120,12 +121,12 @@ def export_table(case: CaseScope, body: TableExport) -> TableDownload:
     try:
         question = model.model_validate({k: v for k, v in body.query.items() if k not in ("page", "limit")})
     except ValidationError as error:
-        raise CallerError(f"query: {explain(error)}") from None
+        raise CallerError(Phrase("common.about", subject="query", why=explain(error))) from None
     name = body.table.replace("/", "-")
     with case.transaction(snapshot=True) as tx, closing(read(tx, question)) as pieces:
         first = next(pieces)
         if first.total > MOST_ROWS:
-            raise TooLarge(f"query: selects {first.total:,} rows, and an export takes {MOST_ROWS:,}. Narrow it.")
+            raise TooLarge(Phrase("tables.too_many_to_export", n=first.total, most=MOST_ROWS))
         whole = chain([first], pieces)
         sheets = [workbook.table_sheet(tx, name, first.columns, first.total, whole, full_numbers=body.full_numbers)]
         title, zone = ("说明", "时区") if case.language == "zh" else ("Notes", "Time zone")

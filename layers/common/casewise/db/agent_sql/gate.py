@@ -10,6 +10,7 @@ from psycopg.errors import QueryCanceled
 from casewise.db.connection import borrow
 from casewise.db.scope import CaseScope
 from casewise.domain.errors import SetupError, ToolRefusal
+from casewise.domain.phrases import Phrase, verbatim
 
 SECONDS = 10.0
 MOST_ROWS = 100
@@ -43,15 +44,17 @@ def run(case: CaseScope, groups: list[str], query: str) -> Answer:
                 found = connection.execute("select model_gate.run(%s, %s, %s)", [query, MOST_ROWS, MOST_BYTES])
                 lines = [row["run"] for row in found]
         except QueryCanceled:
-            raise ToolRefusal("timeout", f"The query took more than {SECONDS:g} seconds. Narrow it.") from None
+            raise ToolRefusal("timeout", Phrase("refusals.sql_timeout", seconds=SECONDS)) from None
         except psycopg.Error as error:
             if connection.closed:
                 raise
             if error.sqlstate == NOT_CONFINED:
-                raise SetupError(str(error.diag.message_primary)) from None
+                raise SetupError(verbatim(str(error.diag.message_primary))) from None
             # The message can only quote the query or the views, which hold nothing that the model may not see.
             reason = "ungranted" if error.sqlstate == NOT_GRANTED else "sql_error"
-            raise ToolRefusal(reason, (error.diag.message_primary or "The query is not valid.")[:300]) from None
+            raise ToolRefusal(
+                reason, verbatim((error.diag.message_primary or "")[:300]) or Phrase("refusals.sql_invalid")
+            ) from None
         finally:
             # Advisory locks outlive a rollback.
             if not connection.closed:

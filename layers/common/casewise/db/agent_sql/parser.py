@@ -14,6 +14,7 @@ from sqlglot.optimizer.scope import traverse_scope
 
 from casewise.db.agent_sql.views import VIEWS
 from casewise.domain.errors import ToolRefusal
+from casewise.domain.phrases import Phrase
 
 SYNTAX = """
     Select Union Intersect Except Subquery With CTE From Join Lateral Where Group Having Order Ordered Limit Offset
@@ -37,8 +38,8 @@ MOST_JOINED_TEXTS = 8
 """Each `||` in a nested query can double a text."""
 
 
-def _refusal(message: str) -> ToolRefusal:
-    return ToolRefusal("sql_refused", message)
+def _refusal(why: Phrase) -> ToolRefusal:
+    return ToolRefusal("sql_refused", why)
 
 
 def checked(query: str) -> str:
@@ -47,29 +48,31 @@ def checked(query: str) -> str:
     try:
         statements = [s for s in sqlglot.parse(query, read="postgres") if s and not isinstance(s, exp.Semicolon)]
         if len(statements) != 1 or not isinstance(tree := statements[0], exp.Query):
-            raise _refusal("Give exactly one SELECT.")
+            raise _refusal(Phrase("refusals.sql_one_select"))
         _check(normalize_identifiers(tree, dialect="postgres"))
         return tree.sql(dialect="postgres", comments=False, unsupported_level=ErrorLevel.RAISE)
     except ParseError as error:
         near = error.errors[0].get("highlight") if error.errors else None
-        raise _refusal(f"Syntax error near: {near[:40]}" if near else "The query cannot be parsed.") from None
+        raise _refusal(
+            Phrase("refusals.sql_syntax", near=near[:40]) if near else Phrase("refusals.sql_unparsed")
+        ) from None
     except (SqlglotError, RecursionError):
-        raise _refusal("The query cannot be parsed.") from None
+        raise _refusal(Phrase("refusals.sql_unparsed")) from None
 
 
 def _check(tree: exp.Query) -> None:
     for node in tree.walk():
         if type(node).__name__ not in ALLOWED:
             name = node.name if isinstance(node, exp.Anonymous) else node.key
-            raise _refusal(f"{name[:40]} is not allowed. Use plain SELECT, aggregates, windows and date functions.")
+            raise _refusal(Phrase("refusals.sql_not_allowed", name=name[:40]))
         if isinstance(node, exp.DataType) and getattr(node.this, "name", None) not in TYPES:
-            raise _refusal("Cast only to numbers, text, booleans, dates, times and intervals.")
+            raise _refusal(Phrase("refusals.sql_cast"))
         if isinstance(node, exp.With) and node.args.get("recursive"):
-            raise _refusal("Recursive queries are not allowed.")
+            raise _refusal(Phrase("refusals.sql_recursive"))
         if isinstance(node, exp.Table) and (node.db or node.catalog or node.name.startswith("pg_")):
-            raise _refusal(f"Read only these tables: {', '.join(VIEWS)}.")
+            raise _refusal(Phrase("refusals.sql_tables", tables=list(VIEWS)))
     for scope in traverse_scope(tree):
         if any(isinstance(source, exp.Table) and source.name not in VIEWS for source in scope.sources.values()):
-            raise _refusal(f"Read only these tables: {', '.join(VIEWS)}.")
+            raise _refusal(Phrase("refusals.sql_tables", tables=list(VIEWS)))
     if len(list(tree.find_all(exp.DPipe))) > MOST_JOINED_TEXTS:
-        raise _refusal(f"Use || at most {MOST_JOINED_TEXTS} times.")
+        raise _refusal(Phrase("refusals.sql_concatenation", most=MOST_JOINED_TEXTS))
