@@ -32,6 +32,11 @@ Parameters:
     Type: String
     Default: "false"
     AllowedValues: ["true", "false"]
+  ModelReadsText:
+    Type: String
+    Default: "false"
+    AllowedValues: ["true", "false"]
+    Description: Sends memos and passages to the model. Only for a model on your own network.
   PrivateHosts:
     Type: String
     Default: ""
@@ -218,6 +223,7 @@ Globals:
         CASEWISE_MODEL_WINDOW: !Ref ModelWindow
         CASEWISE_MAX_OUTPUT_TOKENS: !Ref MaxOutputTokens
         CASEWISE_MAX_TOKENS_FIELD: !Ref MaxTokensField
+        CASEWISE_MODEL_READS_TEXT: !Ref ModelReadsText
         CASEWISE_REPLAY_REASONING: !Ref ReplayReasoning
         CASEWISE_PRIVATE_HOSTS: !Ref PrivateHosts
         CASEWISE_TOP_N: !Ref TopN
