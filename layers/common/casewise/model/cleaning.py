@@ -1,8 +1,11 @@
-"""Makes a provider's output storable: Postgres and UTF-8 refuse NUL and lone surrogates."""
+"""Makes text fit to store and to send: Postgres and UTF-8 refuse NUL and lone surrogates."""
 
+import json
 import math
 import re
 from typing import Any
+
+from pydantic_core import PydanticSerializationError, to_json
 
 from casewise.model import failures
 
@@ -18,6 +21,20 @@ def clean_text(text: str) -> str:
     if not _UNSTORABLE.search(text):
         return text
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\x00", "\ufffd")
+
+
+def as_utf8(text: str) -> bytes:
+    try:
+        return text.encode()
+    except UnicodeEncodeError:
+        return clean_text(text).encode()
+
+
+def as_json(value: Any) -> bytes:
+    try:
+        return to_json(value)
+    except PydanticSerializationError:  # a lone surrogate
+        return as_utf8(json.dumps(value, ensure_ascii=False))
 
 
 def clean_json_text(text: str) -> str:

@@ -1,6 +1,5 @@
 """One streamed round with an OpenAI-compatible provider."""
 
-import json
 import random
 import time
 import weakref
@@ -12,11 +11,10 @@ from typing import Any
 
 import httpx2
 import openai
-from pydantic_core import PydanticSerializationError, to_json
 
 from casewise.domain.errors import RunFailure
 from casewise.model import failures
-from casewise.model.cleaning import clean_text
+from casewise.model.cleaning import as_json
 from casewise.model.endpoint import Endpoint
 from casewise.model.history import as_sent
 from casewise.model.reply import Message, Reply
@@ -150,10 +148,7 @@ def _request_body(endpoint: Endpoint, messages: list[Message], tools: list[dict[
         "stream": True,
         "stream_options": {"include_usage": True},
     }
-    try:
-        return to_json(body)
-    except PydanticSerializationError:  # a lone surrogate
-        return clean_text(json.dumps(body, ensure_ascii=False)).encode()
+    return as_json(body)
 
 
 def _retry_after(header: str) -> float:

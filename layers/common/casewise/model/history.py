@@ -5,9 +5,8 @@ import string
 from collections.abc import Iterable
 from typing import Any
 
-from pydantic_core import PydanticSerializationError, to_json
-
 from casewise.model import failures
+from casewise.model.cleaning import as_json, as_utf8
 from casewise.model.endpoint import Endpoint
 from casewise.model.reply import REASONING_FIELDS, Message
 
@@ -57,7 +56,7 @@ def as_sent(message: Message, endpoint: Endpoint) -> Message:
 
 def estimate_tokens(text: str) -> int:
     """Errs on the high side. Many tokenizers spend a token on each digit, and about one on each Chinese character."""
-    return _tokens(text.encode(errors="replace"))
+    return _tokens(as_utf8(text))
 
 
 def _tokens(whole: bytes) -> int:
@@ -76,10 +75,10 @@ def fit(messages: list[Message], tools: list[dict[str, Any]], endpoint: Endpoint
     """
     room = endpoint.window - endpoint.max_output_tokens
     # Their JSON is longer than the messages themselves, and one pass over it is far quicker than one for each.
-    whole = _json([messages, tools])
+    whole = as_json([messages, tools])
     if len(whole) <= room or _tokens(whole) <= room:
         return list(messages)
-    draft = _Draft(messages, endpoint, room - (_tokens(_json(tools)) if tools else 0))
+    draft = _Draft(messages, endpoint, room - (_tokens(as_json(tools)) if tools else 0))
     if draft.excess <= 0:
         return list(messages)
     newest = max((at for at, message in enumerate(messages) if message["role"] == "user"), default=-1)
@@ -138,12 +137,5 @@ def _message_tokens(message: Message) -> int:
     tokens = _MESSAGE_OVERHEAD
     for name, value in message.items():
         if value and name != "role":
-            tokens += estimate_tokens(value) if isinstance(value, str) else _tokens(_json(value))
+            tokens += estimate_tokens(value) if isinstance(value, str) else _tokens(as_json(value))
     return tokens
-
-
-def _json(value: Any) -> bytes:
-    try:
-        return to_json(value)
-    except PydanticSerializationError:  # a lone surrogate
-        return repr(value).encode()

@@ -3,6 +3,8 @@
 import hashlib
 import re
 
+from casewise.model.cleaning import as_utf8
+
 _LONGEST = 64
 _REFUSED = re.compile(r"[^A-Za-z0-9_-]")
 
@@ -12,5 +14,5 @@ def wire_name(name: str) -> str:
     plain = _REFUSED.sub("_", name)
     if plain == name and 0 < len(name) <= _LONGEST:
         return name
-    suffix = "_" + hashlib.sha256(name.encode(errors="surrogatepass")).hexdigest()[:12]
+    suffix = "_" + hashlib.sha256(as_utf8(name)).hexdigest()[:12]
     return plain[: _LONGEST - len(suffix)] + suffix

@@ -5,6 +5,7 @@ from typing import Any
 
 from jiter import from_json
 
+from casewise.model.cleaning import as_utf8
 from casewise.model.names import wire_name
 
 Message = dict[str, Any]
@@ -58,7 +59,7 @@ class Reply:
 
 def is_json_object(text: str) -> bool:
     try:
-        return isinstance(from_json(text.encode(errors="replace"), allow_inf_nan=False), dict)
+        return isinstance(from_json(as_utf8(text), allow_inf_nan=False), dict)
     except ValueError:
         return False
 
