@@ -32,6 +32,7 @@ COLUMNS = [
 ]
 Members = dict[int, list[tuple[int, int]]]
 """For a pair of people, the pairs of numbers behind it."""
+# Unprepared, this look-up of handles would add a tenth to the unfiltered summary's time.
 SETTLE_TIES = Keyed("""
     select t.at, t.own, t.other, a.number as own_number, a.name as own_name, a.person_no as own_person,
            b.number as other_number, b.name as other_name, b.person_no as other_person, b.tag

@@ -6,18 +6,16 @@ import numpy as np
 
 from casewise.db.parties import phones_of
 from casewise.db.rollup.month_runs import Array
-from casewise.db.scope import CaseScope, Keyed
+from casewise.db.scope import CaseScope
 from casewise.domain.contacts import Filters
 from casewise.domain.handles import NO_NUMBER, UNKNOWN_NAME, UNKNOWN_NUMBER, fold
 
-SUBJECTS = Keyed("""
-    select found.no from unnest((select %(names)s::text[])) wanted,
-        lateral (select no from person where case_id = %(case_id)s and name = wanted offset 0) named,
-        lateral (select no from phone where case_id = %(case_id)s and person_no = named.no offset 0) found
+SUBJECTS = """
+    select no from phone where case_id = %(case_id)s
+        and person_no = any(array(select no from person where case_id = %(case_id)s and name = any(%(names)s::text[])))
     union all
-    select found.no from unnest((select %(numbers)s::text[])) wanted,
-        lateral (select no from phone where case_id = %(case_id)s and number = wanted limit 1) found
-""")
+    select no from phone where case_id = %(case_id)s and number = any(%(numbers)s::text[])
+"""
 
 
 @dataclass(frozen=True)

@@ -146,7 +146,7 @@ class CaseScope(Db):
     def last_import(self) -> int:
         """What a report pins as `through`."""
         sql = "select coalesce(max(no), 0) from import_file where case_id = %(case_id)s and status = 'DONE'"
-        return int(self.value(Keyed(sql)))
+        return int(self.value(sql))
 
 
 def open_case(user: User, case_id: int, lane: Lane = "requests") -> CaseScope:
