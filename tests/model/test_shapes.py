@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from casewise.model.endpoint import Endpoint
 from casewise.model.reply import ToolCall, Usage
 from casewise.model.reply_builder import ReplyBuilder
+from casewise.model.sse import values_in
 from tests.support.scripted import DONE, Step, call, calls, delta, ending, event, raw, say
 
 
@@ -20,8 +21,8 @@ def part(name=None, arguments=None, **fields):
 def build_reply(blocks):
     texts, thoughts = [], []
     builder = ReplyBuilder(Endpoint("", "", ""), texts.append, thoughts.append)
-    for block in blocks:
-        builder.feed(block)
+    for chunk in values_in(blocks):
+        builder.feed([chunk])
     reply = builder.finish()
     assert (reply.text, reply.thinking) == ("".join(texts), "".join(thoughts))
     return reply
@@ -205,6 +206,11 @@ def test_no_finish_reason_is_a_failure(ask, end):
 )
 def test_a_reply_in_another_format_is_named_as_such(ask, body):
     assert ask.failure(raw(body)).code == "MODEL_BAD_REPLY"
+
+
+def test_a_last_event_needs_no_blank_line_and_a_cut_one_after_the_close_loses_nothing(ask):
+    assert ask(raw(delta(content="a"), delta("stop").rstrip())).text == "a"
+    assert ask(raw(delta(content="b"), delta("stop"), b'data: {"usage": {"pro')).text == "b"
 
 
 def test_a_server_that_ignores_streaming_is_understood(ask):

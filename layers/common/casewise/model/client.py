@@ -19,6 +19,7 @@ from casewise.model.endpoint import Endpoint
 from casewise.model.history import as_sent
 from casewise.model.reply import Message, Reply
 from casewise.model.reply_builder import ReplyBuilder
+from casewise.model.sse import CutOff, values_in
 from casewise.model.stop import Stop
 from casewise.model.transport import CONNECTION_ERRORS, SILENCES, Watch, WatchedTransport, watching
 
@@ -29,7 +30,7 @@ LONGEST_RETRY_AFTER = 60.0
 _DRAIN_SECONDS = 0.2
 # Waking for each word costs more than all else in a turn, and nobody reads faster than a screen redraws.
 _FRAME_SECONDS = 0.03
-_TAKE_BYTES = 32 * 1024
+_TAKE_CHUNKS = 200
 
 
 class _Transient(Exception):
@@ -93,7 +94,7 @@ def _attempt(provider: "_Provider", body: bytes, endpoint: Endpoint, builder: Re
     except (*SILENCES, _Drained):
         if not builder.is_whole:
             raise failures.silent(endpoint) from None
-    except CONNECTION_ERRORS:
+    except (*CONNECTION_ERRORS, CutOff):
         if not builder.is_whole:
             raise failures.ended_early() if builder.has_released else _Transient(failures.ended_early()) from None
     reply = builder.finish()
@@ -103,18 +104,18 @@ def _attempt(provider: "_Provider", body: bytes, endpoint: Endpoint, builder: Re
 
 def _read(response: httpx2.Response, builder: ReplyBuilder, watch: Watch) -> None:
     """Whatever has arrived is taken together, just before waiting for more."""
-    blocks: list[bytes] = []
+    chunks: list[Any] = []
     drain_until, next_frame = float("inf"), 0.0
 
     def take() -> None:
-        if blocks:
-            joined = b"".join(blocks)
-            blocks.clear()
-            builder.feed(joined)
+        if chunks:
+            taken = chunks.copy()
+            chunks.clear()
+            builder.feed(taken)
 
     def before_read(will_wait: bool) -> None:
         nonlocal drain_until, next_frame
-        if will_wait or time.monotonic() > next_frame or sum(map(len, blocks)) > _TAKE_BYTES:
+        if will_wait or time.monotonic() > next_frame or len(chunks) > _TAKE_CHUNKS:
             take()
         if will_wait and builder.has_released and not builder.done:
             time.sleep(max(0.0, next_frame - time.monotonic()))
@@ -128,8 +129,8 @@ def _read(response: httpx2.Response, builder: ReplyBuilder, watch: Watch) -> Non
     watch.before_read = before_read
     waiting_for_first = True
     try:
-        for block in response.iter_raw():
-            blocks.append(block)
+        for chunk in values_in(response.iter_raw()):
+            chunks.append(chunk)
             if waiting_for_first:
                 take()
                 waiting_for_first = not builder.has_released

@@ -1,4 +1,4 @@
-"""Builds a reply from a response's bytes, and releases its text on the way."""
+"""Builds a reply from a response's chunks, and releases its text on the way."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -8,7 +8,7 @@ from casewise.model.calls import CallCollector, merge_opaque, opaque_fields
 from casewise.model.cleaning import TextCleaner
 from casewise.model.endpoint import Endpoint
 from casewise.model.reply import REASONING_FIELDS, Reply, Usage
-from casewise.model.sse import EventReader
+from casewise.model.sse import DONE
 from casewise.model.think import ThinkSplitter
 
 MAX_CHARACTERS = 1_000_000
@@ -21,7 +21,7 @@ _PLAIN_FIELDS = {"role", "content"}
 class ReplyBuilder:
     def __init__(self, endpoint: Endpoint, on_text: Callable[[str], None], on_thinking: Callable[[str], None]) -> None:
         self._endpoint, self._on_text, self._on_thinking = endpoint, on_text, on_thinking
-        self._reader, self._splitter, self._calls = EventReader(), ThinkSplitter(), CallCollector()
+        self._splitter, self._calls = ThinkSplitter(), CallCollector()
         self._text_cleaner, self._thinking_cleaner = TextCleaner(), TextCleaner()
         self._new_text: list[str] = []
         self._new_thinking: list[str] = []
@@ -33,14 +33,11 @@ class ReplyBuilder:
         self._size = self._opaque_size = 0
         self._finish = ""
         self._closing_chunk_seen = False
+        self.done = False
 
     @property
     def has_released(self) -> bool:
         return bool(self._text or self._thinking)
-
-    @property
-    def done(self) -> bool:
-        return self._reader.done
 
     @property
     def is_whole(self) -> bool:
@@ -48,30 +45,29 @@ class ReplyBuilder:
 
         A finish reason beside text proves nothing, since some servers put one on every chunk.
         """
-        return self._reader.done or self._closing_chunk_seen
+        return self.done or self._closing_chunk_seen
 
-    def feed(self, block: bytes) -> None:
-        self._take_all(self._reader.feed(block), last=False)
+    def feed(self, chunks: Iterable[Any]) -> None:
+        try:
+            for chunk in chunks:
+                if chunk is DONE:
+                    self.done = True
+                else:
+                    self._take(chunk)
+        except (AttributeError, TypeError):
+            raise failures.malformed("holds a field of the wrong type") from None
+        finally:
+            # Text that came before a failure in the same read is still the partial text.
+            self._release(last=False)
 
     def finish(self) -> Reply:
-        # Once the answer is whole, a last line still counts if it is complete, and is no loss if it is cut off.
-        self._take_all(self._reader.feed(b"\n") if self.is_whole else self._reader.finish(), last=True)
+        self._release(last=True)
         if not self._finish:
             raise failures.ended_early()
         if self._finish not in _SUCCESSES:
             raise failures.unfinished(self._finish, self._endpoint)
         text, thinking = "".join(self._text), "".join(self._thinking)
         return Reply(text, thinking, self._calls.calls(), _usage(self._usage), self._reasoning_field, self._extras)
-
-    def _take_all(self, chunks: Iterable[Any], *, last: bool) -> None:
-        try:
-            for chunk in chunks:
-                self._take(chunk)
-        except (AttributeError, TypeError):
-            raise failures.malformed("holds a field of the wrong type") from None
-        finally:
-            # Text that came before a failure in the same read is still the partial text.
-            self._release(last=last)
 
     def _take(self, chunk: dict[str, Any]) -> None:
         if chunk.get("error") or chunk.get("object") == "error":

@@ -1,10 +1,11 @@
 """Turns the bytes of a response into the JSON values that they hold."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
+import httpx2
 from jiter import from_json
 
 from casewise.model import failures
@@ -12,87 +13,62 @@ from casewise.model import failures
 MAX_EVENT_BYTES = 4 * 2**20
 MAX_STREAM_BYTES = 64 * 2**20
 MAX_NESTING = 200
+DONE = object()
+"""The value of the event that closes a stream."""
 
-_BOM = b"\xef\xbb\xbf"
-_SKIPPED = (b":", b"event:", b"id:", b"retry:")
+_FIELDS = (b"data:", b":", b"event:", b"id:", b"retry:")
+_REQUEST = httpx2.Request("POST", "/")
+# Providers do not all label their streams, and some begin them with a byte-order mark.
+_HEADERS = {"content-type": "text/event-stream; charset=utf-8-sig"}
 
 
-class EventReader:
-    def __init__(self) -> None:
-        self.done = False
-        self._received = 0
-        self._after_cr = False
-        self._line = bytearray()
-        self._event = bytearray()  # data that spans several lines
-        self._plain = bytearray()  # a body that is not an event stream
-        self._streamed = False
+class CutOff(Exception):
+    """The body ended inside an event."""
 
-    def feed(self, block: bytes) -> Iterator[Any]:
-        self._received += len(block)
-        if self._received > MAX_STREAM_BYTES:
-            raise failures.too_large(f"{MAX_STREAM_BYTES >> 20} MiB")
-        if self._after_cr:
-            block = block.removeprefix(b"\n")
-        self._after_cr = block.endswith(b"\r")
-        # Unlike str.splitlines, this splits on CR and LF only, so a raw U+2028 stays inside its JSON.
-        lines = block.splitlines()
-        unfinished = lines.pop() if lines and not block.endswith((b"\n", b"\r")) else b""
-        if lines and self._line:
-            lines[0] = bytes(self._line) + lines[0]
-            self._line.clear()
-        self._line += unfinished
-        for line in lines:
-            if (line or self._event) and not self.done and (value := self._read(line)) is not None:
+
+def values_in(blocks: Iterable[bytes]) -> Iterator[Any]:
+    body = bytearray()
+    ended = done = False
+
+    def kept() -> Iterator[bytes]:
+        nonlocal ended
+        for block in blocks:
+            body.extend(block)
+            if len(body) > MAX_STREAM_BYTES:
+                raise failures.too_large(f"{MAX_STREAM_BYTES >> 20} MiB")
+            yield block
+        ended = True
+        # A last event counts even without its blank line.
+        yield b"\n\n"
+
+    response = httpx2.Response(200, headers=_HEADERS, content=kept(), request=_REQUEST)
+    try:
+        for event in httpx2.EventSource(response, MAX_EVENT_BYTES):
+            if done or not (data := event.data.strip()):
+                continue
+            if data == "[DONE]":
+                done = True
+                yield DONE
+            elif (value := _parse(data.encode())) is not None:
                 yield value
-        if len(self._line) + len(self._event) + len(self._plain) > MAX_EVENT_BYTES:
-            raise failures.too_large(f"{MAX_EVENT_BYTES >> 20} MiB for one event")
+            else:
+                # Skipping it would silently drop words from the answer.
+                raise CutOff if ended else failures.malformed("holds an event that is not JSON")
+    except httpx2.SSEError:
+        raise failures.too_large(f"{MAX_EVENT_BYTES >> 20} MiB for one event") from None
+    yield from _outside_events(bytes(body))
 
-    def finish(self) -> Iterator[Any]:
-        """What remains when the body ends: a last line without its line break, or a plain JSON body."""
-        yield from self.feed(b"\n")
-        if self.done:
-            return
-        if self._event:
-            if (value := _parse(bytes(self._event))) is None:
-                raise failures.ended_early()
-            yield value
-        elif self._plain:
-            if (value := _parse(bytes(self._plain))) is not None:
-                yield value
-            elif not self._streamed:
-                raise failures.malformed("is neither an event stream nor JSON")
 
-    def _read(self, line: bytes) -> Any:
-        line = line.removeprefix(_BOM)
-        if line.startswith(b"data:"):
-            return self._read_data(line[5:].strip())
-        if line.startswith(b"error:"):
-            return {"error": _parse(line[6:]) or line[6:].decode(errors="replace").strip() or "no details"}
-        if line:
-            if not line.startswith(_SKIPPED):
-                self._plain += line + b"\n"
-            return None
-        return self._end_event()
-
-    def _read_data(self, data: bytes) -> Any:
-        self._streamed = True
-        if data == b"[DONE]":
-            self.done = True
-            return self._end_event()
-        if not data:
-            return None
-        if not self._event and (value := _parse(data)) is not None:
-            return value
-        self._event += data + b"\n"
-        return None
-
-    def _end_event(self) -> Any:
-        value = _parse(bytes(self._event))
-        if value is None and self._event:
-            # Skipping it would silently drop words from the answer.
-            raise failures.malformed("holds an event that is not JSON")
-        self._event.clear()
-        return value
+def _outside_events(body: bytes) -> Iterator[Any]:
+    """The whole reply of a server that ignores `stream`, or an error that a server wrote after its events."""
+    lines = body.removeprefix(b"\xef\xbb\xbf").splitlines()
+    rest = b"\n".join(line for line in lines if line and not line.startswith(_FIELDS))
+    if rest.startswith(b"error:"):
+        yield {"error": _parse(rest[6:]) or rest[6:].decode(errors="replace").strip() or "no details"}
+    elif rest and (value := _parse(rest)) is not None:
+        yield value
+    elif rest and not any(line.startswith(b"data:") for line in lines):
+        raise failures.malformed("is neither an event stream nor JSON")
 
 
 def _parse(data: bytes) -> Any:
