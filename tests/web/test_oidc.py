@@ -28,7 +28,8 @@ def issuer(base_url):
 
 @pytest.fixture(autouse=True)
 def documented_settings(database, issuer, configure):
-    given = dict(re.findall(r"(CASEWISE_(?:OIDC_\w+|GROUPS_CLAIM))=(\S+)", MANUAL.read_text(encoding="utf-8")))
+    exports = " ".join(re.findall(r"^export .*", MANUAL.read_text(encoding="utf-8"), re.MULTILINE))
+    given = dict(re.findall(r"(CASEWISE_(?:OIDC_\w+|GROUPS_CLAIM))=(\S+)", exports))
     configure(**given | {"CASEWISE_OIDC_ISSUER": issuer})
 
 

@@ -11,7 +11,7 @@ const reload = () => location.reload()
 <template>
   <main class="card">
     <EmptyState :icon="KeyRound" :title="t('auth.title')" :hint="t(`auth.${auth.method ?? 'unconfigured'}`)">
-      <NAlert v-if="auth.failure" type="error">{{ auth.failure }}</NAlert>
+      <NAlert v-if="auth.failure" type="error">{{ t('auth.failed', { reason: auth.failure }) }}</NAlert>
       <NButton v-if="auth.method === 'oidc'" type="primary" @click="signIn">{{ t('auth.signIn') }}</NButton>
       <NButton v-else-if="!auth.method" @click="reload">{{ t('common.retry') }}</NButton>
     </EmptyState>

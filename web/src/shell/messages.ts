@@ -81,6 +81,7 @@ export default {
       'Open the link that casewise serve printed when it started. If it has expired, start the server again for a new one.',
     ],
     oidc: ['您尚未登录，或登录已过期。', 'You are signed out, or your sign-in has expired.'],
+    failed: ['登录未成功（{reason}）', 'Signing in failed ({reason})'],
     expired: ['登录已过期', 'Your sign-in has expired'],
     signInAgain: ['重新登录', 'Sign in again'],
     again: {
