@@ -9,6 +9,7 @@ from casewise.db.parties import describe
 from casewise.db.scope import Keyed
 from casewise.db.sessions import ITS, SessionRef
 from casewise.domain.facts import Column, Row, Source, Table, Value
+from casewise.domain.free_text import for_model
 from casewise.domain.handles import Party, account_handle, handles_in, phone_handle
 from casewise.domain.signals import Signal
 from casewise.domain.types import Model
@@ -32,15 +33,17 @@ class Shown(Model):
         return with_parties(table_text(self.table), self.holders, self.tags)
 
 
-def show(look_up: LookUp, tables: Sequence[Table], letter: str, last: int = 0) -> list[Shown]:
-    """Gives the rows ids that count on from `last`."""
+def show(
+    look_up: LookUp, tables: Sequence[Table], letter: str, last: int = 0, *, reads_text: bool = False
+) -> list[Shown]:
+    """Gives the rows ids that count on from `last`, and keeps of each table what a model may have."""
+    for number, row in enumerate((row for table in tables for row in table.rows), last + 1):
+        row.id = f"{letter}{number}"
+    tables = [for_model(table, reads_text=reads_text) for table in tables]
     handles = [_handles(table.columns, table.rows) for table in tables]
     parties = look_up(set().union(*handles))
     shown = []
     for table, named in zip(tables, handles, strict=True):
-        for number, row in enumerate(table.rows, last + 1):
-            row.id = f"{letter}{number}"
-        last += len(table.rows)
         own = [parties[h] for h in sorted(named) if h in parties]
         holders = {party.handle: party.person for party in own if party.person and party.number and party.name}
         shown.append(Shown(table=table, holders=holders, tags={party.handle: party.tag for party in own if party.tag}))
@@ -137,8 +140,8 @@ class Facts:
             self._rows = _index([*(Shown.model_validate_json(row["body"]) for row in stored), *self.unsaved])
         return self._rows
 
-    def add(self, table: Table) -> Shown:
-        (shown,) = show(self.parties, [table], "T", self.last_row)
+    def add(self, table: Table, *, reads_text: bool) -> Shown:
+        (shown,) = show(self.parties, [table], "T", self.last_row, reads_text=reads_text)
         self.last_row += len(table.rows)
         self.unsaved.append(shown)
         if self._rows is not None:

@@ -13,7 +13,7 @@ from casewise.agent.seen import may_echo
 from casewise.catalog.assembler import Assembly
 from casewise.catalog.executor import NEEDS_APPROVAL, Caller, Outcome, execute
 from casewise.domain.facts import Column, Row, Table
-from casewise.domain.free_text import for_model, holds_text
+from casewise.domain.free_text import holds_text
 from casewise.domain.handles import handles_in
 from casewise.domain.types import new_id
 from casewise.model.reply import ToolCall, is_json_object
@@ -92,13 +92,9 @@ class Toolbox(Caller):
         return {handle: party.shown() for handle, party in self.run.facts.parties(handles).items()}
 
     def _listed(self, table: Table) -> str:
-        """The table as the model gets it. The analyst's keeps all its columns, and takes the same row ids."""
-        sent = for_model(table, reads_text=self.reads_text)
-        self.run.turn.saw_text |= holds_text(sent)
-        text = self.run.facts.add(sent).as_text()
-        for row, numbered in zip(table.rows, sent.rows, strict=True):
-            row.id = numbered.id
-        return text
+        sent = self.run.facts.add(table, reads_text=self.reads_text)
+        self.run.turn.saw_text |= holds_text(sent.table)
+        return sent.as_text()
 
     def _record(self, call: ToolCall, outcome: Outcome) -> None:
         run, result = self.run, outcome.result

@@ -31,7 +31,7 @@ class ManualCall(Input):
 class ManualResult(Model):
     ok: bool
     result: dict[str, Any] = Field(description="A table, other data, or {error, message}. It holds handles")
-    text: str = Field(description="The result as a model reads it")
+    text: str = Field(description="The result as a model that may not read free text gets it")
     shown: dict[str, str] = Field(description="What the handles in the result stand for")
 
 
@@ -84,7 +84,7 @@ def execute_tool(case: CaseScope, code: Code, body: ManualCall) -> ManualResult:
     outcome = execute(Caller(case, assemble(case, body.agent_id)), code, to_json(body.input).decode())
     result, look_up = outcome.result, partial(describe, case)
     text = show(look_up, [result], "T")[0].as_text() if isinstance(result, Table) else to_json(result.data).decode()
-    shown = {handle: party.shown() for handle, party in look_up(handles_in(text)).items()}
+    shown = {handle: party.shown() for handle, party in look_up(handles_in(text + result.model_dump_json())).items()}
     return ManualResult(ok=outcome.ok, result=outcome.as_json(), text=text, shown=shown)
 
 
