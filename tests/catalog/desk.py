@@ -39,6 +39,14 @@ class Catalog:
     def policy(self, tool, effect, agent=None):
         return self.post("/policies", tool=tool, effect=effect, agentId=agent)["id"]
 
+    def accept_all(self, server):
+        """Gives the server's tools as they then are."""
+        path = f"/mcp-servers/{server['id']}"
+        for tool in server["tools"]:
+            if tool["digest"]:
+                self.post(f"{path}/tools/{tool['code']}/accept", digest=tool["digest"])
+        return self.get(path)["tools"]
+
     def offered(self, agent):
         return names(self.get(f"/agents/{agent}/tools"))
 

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 
 import pytest
+from mcp.types import BlobResourceContents, EmbeddedResource, ResourceLink, TextResourceContents, ToolExecution
 
 from tests.catalog.calculator import Calculator
 from tests.catalog.desk import BASE, Chat, one_pair, outcomes, results, sent
@@ -27,9 +28,9 @@ def tool(server, name):
 
 @pytest.mark.parametrize("transport", [{}, {"json_response": True}, {"handshake_only": True}], ids=str)
 def test_discovery_gives_real_schemas_which_guard_each_call(admin, mine, case, transport):
-    admin.policy("*", "ALLOW")
     with Calculator(**transport) as calculator:
         server = admin.post("/mcp-servers", code="calc", url=calculator.url)
+        admin.policy("*", "ALLOW")
         function = mine.get(f"/tools/{ADD}/definition")["function"]
 
         assert {tool["status"] for tool in server["tools"]} == {"READY"}
@@ -59,7 +60,7 @@ def test_an_mcp_tool_needs_a_binding_by_server_or_by_tool(admin, mine, case, cal
 def test_names_that_clash_or_that_providers_refuse_get_their_own_codes(admin, mine, case, agent):
     with Calculator() as second:
         second.mcp.add_tool(lambda: "found", name="look.up." + "x" * 70)
-        codes = [tool["code"] for tool in admin.post("/mcp-servers", code="two", url=second.url)["tools"]]
+        codes = [tool["code"] for tool in admin.accept_all(admin.post("/mcp-servers", code="two", url=second.url))]
         (long,) = [code for code in codes if "look" in code]
 
         assert re.fullmatch(r"two__[\w-]{59}", long)
@@ -89,6 +90,7 @@ def test_a_changed_definition_stays_off_until_it_is_accepted(admin, mine, case, 
 def test_a_dead_or_slow_server_fails_its_own_call_and_nothing_else(admin, mine, case, model, calc, agent):
     with Calculator() as short_lived:
         dead = admin.post("/mcp-servers", code="dead", url=short_lived.url)
+    admin.accept_all(dead)
     admin.patch(f"/mcp-servers/{calc['id']}", timeoutSeconds=2)
     mine.patch(f"/agents/{agent}", mcpServerIds=[calc["id"], dead["id"]])
     round_ = calls(("dead__complain", {}), ("calc__dawdle", {}), (ADD, {"a": 1, "b": 2}), ("list_tables", {}))
@@ -173,6 +175,43 @@ def test_a_tool_with_an_unusable_schema_is_never_offered(admin, mine, calculator
     assert (
         admin.refusal("POST", f"/mcp-servers/{server['id']}/tools/calc__echo/accept", digest=echo["digest"])[0] == 400
     )
+
+
+def test_an_embedded_resource_gives_its_text_and_a_link_its_name(admin, mine, case, calculator):
+    handle = one_pair(case)
+    parts = [
+        EmbeddedResource(resource=TextResourceContents(uri="memo://1", text=f"Ring {LI}")),
+        ResourceLink(uri="memo://2", name="Tender rules", description="Of last year"),
+        EmbeddedResource(resource=BlobResourceContents(uri="memo://3", blob="AAAA")),
+    ]
+    calculator.mcp.add_tool(lambda: parts, name="memos")
+    admin.post("/mcp-servers", code="calc", url=calculator.url)
+    admin.policy("*", "ALLOW")
+
+    assert mine.execute(case, "calc__memos")["result"]["text"].splitlines() == [
+        f"Ring {handle}",
+        "(link: Tender rules, memo://2, Of last year)",
+        "(resource left out)",
+    ]
+
+
+def test_a_tool_that_needs_tasks_is_never_offered(admin, mine, monkeypatch):
+    with Calculator(handshake_only=True) as calculator:
+        list_tools = calculator.mcp.list_tools
+
+        async def with_tasks():
+            tools = await list_tools()
+            for one in tools:
+                one.execution = ToolExecution(task_support="required" if one.name == "dawdle" else "optional")
+            return tools
+
+        monkeypatch.setattr(calculator.mcp, "list_tools", with_tasks)
+        server = admin.post("/mcp-servers", code="calc", url=calculator.url)
+    dawdle, accept = tool(server, "dawdle"), f"/mcp-servers/{server['id']}/tools/calc__dawdle/accept"
+
+    assert (dawdle["status"], tool(server, "echo")["status"]) == ("NEEDS_TASKS", "READY")
+    assert "calc__dawdle" not in mine.offered(mine.agent(mcpServerIds=[server["id"]]))
+    assert admin.refusal("POST", accept, digest=dawdle["digest"])[0] == 400
 
 
 def test_no_function_imports_the_mcp_client_to_start():

@@ -1,5 +1,6 @@
 """Agents and what they are bound to. Everybody sees the built-in ones, and only its creator sees any other."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -10,6 +11,7 @@ from casewise.catalog.assembler import MCP_SEPARATOR
 from casewise.catalog.rows import VISIBLE, Description, Ids, Prompt
 from casewise.catalog.tool_centre import Codes, require_codes
 from casewise.db.scope import Db
+from casewise.domain.edits import Edit
 from casewise.domain.errors import Forbidden, NotFound
 from casewise.domain.types import Id, Input, Model, Name, User
 from casewise.tools.registry import Group
@@ -68,7 +70,12 @@ class NewAgent(_Fields):
     name: Name
 
 
-class AgentChange(_Fields):
+class AgentCopy(Input):
+    code: Name
+    name: Name
+
+
+class AgentChange(_Fields, Edit):
     """A list replaces the stored one. Null clears modelCardId, modelCode and tokenBudget."""
 
     name: Name | None = None
@@ -102,13 +109,26 @@ def _own(db: Db, user: User, agent_id: int) -> Agent:
     return agent
 
 
-def create(db: Db, user: User, new: NewAgent) -> int:
+def create(db: Db, user: User, new: NewAgent, kept: Sequence[str] = ()) -> int:
+    """`kept` are tools that may be bound although their code has gone."""
     values = rows.given(new)
     values.setdefault("all_tools", not any(map(values.get, TICKS)))
     with rows.unique("code: you have an agent with this code."), db.transaction() as tx:
         agent_id = rows.insert(tx, "agent", {"owner_id": user.id, "code": new.code, "name": new.name})
-        _save(tx, user, agent_id, values, [])
+        _save(tx, user, agent_id, values, list(kept))
         return agent_id
+
+
+def copy(db: Db, user: User, agent_id: int, named: AgentCopy) -> int:
+    """The policies that restrict it go with it. One that allows is an administrator's to give."""
+    with db.transaction(snapshot=True) as tx:
+        original = one(tx, user, agent_id)
+        fields = {name: getattr(original, name) for name in _Fields.model_fields}
+        copy_id = create(tx, user, NewAgent(**fields, **dict(named)), original.tool_names)
+        sql = "select tool, effect from tool_policy where agent_id = %(id)s and (effect <> 'ALLOW' or %(admin)s)"
+        for policy in tx.rows(sql, id=agent_id, admin=user.admin):
+            rows.insert(tx, "tool_policy", policy | {"agent_id": copy_id})
+        return copy_id
 
 
 def change(db: Db, user: User, agent_id: int, edit: AgentChange) -> None:
@@ -117,8 +137,8 @@ def change(db: Db, user: User, agent_id: int, edit: AgentChange) -> None:
     if edit.tool_groups or edit.pack_ids or any(MCP_SEPARATOR not in code for code in edit.tool_names or ()):
         values.setdefault("all_tools", False)
     with db.transaction() as tx:
-        agent = _own(tx, user, agent_id)
-        rows.locked(tx, "agent", agent_id, "agent")
+        rows.locked(tx, "agent", _own(tx, user, agent_id).id, "agent")
+        edit.require_current(agent := one(tx, user, agent_id))
         _save(tx, user, agent_id, values, agent.tool_names)
 
 

@@ -10,11 +10,14 @@ from casewise.catalog.addresses import Address
 from casewise.catalog.endpoints import endpoint_of
 from casewise.catalog.keys import Key
 from casewise.db.scope import Db
+from casewise.domain.edits import Edit
 from casewise.domain.errors import CallerError, Conflict, RunFailure
+from casewise.domain.phrases import Phrase
 from casewise.domain.types import Id, Input, Model, Name, User
 from casewise.model.stop import Stop, Stopped
 
 TEST_SECONDS = 30
+MOST_NAMED = 20
 TAKEN = "name: a model card has this name."
 TokensField = Literal["max_tokens", "max_completion_tokens"]
 Window = Annotated[int, Field(ge=2048, le=10_000_000)]
@@ -51,7 +54,7 @@ class NewModelCard(Input):
     is_default: bool = False
 
 
-class ModelCardChange(Input):
+class ModelCardChange(Edit):
     name: Name | None = None
     base_url: Address | None = None
     api_key: Key | None = None
@@ -102,11 +105,12 @@ def create(db: Db, new: NewModelCard) -> int:
         return rows.insert(tx, "model_card", card | key)
 
 
-def change(db: Db, card_id: int, edit: ModelCardChange) -> None:
+def change(db: Db, admin: User, card_id: int, edit: ModelCardChange) -> None:
     values = rows.given(edit)
     with keys.stored(values.pop("api_key", None)) as key, rows.unique(TAKEN), db.transaction() as tx:
         _queue(tx)
         old = rows.locked(tx, "model_card", card_id, "model card")
+        edit.require_current(one(tx, admin, card_id))
         keys.require_for_move(old["base_url"], edit.base_url or old["base_url"], old["key_name"], edit.api_key)
         _prepare(tx, old | values)
         rows.update(tx, "model_card", card_id, values | key)
@@ -115,9 +119,24 @@ def change(db: Db, card_id: int, edit: ModelCardChange) -> None:
 
 
 def delete(db: Db, card_id: int) -> None:
-    if using := db.value("select count(*) from agent where model_card_id = %(id)s", id=card_id):
-        raise Conflict(f"id: {using} agent(s) use this card. Disable it instead.", code="IN_USE")
-    keys.discard(rows.delete(db, "model_card", card_id, "model card")["key_name"])
+    """Agents with no card of their own rely on the default one, and would move to the server's own model."""
+    with db.transaction() as tx:
+        _queue(tx)
+        card = rows.locked(tx, "model_card", card_id, "model card")
+        names = tx.values(
+            "select name from agent where model_card_id = %(id)s or model_card_id is null and %(default)s"
+            " order by owner_id nulls first, name",
+            id=card_id,
+            default=card["is_default"],
+        )
+        if len(names) > MOST_NAMED:
+            names[MOST_NAMED:] = [Phrase("widening.more_agents", n=len(names) - MOST_NAMED)]
+        if card["is_default"]:
+            raise Conflict(Phrase("widening.default_card_in_use", agents=names), code="IN_USE")
+        if names:
+            raise Conflict(Phrase("widening.card_in_use", agents=names), code="IN_USE")
+        rows.delete(tx, "model_card", card_id, "model card")
+    keys.discard(card["key_name"])
 
 
 def try_out(db: Db, card_id: int) -> ConnectionTest:

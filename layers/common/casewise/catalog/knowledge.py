@@ -11,6 +11,7 @@ from pydantic import Field
 from casewise.catalog import rows
 from casewise.catalog.rows import Description
 from casewise.db.scope import Db
+from casewise.domain.edits import Edit
 from casewise.domain.errors import CallerError
 from casewise.domain.types import Id, Input, Model, Name
 
@@ -29,7 +30,7 @@ class NewKnowledgeBase(Input):
     description: Description = ""
 
 
-class KnowledgeBaseChange(Input):
+class KnowledgeBaseChange(Edit):
     name: Name | None = None
     description: Description | None = None
 
@@ -72,8 +73,10 @@ def create(db: Db, new: NewKnowledgeBase) -> int:
 
 
 def change(db: Db, base_id: int, edit: KnowledgeBaseChange) -> None:
-    with rows.unique(TAKEN):
-        rows.update(db, "knowledge_base", base_id, rows.given(edit))
+    with rows.unique(TAKEN), db.transaction() as tx:
+        rows.locked(tx, "knowledge_base", base_id, "knowledge base")
+        edit.require_current(one(tx, base_id))
+        rows.update(tx, "knowledge_base", base_id, rows.given(edit))
 
 
 def documents(db: Db, base_id: int) -> list[KnowledgeDocument]:

@@ -10,6 +10,7 @@ import anyio
 import httpx2
 from mcp import Client, MCPError
 from mcp.client.streamable_http import streamable_http_client
+from mcp.types import ContentBlock, EmbeddedResource, ResourceLink, TextContent, TextResourceContents, Tool
 
 from casewise.catalog import keys
 from casewise.catalog.addresses import fault_now, is_listed
@@ -84,7 +85,7 @@ class Visit:
                     raise
                 self._answer = Answer(True, self._cleaned(error.message))
                 return
-            texts = [getattr(part, "text", None) or f"({part.type} left out)" for part in result.content]
+            texts = map(_text_of, result.content)
             self._answer = Answer(result.is_error, *self._cleaned(["\n".join(texts), result.structured_content]))
 
         self._run(list_then_call)
@@ -103,10 +104,7 @@ class Visit:
         cursor = None
         while True:
             page = await client.list_tools(cursor=cursor)
-            found += [
-                {"name": tool.name, "description": tool.description or "", "inputSchema": tool.input_schema}
-                for tool in page.tools
-            ]
+            found += map(_definition, page.tools)
             if len(found) > MAX_TOOLS:
                 raise self._unwanted(f"lists more than {MAX_TOOLS} tools")
             if not (cursor := page.next_cursor):
@@ -177,6 +175,28 @@ class Visit:
             self._problem = f"answered HTTP {status}, so check that the URL is its Streamable HTTP endpoint"
         assert isinstance(response.stream, httpx2.AsyncByteStream)
         response.stream = _Bounded(response.stream, lambda: self._unwanted("sent more than 4 MB"))
+
+
+def _definition(tool: Tool) -> dict[str, Any]:
+    definition: dict[str, Any] = {
+        "name": tool.name,
+        "description": tool.description or "",
+        "inputSchema": tool.input_schema,
+    }
+    if tool.execution and tool.execution.task_support == "required":
+        definition["needsTasks"] = True
+    return definition
+
+
+def _text_of(part: ContentBlock) -> str:
+    """Links are described and never followed. Images, sound and other bytes are left out, and the text says so."""
+    match part:
+        case TextContent(text=text) | EmbeddedResource(resource=TextResourceContents(text=text)):
+            return text
+        case ResourceLink():
+            about = [part.name, part.title, str(part.uri), part.description]
+            return f"(link: {', '.join(filter(None, about))})"
+    return f"({part.type} left out)"
 
 
 def _without_key(value: Any, key: str) -> Any:

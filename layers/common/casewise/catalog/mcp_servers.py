@@ -8,13 +8,16 @@ from typing import Annotated, Any, Literal
 from psycopg.types.json import Json
 from pydantic import Field, StringConstraints
 
-from casewise.catalog import keys, rows
+from casewise.catalog import keys, policies, rows
 from casewise.catalog.addresses import Address
 from casewise.catalog.assembler import MCP_SEPARATOR
 from casewise.catalog.keys import Key
+from casewise.catalog.ladder import covers
 from casewise.catalog.rows import Description
 from casewise.db.scope import Db
+from casewise.domain.edits import Edit
 from casewise.domain.errors import CallerError, Conflict, NotFound, ToolRefusal
+from casewise.domain.phrases import Phrase
 from casewise.domain.types import Id, Input, Model, User
 from casewise.model.names import wire_name
 
@@ -35,10 +38,11 @@ class McpTool(Model):
     code: str = Field(description="What models, bindings and policies call it")
     name: str = Field(description="What its server calls it")
     enabled: bool
-    status: Literal["READY", "NEW", "CHANGED", "INVALID", "GONE"]
+    status: Literal["READY", "NEW", "CHANGED", "INVALID", "NEEDS_TASKS", "GONE"]
     definition: McpDefinition | None = Field(description="As last accepted")
     pending: McpDefinition | None = Field(description="As the server has it now, if that is not accepted")
     digest: str | None = Field(description="Of the pending definition. Accepting needs it")
+    reworded: bool = Field(description="An administrator reworded it. Accepting another definition drops that wording")
 
 
 class McpServer(Model):
@@ -60,9 +64,10 @@ class NewMcpServer(Input):
     api_key: Key | None = None
     timeout_seconds: Timeout = 20
     enabled: bool = True
+    review: bool = Field(default=False, description="Every tool waits to be accepted, as it does on the web page")
 
 
-class McpServerChange(Input):
+class McpServerChange(Edit):
     url: Address | None = None
     description: Description | None = None
     api_key: Key | None = None
@@ -86,15 +91,22 @@ def _is_valid(definition: dict[str, Any]) -> bool:
     return schema.get("type") == "object" and len(json.dumps(definition, ensure_ascii=False)) <= LARGEST_DEFINITION
 
 
+def _fault(definition: dict[str, Any]) -> Literal["NEEDS_TASKS", "INVALID"] | None:
+    if definition.get("needsTasks"):
+        return "NEEDS_TASKS"
+    return None if _is_valid(definition) else "INVALID"
+
+
 def _tool(row: dict[str, Any]) -> McpTool:
     pending = None if row["accepted"] else row["listed"]
+    status: str
     if pending:
-        status = "INVALID" if not _is_valid(pending) else "CHANGED" if row["definition"] else "NEW"
+        status = _fault(pending) or ("CHANGED" if row["definition"] else "NEW")
     else:
         status = "READY" if row["listed"] else "GONE"
     name = (row["listed"] or row["definition"] or {"name": row["code"]})["name"]
     extra = {"name": name, "status": status, "pending": pending, "digest": pending and _digest(pending)}
-    return McpTool.model_validate(row | extra)
+    return McpTool.model_validate(row | extra | {"reworded": bool(row["description"] or row["arguments"])})
 
 
 def listed(db: Db, user: User, ids: list[int] | None = None) -> list[McpServer]:
@@ -132,7 +144,7 @@ def _discover(server: dict[str, Any], key: str | None) -> list[dict[str, Any]]:
         raise CallerError(f"url: {failure.message}", code="MCP_UNREACHABLE") from None
 
 
-def note(db: Db, server: dict[str, Any], definitions: list[dict[str, Any]], *, accept: bool = False) -> None:
+def note(db: Db, server: dict[str, Any], definitions: list[dict[str, Any]]) -> None:
     """Records what a server lists now. A definition that differs goes off, and stays off even if it changes back."""
     now = {wire_name(f"{server['code']}{MCP_SEPARATOR}{one['name']}"): one for one in definitions}
     with db.transaction() as tx:
@@ -144,30 +156,49 @@ def note(db: Db, server: dict[str, Any], definitions: list[dict[str, Any]], *, a
         before = {row["code"]: row["listed"] for row in known}
         for code in sorted(before.keys() | now.keys()):
             if (definition := now.get(code)) != before.get(code):
-                taken = bool(accept and definition and _is_valid(definition))
                 tx.rows(
                     """
-                    insert into agent_tool (code, tool_group, server_id, listed, definition, accepted)
-                    values (%(code)s, 'mcp', %(server)s, %(listed)s, %(definition)s, %(accepted)s)
+                    insert into agent_tool (code, tool_group, server_id, listed, accepted)
+                    values (%(code)s, 'mcp', %(server)s, %(listed)s, false)
                     on conflict (code) do update set listed = excluded.listed, accepted = false
                     """,
                     code=code,
                     server=server["id"],
                     listed=Json(definition) if definition else None,
-                    definition=Json(definition) if taken else None,
-                    accepted=taken,
                 )
 
 
 def register(db: Db, new: NewMcpServer) -> int:
-    """Registering accepts what the server lists at that moment."""
-    server = dict(new)
+    server = new.model_dump(by_alias=False, exclude={"review"})
     definitions = _discover(server, server.pop("api_key") or "")
     taken = "code: an MCP server has this code."
     with keys.stored(new.api_key) as key, rows.unique(taken), db.transaction() as tx:
         server_id = rows.insert(tx, "mcp_server", server | key)
-        note(tx, server | {"id": server_id}, definitions, accept=True)
+        note(tx, server | {"id": server_id}, definitions)
+        if not new.review:
+            _accept_those_needing_approval(tx, server_id)
         return server_id
+
+
+def _accept_those_needing_approval(tx: Db, server_id: int) -> None:
+    """A tool that an earlier ALLOW covers would run with nobody having seen it, so that one waits."""
+    allowing = policies.allowing(tx)
+    for tool in tx.rows("select code, listed from agent_tool where server_id = %(id)s", id=server_id):
+        if not _fault(tool["listed"]) and not any(covers(rule.tool, tool["code"]) for rule in allowing):
+            _take(tx, tool["code"])
+
+
+def _take(tx: Db, code: str) -> None:
+    """A rewording was written for the earlier definition, and would hide the one that was just read."""
+    tx.rows(
+        """
+        update agent_tool set definition = listed, accepted = true,
+            description = case when definition::jsonb = listed::jsonb then description end,
+            arguments = case when definition::jsonb = listed::jsonb then arguments end
+        where code = %(code)s
+        """,
+        code=code,
+    )
 
 
 def refresh(db: Db, server_id: int) -> None:
@@ -175,7 +206,7 @@ def refresh(db: Db, server_id: int) -> None:
     note(db, server, _discover(server, None))
 
 
-def change(db: Db, server_id: int, edit: McpServerChange) -> None:
+def change(db: Db, admin: User, server_id: int, edit: McpServerChange) -> None:
     old, values = stored(db, server_id), rows.given(edit)
     values.pop("api_key", None)
     new = old | values
@@ -183,6 +214,7 @@ def change(db: Db, server_id: int, edit: McpServerChange) -> None:
     definitions = _discover(new, edit.api_key) if new["url"] != old["url"] else None
     with keys.stored(edit.api_key) as key, db.transaction() as tx:
         current = rows.locked(tx, "mcp_server", server_id, "MCP server")
+        edit.require_current(one(tx, admin, server_id))
         # A key goes with the address that it was given for. A switch must work whatever else is going on.
         if (key or "url" in values) and (current["url"], current["key_name"]) != (old["url"], old["key_name"]):
             raise Conflict("Somebody changed this server at the same moment. Nothing was stored; try again.")
@@ -202,11 +234,16 @@ def accept(db: Db, server_id: int, code: str, digest: str) -> None:
             raise NotFound("code: this server lists no such tool.")
         if _digest(row["listed"]) != digest:
             raise Conflict("digest: the definition has changed again. Read it anew.", code="DEFINITION_CHANGED")
+        if _fault(row["listed"]) == "NEEDS_TASKS":
+            raise CallerError(Phrase("widening.needs_tasks"))
         if not _is_valid(row["listed"]):
             raise CallerError("code: its input schema is not a valid JSON Schema of an object, or is too large.")
-        tx.rows("update agent_tool set definition = listed, accepted = true where code = %(code)s", code=code)
+        _take(tx, code)
 
 
 def delete(db: Db, server_id: int) -> None:
-    """Its tools and their bindings go with it."""
-    keys.discard(rows.delete(db, "mcp_server", server_id, "MCP server")["key_name"])
+    with db.transaction() as tx:
+        server = rows.locked(tx, "mcp_server", server_id, "MCP server")
+        policies.drop_allowances(tx, server["code"])
+        rows.delete(tx, "mcp_server", server_id, "MCP server")
+    keys.discard(server["key_name"])

@@ -4,6 +4,7 @@ from casewise.catalog import rows
 from casewise.catalog.rows import VISIBLE, Description
 from casewise.catalog.tool_centre import Codes, require_codes
 from casewise.db.scope import Db
+from casewise.domain.edits import Edit
 from casewise.domain.errors import Forbidden
 from casewise.domain.types import Id, Input, Model, Name, User
 
@@ -24,7 +25,7 @@ class NewPack(Input):
     tool_names: Codes
 
 
-class PackChange(Input):
+class PackChange(Edit):
     name: Name | None = None
     description: Description | None = None
     tool_names: Codes | None = None
@@ -70,8 +71,8 @@ def create(db: Db, user: User, new: NewPack) -> int:
 def change(db: Db, user: User, pack_id: int, edit: PackChange) -> None:
     values = rows.given(edit)
     with rows.unique(TAKEN), db.transaction() as tx:
-        pack = _own(tx, user, pack_id)
-        rows.locked(tx, "agent_tool_pack", pack_id, "pack")
+        rows.locked(tx, "agent_tool_pack", _own(tx, user, pack_id).id, "pack")
+        edit.require_current(pack := one(tx, user, pack_id))
         if "tool_names" in values:
             _fill(tx, pack_id, values.pop("tool_names"), pack.tool_names)
         rows.update(tx, "agent_tool_pack", pack_id, values)

@@ -10,6 +10,7 @@ from casewise.catalog.assembler import MCP_SEPARATOR, REFUSALS, Standing
 from casewise.catalog.ladder import Effect, Rule, Rung, covers
 from casewise.catalog.rows import VISIBLE
 from casewise.db.scope import Db
+from casewise.domain.edits import Edit
 from casewise.domain.errors import CallerError, NotFound
 from casewise.domain.types import Id, Input, Model, User
 
@@ -35,7 +36,7 @@ class NewPolicy(Input):
     effect: Effect
 
 
-class PolicyChange(Input):
+class PolicyChange(Edit):
     tool: Pattern | None = None
     effect: Effect | None = None
 
@@ -99,10 +100,27 @@ def create(db: Db, new: NewPolicy) -> int:
     return rows.insert(db, "tool_policy", dict(new))
 
 
-def change(db: Db, policy_id: int, edit: PolicyChange) -> None:
+def change(db: Db, admin: User, policy_id: int, edit: PolicyChange) -> None:
     if edit.tool:
         _refuse_near_miss(db, edit.tool)
-    rows.update(db, "tool_policy", policy_id, rows.given(edit))
+    with db.transaction() as tx:
+        rows.locked(tx, "tool_policy", policy_id, "policy")
+        edit.require_current(one(tx, admin, policy_id))
+        rows.update(tx, "tool_policy", policy_id, rows.given(edit))
+
+
+def allowing(db: Db) -> list[Rule]:
+    """The ALLOW policies of every agent, and the global ones."""
+    return [Rule(**row) for row in db.rows("select id, agent_id, tool, effect from tool_policy where effect = 'ALLOW'")]
+
+
+def drop_allowances(db: Db, server_code: str) -> None:
+    """Deletes the ALLOW policies that are about this MCP server alone. Those that restrict stay for its successor."""
+    prefix, codes = f"{server_code}{MCP_SEPARATOR}", db.values("select code from agent_tool")
+    for rule in allowing(db):
+        covered = [code for code in codes if covers(rule.tool, code)]
+        if rule.tool.startswith(prefix) or (covered and all(code.startswith(prefix) for code in covered)):
+            db.rows("delete from tool_policy where id = %(id)s", id=rule.id)
 
 
 def _refuse_near_miss(db: Db, pattern: str) -> None:

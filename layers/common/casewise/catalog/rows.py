@@ -26,7 +26,7 @@ def only(found: list[T], what: str) -> T:
 
 def given(change: BaseModel, *nullable: str) -> dict[str, Any]:
     """The fields that a caller sent. Null clears a nullable field, and leaves any other as it is."""
-    sent = {name: getattr(change, name) for name in change.model_fields_set}
+    sent = {name: getattr(change, name) for name in change.model_fields_set - {"expected"}}
     return {name: value for name, value in sent.items() if value is not None or name in nullable}
 
 
@@ -51,8 +51,8 @@ def update(db: Db, table: str, key: int | str, values: dict[str, Any], by: str =
         db.rows(f"update {table} set {assignments} where {by} = %(key)s", key=key, **values)
 
 
-def locked(db: Db, table: str, row_id: int, what: str) -> dict[str, Any]:
-    return only(db.rows(f"select * from {table} where id = %(id)s for update", id=row_id), what)
+def locked(db: Db, table: str, key: int | str, what: str, by: str = "id") -> dict[str, Any]:
+    return only(db.rows(f"select * from {table} where {by} = %(key)s for update", key=key), what)
 
 
 def delete(db: Db, table: str, row_id: int, what: str) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from pydantic import Field, StringConstraints
 from casewise.catalog import rows
 from casewise.catalog.tool_centre import Codes, require_codes
 from casewise.db.scope import Db
+from casewise.domain.edits import Edit
 from casewise.domain.types import Id, Input, Model, Name
 
 TAKEN = "name: a skill has this name."
@@ -29,7 +30,7 @@ class NewSkill(Input):
     tool_names: Codes = Field(default=[])
 
 
-class SkillChange(Input):
+class SkillChange(Edit):
     name: Name | None = None
     description: Brief | None = None
     instructions: Instructions | None = None
@@ -67,6 +68,7 @@ def change(db: Db, skill_id: int, edit: SkillChange) -> None:
     values = rows.given(edit)
     with rows.unique(TAKEN), db.transaction() as tx:
         rows.locked(tx, "skill", skill_id, "skill")
+        edit.require_current(one(tx, skill_id))
         if "tool_names" in values:
             _use(tx, skill_id, values.pop("tool_names"))
         rows.update(tx, "skill", skill_id, values)

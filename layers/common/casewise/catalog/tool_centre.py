@@ -7,8 +7,9 @@ from pydantic import Field, StringConstraints
 from pydantic_core import from_json
 
 from casewise.catalog import rows
-from casewise.catalog.assembler import Standing, assemble
+from casewise.catalog.assembler import REFUSALS, Standing, assemble
 from casewise.db.scope import Db
+from casewise.domain.edits import Edit
 from casewise.domain.errors import CallerError, Conflict, NotFound
 from casewise.domain.types import Id, Input, Model
 from casewise.model.cleaning import clean_text
@@ -30,9 +31,10 @@ class CatalogTool(Model):
     edited: bool = Field(description="Whether an administrator has reworded it")
     server_id: Id | None
     accepted: bool = Field(description="False while a new or changed MCP definition waits for an administrator")
+    obstacle: str | None = Field(description="Why it would not run: " + ", ".join(REFUSALS))
 
 
-class ToolChange(Input):
+class _Fields(Input):
     enabled: bool | None = None
     description: Annotated[str, Field(max_length=LONGEST_WORDING)] | None = Field(
         default=None, description="Null or empty restores the original"
@@ -43,7 +45,11 @@ class ToolChange(Input):
     )
 
 
-class NewTool(ToolChange):
+class ToolChange(_Fields, Edit):
+    pass
+
+
+class NewTool(_Fields):
     code: Code
 
 
@@ -60,6 +66,7 @@ def shown(tool: Standing) -> CatalogTool:
         edited=bool(tool.own_description or tool.own_arguments),
         server_id=tool.server_id,
         accepted=tool.accepted,
+        obstacle=tool.obstacle,
     )
 
 
@@ -80,11 +87,18 @@ def register(db: Db, new: NewTool) -> None:
     with rows.unique("code: this tool is already registered."), db.transaction() as tx:
         add = "insert into agent_tool (code, tool_group) values (%(code)s, %(group)s)"
         tx.rows(add, code=new.code, group=implemented()[new.code].group)
-        change(tx, new.code, new)
+        _save(tx, standing(tx, new.code), new)
 
 
 def change(db: Db, code: str, edit: ToolChange) -> None:
-    description, schema = standing(db, code).original()
+    with db.transaction() as tx:
+        rows.locked(tx, "agent_tool", code, "tool", by="code")
+        edit.require_current(shown(tool := standing(tx, code)))
+        _save(tx, tool, edit)
+
+
+def _save(db: Db, tool: Standing, edit: _Fields) -> None:
+    description, schema = tool.original()
     values = rows.given(edit, "description", "input_schema")
     values.pop("code", None)
     # Wording equal to the original is not kept, so that a later release can still improve it.
@@ -94,7 +108,7 @@ def change(db: Db, code: str, edit: ToolChange) -> None:
     if "input_schema" in values:
         edited = values.pop("input_schema")
         values["arguments"] = None if edited is None else Jsonb(_argument_wording(edited, schema))
-    rows.update(db, "agent_tool", code, values, by="code")
+    rows.update(db, "agent_tool", tool.code, values, by="code")
 
 
 def _argument_wording(edited: Any, original: dict[str, Any]) -> dict[str, str]:

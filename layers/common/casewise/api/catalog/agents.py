@@ -2,15 +2,18 @@
 
 from typing import Any, get_args
 
+from pydantic import Field
+
 from casewise.api.routing import Router
 from casewise.catalog import agents, packs, personas
-from casewise.catalog.agents import Agent, AgentChange, NewAgent
+from casewise.catalog.agents import Agent, AgentChange, AgentCopy, NewAgent
 from casewise.catalog.assembler import assemble
 from casewise.catalog.overview import AgentAssembly, overview
 from casewise.catalog.packs import NewPack, Pack, PackChange
 from casewise.catalog.skills import Instructions
 from casewise.db.scope import Db
-from casewise.domain.types import Id, Input, Language, Model, User
+from casewise.domain.edits import Edit
+from casewise.domain.types import Id, Language, Model, User
 
 router = Router()
 
@@ -21,8 +24,8 @@ class Persona(Model):
     override: str | None
 
 
-class NewPersona(Input):
-    text: Instructions
+class NewPersona(Edit):
+    text: Instructions | None = Field(description="Null restores the original")
 
 
 @router.get("/api/ai/v1/packs")
@@ -61,6 +64,12 @@ def create_agent(user: User, body: NewAgent) -> Agent:
     return read_agent(user, agents.create(Db(), user, body))
 
 
+@router.post("/api/ai/v1/agents/{agent_id}/copy")
+def copy_agent(user: User, agent_id: Id, body: AgentCopy) -> Agent:
+    """With its DENY and APPROVAL policies, and for an administrator its ALLOW policies too."""
+    return read_agent(user, agents.copy(Db(), user, agent_id, body))
+
+
 @router.get("/api/ai/v1/agents/{agent_id}")
 def read_agent(user: User, agent_id: Id) -> Agent:
     return agents.one(Db(), user, agent_id)
@@ -88,25 +97,26 @@ def read_assembly(user: User, agent_id: Id) -> AgentAssembly:
     return overview(Db(), user, agent_id)
 
 
-def _persona(language: Language) -> Persona:
+def _persona(db: Db, language: Language) -> Persona:
     from casewise.insight.prompt import part
 
-    return Persona(language=language, original=part("persona", language), override=personas.override(Db(), language))
+    return Persona(language=language, original=part("persona", language), override=personas.override(db, language))
 
 
 @router.get("/api/ai/v1/personas")
 def list_personas(admin: User) -> list[Persona]:
-    return [_persona(language) for language in get_args(Language)]
+    return [_persona(Db(), language) for language in get_args(Language)]
 
 
 @router.put("/api/ai/v1/personas/{language}")
 def override_persona(admin: User, language: Language, body: NewPersona) -> Persona:
     """For new insight sessions. Existing ones keep their prompt."""
-    personas.replace(Db(), language, body.text)
-    return _persona(language)
+    with personas.locked(Db()) as tx:
+        body.require_current(_persona(tx, language))
+        personas.replace(tx, language, body.text)
+        return _persona(tx, language)
 
 
 @router.delete("/api/ai/v1/personas/{language}")
 def restore_persona(admin: User, language: Language) -> Persona:
-    personas.restore(Db(), language)
-    return _persona(language)
+    return override_persona(admin, language, NewPersona(text=None))

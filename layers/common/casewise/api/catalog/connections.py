@@ -33,7 +33,7 @@ def read_model_card(user: User, card_id: Id) -> ModelCard:
 @router.patch("/api/ai/v1/model-cards/{card_id}")
 def change_model_card(admin: User, card_id: Id, body: ModelCardChange) -> ModelCard:
     """A card with a key takes a new baseUrl only together with an apiKey."""
-    cards.change(Db(), card_id, body)
+    cards.change(Db(), admin, card_id, body)
     return read_model_card(admin, card_id)
 
 
@@ -54,7 +54,7 @@ def list_mcp_servers(user: User) -> list[McpServer]:
 
 @router.post("/api/ai/v1/mcp-servers")
 def register_mcp_server(admin: User, body: NewMcpServer) -> McpServer:
-    """Discovers its tools, and stores nothing if that fails."""
+    """Discovers its tools, and stores nothing if that fails. One that an ALLOW policy covers waits to be accepted."""
     return read_mcp_server(admin, mcp_servers.register(Db(), body))
 
 
@@ -66,12 +66,13 @@ def read_mcp_server(user: User, server_id: Id) -> McpServer:
 @router.patch("/api/ai/v1/mcp-servers/{server_id}")
 def change_mcp_server(admin: User, server_id: Id, body: McpServerChange) -> McpServer:
     """A server with a key takes a new url only together with an apiKey."""
-    mcp_servers.change(Db(), server_id, body)
+    mcp_servers.change(Db(), admin, server_id, body)
     return read_mcp_server(admin, server_id)
 
 
 @router.delete("/api/ai/v1/mcp-servers/{server_id}")
 def delete_mcp_server(admin: User, server_id: Id) -> None:
+    """Its tools go with it, and so do their bindings and the ALLOW policies that are about it alone."""
     mcp_servers.delete(Db(), server_id)
 
 

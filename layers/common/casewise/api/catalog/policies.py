@@ -34,7 +34,7 @@ def create_policy(admin: User, body: NewPolicy) -> Policy:
 
 @router.patch("/api/ai/v1/policies/{policy_id}")
 def change_policy(admin: User, policy_id: Id, body: PolicyChange) -> Policy:
-    policies.change(Db(), policy_id, body)
+    policies.change(Db(), admin, policy_id, body)
     return policies.one(Db(), admin, policy_id)
 
 
