@@ -88,7 +88,7 @@ def test_a_step_is_skipped_when_what_it_needs_failed_or_found_nothing(mine, case
     stream = Chat(case).run("Go")
 
     assert statuses(stream.all("plan")[-1]) == ["failed", "skipped", "done", "skipped"]
-    assert sum("did not run" in result for result in results(model.requests[1])) == len(mine.log(case)) == 2
+    assert sum("未执行" in result for result in results(model.requests[1])) == len(mine.log(case)) == 2
 
 
 def test_a_chain_of_mcp_calls_pauses_for_each_approval_and_goes_on(mine, case, model, calc, calculator):

@@ -15,6 +15,7 @@ from casewise.agent.seen import Seen
 from casewise.agent.toolbox import Toolbox
 from casewise.catalog.assembler import Assembly
 from casewise.domain.errors import RunFailure
+from casewise.domain.phrases import Phrase
 from casewise.infra.settings import settings
 from casewise.model.endpoint import Endpoint
 from casewise.model.history import estimate_tokens, fit, well_formed
@@ -64,7 +65,7 @@ class Loop:
         finally:
             self.output.close()
         if not self.run.content.strip():
-            raise RunFailure("MODEL_EMPTY", "The model gave an empty answer. Try again.")
+            raise RunFailure("MODEL_EMPTY", Phrase("models.empty_answer"))
 
     def _follow(self, plan: str) -> str | None:
         """Gives what the model must be told about a plan that cannot be run."""
@@ -89,8 +90,7 @@ class Loop:
         if spent + self.endpoint.window > self.budget and spent + _estimate(request) > self.budget:
             raise RunFailure(
                 "TOKEN_BUDGET",
-                f"This run has used {spent:,} tokens, and its budget of {self.budget:,} does not cover another round. "
-                "Ask for less, or raise the budget.",
+                Phrase("sessions.over_budget", used=spent, budget=self.budget),
             )
 
     def _round(self, tools: list[dict[str, Any]], instruction: str | None = None) -> Reply:

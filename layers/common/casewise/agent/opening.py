@@ -33,10 +33,7 @@ CONTINUE_REPORT = words(
     "Your last answer was cut off. Go on without repeating it, but write an unfinished insight fence again, whole.",
 )
 ABANDONED = {"error": "abandoned", "message": "The analyst asked something else instead, so this call did not run."}
-NO_MODEL = (
-    "No model is configured, and questions need one. Set CASEWISE_MODEL, with OPENAI_BASE_URL and OPENAI_API_KEY,"
-    " or have an administrator add a default model card."
-)
+NO_MODEL = Phrase("models.none_configured")
 CHARACTERS_PER_TOKEN = 8
 """Generous: old tool results are read whole and cut afterwards."""
 
@@ -67,11 +64,11 @@ def _state(ref: SessionRef) -> dict[str, Any]:
         free_expired(ref.case, ref.store)
         rows = ref.rows(sql)
     if not rows:
-        raise Forbidden("sessionId: no such session in this case.")
+        raise Forbidden(Phrase("sessions.no_such_session"))
     if rows[0]["status"] == "STREAMING":
         raise busy()
     if rows[0]["status"] == "ARCHIVED":
-        raise Conflict("This session is archived. Restore it to go on.", code="ARCHIVED")
+        raise Conflict(Phrase("sessions.archived"), code="ARCHIVED")
     return rows[0]
 
 
@@ -89,7 +86,7 @@ def _question(
         asked = message = session_kind.first_round.say(state["language"])
         kind = "first_round"
     else:
-        raise Conflict("message: there is nothing to start or continue. Ask a question.", code="NOTHING_TO_RUN")
+        raise Conflict(Phrase("sessions.nothing_to_continue"), code="NOTHING_TO_RUN")
     reply_to = state["first_answer"] if kind == "followup" else None
     return Draft("user", message, kind, [{"role": "user", "content": asked}], reply_to, metadata=metadata)
 
@@ -104,7 +101,7 @@ def _abandon(ref: SessionRef, state: dict[str, Any], approval: Approval) -> None
 
 def _resumed(state: dict[str, Any], approval: Approval) -> Turn:
     if approval.status == "PENDING":
-        raise Conflict("A call is waiting for approval. Decide it, or ask something else.", code="APPROVAL_PENDING")
+        raise Conflict(Phrase("sessions.awaiting_approval"), code="APPROVAL_PENDING")
     turn = Turn(**state["turn"])
     if approval.status == "APPROVED":
         call = {"id": approval.call_id, "name": approval.name, "input": approval.input}
@@ -116,7 +113,7 @@ def _assembly(ref: SessionRef, state: dict[str, Any]) -> Assembly:
     kept = (state["model_id"], state["model_name"]) if state["model_name"] else None
     assembly = assemble(ref.case, state["agent_row_id"], kept=kept).present()
     if assembly.owner_id not in (None, ref.case.user.id):
-        raise Forbidden("sessionId: this session's agent is another user's. Start a chat with one of your own.")
+        raise Forbidden(Phrase("sessions.agent_of_another_user"))
     return assembly
 
 

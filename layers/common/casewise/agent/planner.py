@@ -9,7 +9,8 @@ from pydantic_core import to_json
 from casewise.agent import plans
 from casewise.agent.approvals import Paused
 from casewise.agent.toolbox import Toolbox
-from casewise.catalog.executor import Outcome, refused
+from casewise.catalog.executor import Outcome
+from casewise.domain.phrases import Phrase, phrase_of
 from casewise.model.reply import Reply, ToolCall
 
 
@@ -58,10 +59,12 @@ class Planner:
         step["callId"], arguments = "p" + secrets.token_hex(4), step["input"]
         try:
             if failed := [other for other in step["dependsOn"] if not ended[other]["ok"]]:
-                raise plans.BadPlan(f"step {failed[0]} gave no result")
+                raise plans.BadPlan(Phrase("plans.no_result", step=failed[0]))
             arguments = plans.filled(arguments, {other: ended[other]["result"] for other in step["dependsOn"]})
         except plans.BadPlan as problem:
-            skipped[step["callId"]] = refused("skipped", f"Step {step['id']} did not run: {problem}.")
+            skipped[step["callId"]] = self.toolbox.refused(
+                "skipped", Phrase("plans.skipped", step=step["id"], why=phrase_of(problem))
+            )
         return ToolCall(step["callId"], step["tool"], to_json(arguments).decode())
 
     def _show(self) -> None:

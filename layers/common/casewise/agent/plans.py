@@ -10,6 +10,7 @@ from pydantic_core import from_json
 
 from casewise.domain.facts import Table
 from casewise.domain.free_text import for_model
+from casewise.domain.phrases import Phrase, phrase_of
 from casewise.domain.types import Input, Model
 from casewise.domain.validation import explain
 from casewise.model.cleaning import clean_json_text
@@ -71,20 +72,20 @@ def parse(fenced: str, tools: set[str]) -> list[Step]:
     except ValidationError as error:
         raise BadPlan(explain(error)) from None
     except ValueError as error:
-        raise BadPlan(f"it is not valid JSON ({error})") from None
+        raise BadPlan(Phrase("plans.not_json", error=phrase_of(error))) from None
     ids = {step.id for step in steps}
     if len(ids) < len(steps):
-        raise BadPlan("two steps have the same id")
+        raise BadPlan(Phrase("plans.repeated_id"))
     for step in steps:
         step.depends_on = list(dict.fromkeys([*step.depends_on, *_referenced(step.input)]))
         if unknown := [other for other in step.depends_on if other not in ids]:
-            raise BadPlan(f"step {step.id} depends on the unknown step {unknown[0][:40]}")
+            raise BadPlan(Phrase("plans.unknown_step", step=step.id, other=unknown[0][:40]))
         if step.tool not in tools:
-            raise BadPlan(f"step {step.id} uses {step.tool}, which is not one of your tools")
+            raise BadPlan(Phrase("plans.unknown_tool", step=step.id, tool=step.tool))
     try:
         TopologicalSorter({step.id: step.depends_on for step in steps}).prepare()
     except CycleError as error:
-        raise BadPlan(f"its steps form a cycle: {' -> '.join(error.args[1])}") from None
+        raise BadPlan(Phrase("plans.cycle", steps=" -> ".join(error.args[1]))) from None
     return steps
 
 
@@ -112,7 +113,7 @@ def filled(value: Any, results: dict[str, dict[str, Any]]) -> Any:
     found = _follow(result, reference[2].split(".")[1:])
     # To most tools an empty filter means everybody, which is not what the step asked about.
     if found is None or found == []:
-        raise BadPlan(f"{value} finds nothing in the result of step {reference[1]}")
+        raise BadPlan(Phrase("plans.empty_reference", reference=value, step=reference[1]))
     return found
 
 

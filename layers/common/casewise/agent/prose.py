@@ -12,6 +12,7 @@ from casewise.domain.handles import HANDLE, handles_in
 from casewise.domain.matching import Figure
 from casewise.domain.measures import measure_after
 from casewise.domain.numerals import CHINESE_CHARACTERS, ENGLISH_WORDS
+from casewise.domain.phrases import Phrase
 from casewise.domain.types import Language
 from casewise.model.failures import too_large
 
@@ -61,7 +62,7 @@ class Prose:
             return self._advance(text, self._open_word(text))
         self._figures += len(_NUMERAL.findall(piece)) + sum(map(_TRIGGER_WORDS.__contains__, _WORD.findall(piece)))
         if self._figures > MOST_FIGURES:
-            raise too_large(f"{MOST_FIGURES:,} figures")
+            raise too_large(Phrase("models.limit_figures", n=MOST_FIGURES))
         if self._waiting and len(text) < AHEAD + _REACH and not SENTENCE_END.search(text):
             return self._advance(text, 0)
         return self._release(text, self._settled(text), final=False)

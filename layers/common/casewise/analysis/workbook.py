@@ -17,6 +17,7 @@ from casewise.domain.facts import Column, Table, Unit, Value
 from casewise.domain.free_text import may_identify
 from casewise.domain.handles import HANDLE, Party
 from casewise.domain.masking import mask_text
+from casewise.domain.phrases import Phrase
 from casewise.infra.storage import offer_download
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -99,7 +100,7 @@ def _records(titles: Sequence[str], rows: Iterator[Sequence[Value]]) -> Iterator
     for number, row in enumerate(chain([next(rows, [None] * len(titles))], rows), 2):
         for cell in row:
             if isinstance(cell, str) and len(cell) > CELL_CHARACTERS:
-                raise TooLarge(f"Row {number} holds a text of more than {CELL_CHARACTERS:,} characters, Excel's limit.")
+                raise TooLarge(Phrase("tables.cell_too_long", row=number, n=CELL_CHARACTERS))
         yield dict(zip(titles, row, strict=True))
 
 

@@ -52,12 +52,12 @@ def find(function: Function, event: Event) -> tuple[Route, dict[str, str]]:
     for route, match in matches:
         if route.method == event["requestContext"]["http"]["method"]:
             return route, match.groupdict()
-    raise WrongMethod("This path takes another method.") if matches else NotFound("There is no such route.")
+    raise WrongMethod(Phrase("requests.wrong_method")) if matches else NotFound(Phrase("requests.no_such_route"))
 
 
 def failure(error: Exception, context: Context, event: Event | None = None) -> Response:
     if isinstance(error, ForeignKeyViolation | SerializationFailure | DeadlockDetected):
-        error = Conflict("Somebody changed or deleted this at the same moment. Nothing was stored; try again.")
+        error = Conflict(Phrase("requests.raced"))
     if is_out_of_space(error):
         error = DiskFull()
     if isinstance(error, CallerError):

@@ -6,6 +6,7 @@ from typing import Any
 from casewise.catalog import keys
 from casewise.catalog.addresses import fault_now
 from casewise.domain.errors import Conflict
+from casewise.domain.phrases import Phrase
 from casewise.infra.secrets import default_model_key
 from casewise.infra.settings import settings
 from casewise.model.endpoint import Endpoint
@@ -21,15 +22,15 @@ SETTINGS = (
 )
 
 
-def _broken(problem: str) -> Conflict:
+def _broken(problem: Phrase) -> Conflict:
     return Conflict(problem, code="MODEL_CARD_BROKEN")
 
 
 def endpoint_of(card: dict[str, Any], model: str) -> Endpoint:
     if problem := fault_now(card["base_url"]):
-        raise _broken(f"The URL of the model card {card['name']} {problem}.")
+        raise _broken(Phrase("models.card_address", card=card["name"], fault=problem))
     if (key := keys.read(card["key_name"])) is None:
-        raise _broken(f"The key of the model card {card['name']} is missing. An administrator must enter it again.")
+        raise _broken(Phrase("models.card_key_missing", card=card["name"]))
     return Endpoint(api_key=key, model=model, **{name: card[name] for name in SETTINGS})
 
 
@@ -44,9 +45,9 @@ class ModelChoice:
         """A card that cannot be used is an error: no other provider may get what was meant for this one."""
         if self.card_id:
             if self.card is None:
-                raise _broken("This session's model card was deleted. Start a new session.")
+                raise _broken(Phrase("models.card_deleted"))
             if not self.card["enabled"]:
-                raise _broken(f"An administrator has disabled the model card {self.card['name']}.")
+                raise _broken(Phrase("models.card_disabled", card=self.card["name"]))
             return endpoint_of(self.card, self.name)
         config = settings()
         if not config.model:

@@ -16,6 +16,8 @@ from casewise.domain.errors import CallerError, ToolRefusal, Unavailable
 from casewise.domain.facts import Column, Plain, Row, Table
 from casewise.domain.free_text import add_stand_ins
 from casewise.domain.handles import Party
+from casewise.domain.phrases import Phrase
+from casewise.domain.types import Language
 from casewise.domain.validation import explain
 from casewise.infra import metrics
 from casewise.infra.logs import log_failure
@@ -24,9 +26,9 @@ from casewise.tools.registry import Result, Tool, implemented
 Decision = Literal["approved", "rejected", "expired"]
 NEEDS_APPROVAL = "needs_approval"
 UNAPPROVED = {
-    NEEDS_APPROVAL: "This call needs an analyst's approval, which can be given only in a run.",
-    "rejected": "The analyst did not approve this call, so it did not run. Do not ask for it again.",
-    "expired": "The approval of this call expired, so it did not run.",
+    NEEDS_APPROVAL: Phrase("refusals.needs_approval"),
+    "rejected": Phrase("refusals.rejected"),
+    "expired": Phrase("refusals.expired"),
 }
 
 
@@ -38,6 +40,8 @@ class Caller:
     assembly: Assembly
     session_id: int | None = None
     guests: Sequence[Party] = ()
+    language: Language | None = None
+    """Of refusals. A model gets them in the language of the case, as it does its prompt."""
 
     @property
     def agent_id(self) -> int | None:
@@ -58,6 +62,10 @@ class Caller:
     def stopped(self) -> bool:
         return False
 
+    def refused(self, reason: str, why: Phrase) -> "Outcome":
+        message = why.say(self.language or (self.case.language if self.session_id else "en"))
+        return Outcome(reason, Plain(data={"error": reason, "message": message}))
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -75,24 +83,20 @@ class Outcome:
         return result.data if isinstance(result, Plain) else result.model_dump(mode="json")
 
 
-def refused(reason: str, message: str) -> Outcome:
-    return Outcome(reason, Plain(data={"error": reason, "message": message}))
-
-
 def execute(caller: Caller, code: str, arguments: str, decision: Decision | None = None) -> Outcome:
     """`arguments` is JSON text. It is validated, and never repaired. `decision` is an analyst's, on this one call."""
     started = time.monotonic()
     try:
         outcome = Outcome("ok", _checked(caller, code, arguments, decision)())
     except ToolRefusal as refusal:
-        outcome = refused(refusal.reason, refusal.message)
+        outcome = caller.refused(refusal.reason, refusal.phrase)
     except Unavailable:
         raise
     except CallerError as error:
-        outcome = refused("invalid_arguments", error.message)
+        outcome = caller.refused("invalid_arguments", error.phrase)
     except Exception as error:
         log_failure(error, tool=code)
-        outcome = refused("failed", "The tool failed. Do not guess at its result.")
+        outcome = caller.refused("failed", Phrase("refusals.failed"))
     if not outcome.ok and outcome.reason not in UNAPPROVED:
         metrics.record("ToolFailures", 1)
     end = outcome.reason, outcome.result.model_dump_json(exclude_defaults=True)

@@ -5,6 +5,7 @@ from typing import Any
 
 from casewise.db.scope import CaseScope, Db, open_case
 from casewise.domain.errors import NotFound
+from casewise.domain.phrases import Phrase
 from casewise.domain.types import Day, Id, Language, Model, Name, User, new_id
 from casewise.infra.paging import Page, PageRequest
 
@@ -64,7 +65,7 @@ def of_user(user: User, page: PageRequest) -> Page[Case]:
 def read(case: CaseScope) -> Case:
     found = case.models(Case, f"select {COLUMNS} from cases where case_id = %(case_id)s")
     if not found:
-        raise NotFound("caseId: the case has been deleted.")
+        raise NotFound(Phrase("cases.deleted"))
     return found[0]
 
 

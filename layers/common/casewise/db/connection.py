@@ -15,6 +15,7 @@ from psycopg.rows import dict_row
 
 from casewise.db.credentials import open_as
 from casewise.domain.errors import DiskFull, SetupError, Unavailable
+from casewise.domain.phrases import Phrase
 from casewise.infra.disk import is_nearly_full, is_out_of_space
 from casewise.infra.settings import settings
 
@@ -103,7 +104,7 @@ class _Pool:
         (found,) = connection.execute(CAN_BYPASS).fetchall()
         if found["can_bypass"]:
             connection.close()
-            raise SetupError("The functions' database role could bypass row-level security. Use the application role.")
+            raise SetupError(Phrase("setup.role_bypasses_security"))
         # A transaction pooler forbids prepared statements, and shows itself by making up the process id.
         if found["pid"] == connection.info.backend_pid:
             connection.prepare_threshold = ONLY_WHEN_ASKED
@@ -117,7 +118,7 @@ _pools: dict[Lane, _Pool] = {}
 def borrow(lane: Lane = "requests") -> Iterator[Connection]:
     pool = _pools.get(lane) or _pools.setdefault(lane, _Pool(lane))
     if not pool.slots.acquire(timeout=WAIT_SECONDS):
-        raise Unavailable("The database is busy. Try again shortly.", code="DATABASE_BUSY")
+        raise Unavailable(Phrase("setup.database_busy"), code="DATABASE_BUSY")
     connection = None
     try:
         connection = pool.take()
@@ -127,7 +128,7 @@ def borrow(lane: Lane = "requests") -> Iterator[Connection]:
         if is_out_of_space(error) or (lost and is_nearly_full()):
             raise DiskFull from error
         if lost:
-            raise Unavailable("The database cannot be reached.", code="DATABASE_UNAVAILABLE") from error
+            raise Unavailable(Phrase("setup.database_unreachable"), code="DATABASE_UNAVAILABLE") from error
         raise
     finally:
         if connection is not None:

@@ -10,6 +10,7 @@ from pydantic_core import from_json, to_json
 from casewise.db.scope import CaseScope, Keyed, Statement
 from casewise.db.sessions import ITS, THIS, SessionRef, Store, missing
 from casewise.domain.errors import NotFound
+from casewise.domain.phrases import Phrase
 from casewise.domain.types import Id, Model, new_id
 from casewise.infra.paging import Page, PageRequest
 
@@ -161,7 +162,7 @@ def history(ref: SessionRef, characters: int, last_seq: int, *, reads_text: bool
 
 def _found(row: dict[str, Any] | None) -> dict[str, Any]:
     if row is None:
-        raise NotFound("messageId: no such message in this case.")
+        raise NotFound(Phrase("sessions.no_such_message"))
     return row
 
 

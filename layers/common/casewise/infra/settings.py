@@ -8,6 +8,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from casewise.domain.errors import SetupError
+from casewise.domain.validation import explain
 
 
 class Settings(BaseModel):
@@ -65,4 +66,4 @@ def settings() -> Settings:
     try:
         return Settings.model_validate({name: value for name, value in os.environ.items() if value})
     except ValidationError as error:
-        raise SetupError("; ".join(f"{e['loc'][0]}: {e['msg']}" for e in error.errors())) from None
+        raise SetupError(explain(error)) from None

@@ -7,6 +7,7 @@ from casewise.db.deletion import finish_deletions
 from casewise.db.scope import CaseScope, Db
 from casewise.db.sessions import CHAT, INSIGHT, Store
 from casewise.domain.errors import CallerError
+from casewise.domain.phrases import Phrase
 from casewise.domain.types import Model, User
 from casewise.infra.settings import settings
 
@@ -31,7 +32,7 @@ def clean(retention_days: int | None = None, dry_run: bool = False, seconds: flo
     """0 days keeps every session. A dry run counts what a real one would do."""
     days = settings().retention_days if retention_days is None else retention_days
     if type(days) is not int or not 0 <= days <= LONGEST_RETENTION:
-        raise CallerError(f"retentionDays: a whole number from 0 to {LONGEST_RETENTION}.")
+        raise CallerError(Phrase("setup.bad_retention", most=LONGEST_RETENTION))
     deadline = time.monotonic() + seconds
     if not dry_run:
         finish_deletions()

@@ -16,6 +16,7 @@ from casewise.analysis.continuous import ranked
 from casewise.db.scope import CaseScope
 from casewise.db.sessions import INSIGHT, SessionRef
 from casewise.domain.contacts import Filters, Pair
+from casewise.domain.phrases import Phrase
 from casewise.imports.options import Options
 from casewise.imports.pipeline import import_path
 from casewise.imports.receipts import Receipt
@@ -26,11 +27,10 @@ from casewise.insight.session_kind import INSIGHT_KIND
 from casewise.insight.start import NewAnalysis, start
 from casewise.local import reading
 from casewise.local.environment import whole_or_gone
+from casewise.local.language import say, terminal_language
 
 LONG_IMPORT_BYTES = 1_000_000
-ANOTHER_WAY = (
-    "OPENAI_BASE_URL and OPENAI_API_KEY say where the model is. Without CASEWISE_MODEL, rules write the report."
-)
+ANOTHER_WAY = Phrase("command.model_not_named")
 
 
 class _Unread(Exception):
@@ -71,13 +71,13 @@ def analyse(case: CaseScope, files: list[tuple[Path, Options]], filters: Filters
         if not (succeeded := all(receipt.status == "DONE" for receipt in receipts)):
             raise _Unread
     result: dict[str, Any] = {
-        "receipts": [r.model_dump(mode="json", context={"language": case.language}) for r in receipts],
+        "receipts": [r.model_dump(mode="json", context={"language": terminal_language()}) for r in receipts],
         "pairs": [],
         "insight": None,
     }
     if succeeded:
         started, events = start(case, NewAnalysis(filters=filters)), _Collected()
-        with errors.status("Analysing"):
+        with errors.status(say(Phrase("command.analysing"))):
             ref = SessionRef(case, INSIGHT, started.session_id)
             open_run(ref, INSIGHT_KIND, None, events, time.monotonic() + settings().run_seconds)()
         pairs, total = ranked(case, filters, 0, started.context.total if as_json else reading.SHOWN_PAIRS)
@@ -92,10 +92,10 @@ def analyse(case: CaseScope, files: list[tuple[Path, Options]], filters: Filters
             if report or prose:
                 out.print("", *map(reading.plain, [prose, *(f"- {note}" for note in notes)]), sep="\n")
         if events.last.get("done", {}).get("status") != "DONE":
-            problem = events.last.get("error", {}).get("message", "The model ran out of time.")
-            errors.print(reading.plain(f"The analysis did not finish. {problem}", "red"))
+            problem = events.last.get("error", {}).get("message", Phrase("command.out_of_time"))
+            errors.print(reading.plain(say(Phrase("command.unfinished", problem=problem)), "red"))
             if settings().model:
-                errors.print(reading.plain(ANOTHER_WAY))
+                errors.print(reading.plain(say(ANOTHER_WAY)))
             succeeded = False
     if as_json:
         print(json.dumps(result, ensure_ascii=False, indent=1))

@@ -29,17 +29,17 @@ TRIES = 5
 def back_up(data: Path, target: Path) -> None:
     """A server may be running. Nothing is migrated, so a newer release can save what an older one left."""
     if not is_used(data):
-        raise SetupError(f"--data: {data} is not a data folder of Casewise.")
+        raise SetupError(Phrase("command.not_a_data_folder", data=data))
     # Otherwise a new, empty database would be made, and saved as if it were the real one.
     if not os.environ.get("DATABASE_URL") and not (data.expanduser() / "postgres").exists():
-        raise SetupError(f"--data: {data} holds no database. Set DATABASE_URL, as for its server.")
+        raise SetupError(Phrase("command.no_database", data=data))
     if target.exists() or not os.access(target.parent, os.W_OK):
-        raise SetupError(f"{target}: name a new file, in a folder that you can write to.")
+        raise SetupError(Phrase("command.bad_target", target=target))
     data = use_folder(data)
     with tempfile.TemporaryDirectory(prefix=".casewise-", dir=target.parent) as drafts, database(data) as url:
         with connect(url) as connection:
             if not connection.execute("select from pg_namespace where nspname = 'owner_only'").rowcount:
-                raise SetupError("The database holds nothing of Casewise. Check DATABASE_URL.")
+                raise SetupError(Phrase("command.empty_database"))
         draft = Path(drafts, "zip")
         if not any(_write_whole(data, url, draft) for _ in range(TRIES)):
             raise SetupError(Phrase("failures.backup_overtaken"))
@@ -84,7 +84,7 @@ def restore(source: Path, data: Path) -> None:
     """Only into an empty folder, which a failure leaves empty."""
     data = use_folder(data)
     if any(data.iterdir()):
-        raise SetupError(f"--data: {data} is not empty. Restore into a new folder.")
+        raise SetupError(Phrase("command.folder_not_empty", data=data))
     try:
         _unpack(source, data)
         with database(data) as url:
@@ -105,7 +105,7 @@ def _unpack(source: Path, data: Path) -> None:
         with ZipFile(source) as archive:
             archive.extractall(data, [DUMP, *(name for name in archive.namelist() if name.startswith(FOLDERS))])
     except (BadZipFile, KeyError):
-        raise SetupError(f"{source} is damaged, or was not made by `casewise backup`.") from None
+        raise SetupError(Phrase("command.damaged_backup", source=source)) from None
 
 
 def _run(command: str, url: str, *arguments: str) -> None:

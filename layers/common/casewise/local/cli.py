@@ -15,22 +15,32 @@ import typer
 from pydantic import ValidationError
 
 from casewise.domain.errors import CallerError, SetupError
+from casewise.domain.phrases import Phrase, phrase_of
 from casewise.domain.validation import explain
+from casewise.local.language import chosen_language, say
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 DEFAULT_DATA = Path(".casewise")
 LOCAL_USER = "analyst"
+REPORT_LANGUAGE = chosen_language() or "zh"
 
 
 def _user_id(name: str) -> str:
     if not name.strip() or not name.isprintable():
-        raise typer.BadParameter("must be printable, and not blank.")
+        raise typer.BadParameter(say(Phrase("command.bad_user")))
     return name.strip()
 
 
-Data = Annotated[Path, typer.Option(help="The folder for the database, files and keys.")]
-Language = Annotated[Literal["zh", "en"], typer.Option(help="The language of reports.")]
-UserName = Annotated[str, typer.Option("--user", help="The user's id.", callback=_user_id)]
+def _existing(paths: list[Path]) -> list[Path]:
+    for path in paths:
+        if not path.exists():
+            raise typer.BadParameter(say(Phrase("command.no_such_file", path=path)))
+    return paths
+
+
+Data = Annotated[Path, typer.Option(help=say(Phrase("help.data")))]
+Language = Annotated[Literal["zh", "en"], typer.Option(show_default=False, help=say(Phrase("help.language")))]
+UserName = Annotated[str, typer.Option("--user", help=say(Phrase("help.user")), callback=_user_id)]
 
 
 def _serving(data: Path) -> str:
@@ -43,11 +53,13 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
+@app.callback(help=say(Phrase("help.casewise")))
 def main(
-    version: Annotated[bool, typer.Option("--version", help="Print the version.", callback=_print_version)] = False,
+    version: Annotated[
+        bool, typer.Option("--version", help=say(Phrase("help.version")), callback=_print_version)
+    ] = False,
+    language: Language = REPORT_LANGUAGE,
 ) -> None:
-    """Finds the long-running contacts in call records, and turns them into checked clues."""
     # What a command writes is case data, whatever folder it is given.
     os.umask(0o077)
     # Ending by exception lets the private database shut down. Under nohup, a hang-up stays ignored.
@@ -63,24 +75,23 @@ def _plain_errors() -> Iterator[None]:
     except BrokenPipeError:
         raise
     except (CallerError, SetupError, ValidationError, OSError) as error:
-        message = explain(error) if isinstance(error, ValidationError) else str(error)
+        message = say(explain(error) if isinstance(error, ValidationError) else phrase_of(error))
         if isinstance(error, OSError) and error.filename:
-            message = f"{error.filename}: {error.strerror}."
+            message = say(Phrase("common.about", subject=error.filename, why=f"{error.strerror}."))
         typer.secho(message, fg="red", err=True)
         raise typer.Exit(1) from None
 
 
-@app.command()
+@app.command(help=say(Phrase("help.serve")))
 def serve(
     data: Data = DEFAULT_DATA,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free port.")] = 8320,
-    host: Annotated[str | None, typer.Option(help="Serve a team on this address. Needs an OIDC issuer.")] = None,
-    processes: Annotated[int | None, typer.Option(min=1, max=64, help="By default 1, or with --host 4.")] = None,
-    demo: Annotated[bool, typer.Option("--demo", help="Open on a fictional case.")] = False,
-    language: Language = "zh",
+    port: Annotated[int, typer.Option(min=0, max=65535, help=say(Phrase("help.port")))] = 8320,
+    host: Annotated[str | None, typer.Option(help=say(Phrase("help.host")))] = None,
+    processes: Annotated[int | None, typer.Option(min=1, max=64, help=say(Phrase("help.processes")))] = None,
+    demo: Annotated[bool, typer.Option("--demo", help=say(Phrase("help.demo")))] = False,
+    language: Language = REPORT_LANGUAGE,
     user: UserName = LOCAL_USER,
 ) -> None:
-    """Serve the API and the web app."""
     from casewise.domain.types import User
     from casewise.local.serving import serve_until_stopped
 
@@ -89,27 +100,25 @@ def serve(
         serve_until_stopped(data, host or "127.0.0.1", port, count, User(user, admin=True), language if demo else None)
 
 
-@app.command()
+@app.command(help=say(Phrase("help.check")))
 def check(
-    url: Annotated[str, typer.Argument(help="The site, or the link that `casewise serve` printed.")],
-    token: Annotated[str | None, typer.Option(envvar="CASEWISE_TOKEN", help="A bearer token for it.")] = None,
+    url: Annotated[str, typer.Argument(help=say(Phrase("help.url")))],
+    token: Annotated[str | None, typer.Option(envvar="CASEWISE_TOKEN", help=say(Phrase("help.bearer_token")))] = None,
 ) -> None:
-    """Test a running installation from sign-in to clean-up."""
     from casewise.local.check import check as steps
 
     with _plain_errors():
         for step in steps(url, token):
-            print(f"ok  {step}", flush=True)
+            print(f"ok  {say(step)}", flush=True)
 
 
-@app.command()
+@app.command(help=say(Phrase("help.token")))
 def token(
     user: UserName,
     data: Data = DEFAULT_DATA,
-    admin: Annotated[bool, typer.Option("--admin", help="May change the catalog.")] = False,
-    hours: Annotated[float, typer.Option(min=0, max=24 * 366, help="How long it is valid.")] = 12,
+    admin: Annotated[bool, typer.Option("--admin", help=say(Phrase("help.admin")))] = False,
+    hours: Annotated[float, typer.Option(min=0, max=24 * 366, help=say(Phrase("help.hours")))] = 12,
 ) -> None:
-    """Print a bearer token for the local server that uses this data folder."""
     from casewise.api.auth import local_token
     from casewise.domain.types import User
     from casewise.infra.settings import settings
@@ -117,63 +126,61 @@ def token(
 
     with _plain_errors():
         if settings().oidc_issuer:
-            raise SetupError("CASEWISE_OIDC_ISSUER is set, so the server takes only that issuer's tokens.")
+            raise SetupError(Phrase("command.issuer_is_set"))
         if not is_used(data):
-            typer.echo(f"{data} is a new data folder. Only {_serving(data)} takes this token.", err=True)
+            typer.echo(say(Phrase("command.new_data_folder", data=data, command=_serving(data))), err=True)
         use_folder(data)
         print(local_token(User(user, admin), hours))
 
 
-@app.command()
-def backup(file: Annotated[Path, typer.Argument(help="The zip file to write.")], data: Data = DEFAULT_DATA) -> None:
-    """Save the database, the imported files and the keys. The server may be running."""
+@app.command(help=say(Phrase("help.backup")))
+def backup(
+    file: Annotated[Path, typer.Argument(help=say(Phrase("help.backup_target")))], data: Data = DEFAULT_DATA
+) -> None:
     from casewise.local.backup import back_up
 
     with _plain_errors():
         back_up(data, file)
-        print(f"saved {file}")
+        print(say(Phrase("command.saved", file=file)))
 
 
-@app.command()
+@app.command(help=say(Phrase("help.restore")))
 def restore(
-    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A backup.")], data: Data = DEFAULT_DATA
+    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help=say(Phrase("help.backup_source")))],
+    data: Data = DEFAULT_DATA,
 ) -> None:
-    """Make a new data folder from a backup."""
     from casewise.local.backup import restore as unpack
 
     with _plain_errors():
         unpack(file, data)
-        print(f"restored {data}")
+        print(say(Phrase("command.restored", data=data)))
 
 
-Files = Annotated[
-    list[Path] | None, typer.Option(exists=True, dir_okay=False, help="Also import this file. May repeat.")
-]
+Files = Annotated[list[Path] | None, typer.Option(exists=True, dir_okay=False, help=say(Phrase("help.also_import")))]
 
 
-@app.command()
+@app.command(help=say(Phrase("help.analyse")))
 def analyse(
-    files: Annotated[
-        list[Path], typer.Argument(exists=True, metavar="FILE...", help="Call files, or folders of them.")
-    ],
-    as_json: Annotated[bool, typer.Option("--json", help="Print {receipts, pairs, insight}.")] = False,
-    owner: Annotated[str | None, typer.Option(help="The number whose records these are.")] = None,
-    timezone: Annotated[str, typer.Option(help="The zone of the files and of the report.")] = "Asia/Shanghai",
-    mapping: Annotated[list[str] | None, typer.Option("--map", metavar="FIELD=TITLE", help="Name a column.")] = None,
-    date_order: Annotated[str | None, typer.Option(help="dmy, mdy or ymd, for dates such as 01/02/2024.")] = None,
-    year: Annotated[int | None, typer.Option(help="For dates that have none.")] = None,
-    decimal: Annotated[str | None, typer.Option(help="The decimal mark of amounts.")] = None,
-    encoding: Annotated[str | None, typer.Option(help="Where the text's encoding is ambiguous.")] = None,
+    files: Annotated[list[Path], typer.Argument(callback=_existing, metavar="FILE...", help=say(Phrase("help.files")))],
+    as_json: Annotated[bool, typer.Option("--json", help=say(Phrase("help.json")))] = False,
+    owner: Annotated[str | None, typer.Option(help=say(Phrase("help.owner")))] = None,
+    timezone: Annotated[str, typer.Option(help=say(Phrase("help.timezone")))] = "Asia/Shanghai",
+    mapping: Annotated[
+        list[str] | None, typer.Option("--map", metavar="FIELD=TITLE", help=say(Phrase("help.map")))
+    ] = None,
+    date_order: Annotated[str | None, typer.Option(help=say(Phrase("help.date_order")))] = None,
+    year: Annotated[int | None, typer.Option(help=say(Phrase("help.year")))] = None,
+    decimal: Annotated[str | None, typer.Option(help=say(Phrase("help.decimal")))] = None,
+    encoding: Annotated[str | None, typer.Option(help=say(Phrase("help.encoding")))] = None,
     transfers: Files = None,
     people: Files = None,
     document: Files = None,
-    month_val: Annotated[int, typer.Option(min=1, help="The shortest run of adjacent months.")] = 2,
-    region: Annotated[str, typer.Option(help="The country whose numbers need no prefix.")] = "CN",
-    language: Language = "zh",
-    data: Annotated[Path | None, typer.Option(help="Keep the case in this data folder.")] = None,
+    month_val: Annotated[int, typer.Option(min=1, help=say(Phrase("help.month_val")))] = 2,
+    region: Annotated[str, typer.Option(help=say(Phrase("help.region")))] = "CN",
+    language: Language = REPORT_LANGUAGE,
+    data: Annotated[Path | None, typer.Option(help=say(Phrase("help.keep")))] = None,
     user: UserName = LOCAL_USER,
 ) -> None:
-    """Import files, analyse them and print the report."""
     from casewise.api.records.cases import NewCase
     from casewise.db import cases
     from casewise.domain.contacts import Filters
@@ -184,7 +191,7 @@ def analyse(
 
     with _plain_errors(), ExitStack() as stack:
         if any("=" not in item for item in mapping or ()):
-            raise CallerError("--map: write FIELD=TITLE, as in --map otherNumber=Phone.")
+            raise CallerError(Phrase("command.bad_map"))
         shared = {"date_order": date_order, "year": year, "decimal": decimal, "encoding": encoding}
         columns = dict(item.split("=", 1) for item in mapping or ()) or None
         calls = Options.model_validate(shared | {"owner": owner, "mapping": columns})
@@ -201,7 +208,7 @@ def analyse(
         if not run(case, chosen, filters, as_json=as_json):
             raise typer.Exit(1)
         if data:
-            typer.echo(f"The case is kept. {_serving(data)} opens it.", err=True)
+            typer.echo(say(Phrase("command.case_kept", command=_serving(data))), err=True)
 
 
 def _load_analysis() -> None:

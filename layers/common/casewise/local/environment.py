@@ -13,6 +13,7 @@ from casewise.db.migrate import migrate
 from casewise.db.scope import CaseScope
 from casewise.db.suitability import require_suitable
 from casewise.domain.errors import SetupError
+from casewise.domain.phrases import Phrase, phrase_of
 from casewise.infra.signing import signing_key
 from casewise.local.folder import configure, use_folder
 from casewise.local.postgres import private_postgres
@@ -31,9 +32,9 @@ def database(data: Path, *, throwaway: bool = False, meanwhile: Callable[[], obj
             require_suitable(connection)
     except psycopg.ProgrammingError:
         # The parser's message quotes the text, password and all.
-        raise SetupError("DATABASE_URL: write it as postgresql://USER:PASSWORD@HOST/DATABASE.") from None
+        raise SetupError(Phrase("command.bad_database_url")) from None
     except psycopg.OperationalError as error:
-        raise SetupError(f"DATABASE_URL: {error}") from None
+        raise SetupError(Phrase("command.database_url_error", error=phrase_of(error))) from None
     yield url
 
 
@@ -55,7 +56,7 @@ def bring_up_to_date(owner_url: str) -> None:
         migrated = migrate(owner_url)
         install(owner_url)
     except psycopg.Error as error:
-        raise SetupError(f"The database could not be brought up to date, and its data is as it was: {error}") from None
+        raise SetupError(Phrase("command.migration_failed", error=phrase_of(error))) from None
     configure(app_database_url=migrated.app_url, sql_database_url=migrated.sql_url)
 
 

@@ -19,6 +19,7 @@ import psycopg
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 from casewise.domain.errors import DiskFull, SetupError
+from casewise.domain.phrases import Phrase
 from casewise.infra.disk import is_nearly_full
 from casewise.local.programs import postgres_folder
 
@@ -154,7 +155,7 @@ def _initialise(cluster: Path, password: str, durable: bool, meanwhile: Callable
         meanwhile()
         output = process.communicate()[0].decode(errors="replace")
         if process.returncode:
-            raise SetupError(f"PostgreSQL could not set up {cluster}:\n{output}")
+            raise SetupError(Phrase("command.postgres_not_set_up", cluster=cluster, output=output))
         with (draft / PASSWORD).open("w") as kept:
             print(password, end="", file=kept, flush=True)
             os.fsync(kept.fileno())
@@ -173,7 +174,7 @@ def _attach(cluster: Path, password: str, options: dict[str, str]) -> str:
             # The log cannot say so, since it lies on the same disk.
             if is_nearly_full():
                 raise DiskFull
-            raise SetupError(f"PostgreSQL did not start:\n{log.read_text(errors='replace')[-2000:]}")
+            raise SetupError(Phrase("command.postgres_not_started", log=log.read_text(errors="replace")[-2000:]))
         with suppress(OSError, IndexError, psycopg.OperationalError):
             port = (cluster / "postmaster.pid").read_text().splitlines()[3]
             url = make_conninfo(host="127.0.0.1", port=port, user=OWNER, password=password, sslmode="disable")
@@ -183,7 +184,7 @@ def _attach(cluster: Path, password: str, options: dict[str, str]) -> str:
             return make_conninfo(url, dbname=DATABASE)
         return None
 
-    url = str(_wait(connected, f"PostgreSQL did not answer. See {log}."))
+    url = str(_wait(connected, Phrase("command.postgres_silent", log=log)))
     if child:
         threading.Thread(target=child.wait, name="postgres", daemon=True).start()
     return url
@@ -230,10 +231,10 @@ def _stop(cluster: Path) -> None:
         return False
 
     with _opened(cluster) as descriptor:
-        _wait(stopped, "PostgreSQL did not stop.")
+        _wait(stopped, Phrase("command.postgres_not_stopped"))
 
 
-def _wait(check: Callable[[], object], complaint: str) -> object:
+def _wait(check: Callable[[], object], complaint: Phrase) -> object:
     deadline = time.monotonic() + PATIENCE_SECONDS
     while not (result := check()):
         if time.monotonic() > deadline:

@@ -10,10 +10,13 @@ from rich.text import Text
 
 from casewise.domain.contacts import Pair
 from casewise.domain.masking import mask
+from casewise.domain.phrases import Phrase
 from casewise.domain.types import Language, words
+from casewise.imports.options import kind_name
 from casewise.imports.receipts import Receipt
 from casewise.insight.report import Clue, Report
 from casewise.insight.sections import HEADINGS, LEVEL_NAMES, byline
+from casewise.local.language import say
 
 COLOURS = {"high": "red", "medium": "yellow", "low": "blue"}
 PAIR_COLUMNS = [
@@ -34,17 +37,30 @@ def plain(text: Any, style: str = "") -> Text:
 
 def print_receipt(console: Console, receipt: Receipt) -> None:
     if receipt.status != "DONE":
-        console.print(plain(f"{receipt.filename}: {receipt.message}", "red"))
+        console.print(plain(say(Phrase("common.about", subject=receipt.filename, why=receipt.message)), "red"))
         return
     console.print(
         plain(
-            f"{receipt.filename}: {receipt.rows_read:,} rows read = {receipt.stored:,} stored + "
-            f"{receipt.duplicates:,} duplicate + {receipt.rejected:,} rejected ({receipt.kind}, {receipt.timezone})"
+            say(
+                Phrase(
+                    "command.receipt",
+                    file=receipt.filename,
+                    read=receipt.rows_read,
+                    stored=receipt.stored,
+                    duplicates=receipt.duplicates,
+                    rejected=receipt.rejected,
+                    kind=kind_name(receipt.kind),
+                    zone=receipt.timezone,
+                )
+            )
         ),
         soft_wrap=True,
     )
-    for note in [*receipt.notes, *(f"row {problem.row}: {problem.reason}" for problem in receipt.problems[:5])]:
-        console.print(plain(f"  {note}", "dim"))
+    for note in [
+        *receipt.notes,
+        *(Phrase("command.row_problem", row=problem.row, why=problem.reason) for problem in receipt.problems[:5]),
+    ]:
+        console.print(plain(f"  {say(note)}", "dim"))
 
 
 def print_pairs(console: Console, pairs: list[Pair], total: int, language: Language) -> None:

@@ -13,6 +13,7 @@ from casewise.api.auth import local_token
 from casewise.db.deletion import finish_deletions
 from casewise.db.scope import Db
 from casewise.domain.errors import SetupError
+from casewise.domain.phrases import Phrase
 from casewise.domain.types import Language, User
 from casewise.infra.logs import log_failure
 from casewise.infra.settings import settings
@@ -34,13 +35,13 @@ def check_exposure(host: str) -> None:
     """The server's own tokens are for the person at this machine. Anybody further away signs in."""
     config = settings()
     if config.oidc_issuer and not config.oidc_audience:
-        raise SetupError("Set CASEWISE_OIDC_AUDIENCE to the client id that the issuer gave Casewise.")
+        raise SetupError(Phrase("command.no_audience"))
     if is_loopback(host):
         return
     if not config.oidc_issuer:
-        raise SetupError("--host: leaving loopback needs CASEWISE_OIDC_ISSUER and CASEWISE_OIDC_AUDIENCE.")
+        raise SetupError(Phrase("command.host_needs_issuer"))
     if not config.public_url.startswith("https://"):
-        raise SetupError("--host: set CASEWISE_PUBLIC_URL to the https address of the TLS proxy in front.")
+        raise SetupError(Phrase("command.host_needs_url"))
 
 
 def serve_until_stopped(data: Path, host: str, port: int, processes: int, user: User, demo: Language | None) -> None:

@@ -5,6 +5,7 @@ import secrets
 from dataclasses import dataclass, field
 from typing import Any
 
+from casewise.domain.phrases import Phrase
 from casewise.model import failures
 from casewise.model.cleaning import clean_json_text, clean_text, clean_value
 from casewise.model.reply import ToolCall, is_json_object
@@ -77,7 +78,7 @@ class CallCollector:
 
     def _open(self) -> _Draft:
         if len(self._drafts) == MAX_CALLS:
-            raise failures.too_large(f"{MAX_CALLS} tool calls")
+            raise failures.too_large(Phrase("models.limit_tool_calls", n=MAX_CALLS))
         self._drafts.append(_Draft())
         return self._drafts[-1]
 

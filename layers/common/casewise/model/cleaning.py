@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic_core import PydanticSerializationError, to_json
 
+from casewise.domain.phrases import Phrase
 from casewise.model import failures
 
 MAX_DEPTH = 32
@@ -44,7 +45,7 @@ def clean_json_text(text: str) -> str:
 
 def clean_value(value: Any, depth: int = 0) -> Any:
     if depth > MAX_DEPTH:
-        raise failures.too_large(f"{MAX_DEPTH} levels of nesting")
+        raise failures.too_large(Phrase("models.limit_nesting", n=MAX_DEPTH))
     match value:
         case str():
             return clean_text(value)

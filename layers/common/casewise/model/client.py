@@ -13,6 +13,7 @@ import httpx2
 import openai
 
 from casewise.domain.errors import RunFailure
+from casewise.domain.phrases import Phrase
 from casewise.model import failures
 from casewise.model.cleaning import as_json
 from casewise.model.endpoint import Endpoint
@@ -195,12 +196,12 @@ class _Provider(openai.OpenAI):
 @lru_cache(maxsize=32)
 def _provider(base_url: str, api_key: str) -> _Provider:
     if not (api_key.isascii() and api_key.isprintable()):
-        raise failures.misconfigured("The API key holds characters that an HTTP header cannot carry.")
+        raise failures.misconfigured(Phrase("models.bad_key_characters"))
     try:
         url = httpx2.URL(base_url.strip())
         url.raw_host.decode().encode("idna")  # as the name look-up will
     except (httpx2.InvalidURL, UnicodeError):
         url = httpx2.URL()
     if url.scheme not in ("http", "https") or not url.host or not 0 <= (url.port or 0) < 2**16:
-        raise failures.misconfigured("The base URL is not an http or https address.")
+        raise failures.misconfigured(Phrase("models.bad_base_url"))
     return _Provider(url, api_key)

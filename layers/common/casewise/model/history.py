@@ -5,6 +5,7 @@ import string
 from collections.abc import Iterable
 from typing import Any
 
+from casewise.domain.phrases import Phrase
 from casewise.model import failures
 from casewise.model.cleaning import as_json, as_utf8
 from casewise.model.endpoint import Endpoint
@@ -87,8 +88,7 @@ def fit(messages: list[Message], tools: list[dict[str, Any]], endpoint: Endpoint
         draft.drop_groups(span, opener)
     if draft.excess > 0:
         raise failures.context_too_large(
-            f"The prompt, the tools and the question are about {draft.excess:,} tokens too long for a window of "
-            f"{endpoint.window:,} with {endpoint.max_output_tokens:,} kept for the reply."
+            Phrase("models.over_window", over=draft.excess, window=endpoint.window, kept=endpoint.max_output_tokens)
         )
     return list(draft.kept.values())
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from casewise.domain.phrases import Phrase
 from casewise.model import failures
 from casewise.model.calls import CallCollector, merge_opaque, opaque_fields
 from casewise.model.cleaning import TextCleaner
@@ -55,7 +56,7 @@ class ReplyBuilder:
                 else:
                     self._take(chunk)
         except (AttributeError, TypeError):
-            raise failures.malformed("holds a field of the wrong type") from None
+            raise failures.malformed(Phrase("models.wrong_field_type")) from None
         finally:
             # Text that came before a failure in the same read is still the partial text.
             self._release(last=False)
@@ -91,7 +92,7 @@ class ReplyBuilder:
             if not _PLAIN_FIELDS.issuperset(delta):
                 self._take_other_fields(delta)
             if self._size > MAX_CHARACTERS:
-                raise failures.too_large(f"{MAX_CHARACTERS:,} characters")
+                raise failures.too_large(Phrase("models.limit_characters", n=MAX_CHARACTERS))
         if choice.get("error"):
             raise failures.reported(choice, self._endpoint)
         if usage := choice.get("usage"):
@@ -123,7 +124,7 @@ class ReplyBuilder:
             self._size += self._calls.add(fragment)
         self._opaque_size += merge_opaque(self._extras, opaque_fields(delta))
         if self._opaque_size > MAX_OPAQUE_CHARACTERS:
-            raise failures.too_large(f"{MAX_OPAQUE_CHARACTERS:,} characters of reasoning details")
+            raise failures.too_large(Phrase("models.limit_reasoning", n=MAX_OPAQUE_CHARACTERS))
 
     def _release(self, *, last: bool) -> None:
         thinking, text = self._splitter.feed(self._text_cleaner.feed("".join(self._new_text), last=last), last=last)

@@ -8,6 +8,7 @@ from typing import Any
 import httpx2
 from jiter import from_json
 
+from casewise.domain.phrases import Phrase
 from casewise.model import failures
 
 MAX_EVENT_BYTES = 4 * 2**20
@@ -35,7 +36,7 @@ def values_in(blocks: Iterable[bytes]) -> Iterator[Any]:
         for block in blocks:
             body.extend(block)
             if len(body) > MAX_STREAM_BYTES:
-                raise failures.too_large(f"{MAX_STREAM_BYTES >> 20} MiB")
+                raise failures.too_large(Phrase("models.limit_stream", n=MAX_STREAM_BYTES >> 20))
             yield block
         ended = True
         # A last event counts even without its blank line.
@@ -53,9 +54,9 @@ def values_in(blocks: Iterable[bytes]) -> Iterator[Any]:
                 yield value
             else:
                 # Skipping it would silently drop words from the answer.
-                raise CutOff if ended else failures.malformed("holds an event that is not JSON")
+                raise CutOff if ended else failures.malformed(Phrase("models.event_not_json"))
     except httpx2.SSEError:
-        raise failures.too_large(f"{MAX_EVENT_BYTES >> 20} MiB for one event") from None
+        raise failures.too_large(Phrase("models.limit_event", n=MAX_EVENT_BYTES >> 20)) from None
     yield from _outside_events(bytes(body))
 
 
@@ -68,7 +69,7 @@ def _outside_events(body: bytes) -> Iterator[Any]:
     elif rest and (value := _parse(rest)) is not None:
         yield value
     elif rest and not any(line.startswith(b"data:") for line in lines):
-        raise failures.malformed("is neither an event stream nor JSON")
+        raise failures.malformed(Phrase("models.unknown_reply_format"))
 
 
 def _parse(data: bytes) -> Any:
@@ -83,7 +84,7 @@ def _parse(data: bytes) -> Any:
         return None
     except RecursionError:
         pass
-    raise failures.too_large(f"{MAX_NESTING} levels of nesting")
+    raise failures.too_large(Phrase("models.limit_nesting", n=MAX_NESTING))
 
 
 def _is_within(value: Any, levels: int) -> bool:

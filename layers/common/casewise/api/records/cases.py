@@ -8,6 +8,7 @@ from casewise.api.routing import Router
 from casewise.db import cases, deletion
 from casewise.db.cases import AuditEntry, Case, SensitiveDate
 from casewise.db.scope import CaseScope
+from casewise.domain.phrases import Phrase
 from casewise.domain.types import Day, Input, Language, Name, User, Zone
 from casewise.infra.paging import Page, PageRequest
 
@@ -18,7 +19,7 @@ def _known_region(region: str) -> str:
     from phonenumbers import SUPPORTED_REGIONS
 
     if region.upper() not in SUPPORTED_REGIONS:
-        raise ValueError("not a two-letter country code, such as CN")
+        raise ValueError(Phrase("validation.unknown_region"))
     return region.upper()
 
 
