@@ -99,7 +99,7 @@ def test_each_call_counts_once_whichever_logs_hold_it(calls, directed):
             rows.append((callee, caller, n * 100 + skew, 0, 0, directed * 2, is_text))
     *columns, is_text = np.array(rows, np.int64).reshape(-1, 7).T
 
-    assert (~second_sightings(Calls(*columns, is_text.astype(bool)))).sum() == len(calls)
+    assert (~second_sightings(Calls(*columns, is_text.astype(bool), np.zeros(len(rows), bool)))).sum() == len(calls)
 
 
 def test_top_contacts_rank_by_calls_and_say_when_they_are_cut(desk):

@@ -32,6 +32,8 @@ const clocks = new Map<string, Intl.DateTimeFormat>()
 
 /** A moment, by default in the open case's zone. The Swedish form is 2024-01-31 23:05. */
 export function moment(iso: string, timeStyle: 'short' | 'medium' = 'short', timeZone = openCase.value?.timezone) {
+  // A date alone has no time to show, and no zone moves it.
+  if (/^\d{4}-\d\d-\d\d$/.test(iso)) return iso
   // Making a formatter takes far longer than using one.
   const key = `${timeStyle} ${timeZone}`
   if (!clocks.has(key)) clocks.set(key, new Intl.DateTimeFormat('sv', { timeZone, dateStyle: 'short', timeStyle }))

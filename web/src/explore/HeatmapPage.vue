@@ -17,15 +17,16 @@ const current = useCase()
 const query = useQuery(OF_PAIRS)
 const grid = useLoad(async () => {
   void current.version
-  const { rows } = await ask(
+  const { rows, note } = await ask(
     api.GET('/cases/{case_id}/calls/profile', { params: { path: current.path, query: { ...query, by: 'grid' } } }),
   )
-  return {
+  const heat = {
     rows: rows.map((row) => String(row.cells.weekday)),
     cells: rows.map((row) =>
       HOURS.map((hour) => ({ value: Number(row.cells[`h${hour}`]), source: sourceOf(row, `h${hour}`) })),
     ),
   }
+  return { heat, note }
 })
 </script>
 
@@ -38,12 +39,17 @@ const grid = useLoad(async () => {
         <span class="grow muted small">{{ t('common.zone', { zone: current.info.timezone }) }}</span>
         <TableExport table="calls/profile" :query="{ ...query, by: 'grid' }" />
       </div>
-      <LoadState v-slot="{ data }" :load="grid" :empty="!grid.data?.cells.flat().some(({ value }) => value)">
+      <p v-if="grid.data?.note" class="muted small">{{ grid.data.note }}</p>
+      <LoadState
+        v-slot="{ data }"
+        :load="grid"
+        :empty="!grid.data?.note && !grid.data?.heat.cells.flat().some(({ value }) => value)"
+      >
         <HeatGrid
-          v-bind="data"
+          v-bind="data.heat"
           :columns="HOURS.map(String)"
           :label="t('heatmap.title')"
-          :describe="(day, hour) => `${data.rows[day]} ${formatted(hour, 'hour')}`"
+          :describe="(day, hour) => `${data.heat.rows[day]} ${formatted(hour, 'hour')}`"
         />
       </LoadState>
     </section>

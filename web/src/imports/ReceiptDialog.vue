@@ -76,7 +76,7 @@ const undo = () =>
           <dl class="facts">
             <template v-if="receipt.firstAt">
               <dt>{{ t('imports.period') }}</dt>
-              <dd>{{ moment(receipt.firstAt) }} ~ {{ moment(receipt.lastAt!) }}</dd>
+              <dd>{{ receipt.firstAt.slice(0, 10) }} ~ {{ receipt.lastAt!.slice(0, 10) }}</dd>
             </template>
             <template v-if="receipt.owners.length">
               <dt>{{ t('imports.owner') }}</dt>

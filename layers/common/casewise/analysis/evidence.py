@@ -9,9 +9,12 @@ from casewise.analysis import questions
 from casewise.analysis.tables import ACCOUNTS, CONTACT, SUBJECT, analysis, name_holders
 from casewise.db.parties import accounts_of, phones_of
 from casewise.db.scope import CaseScope, Record
+from casewise.domain.categories import memo_category
 from casewise.domain.facts import Column, Row, Source, Table, Value, column
+from casewise.domain.free_text import text_column
 from casewise.domain.handles import NO_NUMBER, account_handle, phone_handle
 from casewise.domain.months import first_day, last_day, parse_month, stretches
+from casewise.domain.precision import HAS_TIME, time_text
 from casewise.domain.types import Language, words
 from casewise.infra.paging import Page, PageRequest
 
@@ -20,27 +23,27 @@ NOBODY = 2**31 - 1
 """An empty list does not restrict, so a source that must select nothing names a number that nobody has."""
 TIME = column("time", "time", "时间", "Time")
 DIRECTION = column("direction", "label", "方向", "Direction")
-FILE = column("file", "text", "文件", "File")
-ORIGIN = [FILE, column("sheet", "text", "工作表", "Sheet"), column("row", "count", "行", "Row")]
+FILE = text_column("file", "文件", "File", never_sent=True)
+ORIGIN = [FILE, text_column("sheet", "工作表", "Sheet", never_sent=True), column("row", "count", "行", "Row")]
 CALL = [
     TIME, *SUBJECT, *CONTACT,
     column("kind", "label", "类型", "Kind"),
     DIRECTION,
     column("duration", "seconds", "时长", "Duration"),
-    column("cell", "text", "基站", "Cell"),
+    text_column("cell", "基站", "Cell", is_code=True),
 ]  # fmt: skip
 TRANSFER = [
     TIME,
     *ACCOUNTS,
     DIRECTION,
     column("amount", "money", "金额", "Amount"),
-    column("memo", "text", "摘要", "Memo"),
+    text_column("memo", "摘要", "Memo", category=memo_category),
 ]
 PASSAGE = [
     FILE,
     column("page", "count", "页", "Page"),
     column("row", "count", "段", "Passage"),
-    column("text", "text", "内容", "Text"),
+    text_column("text", "内容", "Text", mentions=True),
 ]
 KINDS = {False: words("通话", "call"), True: words("短信", "text")}
 DIRECTIONS = {1: words("主叫", "outgoing"), 2: words("被叫", "incoming")}
@@ -134,7 +137,7 @@ def selecting(case: CaseScope, source: Source) -> tuple[str, dict[str, Any]]:
                 source.months
             ),
             f"{local}::date = any(%(dates)s::date[])": bool(source.dates),
-            f"date_part('hour', {local}) = any(%(hours)s::float8[])": bool(source.hours),
+            f"{HAS_TIME} and date_part('hour', {local}) = any(%(hours)s::float8[])": bool(source.hours),
             f"date_part('isodow', {local}) - 1 = any(%(weekdays)s::float8[])": bool(source.weekdays),
             "direction = 1" if calls else "amount < 0": source.direction == "out",
             "direction = 2" if calls else "amount >= 0": source.direction == "in",
@@ -172,7 +175,7 @@ def as_table(case: CaseScope, source: Source, found: list[Record], total: int, *
             "row": record["row_no"],
         }
         if kind.moment:
-            cells["time"] = record[kind.moment].astimezone(zone).isoformat(" ")[:19]
+            cells["time"] = time_text(record[kind.moment], record["grain"], zone)
         rows.append(Row(cells=cells, source=_exactly(source, record) if citable else None, cell_sources={}))
     table = Table(columns=kind.columns, rows=rows, total=total)
     name_holders(case, table)

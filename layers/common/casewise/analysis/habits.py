@@ -1,5 +1,7 @@
 """When subjects call: by hour and weekday, and one pair by month."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from casewise.analysis import questions
@@ -8,7 +10,7 @@ from casewise.analysis.tables import CALLS, CONTACT, SUBJECT, TEXTS, analysis, l
 from casewise.analysis.traffic import calls_of, chosen, second_sightings, with_others
 from casewise.db.parties import phones_of
 from casewise.db.rollup import blocks
-from casewise.db.rollup.blocks import Calls
+from casewise.db.rollup.blocks import NO_HOUR, Calls
 from casewise.db.rollup.month_runs import Array
 from casewise.db.scope import CaseScope
 from casewise.domain.errors import CallerError
@@ -47,11 +49,21 @@ NO_CALLS = words("无通话", "no calls")
 SOME_RECORDS = words("无通话，但部分本方号码无记录", "no calls, but some of the subject's numbers have no records")
 NO_RECORDS = words("无记录", "no records")
 NO_NUMBERS = words("本案没有此人的电话号码。", "The case has no phone number of this person.")
+DAY_ONLY = words(
+    "只有日期、没有时刻的通话（{} 次）不计入各小时和夜间的数字。",
+    "Calls with a date and no time ({}) are left out of the figures for hours and nights.",
+)
 NOT_A_SUBJECT = words("本案没有 {} 本人的话单。", "The case holds no records of {}'s own.")
 
 
-def _hours(calls: Calls) -> Array:
-    return np.asarray(calls.local // 3600 % 24)
+def _without_hours(case: CaseScope, day_only: Array) -> str | None:
+    return DAY_ONLY.say(case.language).format(int(day_only.sum())) if day_only.any() else None
+
+
+def _at_night(records: Calls, counted: Array, night: Sequence[int]) -> int | None:
+    """None where no call has a time of day, which must not read as none at night."""
+    hours = records.where(counted).hour
+    return None if len(hours) and (hours == NO_HOUR).all() else int(np.isin(hours, night).sum())
 
 
 def _night(question: questions.Profile) -> list[int]:
@@ -74,14 +86,22 @@ def profile(case: CaseScope, question: questions.Profile, part: slice) -> Table:
         "personPhone": listed(phone_handle, owns or []),
         "otherPhone": listed(phone_handle, others or []),
     }
+    note = _without_hours(case, records.day_only & ~records.is_text & ~repeated)
     if question.by == "total":
         rows = [_total(records, repeated, night, who, source)] if len(records) else []
-        return Table(columns=TOTAL, rows=rows[part], total=len(rows))
+        return Table(columns=TOTAL, rows=rows[part], total=len(rows), note=note)
     # 1 January 1970 was a Thursday.
-    slot = (records.local // blocks.DAY + 3) % 7 * 24 + _hours(records)
+    slot = (records.local // blocks.DAY + 3) % 7 * (NO_HOUR + 1) + records.hour
     grid, twice = (
-        np.bincount(slot[~records.is_text & which], minlength=7 * 24).reshape(7, 24) for which in (~repeated, repeated)
+        np.bincount(slot[~records.is_text & which], minlength=7 * (NO_HOUR + 1)).reshape(7, -1)
+        for which in (~repeated, repeated)
     )
+    if question.by == "weekday":
+        note = None
+    elif note:
+        source = narrowed(source, hours=list(range(24)))
+    if question.by != "weekday":
+        grid, twice = grid[:, :NO_HOUR], twice[:, :NO_HOUR]
     days = [name.say(case.language) for name in WEEKDAYS]
     if question.by == "grid":
         columns = [WEEKDAY, *(column(f"h{hour}", "calls", f"{hour}时", f"{hour:02}:00") for hour in range(24))]
@@ -109,12 +129,12 @@ def profile(case: CaseScope, question: questions.Profile, part: slice) -> Table:
             )
             for i, calls in enumerate(grid.sum(axis).tolist())
         ]
-    return Table(columns=columns, rows=rows[part], total=len(rows))
+    return Table(columns=columns, rows=rows[part], total=len(rows), note=note)
 
 
 def _total(records: Calls, repeated: Array, night: list[int], who: dict[str, Value], source: Source | None) -> Row:
     voice = ~records.is_text & ~repeated
-    calls, at_night = int(voice.sum()), int((voice & np.isin(_hours(records), night)).sum())
+    calls, at_night = int(voice.sum()), _at_night(records, voice, night)
     directions, durations = records.direction[voice], records.duration[voice & (records.duration >= 0)]
     return Row(
         cells=who
@@ -122,7 +142,7 @@ def _total(records: Calls, repeated: Array, night: list[int], who: dict[str, Val
             "calls": calls,
             "texts": int((records.is_text & ~repeated).sum()),
             "nightCalls": at_night,
-            "nightShare": share(at_night, calls),
+            "nightShare": share(at_night or 0, int((voice & ~records.day_only).sum())),
             "nightFrom": night[0],
             "nightTo": (night[-1] + 1) % 24,
             "initiatedShare": share(int((directions == blocks.OUTGOING).sum()), int((directions != 0).sum())),
@@ -152,7 +172,6 @@ def pair_by_month(case: CaseScope, question: questions.PairMonths, part: slice) 
     owns, covered = sorted(coverage), set().union(*coverage.values())
     records = with_others(blocks.load_calls(case, owns, question.start_date, question.end_date), others)
     repeated = second_sightings(records)
-    at_night = np.isin(_hours(records), NIGHT_HOURS)
     months = range(
         month_of(question.start_date) if question.start_date else min(covered),
         (month_of(question.end_date) if question.end_date else max(covered)) + 1,
@@ -165,7 +184,7 @@ def pair_by_month(case: CaseScope, question: questions.PairMonths, part: slice) 
         figures: dict[str, Value] = {
             "calls": int(voice.sum()),
             "texts": int((inside & records.is_text & ~repeated).sum()),
-            "nightCalls": int((voice & at_night).sum()),
+            "nightCalls": _at_night(records, voice, NIGHT_HOURS),
             "seconds": int(durations.sum()) if len(durations) or not voice.any() else None,
             "seenTwice": int((inside & ~records.is_text & repeated).sum()),
         }
@@ -188,4 +207,5 @@ def pair_by_month(case: CaseScope, question: questions.PairMonths, part: slice) 
                 },
             )
         )
-    return Table(columns=BY_MONTH, rows=rows, total=len(months))
+    day_only = records.day_only & ~records.is_text & ~repeated
+    return Table(columns=BY_MONTH, rows=rows, total=len(months), note=_without_hours(case, day_only))

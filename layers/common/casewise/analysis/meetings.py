@@ -14,7 +14,9 @@ from casewise.db.rollup.blocks import EPOCH
 from casewise.db.rollup.month_runs import Array, group_starts
 from casewise.db.scope import CaseScope, Record
 from casewise.domain.facts import Row, Source, Table, column
+from casewise.domain.free_text import text_column
 from casewise.domain.handles import phone_handle
+from casewise.domain.precision import HAS_TIME
 from casewise.domain.types import Period, words
 
 Visit = tuple[int, int, int, int]
@@ -28,13 +30,14 @@ SINGLE = [
     column("time", "time", "时间", "Time"),
     *SUBJECT,
     *CONTACT,
-    column("cell", "text", "基站", "Cell"),
+    text_column("cell", "基站", "Cell", is_code=True),
     column("gap", "seconds", "两条记录的间隔", "Gap between the two records"),
     column("weight", "label", "是否计入", "Counted"),
 ]
 WEIGHTS = {True: words("计入", "counted"), False: words("繁忙基站，不计入", "busy cell, not counted")}
 NO_CELLS = words(
-    "该时段内带基站记录的对象不足两名。", "Fewer than two subjects have records with a cell in this period."
+    "该时段内记录带基站和时刻的对象不足两名。",
+    "Fewer than two subjects have records with a cell and a time of day in this period.",
 )
 
 
@@ -119,13 +122,13 @@ def _records(case: CaseScope, visits: list[Visit], through: int | None) -> dict[
     cells, times, owns, others = map(list, zip(*wanted, strict=True))
     # The wide bounds let the index serve a time on the wall clock, which is up to a day from the same time in UTC.
     for record in case.rows(
-        """
+        f"""
         select v.at, r.import_no, r.sheet, r.row_no, r.cell
         from unnest(%(cells)s::int8[], %(times)s::int8[], %(owns)s::int[], %(others)s::int[])
              with ordinality as v(cell, local, own, other, at)
         join call_record r on r.case_id = %(case_id)s and r.own = v.own and r.other = v.other
          and r.started_at between to_timestamp(v.local - 86400) and to_timestamp(v.local + 86400)
-        where floor(date_part('epoch', r.started_at at time zone %(zone)s)) = v.local
+        where floor(date_part('epoch', r.started_at at time zone %(zone)s)) = v.local and {HAS_TIME}
           and hashtextextended(r.cell, 0) = v.cell and r.import_no <= coalesce(%(through)s::int, r.import_no)
         order by 1, 2, 3, 4
         """,

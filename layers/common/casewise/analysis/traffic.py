@@ -34,6 +34,16 @@ def day_text(day: int) -> str:
     return (blocks.EPOCH + timedelta(days=int(day))).isoformat()
 
 
+def _comparable_times(calls: Calls, pair: Array) -> Array:
+    """Where one of a pair's records has a date alone, all those of that day can be compared only by their date."""
+    if not calls.day_only.any():
+        return calls.local
+    day = calls.local // blocks.DAY
+    pair_day = pair_key(np.unique(pair, return_inverse=True)[1], day - day.min())
+    noon = day * blocks.DAY + blocks.DAY // 2
+    return np.where(np.isin(pair_day, pair_day[calls.day_only]), noon, calls.local)
+
+
 def second_sightings(calls: Calls) -> Array:
     """Marks the records that repeat one in the other side's log. The caller's record is the one that counts."""
     repeated = np.zeros(len(calls), bool)
@@ -47,8 +57,9 @@ def second_sightings(calls: Calls) -> Array:
     directed = ~np.isin(pair, pair[both.direction == 0])
     calling = np.where(directed, both.direction == blocks.OUTGOING, low)
     kind = (calling == low) * 2 + both.is_text
-    order = np.lexsort((both.local, kind, pair))
-    spell = np.cumsum(np.diff(both.local[order], prepend=0) > SAME_CALL_SECONDS)
+    local = _comparable_times(both, pair)
+    order = np.lexsort((local, kind, pair))
+    spell = np.cumsum(np.diff(local[order], prepend=0) > SAME_CALL_SECONDS)
     starts = group_starts(pair[order], kind[order], spell)
     sizes, called = np.diff(starts, append=len(at)), ~calling[order]
     before = np.cumsum(called) - called

@@ -11,6 +11,7 @@ Unit = Literal[
     # Figures. `percent` runs from 0 to 100, `money` is an exact decimal as a string, `count` is any other tally.
     "calls", "texts", "transfers", "months", "days", "hours", "seconds", "percent", "money", "contacts", "count",
     # Moments in the case's zone: 2024-01, 2024-01-31, 2024-01-31 23:05:00, and an hour of the day from 0 to 23.
+    # A `time` cell holds a date alone where the file gave no more.
     "month", "date", "time", "hour",
     # One handle, or several with spaces between them.
     "party",

@@ -5,6 +5,7 @@ from typing import Any
 
 from casewise.db.rollup import blocks
 from casewise.db.scope import CaseScope
+from casewise.domain.precision import MINUTE, WHOLE_DAY
 from casewise.imports import calls, naming, receipts, transfers
 from casewise.imports.layout import Section
 from casewise.imports.locks import lock_case
@@ -12,7 +13,6 @@ from casewise.imports.overlap import CALLS, LEDGERS, SAME_ROW, Ledger, count_lin
 from casewise.imports.reading import SHOWN_ROWS, Reading
 from casewise.imports.receipts import Findings
 from casewise.imports.staging import RowReader, Staging, derive
-from casewise.imports.values.spellings import MINUTE, WHOLE_DAY
 from casewise.imports.values.times import Times
 
 # With this many times and not one of them past the minute, a program has zeroed the seconds.
@@ -27,7 +27,7 @@ def import_records(tx: CaseScope, import_id: int, reading: Reading) -> None:
     staging, clocks = Staging(tx, ledger.staged), []
 
     def begin(section: Section) -> RowReader:
-        clocks.append(Times(section))
+        clocks.append(Times(section, tx.zone))
         return (calls.row_reader if ledger is CALLS else transfers.row_reader)(section, staging, clocks[-1])
 
     with staging.filling():
@@ -80,16 +80,16 @@ def _describe(tx: CaseScope, ledger: Ledger, reading: Reading) -> bool:
         tx,
         "tally",
         "select pair, count(*), min(at) as first, max(at) as last, bool_or(at %% 60 <> 0) as seconds,"
-        " min(grain) as grain from staged group by 1",
+        " max(grain) as grain from staged group by 1",
     )
     whole = tx.rows(
         "select to_timestamp(min(first)) as first, to_timestamp(max(last)) as last, bool_or(seconds) as seconds,"
-        " min(grain) as grain from tally"
+        " max(grain) as grain from tally"
     )[0]
     if whole["first"]:
         found.first_at, found.last_at = whole["first"].astimezone(tx.zone), whole["last"].astimezone(tx.zone)
     if whole["grain"] == WHOLE_DAY:
-        reading.note("The file has no times of day, so each record was placed at midnight.")
+        reading.note("Records with a date and no time are left out of hours, meetings and the order within a day.")
     found.owners = tx.values(
         "select own from tally join staged_pair using (pair) group by 1 order by sum(count) desc, 1 limit 20"
     )
@@ -103,7 +103,8 @@ def _describe(tx: CaseScope, ledger: Ledger, reading: Reading) -> bool:
 
 def _understood(tx: CaseScope, ledger: Ledger, row: dict[str, Any]) -> dict[str, str]:
     party = "Number" if ledger is CALLS else "Account"
-    shown = {"row": row["row_no"], "start": datetime.fromtimestamp(row["at"], tx.zone).isoformat()}
+    start = datetime.fromtimestamp(row["at"], tx.zone)
+    shown = {"row": row["row_no"], "start": (start.date() if row["grain"] == WHOLE_DAY else start).isoformat()}
     shown |= {f"own{party}": row["own"], "ownName": row["own_name"]}
     shown |= {f"other{party}": row["other"], "otherName": row["other_name"]}
     if ledger is CALLS:

@@ -6,7 +6,7 @@ import numpy as np
 
 from casewise.analysis.signals.chance import bar, ratio, share_surprise
 from casewise.analysis.signals.finding import Cells, Finding, about_pair, graded, percent
-from casewise.analysis.signals.ledger import LATE, SMALL_HOURS, Ledger
+from casewise.analysis.signals.ledger import DAY_ONLY, LATE, SMALL_HOURS, Ledger
 from casewise.analysis.signals.thresholds import NIGHT_HOURS, limit
 
 PRIOR_CALLS = 10
@@ -16,12 +16,13 @@ TYPICAL_NIGHT_SHARE = 0.05
 
 def night(ledger: Ledger) -> Iterator[Finding]:
     nights = ledger.count(ledger.band >= LATE)
-    share, rest, rest_nights = ratio(nights, ledger.calls), ledger.other_calls, ledger.rest(nights)
-    examined = ledger.real & (ledger.calls >= limit("night_calls"))
+    timed = ledger.timed
+    share, rest, rest_nights = ratio(nights, timed), ledger.rest(timed), ledger.rest(nights)
+    examined = ledger.real & (timed >= limit("night_calls"))
     nocturnal = examined & (nights >= limit("night_calls")) & (share >= limit("night_share"))
     peers, needed = ledger.rest(nocturnal), bar(examined.sum())
     # One or two other nocturnal contacts are no habit, and must not hide each other.
-    plain, plain_nights = ledger.rest(ledger.calls * ~nocturnal), ledger.rest(nights * ~nocturnal)
+    plain, plain_nights = ledger.rest(timed * ~nocturnal), ledger.rest(nights * ~nocturnal)
     habits, well_known = peers >= limit("habit_contacts"), rest >= limit("habit_calls")
     part, whole = np.where(habits | (plain < limit("habit_calls")), [rest_nights, rest], [plain_nights, plain])
     usuals = (part + PRIOR_CALLS * TYPICAL_NIGHT_SHARE) / (whole + PRIOR_CALLS)
@@ -32,7 +33,8 @@ def night(ledger: Ledger) -> Iterator[Finding]:
         calls = ledger.calls_of(pair)
         days = len(np.unique(ledger.day[calls][ledger.band[calls] >= LATE]))
         # Calls of one day come in bursts, so days are the independent trials.
-        surprise = float(share_surprise(share[pair], ledger.days[pair], usual))
+        trials = len(np.unique(ledger.day[calls][ledger.band[calls] != DAY_ONLY]))
+        surprise = float(share_surprise(share[pair], trials, usual))
         if days < limit("night_days") or surprise < needed:
             continue
         if habit and usual > limit("night_quiet_share"):
@@ -47,9 +49,11 @@ def night(ledger: Ledger) -> Iterator[Finding]:
         evidence: Cells = {
             "nightCalls": (int(nights[pair]), at_night),
             "pairCalls": (int(ledger.calls[pair]), ledger.pair_source(pair)),
-            "nightShare": (percent(nights[pair], ledger.calls[pair]), at_night),
+            "nightShare": (percent(nights[pair], timed[pair]), at_night),
             "nightDays": (days, at_night),
         }
+        if timed[pair] < ledger.calls[pair]:
+            evidence["timedCalls"] = (int(timed[pair]), ledger.pair_source(pair, hours=[*range(24)]))
         if known:
             baseline = ledger.rest_source(pair, nights, hours=[*NIGHT_HOURS])
             evidence["usualNightShare"] = (percent(rest_nights[pair], rest[pair]), baseline)

@@ -18,9 +18,13 @@ from casewise.domain.facts import Source
 from casewise.domain.handles import NO_NUMBER
 from casewise.domain.types import Period
 
-EVENING, BUSINESS, LATE, SMALL_HOURS = range(4)
+DAY_ONLY, EVENING, BUSINESS, LATE, SMALL_HOURS = range(5)
 BANDS = np.array(
-    [(LATE if h > 12 else SMALL_HOURS) if h in NIGHT_HOURS else int(h in BUSINESS_HOURS) for h in range(24)], np.int8
+    [
+        (LATE if h > 12 else SMALL_HOURS) if h in NIGHT_HOURS else BUSINESS if h in BUSINESS_HOURS else EVENING
+        for h in range(24)
+    ],
+    np.int8,
 )
 
 
@@ -52,7 +56,7 @@ class Ledger:
         hours = (records.local // 3600).astype(np.int32)
         day = hours // 24
         brief = (records.duration >= 0) & (records.duration < int(limit("brief_seconds")))
-        flags = BANDS[hours - day * 24] * 8 + records.direction.astype(np.int8) * 2 + brief
+        flags = np.where(records.day_only, DAY_ONLY, BANDS[hours - day * 24]) * 8 + records.direction * 2 + brief
         day = day[keep]
         self.origin = int(day.min()) if len(day) else 0
         own, other, self.day, flags = sort_together(own[keep], other[keep], day - self.origin, flags[keep])
@@ -98,8 +102,18 @@ class Ledger:
         return self.rest(self.calls)
 
     @cached_property
+    def timed(self) -> Array:
+        """The calls that have a time of day."""
+        return self.count(self.band != DAY_ONLY)
+
+    @cached_property
     def business(self) -> Array:
         return self.count(self.band == BUSINESS)
+
+    @cached_property
+    def maybe_business(self) -> Array:
+        """Business hours explain contact, so an hour that the file does not give must not count against a pair."""
+        return np.asarray(self.business + self.calls - self.timed)
 
     @cached_property
     def incoming(self) -> Array:
@@ -159,12 +173,12 @@ class Ledger:
     def office(self) -> Array:
         """Calls in business hours, with a number that other subjects have too."""
         shared = self.real & (np.bincount(self.other)[self.other] > 1)
-        return np.asarray(shared & (self.business >= limit("day_share") * self.calls))
+        return np.asarray(shared & (self.maybe_business >= limit("day_share") * self.calls))
 
     @cached_property
     def delivery(self) -> Array:
         """Brief calls that come in during business hours, to a subject whose other calls are longer."""
-        routine = np.minimum(self.business, self.incoming) >= limit("day_share") * self.calls
+        routine = np.minimum(self.maybe_business, self.incoming) >= limit("day_share") * self.calls
         brief = self.count(self.brief)
         like_one = routine & (2 * brief > self.calls)
         return np.asarray(like_one & (2 * self.rest(brief * ~like_one) <= self.rest(self.calls * ~like_one)))

@@ -18,6 +18,7 @@ from casewise.analysis.tables import MOST_IN_SOURCE
 from casewise.db.scope import CaseScope, Record
 from casewise.domain.facts import Source
 from casewise.domain.handles import account_handle
+from casewise.domain.precision import WHOLE_DAY
 
 IN_PERIOD = "case_id = %(case_id)s and reversed_in is null and booked_at >= %(start)s and booked_at < %(end)s"
 # Each account is looked up by itself, where joins would read every person and phone of the case.
@@ -48,6 +49,13 @@ class Payment(NamedTuple):
     payer: int
     payee: int
     amount: Decimal
+    day_only: bool
+
+    def follows(self, earlier: "Payment", wait: timedelta) -> bool:
+        """Whether this is known to come after the other, and no later than `wait`."""
+        if self.day_only or earlier.day_only:
+            return timedelta() < self.at.date() - earlier.at.date() <= wait
+        return timedelta() <= self.at - earlier.at <= wait
 
 
 Route = tuple[Holder, Holder, int, str]
@@ -70,9 +78,11 @@ def money_link(case: CaseScope, ledger: Ledger) -> Iterator[Finding]:
     touching: dict[int, list[Payment]] = defaultdict(list)
     for payment in _once(
         case.rows(
-            f"select booked_at, import_no, sheet, row_no, own, other, amount from transfer where {IN_PERIOD}"
+            "select booked_at at time zone %(zone)s as booked_at, grain, import_no, sheet, row_no, own, other, amount"
+            f" from transfer where {IN_PERIOD}"
             " and (own = any(%(accounts)s::int[]) or other = any(%(accounts)s::int[]))",
             accounts=accounts,
+            zone=case.timezone,
             **period,
         )
     ):
@@ -131,10 +141,12 @@ def _once(records: list[Record]) -> list[Payment]:
     sides: dict[tuple[int, int, Decimal], tuple[list[Payment], list[Payment]]] = defaultdict(lambda: ([], []))
     for r in records:
         payer, payee = (r["other"], r["own"]) if r["amount"] > 0 else (r["own"], r["other"])
-        payment = Payment(r["booked_at"], (r["import_no"], r["sheet"], r["row_no"]), payer, payee, abs(r["amount"]))
+        place = r["import_no"], r["sheet"], r["row_no"]
+        payment = Payment(r["booked_at"], place, payer, payee, abs(r["amount"]), r["grain"] == WHOLE_DAY)
         if payment.amount:
             sides[payer, payee, payment.amount][r["amount"] < 0].append(payment)
-    return [payment for both in sides.values() for payment in max(both, key=len)]
+    fuller = (max(both, key=lambda side: (len(side), sum(not p.day_only for p in side))) for both in sides.values())
+    return [payment for side in fuller for payment in side]
 
 
 def _relayed(paid: list[Payment], receipts: list[Payment]) -> dict[Payment, Payment]:
@@ -145,7 +157,7 @@ def _relayed(paid: list[Payment], receipts: list[Payment]) -> dict[Payment, Paym
     least = [(share * r.amount, r) for r in receipts]
     alike = {payment: [r for low, r in least if low <= payment.amount <= r.amount] for payment in paid}
     for payment in paid:
-        if fitting := [r for r in alike[payment] if r not in used and timedelta() <= payment.at - r.at <= wait]:
+        if fitting := [r for r in alike[payment] if r not in used and payment.follows(r, wait)]:
             funding[payment] = fitting[-1]
             used.add(fitting[-1])
     if not funding:

@@ -64,7 +64,8 @@ def _describe(ledger: Ledger, spokes: Array, people: int, peers: int, talks_to: 
         pairs = [pair for own in owns for other in others if (pair := ledger.pair(own, other)) is not None]
     calls, business = int(ledger.calls[pairs].sum()), int(ledger.business[pairs].sum())
     outgoing, incoming = int(ledger.outgoing[pairs].sum()), int(ledger.incoming[pairs].sum())
-    routine = business >= limit("day_share") * calls
+    timed, maybe_business = int(ledger.timed[pairs].sum()), int(ledger.maybe_business[pairs].sum())
+    routine = maybe_business >= limit("day_share") * calls
     acquainted = any(b in talks_to[a] for a, b in permutations(owns, 2))
     enough = people >= limit("star_subjects")
     delivery = 2 * ledger.delivery[pairs].sum() >= len(pairs)
@@ -76,13 +77,24 @@ def _describe(ledger: Ledger, spokes: Array, people: int, peers: int, talks_to: 
     if outgoing + incoming:
         evidence["starOutCalls"] = (outgoing, ledger.source(owns, others, direction="out"))
         evidence["starInCalls"] = (incoming, ledger.source(owns, others, direction="in"))
-    evidence["businessShare"] = (percent(business, calls), ledger.source(owns, others, hours=[*BUSINESS_HOURS]))
+    if timed:
+        evidence["businessShare"] = (percent(business, timed), ledger.source(owns, others, hours=[*BUSINESS_HOURS]))
+    if 0 < timed < calls:
+        evidence["timedCalls"] = (timed, ledger.source(owns, others, hours=[*range(24)]))
     theirs = np.concatenate([ledger.other[mine][ledger.real[mine]] for mine in map(ledger.pairs_of, owns)])
     contacts, counts = np.unique(theirs, return_counts=True)
     common = contacts[(counts >= len(owns)) & ~np.isin(contacts, others)]
     evidence["commonContacts"] = (len(common), ledger.source(owns, common) if len(common) else ledger.nothing(owns))
-    hidden = not acquainted and not len(common) and 2 * business < calls and ledger.regular[spokes].all()
+    hidden = not acquainted and not len(common) and 2 * maybe_business < calls and ledger.regular[spokes].all()
     circle = peers >= limit("habit_contacts") or (acquainted and len(common) > 0)
     level = graded(hidden, enough and not routine and not circle)
     strength = people * log(calls) - peers
-    return Finding("star", level, strength, ledger.phones(owns), ledger.phones(others), evidence)
+    return Finding(
+        "star",
+        level,
+        strength,
+        ledger.phones(owns),
+        ledger.phones(others),
+        evidence,
+        variant="" if timed else "day_only",
+    )

@@ -11,6 +11,7 @@ COLUMNS = {c.name: c for c in [
     column("personPhone", "party", "本方号码", "Subject's number"),
     column("otherPhone", "party", "对方号码", "Other number"),
     column("pairCalls", "calls", "双方通话总数", "All calls of the pair"),
+    column("timedCalls", "calls", "其中记有时刻的通话（时段占比只按这些计算）", "Calls with a time of day, on which shares by hour rest"),
     column("nightCalls", "calls", "双方夜间通话", "Night calls of the pair"),
     column("nightShare", "percent", "夜间通话占双方通话", "Night share of the pair's calls"),
     column("nightDays", "days", "有夜间通话的天数", "Days with a night call"),
@@ -215,4 +216,8 @@ WORDINGS: dict[tuple[str, str], Wording] = {
         ),
     ),
 }
+WORDINGS["star", "day_only"] = replace(
+    WORDINGS["star", ""],
+    reason=words("这些对象各自与其经常联系，合计通话 {starCalls}。话单没有时刻，无法判断是否在工作时段。", "Each of these subjects is in regular contact with this party: {starCalls} in all. The records give no times, so they may all be in business hours."),
+)
 # fmt: on

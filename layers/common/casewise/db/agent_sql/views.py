@@ -11,6 +11,8 @@ class View:
 
 
 TAG = "text: 'family', 'colleague', 'service' or null"
+TIME = "timestamp: in the case's time zone; null where the file gave a date alone"
+DAY = "date: never null, so use it for days and months"
 VIEWS = {
     "calls": View(
         "Calls and texts, each from one subject's own records. A call between two subjects can appear once for each.",
@@ -18,10 +20,11 @@ VIEWS = {
         {
             "own": "text: the subject's phone, such as '[N1]'",
             "other": "text: the other phone; '[N0]' where unknown",
-            "started_at": "timestamp: in the case's time zone",
+            "started_at": TIME,
             "duration": "int: seconds, or null",
             "direction": "text: 'out', 'in' or null",
             "is_text": "boolean: a text message and no call",
+            "day": DAY,
         },
     ),
     "transfers": View(
@@ -30,8 +33,9 @@ VIEWS = {
         {
             "own": "text: the statement's account, such as '[A1]'",
             "other": "text: the other account, or null",
-            "booked_at": "timestamp: in the case's time zone",
+            "booked_at": TIME,
             "amount": "numeric: positive into the own account, negative out of it",
+            "day": DAY,
         },
     ),
     "phones": View(

@@ -14,15 +14,20 @@ from casewise.db.rollup import pair_months
 from casewise.db.rollup.month_runs import Array, Entries
 from casewise.db.scope import CaseScope
 from casewise.domain.months import month_of
+from casewise.domain.precision import HAS_TIME
 
 SHARDS = 16
 SLICE = 250_000
 DAY = 86_400
 EPOCH = date(1970, 1, 1)
 OUTGOING, INCOMING = 1, 2
+NO_HOUR = 24
 PACKED = np.dtype(
-    [("own", ">i4"), ("other", ">i4"), ("local", ">i8"), ("duration", ">i4"), ("direction", ">i2"), ("is_text", "?")]
-)
+    [
+        ("own", ">i4"), ("other", ">i4"), ("local", ">i8"), ("duration", ">i4"),
+        ("day_only", "?"), ("direction", "i1"), ("is_text", "?"),
+    ]
+)  # fmt: skip
 KEYED = np.dtype({"names": ["key"], "formats": [">i8"], "itemsize": PACKED.itemsize})
 """The two numbers at the head of a packed record, read as their pair's key."""
 
@@ -38,9 +43,15 @@ class Calls:
     duration: Array  # -1 where the record has none
     direction: Array  # 0 where the record has none
     is_text: Array
+    day_only: Array  # The file gave no time of day, so only the day of `local` means anything
 
     def __len__(self) -> int:
         return len(self.own)
+
+    @property
+    def hour(self) -> Array:
+        """From 0 to 23, or NO_HOUR."""
+        return np.where(self.day_only, NO_HOUR, self.local // 3600 % 24)
 
     def where(self, selection: Array) -> "Calls":
         return Calls(*(values[selection] for values in vars(self).values()))
@@ -120,11 +131,12 @@ def refresh(case: CaseScope, import_nos: Iterable[int]) -> None:
         insert into call_block (case_id, shard, month, import_no, calls, visits)
         select %(case_id)s, own %% {SHARDS}, (date_part('year', month) - 1970) * 12 + date_part('month', month) - 1,
                import_no,
-               string_agg(sides || seconds || int4send(coalesce(duration, -1)) || int2send(direction)
-                          || boolsend(is_text), ''),
-               string_agg(int8send(hashtextextended(cell, 0)) || seconds || sides, '') filter (where cell is not null)
+               string_agg(sides || seconds || int4send(coalesce(duration, -1)) || boolsend(not {HAS_TIME})
+                          || substring(int2send(direction) from 2) || boolsend(is_text), ''),
+               string_agg(int8send(hashtextextended(cell, 0)) || seconds || sides, '')
+                   filter (where cell is not null and {HAS_TIME})
         from (
-            select own, import_no, duration, direction, is_text, cell, date_trunc('month', local) as month,
+            select own, import_no, duration, direction, is_text, cell, grain, date_trunc('month', local) as month,
                    int8send(own::bigint << 32 | other) as sides, int8send(date_part('epoch', local)::bigint) as seconds
             from (
                 select *, started_at at time zone %(zone)s as local from call_record

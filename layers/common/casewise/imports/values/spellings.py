@@ -4,11 +4,10 @@ import re
 from contextlib import suppress
 from datetime import date
 
+from casewise.domain.precision import MINUTE, SECOND
 from casewise.imports.values.cells import value
 from casewise.imports.values.zones import ABBREVIATION, OFFSET, offset_in
 
-SECOND, MINUTE, WHOLE_DAY = 0, 1, 2
-"""How finely a time was given."""
 Clock = tuple[int, int, int | None]
 """Seconds into the day, how finely, and the offset from UTC if it states one."""
 DAY = 86_400

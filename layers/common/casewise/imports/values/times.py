@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, timedelta, tzinfo
 from functools import cached_property, partial
 
+from casewise.domain.precision import SECOND, WHOLE_DAY
 from casewise.imports.layout import WHEN, Section
 from casewise.imports.options import Unreadable, named
 from casewise.imports.values.cells import Memo, quoted, value
@@ -14,9 +15,7 @@ from casewise.imports.values.spellings import (
     COMPACT,
     DATE_PART,
     DAY,
-    SECOND,
     SHORT_ZONE,
-    WHOLE_DAY,
     Clock,
     clock_in,
     day_and_clock,
@@ -38,8 +37,8 @@ NOT_A_TIME = "not a date and time"
 class Times:
     """Reads the start of each row of a section, from one column or from a date and a time."""
 
-    def __init__(self, section: Section, zone_cell: str = "") -> None:
-        self.section = section
+    def __init__(self, section: Section, case_zone: tzinfo, zone_cell: str = "") -> None:
+        self.section, self.case_zone = section, case_zone
         self.at, self.clock_at = self._choose()
         self.order: str | None = section.options.date_order
         self.undated_months: set[int] = set()
@@ -182,7 +181,7 @@ class Times:
             return self._reader()
 
         def in_zone(cell: str) -> Callable[[list[str]], Moment]:
-            times = Times(self.section, cell)
+            times = Times(self.section, self.case_zone, cell)
             times.undated_months = self.undated_months
             return times._reader()
 
@@ -202,6 +201,13 @@ class Times:
         dates = section.reader(at, self._whole)
         clocks = section.reader(clock_at, partial(self._clock_alone, self._clock_digits() if clock_at >= 0 else 6))
 
+        # A date is the same date in every zone, so it is not converted.
+        whole_days = Memo[int, Moment](
+            lambda day: (int((EPOCH + timedelta(seconds=day)).replace(tzinfo=self.case_zone).timestamp()), WHOLE_DAY)
+        )
+        if self._only_midnights(dates, clocks):
+            return lambda cells: whole_days[dates[cells[at]][0]]
+
         def read(cells: list[str]) -> Moment:
             cell = cells[at]
             if clock_at >= 0:
@@ -216,11 +222,24 @@ class Times:
                 except KeyError:
                     midnight, clock = dates.read(cell)
             seconds, grain, offset = clock
+            if grain == WHOLE_DAY:
+                return whole_days[midnight]
             if offset is None and (offset := offsets[midnight]) is None:
                 offset = self._offset_at(midnight + seconds)
             return midnight + seconds - offset, grain
 
         return read
+
+    def _only_midnights(self, dates: Memo[str, tuple[int, Clock]], clocks: Memo[str, Clock]) -> bool:
+        """Spreadsheets and databases pad a date with 00:00:00, so a column with no other time holds dates."""
+        midnights = 0
+        for cells in self.section.rows():
+            with suppress(ValueError):
+                day, clock = dates[cells[self.at]]
+                if day % DAY or (clocks[cells[self.clock_at]] if self.clock_at >= 0 else clock)[0]:
+                    return False
+                midnights += 1
+        return midnights > 1
 
     def check_one_year(self) -> None:
         months = self.undated_months
