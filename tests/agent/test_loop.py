@@ -123,7 +123,8 @@ def test_an_empty_answer_is_a_failure(session, model):
     assert session.run("Hi").end["code"] == "MODEL_EMPTY"
 
 
-def test_no_name_or_number_of_the_case_reaches_the_provider(ann, model):
+def test_no_name_or_number_of_the_case_reaches_a_provider_that_reads_text(ann, model, configure):
+    configure(model_reads_text=True)
     case = ann.new_case("张三受贿案")
     two_contacts(case)
     account, titles = (

@@ -58,6 +58,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/ai/v1/agents/{agent_id}/copy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Copy agent
+         * @description With its DENY and APPROVAL policies, and for an administrator its ALLOW policies too.
+         */
+        post: operations["postApiAiV1AgentsAgentIdCopy"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/ai/v1/agents/{agent_id}/tools": {
         parameters: {
             query?: never;
@@ -179,7 +199,7 @@ export interface paths {
         put?: never;
         /**
          * Register mcp server
-         * @description Discovers its tools, and stores nothing if that fails.
+         * @description Discovers its tools, and stores nothing if that fails. One that an ALLOW policy covers waits to be accepted.
          */
         post: operations["postApiAiV1McpServers"];
         delete?: never;
@@ -199,7 +219,10 @@ export interface paths {
         get: operations["getApiAiV1McpServersServerId"];
         put?: never;
         post?: never;
-        /** Delete mcp server */
+        /**
+         * Delete mcp server
+         * @description Its tools go with it, and so do their bindings and the ALLOW policies that are about it alone.
+         */
         delete: operations["deleteApiAiV1McpServersServerId"];
         options?: never;
         head?: never;
@@ -1982,6 +2005,14 @@ export interface components {
          */
         AgentChange: {
             /**
+             * Expected
+             * @description Fields as the caller last read them. If one has changed since, the answer is 409 EDIT_CONFLICT
+             * @default {}
+             */
+            expected?: {
+                [key: string]: unknown;
+            };
+            /**
              * Description
              * @default null
              */
@@ -2054,6 +2085,13 @@ export interface components {
              * @default null
              */
             name?: string | null;
+        };
+        /** AgentCopy */
+        AgentCopy: {
+            /** Code */
+            code: string;
+            /** Name */
+            name: string;
         };
         /** Approval */
         Approval: {
@@ -2162,6 +2200,11 @@ export interface components {
              * @description False while a new or changed MCP definition waits for an administrator
              */
             accepted: boolean;
+            /**
+             * Obstacle
+             * @description Why it would not run: unknown, disabled, ungranted, denied, definition_changed
+             */
+            obstacle: string | null;
             decision: components["schemas"]["ToolDecision"];
         };
         /** AuditEntry */
@@ -2585,6 +2628,11 @@ export interface components {
              * @description False while a new or changed MCP definition waits for an administrator
              */
             accepted: boolean;
+            /**
+             * Obstacle
+             * @description Why it would not run: unknown, disabled, ungranted, denied, definition_changed
+             */
+            obstacle: string | null;
         };
         /** ChatStarted */
         ChatStarted: {
@@ -3198,6 +3246,14 @@ export interface components {
         /** KnowledgeBaseChange */
         KnowledgeBaseChange: {
             /**
+             * Expected
+             * @description Fields as the caller last read them. If one has changed since, the answer is 409 EDIT_CONFLICT
+             * @default {}
+             */
+            expected?: {
+                [key: string]: unknown;
+            };
+            /**
              * Name
              * @default null
              */
@@ -3421,7 +3477,7 @@ export interface components {
             };
             /**
              * Text
-             * @description The result as a model reads it
+             * @description The result as a model that may not read free text gets it
              */
             text: string;
             /**
@@ -3495,6 +3551,14 @@ export interface components {
         /** McpServerChange */
         McpServerChange: {
             /**
+             * Expected
+             * @description Fields as the caller last read them. If one has changed since, the answer is 409 EDIT_CONFLICT
+             * @default {}
+             */
+            expected?: {
+                [key: string]: unknown;
+            };
+            /**
              * Url
              * @default null
              */
@@ -3538,7 +3602,7 @@ export interface components {
              * Status
              * @enum {string}
              */
-            status: "READY" | "NEW" | "CHANGED" | "INVALID" | "GONE";
+            status: "READY" | "NEW" | "CHANGED" | "INVALID" | "NEEDS_TASKS" | "GONE";
             /** @description As last accepted */
             definition: components["schemas"]["McpDefinition"] | null;
             /** @description As the server has it now, if that is not accepted */
@@ -3548,6 +3612,11 @@ export interface components {
              * @description Of the pending definition. Accepting needs it
              */
             digest: string | null;
+            /**
+             * Reworded
+             * @description An administrator reworded it. Accepting another definition drops that wording
+             */
+            reworded: boolean;
         };
         /** Me */
         Me: {
@@ -3701,6 +3770,11 @@ export interface components {
             maxTokensField: "max_tokens" | "max_completion_tokens";
             /** Replayreasoning */
             replayReasoning: boolean;
+            /**
+             * Readstext
+             * @description It gets memos, relation labels and passages, with known names replaced
+             */
+            readsText: boolean;
             /** Idleseconds */
             idleSeconds: number;
             /** Enabled */
@@ -3710,6 +3784,14 @@ export interface components {
         };
         /** ModelCardChange */
         ModelCardChange: {
+            /**
+             * Expected
+             * @description Fields as the caller last read them. If one has changed since, the answer is 409 EDIT_CONFLICT
+             * @default {}
+             */
+            expected?: {
+                [key: string]: unknown;
+            };
             /**
              * Name
              * @default null
@@ -3750,6 +3832,11 @@ export interface components {
              * @default null
              */
             replayReasoning?: boolean | null;
+            /**
+             * Readstext
+             * @default null
+             */
+            readsText?: boolean | null;
             /**
              * Idleseconds
              * @default null
@@ -4088,6 +4175,12 @@ export interface components {
              * @default true
              */
             enabled?: boolean;
+            /**
+             * Review
+             * @description Every tool waits to be accepted, as it does on the web page
+             * @default false
+             */
+            review?: boolean;
         };
         /** NewMember */
         NewMember: {
@@ -4130,6 +4223,11 @@ export interface components {
              */
             replayReasoning?: boolean;
             /**
+             * Readstext
+             * @default false
+             */
+            readsText?: boolean;
+            /**
              * Idleseconds
              * @default 120
              */
@@ -4159,8 +4257,19 @@ export interface components {
         };
         /** NewPersona */
         NewPersona: {
-            /** Text */
-            text: string;
+            /**
+             * Expected
+             * @description Fields as the caller last read them. If one has changed since, the answer is 409 EDIT_CONFLICT
+             * @default {}
+             */
+            expected?: {
+                [key: string]: unknown;
+            };
+            /**
+             * Text
+             * @description Null restores the original
+             */
+            text: string | null;
         };
         /** NewPolicy */
         NewPolicy: {
@@ -4320,6 +4429,14 @@ export interface components {
         };
         /** PackChange */
         PackChange: {
+            /**
+             * Expected
+             * @description Fields as the caller last read them. If one has changed since, the answer is 409 EDIT_CONFLICT
+             * @default {}
+             */
+            expected?: {
+                [key: string]: unknown;
+            };
             /**
              * Name
              * @default null
@@ -4806,6 +4923,14 @@ export interface components {
         };
         /** PolicyChange */
         PolicyChange: {
+            /**
+             * Expected
+             * @description Fields as the caller last read them. If one has changed since, the answer is 409 EDIT_CONFLICT
+             * @default {}
+             */
+            expected?: {
+                [key: string]: unknown;
+            };
             /**
              * Tool
              * @default null
@@ -5472,6 +5597,14 @@ export interface components {
         /** SkillChange */
         SkillChange: {
             /**
+             * Expected
+             * @description Fields as the caller last read them. If one has changed since, the answer is 409 EDIT_CONFLICT
+             * @default {}
+             */
+            expected?: {
+                [key: string]: unknown;
+            };
+            /**
              * Name
              * @default null
              */
@@ -5865,6 +5998,14 @@ export interface components {
         };
         /** ToolChange */
         ToolChange: {
+            /**
+             * Expected
+             * @description Fields as the caller last read them. If one has changed since, the answer is 409 EDIT_CONFLICT
+             * @default {}
+             */
+            expected?: {
+                [key: string]: unknown;
+            };
             /**
              * Enabled
              * @default null
@@ -6307,6 +6448,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["AgentAssembly"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    postApiAiV1AgentsAgentIdCopy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                agent_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AgentCopy"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Agent"];
                 };
             };
             /** @description Refused or failed */

@@ -40,12 +40,15 @@ const filled = computed(() => {
       class: layout(column),
       unit: column.unit,
       figure: isFigure(column),
-      text: (row: Row) => formatted(row.cells[column.name], column.unit),
+      text: (row: Row) => restored(formatted(row.cells[column.name], column.unit)),
     }))
 })
 const opens = computed(() => current && !props.single && props.rows.some((row) => row.source))
 const evidence = (row: Row, { name, figure }: { name: string; figure: boolean }) =>
   opens.value && figure && Number(row.cells[name]) ? sourceOf(row, name) : undefined
+
+// A tool's free text holds handles too.
+const restored = (text: string) => text.replace(/\[[A-Z]\d+\]/g, (handle) => props.shown?.[handle] ?? handle)
 
 function named(handle: string) {
   const party = props.parties?.[handle]

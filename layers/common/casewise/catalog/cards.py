@@ -35,6 +35,7 @@ class ModelCard(Model):
     max_output_tokens: int
     max_tokens_field: TokensField
     replay_reasoning: bool
+    reads_text: bool = Field(description="It gets memos, relation labels and passages, with known names replaced")
     idle_seconds: float
     enabled: bool
     is_default: bool
@@ -49,6 +50,7 @@ class NewModelCard(Input):
     max_output_tokens: OutputTokens | None = Field(default=None, description="4,096, or a quarter of a small window")
     max_tokens_field: TokensField = "max_tokens"
     replay_reasoning: bool = False
+    reads_text: bool = False
     idle_seconds: IdleSeconds = 120
     enabled: bool = True
     is_default: bool = False
@@ -63,6 +65,7 @@ class ModelCardChange(Edit):
     max_output_tokens: OutputTokens | None = None
     max_tokens_field: TokensField | None = None
     replay_reasoning: bool | None = None
+    reads_text: bool | None = None
     idle_seconds: IdleSeconds | None = None
     enabled: bool | None = None
     is_default: bool | None = None

@@ -18,6 +18,7 @@ const draft = reactive({
   maxOutputTokens: card?.maxOutputTokens ?? null,
   maxTokensField: card?.maxTokensField ?? 'max_tokens',
   replayReasoning: card?.replayReasoning ?? false,
+  readsText: card?.readsText ?? false,
   idleSeconds: card?.idleSeconds ?? 120,
   isDefault: card?.isDefault ?? false,
 })
@@ -72,5 +73,9 @@ function save() {
     </div>
     <NCheckbox v-model:checked="draft.replayReasoning">{{ t('models.replay') }}</NCheckbox>
     <NCheckbox v-model:checked="draft.isDefault">{{ t('models.makeDefault') }}</NCheckbox>
+    <div>
+      <NCheckbox v-model:checked="draft.readsText">{{ t('models.readsText') }}</NCheckbox>
+      <div class="muted small">{{ t('models.readsTextHint') }}</div>
+    </div>
   </FormDialog>
 </template>

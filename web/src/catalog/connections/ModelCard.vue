@@ -64,6 +64,8 @@ const test = () =>
         <dd>{{ count(card.window) }}</dd>
         <dt>{{ t('models.output') }}</dt>
         <dd>{{ count(card.maxOutputTokens) }}</dd>
+        <dt>{{ t('models.text') }}</dt>
+        <dd>{{ t(card.readsText ? 'models.textSent' : 'models.textKept') }}</dd>
       </dl>
       <NAlert v-if="tested" :type="tested.ok ? 'success' : 'error'" :bordered="false">
         {{ t(tested.ok ? 'models.answered' : 'models.failed', { n: count(tested.millis), why: tested.message }) }}
