@@ -1,14 +1,9 @@
-import io
-import zipfile
-
-import docx
-import httpx2
 import pytest
-from python_calamine import CalamineWorkbook
 
 from casewise.insight import export
 from tests.support.analysis import ZHANG, Session, night_calls, two_contacts
-from tests.support.client import NO_TLS, as_csv, ok, record
+from tests.support.client import as_csv, ok, record
+from tests.support.leads import exported
 from tests.support.scripted import say
 
 NAME = '=HYPERLINK("x") <w:b/>'
@@ -24,18 +19,6 @@ def case(ann):
         f"{ZHANG}.csv",
     )
     return case
-
-
-def exported(case, **request):
-    urls = ok(case.client.post("/insight/exports", json={"caseId": case.id, **request}))
-    word, excel = (httpx2.get(urls[name], trust_env=False, verify=NO_TLS).content for name in ("docxUrl", "xlsxUrl"))
-    document = docx.Document(io.BytesIO(word))
-    rows = ["|".join(cell.text for cell in row.cells) for table in document.tables for row in table.rows]
-    book = CalamineWorkbook.from_filelike(io.BytesIO(excel))
-    with zipfile.ZipFile(io.BytesIO(excel)) as parts:
-        assert not any(b"<f>" in parts.read(part) for part in parts.namelist())
-    sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in book.sheet_names}
-    return "\n".join([*(paragraph.text for paragraph in document.paragraphs), *rows]), sheets
 
 
 def test_a_report_is_exported_with_its_method_and_records(case):
@@ -54,7 +37,7 @@ def test_a_report_is_exported_with_its_method_and_records(case):
     expected += ["personNames: 138****0001", "138****0001.csv|Asia/Shanghai|2|1|0|1|", "Fewest night calls: 6 calls"]
     assert [line for line in expected if line not in text] == []
     assert NAME in found["title"]
-    assert sheets["Index"][1] == ["C1", found["evidence"][0], 30, "C1-1"]
+    assert sheets["Index"][1] == ["C1", found["evidence"][0], 30, "C1-1", "not yet judged", ""]
     assert len(sheets["C1-1"]) == 31
     assert ZHANG not in text + str(sheets)
 

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.analysis import ZHANG, Session, clue, fence, night_calls, two_contacts
 from tests.support.client import ok, record
+from tests.support.leads import clues, keep
 from tests.support.scripted import ScriptedModel, say
 
 
@@ -11,15 +12,6 @@ from tests.support.scripted import ScriptedModel, say
 def nightly(case):
     two_contacts(case)
     return night_calls(case)
-
-
-def clues(case, **query):
-    return ok(case.client.get("/insight/continuous/clues", params={"caseId": case.id, **query}))["records"]
-
-
-def keep(case, stream, status, note="", clue_id="C1"):
-    body = {"caseId": case.id, "messageId": stream.end["messageId"], "clueId": clue_id, "status": status, "note": note}
-    return ok(case.client.post("/insight/leads", json=body))
 
 
 @pytest.mark.parametrize("language", ["zh", "en"])

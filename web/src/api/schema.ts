@@ -1781,7 +1781,10 @@ export interface paths {
         /** List leads */
         get: operations["getInsightLeads"];
         put?: never;
-        /** Keep lead */
+        /**
+         * Keep lead
+         * @description A clue that is a lead already adds to that lead's history, and never replaces its evidence.
+         */
         post: operations["postInsightLeads"];
         delete?: never;
         options?: never;
@@ -2680,16 +2683,33 @@ export interface components {
             kinds: string[];
             /**
              * Pair
-             * @description Recognises the same clue in another analysis
+             * @description Its two sides, as in a signal's `pair`
              */
             pair: string;
+            /**
+             * Parties
+             * @description With `kinds`, they recognise the same clue in another analysis
+             */
+            parties: string[];
             /**
              * Imports
              * @description The imports that hold its records
              */
             imports: number[];
+            pins: components["schemas"]["Pins"];
             /** @default null */
             lead: components["schemas"]["LeadMark"] | null;
+            /**
+             * Stale
+             * @description Something that it rested on is now different
+             * @default false
+             */
+            stale: boolean;
+            /**
+             * Stalereasons
+             * @default []
+             */
+            staleReasons: ("import" | "identity" | "thresholds" | "dates" | "reversal")[];
         };
         /** ClueQuery */
         ClueQuery: {
@@ -2780,6 +2800,7 @@ export interface components {
             thresholds: {
                 [key: string]: components["schemas"]["PinnedThreshold"];
             };
+            pins: components["schemas"]["Pins"];
         };
         /** ContinuousQuery */
         ContinuousQuery: {
@@ -3312,12 +3333,8 @@ export interface components {
              * @enum {string}
              */
             status: "pursue" | "explained" | "dismissed";
+            /** @description As it was first kept */
             clue: components["schemas"]["Clue"];
-            /**
-             * Sourcewithdrawn
-             * @description An import that the clue cited has been undone
-             */
-            sourceWithdrawn: boolean;
             /**
              * History
              * @description Oldest first
@@ -3333,11 +3350,30 @@ export interface components {
              * Format: date-time
              */
             updateAt: string;
+            /**
+             * Stale
+             * @description Something that its clue rested on is now different
+             */
+            readonly stale: boolean;
+            /**
+             * Sourcewithdrawn
+             * @description An import that the clue cited has been undone
+             */
+            readonly sourceWithdrawn: boolean;
         };
         /** LeadChange */
         LeadChange: {
             /**
+             * Expected
+             * @description Fields as the caller last read them. If one has changed since, the answer is 409 EDIT_CONFLICT
+             * @default {}
+             */
+            expected?: {
+                [key: string]: unknown;
+            };
+            /**
              * Status
+             * @description Left out, a lead keeps its own. A new one is `pursue`
              * @default null
              */
             status?: ("pursue" | "explained" | "dismissed") | null;
@@ -3356,7 +3392,7 @@ export interface components {
             status: "pursue" | "explained" | "dismissed";
             /**
              * Title
-             * @description The clue as it read then
+             * @description The clue that its author had before them
              */
             title: string;
             /** Note */
@@ -4131,23 +4167,56 @@ export interface components {
              */
             content: string;
         };
-        /** NewLead */
+        /**
+         * NewLead
+         * @description Either a clue of a report, or a title and evidence sources of the analyst's own.
+         */
         NewLead: {
-            /** Messageid */
-            messageId: string;
-            /** Clueid */
-            clueId: string;
+            /**
+             * Expected
+             * @description Fields as the caller last read them. If one has changed since, the answer is 409 EDIT_CONFLICT
+             * @default {}
+             */
+            expected?: {
+                [key: string]: unknown;
+            };
             /**
              * Status
-             * @default pursue
-             * @enum {string}
+             * @description Left out, a lead keeps its own. A new one is `pursue`
+             * @default null
              */
-            status?: "pursue" | "explained" | "dismissed";
+            status?: ("pursue" | "explained" | "dismissed") | null;
             /**
              * Note
              * @default
              */
             note?: string;
+            /**
+             * Messageid
+             * @default null
+             */
+            messageId?: string | null;
+            /**
+             * Clueid
+             * @default null
+             */
+            clueId?: string | null;
+            /**
+             * Anew
+             * @description Makes a new lead even where one was kept from another report
+             * @default false
+             */
+            anew?: boolean;
+            /**
+             * Title
+             * @default null
+             */
+            title?: string | null;
+            /**
+             * Sources
+             * @default null
+             */
+            sources?: components["schemas"]["Source-Input"][] | null;
         };
         /** NewMcpServer */
         NewMcpServer: {
@@ -4857,6 +4926,38 @@ export interface components {
             inPrompt: boolean;
         };
         /**
+         * Pins
+         * @description They hold states and not the edits that led to them, so taking a change back makes them equal again.
+         */
+        Pins: {
+            /**
+             * Identities
+             * @description For each handle, a digest of its name, tag and fellow numbers
+             */
+            identities: {
+                [key: string]: string;
+            };
+            /** Sameperson */
+            samePerson: [
+                string,
+                string
+            ][];
+            /** Related */
+            related: [
+                string,
+                string
+            ][];
+            /** Thresholds */
+            thresholds: {
+                [key: string]: number;
+            };
+            /**
+             * Dates
+             * @description Days that the case had marked as sensitive
+             */
+            dates: string[];
+        };
+        /**
          * Plan
          * @description Also the data of a `plan` event, which is sent again as its steps go on.
          */
@@ -5392,6 +5493,11 @@ export interface components {
              * @description Imports that it counted and that have since been undone
              */
             withdrawnImports: number[];
+            /**
+             * Stalereasons
+             * @description What it rested on, and is now different
+             */
+            staleReasons: ("import" | "identity" | "thresholds" | "dates" | "reversal")[];
             /** @description The call that the last answer has paused for */
             approval: components["schemas"]["Approval"] | null;
             /**
@@ -5837,16 +5943,33 @@ export interface components {
             kinds: string[];
             /**
              * Pair
-             * @description Recognises the same clue in another analysis
+             * @description Its two sides, as in a signal's `pair`
              */
             pair: string;
+            /**
+             * Parties
+             * @description With `kinds`, they recognise the same clue in another analysis
+             */
+            parties: string[];
             /**
              * Imports
              * @description The imports that hold its records
              */
             imports: number[];
+            pins: components["schemas"]["Pins"];
             /** @default null */
             lead: components["schemas"]["LeadMark"] | null;
+            /**
+             * Stale
+             * @description Something that it rested on is now different
+             * @default false
+             */
+            stale: boolean;
+            /**
+             * Stalereasons
+             * @default []
+             */
+            staleReasons: ("import" | "identity" | "thresholds" | "dates" | "reversal")[];
             /** Sessionid */
             sessionId: string;
             /** Messageid */
@@ -5859,8 +5982,14 @@ export interface components {
             /**
              * Sourcewithdrawn
              * @description An import that it cited has been undone
+             * @default false
              */
             sourceWithdrawn: boolean;
+            /**
+             * Kept
+             * @description Its lead was kept from this very clue, and so has its evidence
+             */
+            kept: boolean;
             /**
              * Predates
              * @description Files were imported after its analysis
@@ -10985,21 +11114,51 @@ export interface operations {
             content: {
                 "application/json": {
                     caseId: string;
-                    /** Messageid */
-                    messageId: string;
-                    /** Clueid */
-                    clueId: string;
+                    /**
+                     * Expected
+                     * @description Fields as the caller last read them. If one has changed since, the answer is 409 EDIT_CONFLICT
+                     * @default {}
+                     */
+                    expected?: {
+                        [key: string]: unknown;
+                    };
                     /**
                      * Status
-                     * @default pursue
-                     * @enum {string}
+                     * @description Left out, a lead keeps its own. A new one is `pursue`
+                     * @default null
                      */
-                    status?: "pursue" | "explained" | "dismissed";
+                    status?: ("pursue" | "explained" | "dismissed") | null;
                     /**
                      * Note
                      * @default
                      */
                     note?: string;
+                    /**
+                     * Messageid
+                     * @default null
+                     */
+                    messageId?: string | null;
+                    /**
+                     * Clueid
+                     * @default null
+                     */
+                    clueId?: string | null;
+                    /**
+                     * Anew
+                     * @description Makes a new lead even where one was kept from another report
+                     * @default false
+                     */
+                    anew?: boolean;
+                    /**
+                     * Title
+                     * @default null
+                     */
+                    title?: string | null;
+                    /**
+                     * Sources
+                     * @default null
+                     */
+                    sources?: components["schemas"]["Source-Input"][] | null;
                 };
             };
         };
@@ -11071,7 +11230,16 @@ export interface operations {
                 "application/json": {
                     caseId: string;
                     /**
+                     * Expected
+                     * @description Fields as the caller last read them. If one has changed since, the answer is 409 EDIT_CONFLICT
+                     * @default {}
+                     */
+                    expected?: {
+                        [key: string]: unknown;
+                    };
+                    /**
                      * Status
+                     * @description Left out, a lead keeps its own. A new one is `pursue`
                      * @default null
                      */
                     status?: ("pursue" | "explained" | "dismissed") | null;

@@ -9,8 +9,13 @@ import { useAnalysis } from './analysis'
 import ClueFacts from './ClueFacts.vue'
 import { destinationOfLink } from './destinations'
 import EvidenceLines from './EvidenceLines.vue'
+import { whyStale } from './stale'
 
-const props = defineProps<{ clue: Schemas['Clue']; status?: Schemas['Lead']['status']; withdrawn?: boolean }>()
+const props = defineProps<{
+  clue: Schemas['Clue']
+  status?: Schemas['Lead']['status']
+  stale?: Schemas['Clue']['staleReasons']
+}>()
 const [current, analysis, router] = [useCase(), useAnalysis(), useRouter()]
 
 function follow(link: Schemas['Link']) {
@@ -25,18 +30,21 @@ function follow(link: Schemas['Link']) {
   <section class="clue card pad stack">
     <div class="stack tight">
       <div class="row wrap">
-        <span class="chip" :class="clue.level">● {{ t(`level.${clue.level}`) }}</span>
+        <span class="chip" :class="{ [clue.level]: !stale?.length && (status ?? 'pursue') === 'pursue' }">
+          ● {{ t(`level.${clue.level}`) }}
+        </span>
         <span class="chip">{{ clue.type }}</span>
         <span v-if="clue.suggestion" class="chip medium">{{ t('clue.suggestion') }}</span>
         <span v-if="status" class="chip" :class="status">{{ t(`lead.${status}`) }}</span>
+        <span v-if="stale?.length" class="chip medium">{{ t('stale.chip') }}</span>
         <span class="grow" />
         <slot name="action" />
       </div>
       <h3><MarkedText :text="clue.title" /></h3>
     </div>
-    <NAlert v-if="withdrawn" type="warning" :bordered="false">{{ t('clue.withdrawn') }}</NAlert>
+    <NAlert v-if="stale?.length" type="warning" :bordered="false">{{ whyStale(stale) }}</NAlert>
     <EvidenceLines :lines="clue.evidence" :sources="clue.sources.map(({ source }) => source)" />
-    <ClueFacts :reason="clue.reason" :innocent="clue.innocent" :checks="clue.nextActions" />
+    <ClueFacts v-if="clue.reason" :reason="clue.reason" :innocent="clue.innocent" :checks="clue.nextActions" />
     <div class="row wrap">
       <NButton v-for="link in clue.links" :key="link.action" size="small" @click="follow(link)">
         {{ link.label }}

@@ -6,6 +6,7 @@ import { count } from '@/components/format'
 import MarkedText from '@/components/MarkedText.vue'
 import { t } from '@/i18n'
 import { sameFilters, useAnalysis } from './analysis'
+import { whyStale } from './stale'
 
 const props = defineProps<{ session: Schemas['SessionDetail']; context: Schemas['Context'] }>()
 const analysis = useAnalysis()
@@ -28,7 +29,7 @@ const chips = computed(() => {
   ].filter(Boolean)
 })
 const outdated = computed(() => {
-  if (props.session.withdrawnImports.length) return 'withdrawn'
+  if (props.session.staleReasons.length) return 'stale'
   if (props.session.predates) return 'predates'
   return (
     props.session.scope === 'BATCH' &&
@@ -41,9 +42,9 @@ const outdated = computed(() => {
 
 <template>
   <div class="context stack tight">
-    <NAlert v-if="outdated" :type="outdated === 'withdrawn' ? 'warning' : 'info'" :bordered="false">
+    <NAlert v-if="outdated" :type="outdated === 'stale' ? 'warning' : 'info'" :bordered="false">
       <div class="row">
-        <span class="grow">{{ t(`context.${outdated}`) }}</span>
+        <span class="grow">{{ outdated === 'stale' ? whyStale(session.staleReasons) : t(`context.${outdated}`) }}</span>
         <NButton size="tiny" type="primary" @click="analysis.again">{{ t('drawer.again') }}</NButton>
       </div>
     </NAlert>

@@ -22,12 +22,12 @@ const keeping = shallowRef<Clue>()
 
 const today = (clue: Clue) => props.stored?.find(({ id, messageId }) => id === clue.id && messageId === props.messageId)
 const statusOf = (clue: Clue) => (today(clue) ?? clue).lead?.status
+const keptElsewhere = (clue: Clue) => today(clue)?.lead != null && !today(clue)!.kept
 
-async function keep(decision: Schemas['LeadChange'] & { status: Schemas['Lead']['status'] }) {
-  await api.POST('/insight/leads', {
-    body: { caseId: current.id, messageId: props.messageId!, clueId: keeping.value!.id, ...decision },
-  })
-  current.changed()
+async function keep(decision: Schemas['LeadChange'] & { anew?: boolean }) {
+  const body = { caseId: current.id, messageId: props.messageId!, clueId: keeping.value!.id, ...decision }
+  // After a refusal too, so that the dialog shows what a colleague decided meanwhile.
+  await api.POST('/insight/leads', { body }).finally(current.changed)
 }
 
 function take(step: Schemas['NextStep']) {
@@ -69,7 +69,7 @@ function take(step: Schemas['NextStep']) {
       :key="clue.id"
       :clue
       :status="statusOf(clue)"
-      :withdrawn="today(clue)?.sourceWithdrawn"
+      :stale="(today(clue) ?? clue).staleReasons"
     >
       <template #action>
         <NButton quaternary type="primary" size="tiny" :disabled="!messageId" @click="keeping = clue">
@@ -114,6 +114,7 @@ function take(step: Schemas['NextStep']) {
       v-if="keeping"
       :title="keeping.title"
       :status="statusOf(keeping)"
+      :may-keep-anew="keptElsewhere(keeping)"
       :save="keep"
       @close="keeping = undefined"
     />

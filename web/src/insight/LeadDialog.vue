@@ -1,6 +1,6 @@
 <script setup lang="ts">
-import { NButton, NInput } from 'naive-ui'
-import { ref } from 'vue'
+import { NButton, NCheckbox, NInput } from 'naive-ui'
+import { ref, watch } from 'vue'
 import type { Schemas } from '@/api/client'
 import { useAction } from '@/api/requests'
 import ChoiceButtons from '@/components/ChoiceButtons.vue'
@@ -12,13 +12,25 @@ type Status = Schemas['Lead']['status']
 const props = defineProps<{
   title: string
   status?: Status
-  save: (decision: { status: Status; note: string }) => Promise<unknown>
+  mayKeepAnew?: boolean
+  save: (decision: Schemas['LeadChange'] & { anew?: boolean }) => Promise<unknown>
 }>()
 const emit = defineEmits<{ close: [] }>()
 const [action, chosen, note] = [useAction(), ref(props.status ?? 'pursue'), ref('')]
+const anew = ref(false)
+watch(
+  () => props.status,
+  (status) => (chosen.value = status ?? 'pursue'),
+)
 
+/** A status is sent only if it was changed here, and with the one that this page showed. */
 async function submit() {
-  if (await action.run(() => props.save({ status: chosen.value, note: note.value }), t('common.saved'))) emit('close')
+  const decision = {
+    note: note.value,
+    ...(chosen.value !== props.status && { status: chosen.value, expected: { status: props.status ?? null } }),
+    ...(anew.value && { anew: true }),
+  }
+  if (await action.run(() => props.save(decision), t('common.saved'))) emit('close')
 }
 </script>
 
@@ -36,6 +48,7 @@ async function submit() {
       <FormField :label="t('lead.note')">
         <NInput v-model:value="note" type="textarea" :maxlength="4000" :placeholder="t('lead.noteHint')" />
       </FormField>
+      <NCheckbox v-if="mayKeepAnew" v-model:checked="anew">{{ t('lead.anew') }}</NCheckbox>
     </div>
     <template #footer>
       <NButton @click="emit('close')">{{ t('common.cancel') }}</NButton>

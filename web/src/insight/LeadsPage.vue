@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { Bookmark } from 'lucide-vue-next'
 import { NButton, NCheckbox } from 'naive-ui'
-import { ref, shallowRef } from 'vue'
-import { api, ask, type Schemas } from '@/api/client'
+import { ref, shallowRef, watch } from 'vue'
+import { api, ApiError, ask, type Schemas } from '@/api/client'
 import { useLoad } from '@/api/requests'
 import ChoiceButtons from '@/components/ChoiceButtons.vue'
 import EmptyState from '@/components/EmptyState.vue'
@@ -21,17 +21,42 @@ import ReportExport from './ReportExport.vue'
 type Lead = Schemas['Lead']
 const current = useCase()
 const query = useQuery({ status: 'all' as Lead['status'] | 'all' })
-const [deciding, ticked] = [shallowRef<Lead>(), ref(new Set<string>())]
+const deciding = shallowRef<Lead>()
+/** Each ticked lead, with the page of the list that it is on. */
+const ticked = ref(new Map<string, number>())
 const leads = useLoad(() => {
   void current.version
   const status = query.status === 'all' ? null : query.status
   return ask(api.GET('/insight/leads', { params: { query: { caseId: current.id, status, page: query.page } } }))
 })
 
+// An export holds no lead that the list has stopped showing.
+watch(
+  () => query.status,
+  () => ticked.value.clear(),
+)
+watch(
+  () => leads.data,
+  (shown) => {
+    for (const [id, page] of ticked.value)
+      if (page === shown?.current && !shown.records.some((lead) => lead.id === id)) ticked.value.delete(id)
+  },
+)
+
 async function decide(decision: Schemas['LeadChange']) {
-  const params = { path: { lead_id: deciding.value!.id } }
-  await api.POST('/insight/leads/{lead_id}/history', { params, body: { caseId: current.id, ...decision } })
-  current.changed()
+  const path = { lead_id: deciding.value!.id }
+  try {
+    await api.POST('/insight/leads/{lead_id}/history', { params: { path }, body: { caseId: current.id, ...decision } })
+  } catch (error) {
+    // The dialog then shows what a colleague decided meanwhile.
+    if (error instanceof ApiError && error.status === 409)
+      deciding.value = await ask(
+        api.GET('/insight/leads/{lead_id}', { params: { path, query: { caseId: current.id } } }),
+      )
+    throw error
+  } finally {
+    current.changed()
+  }
 }
 </script>
 
@@ -46,7 +71,10 @@ async function decide(decision: Schemas['LeadChange']) {
       <span class="grow" />
       <template v-if="leads.data?.total">
         <span class="muted small">{{ ticked.size ? t('lead.ticked', { n: ticked.size }) : t('lead.thisPage') }}</span>
-        <ReportExport :lead-ids="ticked.size ? [...ticked] : leads.data.records.map(({ id }) => id)" />
+        <ReportExport
+          :disabled="leads.loading"
+          :lead-ids="ticked.size ? [...ticked.keys()] : leads.data.records.map(({ id }) => id)"
+        />
       </template>
     </div>
     <LoadState :load="leads" :empty="!leads.data?.total">
@@ -58,11 +86,11 @@ async function decide(decision: Schemas['LeadChange']) {
       <template #default="{ data }">
         <div class="stack">
           <div v-for="lead in data.records" :key="lead.id" class="card lead">
-            <ClueCard :clue="lead.clue" :status="lead.status" :withdrawn="lead.sourceWithdrawn">
+            <ClueCard :clue="lead.clue" :status="lead.status" :stale="lead.clue.staleReasons">
               <template #action>
                 <NCheckbox
                   :checked="ticked.has(lead.id)"
-                  @update:checked="ticked.delete(lead.id) || ticked.add(lead.id)"
+                  @update:checked="ticked.delete(lead.id) || ticked.set(lead.id, data.current)"
                 >
                   {{ t('lead.tick') }}
                 </NCheckbox>

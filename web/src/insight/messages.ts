@@ -32,7 +32,6 @@ export default {
     ],
     changed: ['条件已变更，可重新分析。', 'The filters have changed since this analysis.'],
     predates: ['本次分析之后又导入了文件。', 'Files were imported after this analysis.'],
-    withdrawn: ['本次分析所依据的导入已被撤销。', 'An import that this analysis counted has been undone.'],
   },
   report: {
     summary: ['结论摘要', 'Summary'],
@@ -61,17 +60,29 @@ export default {
     suggestion: ['模型建议，无信号支持', 'Model’s suggestion, no signal'],
     more: ['显示全部 {n} 条证据', 'Show all {n} lines of evidence'],
     fewer: ['收起', 'Show fewer'],
-    withdrawn: [
-      '此线索引用的导入已被撤销，数字可能不再成立。',
-      'An import that this clue cites has been undone. Its figures may no longer hold.',
-    ],
     dig: ['深挖', 'Look deeper'],
     digQuestion: ['请深入核查这条线索：{title}', 'Look deeper into this clue: {title}'],
+  },
+  stale: {
+    chip: ['依据已变', 'Stale'],
+    import: ['所依据的导入已被撤销。', 'An import that it rested on has been undone.'],
+    identity: [
+      '相关人员的姓名、号码或账户归属、标签或关系已有改动。',
+      'The names, numbers, accounts, tags or relations of its people have been changed.',
+    ],
+    thresholds: ['信号的阈值已有改动。', 'The thresholds of its signals have changed.'],
+    dates: ['所依据的敏感日期已被删除。', 'A sensitive date that it rested on has been removed.'],
+    reversal: ['之后导入的流水显示，所引款项已被冲正。', 'A later statement shows that a payment in it was reversed.'],
+    advice: ['内容可能不再成立，请重新分析。', 'It may no longer hold, so analyse again.'],
   },
   lead: {
     hint: ['从报告中记入的线索，以及每一次处理记录。', 'Clues kept from reports, with every decision on them.'],
     keep: ['记入线索', 'Keep as lead'],
     update: ['更新线索', 'Update lead'],
+    anew: [
+      '用本报告的证据另记一条线索，原线索保持不变',
+      'Keep as a new lead with this report’s evidence, and leave the earlier one as it is',
+    ],
     status: ['状态', 'Status'],
     all: ['全部', 'All'],
     pursue: ['跟进', 'Pursue'],

@@ -16,7 +16,6 @@ from casewise.domain.errors import TooLarge
 from casewise.domain.facts import Column, Table, Unit, Value
 from casewise.domain.free_text import may_identify
 from casewise.domain.handles import HANDLE, Party
-from casewise.domain.masking import mask_text
 from casewise.domain.phrases import Phrase
 from casewise.infra.storage import offer_download
 
@@ -35,10 +34,6 @@ class Sheet:
     rows: Iterable[Sequence[Value]]
     count: int = 0
     """Of the rows, where they may need further sheets."""
-
-
-def masked(text: str) -> str:
-    return mask_text(text)
 
 
 def table_sheet(

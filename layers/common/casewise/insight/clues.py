@@ -12,7 +12,9 @@ from casewise.domain.handles import HANDLE, UNKNOWN_NAME, Party, handles_in, pho
 from casewise.domain.signals import Signal, joint_level
 from casewise.domain.types import LEVELS, Language, Level, words
 from casewise.domain.wording import render
+from casewise.insight import pins
 from casewise.insight.context import Context
+from casewise.insight.pins import Pins
 from casewise.insight.report import ACTIONS, Action, Clue, Link, Origin, Subjects
 
 PLAIN_TYPE = words("通联异常", "Unusual contact")
@@ -111,6 +113,11 @@ def by_pair(signals: Iterable[Signal]) -> list[list[Signal]]:
     return sorted(groups.values(), key=lambda group: (-LEVELS.index(joint_level(group)), -len(group)))
 
 
+def signal_parties(signal: Signal) -> list[str]:
+    """The party that it centres on comes last."""
+    return list(map(phone_handle, [*signal.owns, *signal.others]))
+
+
 def with_baselines(facts: list[Fact]) -> list[Fact]:
     """A signal is never cited without the baseline that it was measured against."""
     rows = dict.fromkeys(fact.cited for fact in facts)
@@ -176,8 +183,36 @@ class Writer:
             suggestion=not signals,
             kinds=sorted({signal.kind for signal in strongest}),
             pair=strongest[0].pair if strongest else _pair_of(lead_row),
+            parties=self._parties(lead_row),
             imports=[],
+            pins=self._pins(proposal),
         )
+
+    def _parties(self, row: Cited) -> list[str]:
+        """Each session numbers its guests anew, so a guest is recognised by number and name instead."""
+        guests = {guest.handle: pins.digest(guest.number, guest.name) for guest in self.facts.guests}
+        handles = signal_parties(signal) if (signal := row.shown.signal) else [h for side in _sides(row) for h in side]
+        return [guests.get(handle, handle) for handle in handles]
+
+    def _pins(self, proposal: Proposal) -> Pins:
+        """Parties that only a tool brought up are pinned as they are now."""
+        handles, then = (
+            set[str]().union(*(pins.without_holders(row.owners) for row in proposal.rows)),
+            self.context.pins,
+        )
+        known = then.about(handles)
+        if later := handles - then.identities.keys():
+            now = pins.current(self.facts.ref.case, handles)
+            known.identities = now.identities | known.identities
+            known.same_person += [pair for pair in now.same_person if not later.isdisjoint(pair)]
+            known.related += [pair for pair in now.related if not later.isdisjoint(pair)]
+        used = pins.thresholds_of({signal.kind for signal in proposal.signals})
+        sources = [fact.cited.row.source_of(fact.column.name) for fact in proposal.facts]
+        days = {day for source in sources if source for day in source.dates}
+        on_marked_days = any(signal.kind == "sensitive_date" for signal in proposal.signals)
+        known.thresholds = {name: value for name, value in then.thresholds.items() if name in used}
+        known.dates = [day for day in then.dates if on_marked_days and day in days]
+        return known
 
     def joined(self, sentences: Iterable[str]) -> str:
         return ("" if self.language == "zh" else " ").join(dict.fromkeys(sentences))
@@ -207,7 +242,7 @@ class Writer:
         lead = " · ".join([*filter(None, which), line])
         parties = self.facts.parties(handles_in(lead))
         lead = HANDLE.sub(lambda match: labelled(parties[match[0]]) if match[0] in parties else match[0], lead)
-        return lead + NO_SOURCE.say(self.language) * supplied
+        return lead + NO_SOURCE.say(self.language) if supplied else lead
 
     def _subjects(self, row: Cited) -> Subjects:
         owns, others = _sides(row)
@@ -252,6 +287,6 @@ def _sides(row: Cited) -> tuple[list[str], list[str]]:
 
 
 def _pair_of(row: Cited) -> str:
-    """In the form of `Signal.pair`, so that a lead is recognised with or without a signal."""
+    """In the form of `Signal.pair`."""
     sides = [sorted(side, key=lambda handle: (len(handle), handle)) for side in _sides(row)]
     return ">".join(",".join(handle[1:-1].removeprefix("N") for handle in side) for side in sides)

@@ -5,10 +5,11 @@ from collections.abc import Callable
 from casewise.agent.claims import DOUBT
 from casewise.agent.run import Run
 from casewise.domain.types import LEVELS
-from casewise.insight import leads, rules
+from casewise.insight import rules, stale
 from casewise.insight.check import Verdict, text_of
 from casewise.insight.clues import Writer
 from casewise.insight.context import Context, pinned
+from casewise.insight.decisions import Decisions, Topic
 from casewise.insight.phrases import phrase
 from casewise.insight.provenance import note_imports
 from casewise.insight.report import MAX_CLUES, NextStep, Report, entry
@@ -20,13 +21,14 @@ def compose(run: Run, context: Context, verdict: Verdict | None = None, as_prose
     writer = Writer(run.facts, context, language)
     run.facts.parties(set().union(*(row.parties for row in run.facts.rows.values() if row.shown.signal)))
     written = [writer.clue(proposal) for proposal in (verdict.passed if verdict else rules.proposals(writer))]
-    marks = leads.standing(case)
-    clues = [clue for clue in written if not leads.dismisses(marks, clue.pair, clue.kinds)]
+    decisions = Decisions(case, (party for clue in written for party in clue.parties))
+    clues = [clue for clue in written if not decisions.dismisses(Topic.of_clue(clue))]
     dismissed = context.dismissed + len(written) - len(clues)
     clues = sorted(clues, key=lambda clue: -LEVELS.index(clue.level))[:MAX_CLUES]
     for number, clue in enumerate(clues, 1):
-        clue.id, clue.lead = f"C{number}", marks[clue.pair][0] if clue.pair in marks else None
-    note_imports(case, clues)
+        clue.id, clue.lead = f"C{number}", decisions.mark(clue)
+    note_imports(case, clues, [counted.no for counted in context.imports])
+    stale.mark(case, clues)
 
     def checked(value: object) -> str:
         return as_prose(text_of(value)).replace(DOUBT * 2, DOUBT)

@@ -7,6 +7,7 @@ from casewise.db.sessions import THIS, SessionRef
 from casewise.domain.contacts import Filters
 from casewise.domain.facts import Given, Unit
 from casewise.domain.types import Model
+from casewise.insight.pins import Pins
 
 
 class Coverage(Model):
@@ -48,6 +49,7 @@ class Context(Model):
     through: int = Field(description="The last import that counted")
     imports: list[PinnedImport]
     thresholds: dict[str, PinnedThreshold]
+    pins: Pins
 
     def given(self) -> Given:
         filters = self.filters

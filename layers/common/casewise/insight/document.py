@@ -5,26 +5,23 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 
+from casewise.db import users
 from casewise.db.scope import CaseScope
 from casewise.domain.types import Words, words
 from casewise.domain.wording import render
 from casewise.insight import rules
 from casewise.insight.context import Context
 from casewise.insight.leads import Lead
-from casewise.insight.report import Clue, Report
-from casewise.insight.sections import HEADINGS, LEVEL_NAMES, byline
+from casewise.insight.report import Clue, Report, StaleReason
+from casewise.insight.sections import HEADINGS, LEVEL_NAMES, STALE, STATUSES, byline, why_stale
 
 DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-STATUSES = {
-    "pursue": words("跟进", "pursue"),
-    "explained": words("已解释", "explained"),
-    "dismissed": words("已排除", "dismissed"),
-}
 NOTICE = words("线索是待核实的方向，不是结论。", "A clue is a lead to check, not a finding.")
 FICTIONAL = words("本案纯属虚构。", "This case is fictional.")
-WITHDRAWN = words(
-    "来源已撤回：本线索引用的导入已被撤销。", "Source withdrawn: an import that this clue cited has been undone."
+CLEARED = words(
+    "以下摘要写于分析之时。线索 {clues} 已被排除或已有正常解释。",
+    "The summary below dates from the analysis. Dismissed or explained: {clues}.",
 )
 UNFINISHED = words("这条回答中途中断，内容不完整。", "This answer was interrupted, and is incomplete.")
 DOUBTS = words("标有 [?] 的数字与任何记录都对不上。", "A figure marked [?] matches nothing in the records.")
@@ -62,7 +59,8 @@ class Document:
         self.file = docx.Document()
         self._style_ids = {style.name: style.style_id for style in self.file.styles}
         properties = self.file.core_properties
-        properties.author, properties.comments = NOT_XML.sub("", case.user.id), ""
+        self.exporter = users.names(case, [case.user.id])[case.user.id]
+        properties.author, properties.comments = NOT_XML.sub("", self.exporter), ""
         properties.created = properties.modified = datetime.now(UTC)
         self.file.styles["Normal"].element.get_or_add_rPr().get_or_add_rFonts().set(qn("w:eastAsia"), "SimSun")
 
@@ -71,12 +69,15 @@ class Document:
         self.file.save(buffer)
         return buffer.getvalue()
 
-    def report(self, title: str, report: Report | None, prose: str, finished: bool) -> None:
+    def report(self, title: str, report: Report | None, prose: str, finished: bool, stale: list[StaleReason]) -> None:
         self._opening(title)
+        self._warn(stale)
         if not finished:
             self._add(UNFINISHED, "Intense Quote")
         if report:
             self._add(byline(report))
+            if cleared := [clue.id for clue in report.clues if clue.lead and clue.lead.status != "pursue"]:
+                self._add(self._say(CLEARED).format(clues=", ".join(cleared)), "Intense Quote")
             self._add(HEADINGS["summary"], "Heading 1")
             self._add(report.summary)
             self._list(f"{metric.label}: {metric.value}" for metric in report.metrics)
@@ -99,8 +100,11 @@ class Document:
         self._opening(self._say(HEADINGS["clues"]))
         for lead in leads:
             self._clue(lead.clue)
-            self._add(f"{self._say(HISTORY_TITLES[2])}: {self._say(STATUSES[lead.status])}", "Heading 3")
-            rows = [[self._time(e.create_at), e.author, STATUSES[e.status], self.typed(e.note)] for e in lead.history]
+            self._add(words("处理记录", "History"), "Heading 3")
+            names = users.names(self.case, (entry.author for entry in lead.history))
+            rows = [
+                [self._time(e.create_at), names[e.author], STATUSES[e.status], self.typed(e.note)] for e in lead.history
+            ]
             self._table(HISTORY_TITLES, rows)
 
     def method(self, context: Context, names: list[str]) -> None:
@@ -121,7 +125,7 @@ class Document:
             FILE_TITLES,
             [
                 [
-                    self.typed(f.filename) + gone * (f.no in self.undone),
+                    self.typed(f.filename) + (gone if f.no in self.undone else ""),
                     f.timezone,
                     f.rows_read,
                     f.stored,
@@ -138,15 +142,17 @@ class Document:
 
     def _opening(self, title: str) -> None:
         self._add(self.typed(f"{self.case.name} · {title}"), "Title")
-        stamp = f"{self.case.user.id}, {self._time(datetime.now(UTC))} ({self.case.timezone})"
+        stamp = f"{self.exporter}, {self._time(datetime.now(UTC))} ({self.case.timezone})"
         self._add(f"{self._say(words('导出：', 'Exported by '))}{stamp}")
-        self._add(f"{self._say(NOTICE)} {self._say(FICTIONAL) * self.case.fictional}".strip())
+        self._add(f"{self._say(NOTICE)} {self._say(FICTIONAL)}" if self.case.fictional else NOTICE)
 
     def _clue(self, clue: Clue) -> None:
-        self._add(f"{clue.id} [{self._say(LEVEL_NAMES[clue.level])}] {clue.title}", "Heading 2")
-        if not self.undone.isdisjoint(clue.imports):
-            self._add(WITHDRAWN, "Intense Quote")
-        self._add(f"{clue.type} · {clue.subjects.own} ↔ {clue.subjects.other_name} {clue.subjects.other_phone}")
+        marks = [LEVEL_NAMES[clue.level], STATUSES[clue.lead.status if clue.lead else None]]
+        marks += [STALE] if clue.stale else []
+        self._add(" ".join([clue.id, *(f"[{self._say(mark)}]" for mark in marks), clue.title]), "Heading 2")
+        self._warn(clue.stale_reasons)
+        who = f" · {clue.subjects.own} ↔ {clue.subjects.other_name} {clue.subjects.other_phone}"
+        self._add(clue.type + who if clue.subjects.own else clue.type)
         parts = {
             "evidence": clue.evidence,
             "reason": [clue.reason],
@@ -154,8 +160,13 @@ class Document:
             "checks": clue.next_actions,
         }
         for name, lines in parts.items():
-            self._add(HEADINGS[name], "Heading 3")
-            self._list(lines, "List Bullet" if name in ("evidence", "checks") else None)
+            if any(lines):
+                self._add(HEADINGS[name], "Heading 3")
+                self._list(lines, "List Bullet" if name in ("evidence", "checks") else None)
+
+    def _warn(self, reasons: list[StaleReason]) -> None:
+        if reasons:
+            self._add(why_stale(reasons, self.case.language), "Intense Quote")
 
     def _say(self, text: object) -> str:
         return text.say(self.case.language) if isinstance(text, Words) else NOT_XML.sub("", str(text))

@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 
 from casewise.analysis import evidence, workbook
 from casewise.db import messages, sessions
+from casewise.db.masking import masked
 from casewise.db.parties import describe
 from casewise.db.scope import CaseScope
 from casewise.db.sessions import INSIGHT, SessionRef
@@ -16,14 +17,16 @@ from casewise.domain.facts import Column, Source
 from casewise.domain.redaction import SHOWN_NUMBER
 from casewise.domain.types import Id, Input, Model, words
 from casewise.infra.storage import offer_download
-from casewise.insight import leads
+from casewise.insight import archive, leads, stale
 from casewise.insight.context import Context
 from casewise.insight.document import DOCX, Document
 from casewise.insight.provenance import undone
-from casewise.insight.report import Clue, Report, without_fence
+from casewise.insight.report import Clue, LeadMark, Report, without_fence
+from casewise.insight.sections import STATUSES, why_stale
 
 MOST_RECORDS = 200_000
 INDEX = [words("线索", "Clue"), words("证据", "Evidence"), words("记录数", "Records"), words("工作表", "Sheet")]
+INDEX += [words("状态", "Status"), words("提示", "Warning")]
 TOO_MANY = words("记录过多，请在证据页单独导出", "Too many to include: export them from their evidence page")
 
 
@@ -54,7 +57,7 @@ class _Cited:
 
 def export(case: CaseScope, request: ExportRequest) -> Exported:
     numbers = _numbers(case, request.full_numbers)
-    typed = str if request.full_numbers else workbook.masked
+    typed: Callable[[str], str] = str if request.full_numbers else lambda text: masked(case, [text])[0]
     document = Document(case, numbers, typed, undone(case))
     if request.message_id is not None:
         name, clues = "report", _write_report(case, document, request.message_id)
@@ -74,18 +77,24 @@ def _write_report(case: CaseScope, document: Document, message_id: int) -> list[
         raise CallerError("messageId: this is a question. Export its answer.")
     session = sessions.read(SessionRef(case, INSIGHT, message["session_id"]))
     report = Report.model_validate(message["output_json"]) if message["output_json"] else None
-    document.report(session["title"], report, without_fence(message["content"]), message["status"] == "DONE")
-    document.method(Context.model_validate(session["context"]), [])
+    context = Context.model_validate(session["context"])
+    if report:
+        archive.bring_up_to_date(case, [(clue, message_id) for clue in report.clues])
+    prose, finished = without_fence(message["content"]), message["status"] == "DONE"
+    document.report(session["title"], report, prose, finished, stale.of_analysis(case, context))
+    document.method(context, [])
     return report.clues if report else []
 
 
 def _write_leads(case: CaseScope, document: Document, lead_ids: list[int]) -> list[Clue]:
-    chosen = [leads.one(case, lead_id) for lead_id in dict.fromkeys(lead_ids)]
+    chosen = leads.chosen(case, lead_ids)
     bases: dict[str, tuple[Context, list[str]]] = {}
     for number, lead in enumerate(chosen, 1):
-        lead.clue.id = f"L{number}"
-        context = Context.model_validate(leads.basis(case, lead.id))
-        bases.setdefault(context.model_dump_json(), (context, []))[1].append(lead.clue.id)
+        lead.clue.id, lead.clue.lead = f"L{number}", LeadMark(id=lead.id, status=lead.status)
+        if context := leads.basis(case, lead.id):
+            bases.setdefault(context.model_dump_json(), (context, []))[1].append(lead.clue.id)
+        else:
+            lead.clue.title = document.typed(lead.clue.title)
     document.leads(chosen)
     for context, names in bases.values():
         document.method(context, names if len(bases) > 1 else [])
@@ -112,7 +121,7 @@ def _sheets(case: CaseScope, clues: list[Clue], numbers: Callable[[str], str], f
                 source = evidence.plain(case, origin.source)
                 outline = evidence.outline(case, source)
                 cited[key] = _Cited(f"{clue.id}-{number}", source, outline.columns, outline.total)
-            lines.append((clue.id, numbers(line), cited.get(key)))
+            lines.append((clue, numbers(line), cited.get(key)))
     written = list(cited.values())
     # The largest sets are baselines, which are a subject's whole file again. A clue's first line always stays.
     spare = sorted((one for one in written if not one.name.endswith("-1")), key=lambda one: one.count)
@@ -122,7 +131,13 @@ def _sheets(case: CaseScope, clues: list[Clue], numbers: Callable[[str], str], f
         raise TooLarge(f"These clues cite more than {MOST_RECORDS:,} records. Export fewer leads at a time.")
     left_out = TOO_MANY.say(case.language)
     index = [
-        (clue, line, one.count, one.name if one in written else left_out) if one else (clue, line, None, None)
+        (
+            clue.id,
+            line,
+            *((one.count, one.name if one in written else left_out) if one else (None, None)),
+            STATUSES[clue.lead.status if clue.lead else None].say(case.language),
+            why_stale(clue.stale_reasons, case.language),
+        )
         for clue, line, one in lines
     ]
     yield workbook.Sheet(

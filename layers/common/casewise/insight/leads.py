@@ -1,27 +1,51 @@
-"""Leads: clues that an analyst kept on the case, each with a history that only grows."""
+"""Leads: what an analyst kept on the case. Each has the evidence on which it was judged, and a history that grows."""
 
-from collections.abc import Iterable
 from datetime import datetime
-from typing import Any
+from typing import Annotated, Any, Self
 
 from psycopg.types.json import Jsonb
-from pydantic import Field
+from pydantic import Field, computed_field, model_validator
 
 from casewise.db import messages
 from casewise.db.scope import CaseScope
 from casewise.db.sessions import INSIGHT, SessionRef, read
+from casewise.domain.edits import Edit
 from casewise.domain.errors import NotFound
-from casewise.domain.types import Id, Model, new_id
+from casewise.domain.facts import Source
+from casewise.domain.phrases import Phrase
+from casewise.domain.types import Id, Model, Name, new_id
 from casewise.infra.paging import Page, PageRequest
-from casewise.insight.report import Clue, LeadMark, LeadStatus
+from casewise.insight import own_clue, stale
+from casewise.insight.context import Context
+from casewise.insight.decisions import Decisions, Topic
+from casewise.insight.report import Clue, LeadStatus
 
-Standing = dict[str, tuple[LeadMark, set[str]]]
-"""For each pair with a lead: the lead, and the kinds of signal that the analyst has judged."""
+
+class LeadChange(Edit):
+    status: LeadStatus | None = Field(default=None, description="Left out, a lead keeps its own. A new one is `pursue`")
+    note: Annotated[str, Field(max_length=4000)] = ""
+
+
+class NewLead(LeadChange):
+    """Either a clue of a report, or a title and evidence sources of the analyst's own."""
+
+    message_id: Id | None = None
+    clue_id: str | None = None
+    anew: bool = Field(default=False, description="Makes a new lead even where one was kept from another report")
+    title: Name | None = None
+    sources: list[Source] | None = Field(default=None, min_length=1, max_length=20)
+
+    @model_validator(mode="after")
+    def _one_origin(self) -> Self:
+        given = [value is not None for value in (self.message_id, self.clue_id, self.title, self.sources)]
+        if given not in ([True, True, False, False], [False, False, True, True]):
+            raise ValueError(Phrase("leads.one_origin"))
+        return self
 
 
 class LeadEntry(Model):
     status: LeadStatus
-    title: str = Field(description="The clue as it read then")
+    title: str = Field(description="The clue that its author had before them")
     note: str
     author: str
     create_at: datetime
@@ -30,97 +54,140 @@ class LeadEntry(Model):
 class Lead(Model):
     id: Id
     status: LeadStatus
-    clue: Clue
-    source_withdrawn: bool = Field(description="An import that the clue cited has been undone")
+    clue: Clue = Field(description="As it was first kept")
     history: list[LeadEntry] = Field(description="Oldest first")
     create_at: datetime
     update_at: datetime
 
+    @computed_field(description="Something that its clue rested on is now different")  # type: ignore[prop-decorator]
+    @property
+    def stale(self) -> bool:
+        return self.clue.stale
 
-def withdrawn(clue: str) -> str:
-    """The SQL condition for a clue, given as jsonb."""
-    return f"""exists (
-        select from import_file f
-        where f.case_id = %(case_id)s and f.status = 'UNDONE' and {clue} -> 'imports' @> to_jsonb(f.no)
-    )"""
+    @computed_field(description="An import that the clue cited has been undone")  # type: ignore[prop-decorator]
+    @property
+    def source_withdrawn(self) -> bool:
+        return "import" in self.clue.stale_reasons
 
 
-SELECT = f"""
-    select l.id, l.status, l.clue, l.create_at, l.update_at, {withdrawn("l.clue")} as source_withdrawn,
+class _Standing(Model):
+    """What a page's `expected` is compared with. A clue that is no lead yet has no status."""
+
+    status: LeadStatus | None
+
+
+SELECT = """
+    select l.id, l.status, l.clue, l.create_at, l.update_at,
            (select json_agg(e order by no) from lead_entry e where case_id = %(case_id)s and lead_id = l.id) as history
     from lead l where case_id = %(case_id)s
 """
+TAKE_TURNS = "select from cases where case_id = %(case_id)s for no key update"
+"""Two analysts who keep the same clue at once get one lead, and the second sees the first's decision."""
 
 
-def standing(case: CaseScope) -> Standing:
-    rows = case.rows("select id, pair, status, kinds from lead where case_id = %(case_id)s")
-    return {row["pair"]: (LeadMark.model_validate(row), set(row["kinds"])) for row in rows}
+def keep(case: CaseScope, request: NewLead) -> Lead:
+    if request.message_id is not None:
+        return _keep_clue(case, request.message_id, request)
+    clue = own_clue.write(case, request.title or "", request.sources or [])
+    with case.transaction() as tx:
+        lead_id = _create(tx, clue, request, None, None)
+    return one(case, lead_id)
 
 
-def dismisses(marks: Standing, pair: str, kinds: Iterable[str]) -> bool:
-    """A kind of signal that the analyst has not seen on this pair is news, even on a dismissed one."""
-    return pair in marks and marks[pair][0].status == "dismissed" and marks[pair][1].issuperset(kinds)
-
-
-def keep(case: CaseScope, message_id: int, clue_id: str, status: LeadStatus, note: str) -> Lead:
-    """Keeping a pair again adds to its lead."""
+def _keep_clue(case: CaseScope, message_id: int, request: NewLead) -> Lead:
     message = messages.whole(case, INSIGHT, message_id)
-    clue = next((clue for clue in (message["output_json"] or {}).get("clues", []) if clue["id"] == clue_id), None)
-    if clue is None:
-        raise NotFound("clueId: no such clue in this message.")
+    stored = [clue for clue in (message["output_json"] or {}).get("clues", []) if clue["id"] == request.clue_id]
+    if not stored:
+        raise NotFound(Phrase("leads.no_such_clue"))
+    clue = Clue.model_validate(stored[0] | {"lead": None})
     basis = read(SessionRef(case, INSIGHT, message["session_id"]))["context"]
     with case.transaction() as tx:
-        lead_id = tx.value(
-            """
-            insert into lead (case_id, id, pair, kinds, status, clue, basis)
-            values (%(case_id)s, %(id)s, %(pair)s, %(kinds)s, %(status)s, %(clue)s, %(basis)s)
-            on conflict (case_id, pair_hash) do update
-            set clue = excluded.clue, basis = excluded.basis,
-                kinds = array(select distinct unnest(lead.kinds || excluded.kinds))
-            returning id
-            """,
-            id=new_id(),
-            pair=clue["pair"],
-            kinds=clue["kinds"],
-            status=status,
-            clue=Jsonb(clue | {"lead": None}),
-            basis=Jsonb(basis),
-        )
-        return decide(tx, lead_id, status, note)
+        tx.rows(TAKE_TURNS)
+        earlier = Decisions(tx, clue.parties).on_clue(clue, message_id)
+        request.require_current(_Standing(status=earlier.status if earlier else None))
+        # A verdict on one clue must not overturn a lead that was judged on more, or on something else.
+        agrees = earlier and (request.status in (None, earlier.status) or earlier.topic.is_same(Topic.of_clue(clue)))
+        if earlier and (earlier.message_id == message_id or (agrees and not request.anew)):
+            lead_id = earlier.lead_id
+            _add(tx, lead_id, earlier.status, request, clue.title)
+        else:
+            status = request.status or (earlier.status if earlier else None)
+            lead_id = _create(tx, clue, request.model_copy(update={"status": status}), message_id, basis)
+    return one(case, lead_id)
 
 
-def decide(case: CaseScope, lead_id: int, status: LeadStatus | None, note: str) -> Lead:
+def decide(case: CaseScope, lead_id: int, change: LeadChange) -> Lead:
     with case.transaction() as tx:
-        tx.rows(
-            """
-            with decided as (
-                update lead set status = coalesce(%(status)s, status), update_at = now()
-                where case_id = %(case_id)s and id = %(id)s returning *
-            )
-            insert into lead_entry (case_id, lead_id, status, title, note, author)
-            select case_id, id, status, clue ->> 'title', %(note)s, %(author)s from decided
-            """,
-            id=lead_id,
-            status=status,
-            note=note,
-            author=case.user.id,
+        tx.rows(TAKE_TURNS)
+        lead = _stored(tx, lead_id)
+        change.require_current(_Standing(status=lead.status))
+        _add(tx, lead_id, lead.status, change, lead.clue.title)
+    return one(case, lead_id)
+
+
+def _create(tx: CaseScope, clue: Clue, change: LeadChange, message_id: int | None, basis: Any) -> int:
+    lead_id = new_id()
+    tx.rows(
+        """
+        insert into lead (case_id, id, kinds, status, clue, basis, message_id)
+        values (%(case_id)s, %(id)s, %(kinds)s, 'pursue', %(clue)s, %(basis)s, %(message)s)
+        """,
+        id=lead_id,
+        kinds=clue.kinds,
+        clue=Jsonb(clue.model_dump(mode="json")),
+        basis=basis and Jsonb(basis),
+        message=message_id,
+    )
+    _add(tx, lead_id, None, change, clue.title)
+    return lead_id
+
+
+def _add(tx: CaseScope, lead_id: int, before: LeadStatus | None, change: LeadChange, title: str) -> None:
+    status = change.status or before or "pursue"
+    if status == before and not change.note:
+        return
+    tx.rows(
+        """
+        with decided as (
+            update lead set status = %(status)s, update_at = now() where case_id = %(case_id)s and id = %(id)s
         )
-        lead = one(tx, lead_id)
-        tx.audit("lead.decide", lead=str(lead_id), status=lead.status)
-    return lead
+        insert into lead_entry (case_id, lead_id, status, title, note, author)
+        values (%(case_id)s, %(id)s, %(status)s, %(title)s, %(note)s, %(author)s)
+        """,
+        id=lead_id,
+        status=status,
+        title=title,
+        note=change.note,
+        author=tx.user.id,
+    )
+    tx.audit("lead.decide", lead=str(lead_id), status=status)
 
 
-def one(case: CaseScope, lead_id: int) -> Lead:
+def _stored(case: CaseScope, lead_id: int) -> Lead:
     found = case.models(Lead, f"{SELECT} and id = %(id)s", id=lead_id)
     if not found:
-        raise NotFound("leadId: no such lead in this case.")
+        raise NotFound(Phrase("leads.no_such_lead"))
     return found[0]
 
 
-def basis(case: CaseScope, lead_id: int) -> Any:
-    return case.value("select basis from lead where case_id = %(case_id)s and id = %(id)s", id=lead_id)
+def chosen(case: CaseScope, lead_ids: list[int]) -> list[Lead]:
+    found = [_stored(case, lead_id) for lead_id in dict.fromkeys(lead_ids)]
+    stale.mark(case, [lead.clue for lead in found])
+    return found
+
+
+def one(case: CaseScope, lead_id: int) -> Lead:
+    return chosen(case, [lead_id])[0]
+
+
+def basis(case: CaseScope, lead_id: int) -> Context | None:
+    """None for a lead of the analyst's own."""
+    stored = case.value("select basis from lead where case_id = %(case_id)s and id = %(id)s", id=lead_id)
+    return Context.model_validate(stored) if stored else None
 
 
 def listed(case: CaseScope, status: LeadStatus | None, page: PageRequest) -> Page[Lead]:
     sql = f"{SELECT} and status = coalesce(%(status)s, status) order by update_at desc, id"
-    return case.page(Lead, page, sql, status=status)
+    found = case.page(Lead, page, sql, status=status)
+    stale.mark(case, [lead.clue for lead in found.records])
+    return found

@@ -8,9 +8,11 @@ from pydantic import Field
 from casewise.domain.facts import Source
 from casewise.domain.types import Id, Language, Level, Model, Words, words
 from casewise.insight.context import Coverage
+from casewise.insight.pins import Pins
 
 MAX_CLUES = 6
 LeadStatus = Literal["pursue", "explained", "dismissed"]
+StaleReason = Literal["import", "identity", "thresholds", "dates", "reversal"]
 Action = Literal["openCallRecord", "openHeatmap", "openGraph", "openTransfers", "openMeetings", "openDocument"]
 Route = Literal["/records", "/heatmap", "/graph", "/transfers", "/meetings", "/signals", "/imports"]
 
@@ -76,9 +78,13 @@ class Clue(Model):
     links: list[Link]
     suggestion: bool = Field(description="No signal stands behind it: it is the model's suggestion")
     kinds: list[str] = Field(description="The signals that it cites")
-    pair: str = Field(description="Recognises the same clue in another analysis")
+    pair: str = Field(description="Its two sides, as in a signal's `pair`")
+    parties: list[str] = Field(description="With `kinds`, they recognise the same clue in another analysis")
     imports: list[int] = Field(description="The imports that hold its records")
+    pins: Pins
     lead: LeadMark | None = None
+    stale: bool = Field(default=False, description="Something that it rested on is now different")
+    stale_reasons: list[StaleReason] = Field(default=[])
 
 
 class Entry(Model):

@@ -15,12 +15,13 @@ from casewise.db.scope import CaseScope
 from casewise.domain.contacts import Filters
 from casewise.domain.errors import CallerError
 from casewise.domain.facts import Row, Source, Table, column
-from casewise.domain.handles import Party, number_in, phone_handle
+from casewise.domain.handles import Party, handles_in, number_in, phone_handle
 from casewise.domain.months import month_text, stretches, stretches_text
 from casewise.domain.signals import Signal
-from casewise.insight import leads, supplied
-from casewise.insight.clues import by_pair, labelled
+from casewise.insight import pins, supplied
+from casewise.insight.clues import by_pair, labelled, signal_parties
 from casewise.insight.context import Context, Coverage, PinnedImport, PinnedThreshold
+from casewise.insight.decisions import Decisions, Topic
 from casewise.insight.supplied import SuppliedRow
 
 SIGNAL_PAIRS = 12
@@ -79,9 +80,8 @@ def take(case: CaseScope, filters: Filters, top_n: int, rows: list[SuppliedRow] 
         signals = find(tx, filters)
         if one_pair:
             signals = [signal for signal in signals if _concerns(signal, pairs.rows[0])]
-        marks = leads.standing(tx)
         groups = by_pair(signals)
-        raised = [group for group in groups if not leads.dismisses(marks, group[0].pair, [s.kind for s in group])]
+        raised = _not_dismissed(tx, groups)
         kept = [signal for group in raised[:SIGNAL_PAIRS] for signal in group]
         covered, subjects = _coverage(tx, filters, pairs, kept)
         look_up = partial(describe, tx)
@@ -113,6 +113,7 @@ def take(case: CaseScope, filters: Filters, top_n: int, rows: list[SuppliedRow] 
                 )
                 for name, t in THRESHOLDS.items()
             },
+            pins=pins.current(tx, _parties([*pairs.rows, *(signal.row for signal in kept)])),
         )
         counts = (context.total, context.provided, context.subjects, context.found)
         overview = Row(cells={heading.name: count for heading, count in zip(OVERVIEW, counts, strict=True)})
@@ -128,6 +129,16 @@ def take(case: CaseScope, filters: Filters, top_n: int, rows: list[SuppliedRow] 
             show(look_up, _in_depth(tx, filters, pairs.rows[0]) if one_pair and rows is None else [], "D"),
             guests,
         )
+
+
+def _not_dismissed(case: CaseScope, groups: list[list[Signal]]) -> list[list[Signal]]:
+    topics = [Topic.of(signal_parties(group[0]), (signal.kind for signal in group)) for group in groups]
+    decisions = Decisions(case, (party for topic in topics for party in topic.parties))
+    return [group for group, topic in zip(groups, topics, strict=True) if not decisions.dismisses(topic)]
+
+
+def _parties(rows: list[Row]) -> set[str]:
+    return set[str]().union(*(pins.without_holders(handles_in(str(list(row.cells.values())))) for row in rows))
 
 
 def _in_depth(case: CaseScope, filters: Filters, row: Row) -> list[Table]:

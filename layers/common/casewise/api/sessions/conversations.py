@@ -13,8 +13,10 @@ from casewise.db.scope import CaseScope
 from casewise.db.sessions import CHAT, INSIGHT, Scope, Session, SessionRef, Store
 from casewise.domain.types import Id, Input, Model, Name
 from casewise.infra.paging import Page, PageRequest
+from casewise.insight import stale
 from casewise.insight.context import Context
 from casewise.insight.provenance import undone
+from casewise.insight.report import StaleReason
 
 router = Router()
 
@@ -29,6 +31,7 @@ class SessionDetail(Session):
     partial: str = Field(description="The text so far of a run in progress")
     predates: bool = Field(description="Files were imported after this analysis was made")
     withdrawn_imports: list[int] = Field(description="Imports that it counted and that have since been undone")
+    stale_reasons: list[StaleReason] = Field(description="What it rested on, and is now different")
     approval: Approval | None = Field(description="The call that the last answer has paused for")
     agent_gone: bool = Field(description="Its agent was deleted, so it can be read but not run")
 
@@ -94,6 +97,7 @@ def detail(ref: SessionRef) -> SessionDetail:
             "approval": waiting(ref) if row["paused"] else None,
             "predates": bool(context and context.through < ref.case.last_import()),
             "withdrawn_imports": sorted(pinned & undone(ref.case)),
+            "stale_reasons": stale.of_analysis(ref.case, context) if context else [],
         }
     )
 

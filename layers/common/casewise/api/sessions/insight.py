@@ -1,21 +1,16 @@
 """New analyses, their clues, and the leads kept from them."""
 
-from typing import Annotated
-
-from pydantic import Field
-
 from casewise.api.routing import Router
 from casewise.db.scope import CaseScope
-from casewise.domain.types import Id, Input, Level
+from casewise.domain.types import Id, Level
 from casewise.infra.paging import Page, PageRequest
 from casewise.insight import archive, leads
 from casewise.insight.archive import StoredClue
-from casewise.insight.leads import Lead
+from casewise.insight.leads import Lead, LeadChange, NewLead
 from casewise.insight.report import LeadStatus
 from casewise.insight.start import NewAnalysis, Started, start
 
 router = Router()
-Note = Annotated[str, Field(max_length=4000)]
 
 
 class ClueQuery(PageRequest):
@@ -25,18 +20,6 @@ class ClueQuery(PageRequest):
 
 class LeadQuery(PageRequest):
     status: LeadStatus | None = None
-
-
-class NewLead(Input):
-    message_id: Id
-    clue_id: str
-    status: LeadStatus = "pursue"
-    note: Note = ""
-
-
-class LeadChange(Input):
-    status: LeadStatus | None = None
-    note: Note = ""
 
 
 @router.post("/insight/continuous/sessions")
@@ -51,7 +34,8 @@ def list_clues(case: CaseScope, query: ClueQuery) -> Page[StoredClue]:
 
 @router.post("/insight/leads")
 def keep_lead(case: CaseScope, body: NewLead) -> Lead:
-    return leads.keep(case, body.message_id, body.clue_id, body.status, body.note)
+    """A clue that is a lead already adds to that lead's history, and never replaces its evidence."""
+    return leads.keep(case, body)
 
 
 @router.get("/insight/leads")
@@ -67,4 +51,4 @@ def read_lead(case: CaseScope, lead_id: Id) -> Lead:
 @router.post("/insight/leads/{lead_id}/history")
 def add_to_lead(case: CaseScope, lead_id: Id, body: LeadChange) -> Lead:
     """Adds a note, a new status or both. Nothing in a history is ever changed."""
-    return leads.decide(case, lead_id, body.status, body.note)
+    return leads.decide(case, lead_id, body)
