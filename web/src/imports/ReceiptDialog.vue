@@ -7,6 +7,7 @@ import { count, moment } from '@/components/format'
 import ModalDialog from '@/components/ModalDialog.vue'
 import { t, tOr } from '@/i18n'
 import { useCase } from '@/shell/state'
+import { userName } from '@/shell/users'
 import ImportOptions from './ImportOptions.vue'
 import { type Imports, isActive, type Receipt } from './imports'
 import messages from './messages'
@@ -55,7 +56,7 @@ const undo = () =>
     <div class="stack">
       <div class="row wrap muted">
         <span class="chip" :class="receipt.status">{{ t(`imports.${receipt.status}`) }}</span>
-        {{ t(`imports.kinds.${receipt.kind}`) }} · {{ receipt.createdBy }} · {{ moment(receipt.createAt) }}
+        {{ t(`imports.kinds.${receipt.kind}`) }} · {{ userName(receipt.createdBy) }} · {{ moment(receipt.createAt) }}
       </div>
       <NProgress v-if="isActive(receipt)" :percentage="Math.round(receipt.progress * 100)" processing />
       <template v-else>
