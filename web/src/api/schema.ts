@@ -4959,7 +4959,7 @@ export interface components {
         };
         /**
          * Plan
-         * @description Also the data of a `plan` event, which is sent again as its steps go on.
+         * @description It is sent again as its steps go on.
          */
         Plan: {
             /** No */

@@ -24,7 +24,7 @@ OPEN = """
 DECISIONS: dict[str, Decision] = {"APPROVED": "approved", "REJECTED": "rejected", "EXPIRED": "expired"}
 
 
-class Approval(Model):
+class WaitingCall(Model):
     id: Id
     call_id: str
     name: str
@@ -33,6 +33,9 @@ class Approval(Model):
     status: Literal["PENDING", "APPROVED", "REJECTED", "EXPIRED"] = Field(
         default="PENDING", description="Unless it is PENDING, a stream with no message resumes the run"
     )
+
+
+class Approval(WaitingCall):
     decided_by: str | None = None
     expires_at: datetime | None = None
 

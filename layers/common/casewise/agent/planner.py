@@ -8,6 +8,7 @@ from pydantic_core import to_json
 
 from casewise.agent import plans
 from casewise.agent.approvals import Paused
+from casewise.agent.events import Plan
 from casewise.agent.toolbox import Toolbox
 from casewise.catalog.executor import Outcome
 from casewise.domain.phrases import Phrase, phrase_of
@@ -68,4 +69,4 @@ class Planner:
         return ToolCall(step["callId"], step["tool"], to_json(arguments).decode())
 
     def _show(self) -> None:
-        self.run.sink.send("plan", self.run.turn.shown_plans()[-1])
+        self.run.sink.send(Plan.model_validate(self.run.turn.shown_plans()[-1]))

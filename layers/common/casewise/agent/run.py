@@ -8,6 +8,16 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from casewise.agent.approvals import Paused
+from casewise.agent.events import (
+    ApprovalEvent,
+    DoneEvent,
+    ErrorEvent,
+    InsightEvent,
+    StreamEvent,
+    ThinkingEvent,
+    TokenEvent,
+    TokenUsage,
+)
 from casewise.agent.facts import Facts
 from casewise.agent.lease import Lease, lost
 from casewise.agent.turn import Turn
@@ -27,7 +37,7 @@ LEASE_LOST = "lease lost"
 class Sink(Protocol):
     """Where a run's events go. It never fails: a run whose browser left still finishes."""
 
-    def send(self, event: str, data: dict[str, Any]) -> None: ...
+    def send(self, event: StreamEvent) -> None: ...
 
     def keep_alive(self) -> None: ...
 
@@ -54,30 +64,30 @@ class Run:
         if text:
             first = not self.content
             self.content += text
-            self.sink.send("token", {"text": text})
+            self.sink.send(TokenEvent(text=text))
             if first:
                 metrics.record("FirstToken", (time.monotonic() - self.started) * 1000)
 
     def think(self, text: str) -> None:
         if text:
             self.turn.thinking += text
-            self.sink.send("thinking", {"text": text})
+            self.sink.send(ThinkingEvent(text=text))
 
     def report(self, report: dict[str, Any], fence: str) -> None:
         """Saved before it is shown, so that nobody reads a report that was not stored."""
         self.turn.report = report
         self.content += fence
         self.save()
-        self.sink.send("insight", report)
-        self.sink.send("token", {"text": fence})
+        self.sink.send(InsightEvent(report=report))
+        self.sink.send(TokenEvent(text=fence))
 
     def replay(self, content: str) -> None:
         """A resumed run starts with what it had released, so that every stream's tokens are its whole message."""
         self.content = content
         if self.turn.report:
-            self.sink.send("insight", self.turn.report)
+            self.sink.send(InsightEvent(report=self.turn.report))
         if content:
-            self.sink.send("token", {"text": content})
+            self.sink.send(TokenEvent(text=content))
 
     def save(self) -> None:
         facts = [shown.stored() for shown in self.facts.unsaved]
@@ -117,11 +127,11 @@ class Run:
         metrics.record("Tokens", answer.tokens - counted)
         if failure:
             metrics.record("RunFailures", 1)
-            self.sink.send("error", {"code": failure.code, "message": failure.phrase})
+            self.sink.send(ErrorEvent(code=failure.code, message=failure.phrase))
         else:
             if approval:
-                self.sink.send("approval", approval.model_dump(mode="json", exclude_none=True))
-            self.sink.send("done", {"messageId": str(answer.id), "status": status, "usage": self.turn.usage})
+                self.sink.send(ApprovalEvent.model_validate(approval, from_attributes=True))
+            self.sink.send(DoneEvent(message_id=answer.id, status=status, usage=TokenUsage(**self.turn.tokens)))
 
     @contextmanager
     def _beating(self) -> Iterator[None]:

@@ -8,6 +8,7 @@ from typing import Any
 from pydantic_core import from_json, to_json
 
 from casewise.agent.approvals import DECISIONS, Approval, Paused
+from casewise.agent.events import ToolCallEvent, ToolInputEvent, ToolResultEvent
 from casewise.agent.run import Run
 from casewise.agent.seen import may_echo
 from casewise.catalog.assembler import Assembly
@@ -73,8 +74,8 @@ class Toolbox(Caller):
         self.answer(others)
 
     def _announce(self, call: ToolCall) -> None:
-        self.run.sink.send("tool_call", {"id": call.id, "name": call.name})
-        self.run.sink.send("tool_input", {"id": call.id, "input": _input(call)})
+        self.run.sink.send(ToolCallEvent(id=call.id, name=call.name))
+        self.run.sink.send(ToolInputEvent(id=call.id, input=_input(call)))
 
     def _settle(self, calls: list[ToolCall], outcomes: Iterable[Outcome]) -> None:
         waiting = []
@@ -109,7 +110,7 @@ class Toolbox(Caller):
         run.turn.events.append({**event, "name": call.name, "input": _input(call)})
         run.turn.approved = None
         run.save()
-        run.sink.send("tool_result", event)
+        run.sink.send(ToolResultEvent.model_validate(event))
 
 
 def _input(call: ToolCall) -> Any:

@@ -3,12 +3,10 @@
 import threading
 import time
 from collections.abc import Callable
-from typing import Any
 
-from pydantic_core import to_json
-
+from casewise.agent.events import StreamEvent
 from casewise.api.http import HEADERS, Context, failure, find, log_request
-from casewise.api.language import language_of, said
+from casewise.api.language import language_of
 from casewise.api.routing import Event
 from casewise.domain.types import Language
 from casewise.infra.settings import settings
@@ -16,6 +14,8 @@ from casewise.infra.settings import settings
 Write = Callable[[bytes], object]
 Begin = Callable[[int, dict[str, str]], Write]
 SSE_HEADERS = HEADERS | {"content-type": "text/event-stream; charset=utf-8", "x-accel-buffering": "no"}
+# Some clients split lines on these as well.
+LINE_SEPARATORS = [(separator.encode(), b"\\u%04x" % ord(separator)) for separator in "\u2028\u2029\x85"]
 QUIET_SECONDS = 10
 WIND_DOWN_SECONDS = 10
 """Kept back from Lambda's time, to store the answer and end the stream."""
@@ -30,13 +30,12 @@ class Frames:
         self._lock = threading.RLock()
         self._last = time.monotonic()
 
-    def send(self, event: str, data: dict[str, Any]) -> None:
-        body = to_json(data, context={"language": self.language}, fallback=lambda phrase: said(phrase, self.language))
-        # Some clients split lines on these as well.
+    def send(self, event: StreamEvent) -> None:
+        body = event.__pydantic_serializer__.to_json(event, context={"language": self.language})
         if not body.isascii():
-            for separator in "\u2028\u2029\x85":
-                body = body.replace(separator.encode(), b"\\u%04x" % ord(separator))
-        self.put(b"event: %s\ndata: %s\n\n" % (event.encode(), body))
+            for separator, escape in LINE_SEPARATORS:
+                body = body.replace(separator, escape)
+        self.put(b"event: %s\ndata: %s\n\n" % (event.tag.encode(), body))
 
     def keep_alive(self) -> None:
         if time.monotonic() - self._last > QUIET_SECONDS and self._lock.acquire(blocking=False):

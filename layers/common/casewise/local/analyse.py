@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 from rich.console import Console
 from rich.progress import Progress
 
+from casewise.agent.events import DoneEvent, ErrorEvent, InsightEvent, StreamEvent, TokenEvent
 from casewise.agent.opening import open_run
 from casewise.analysis.continuous import ranked
 from casewise.db.scope import CaseScope
@@ -40,12 +41,19 @@ class _Unread(Exception):
 class _Collected:
     def __init__(self) -> None:
         self.text = ""
-        self.last: dict[str, dict[str, Any]] = {}
+        self.report: dict[str, Any] | None = None
+        self.problem: Phrase | None = None
 
-    def send(self, event: str, data: dict[str, Any]) -> None:
-        self.last[event] = data
-        if event == "token":
-            self.text += data["text"]
+    def send(self, event: StreamEvent) -> None:
+        match event:
+            case TokenEvent():
+                self.text += event.text
+            case InsightEvent():
+                self.report = event.report
+            case ErrorEvent():
+                self.problem = event.message
+            case DoneEvent() if event.status != "DONE":
+                self.problem = Phrase("command.out_of_time")
 
     def keep_alive(self) -> None:
         pass
@@ -81,7 +89,7 @@ def analyse(case: CaseScope, files: list[tuple[Path, Options]], filters: Filters
             ref = SessionRef(case, INSIGHT, started.session_id)
             open_run(ref, INSIGHT_KIND, None, events, time.monotonic() + settings().run_seconds)()
         pairs, total = ranked(case, filters, 0, started.context.total if as_json else reading.SHOWN_PAIRS)
-        report = events.last.get("insight")
+        report = events.report
         prose = without_fence(events.text)
         result |= {"pairs": TypeAdapter(list[Pair]).dump_python(pairs, mode="json"), "insight": report, "text": prose}
         if not as_json:
@@ -91,8 +99,7 @@ def analyse(case: CaseScope, files: list[tuple[Path, Options]], filters: Filters
             notes = [] if report else rules.basis(started.context, case.language)
             if report or prose:
                 out.print("", *map(reading.plain, [prose, *(f"- {note}" for note in notes)]), sep="\n")
-        if events.last.get("done", {}).get("status") != "DONE":
-            problem = events.last.get("error", {}).get("message", Phrase("command.out_of_time"))
+        if problem := events.problem:
             errors.print(reading.plain(say(Phrase("command.unfinished", problem=problem)), "red"))
             if settings().model:
                 errors.print(reading.plain(say(ANOTHER_WAY)))

@@ -1,10 +1,11 @@
 """The routes that insight and chat sessions share."""
 
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import Field
 
 from casewise.agent.approvals import Approval, waiting
+from casewise.agent.events import Plan
 from casewise.agent.lease import free_expired
 from casewise.api.routing import Router
 from casewise.db import messages, sessions
@@ -57,23 +58,6 @@ class ToolEvent(Model):
     ok: bool
     result: dict[str, Any]
     shown: dict[str, str] = Field(description="What the handles in the result stand for")
-
-
-class PlanStep(Model):
-    id: str
-    title: str
-    tool: str
-    input: dict[str, Any]
-    depends_on: list[str]
-    call_id: str | None = Field(default=None, description="The id of its tool event, once it has started")
-    status: Literal["waiting", "running", "done", "failed", "skipped", "interrupted"]
-
-
-class Plan(Model):
-    """Also the data of a `plan` event, which is sent again as its steps go on."""
-
-    no: int
-    steps: list[PlanStep]
 
 
 class Trace(Model):

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 
+from casewise.agent.events import DoneEvent, TokenEvent, TokenUsage
 from casewise.agent.run import Sink
 from casewise.api.routing import Router
 
@@ -14,8 +15,9 @@ BEATS, PAUSE_SECONDS = 4, 0.3
 def pulse(sink: Sink, deadline: float) -> Callable[[], None]:
     def beat() -> None:
         for number in range(BEATS):
-            sink.send("token", {"text": str(number)})
+            sink.send(TokenEvent(text=str(number)))
             time.sleep(PAUSE_SECONDS)
-        sink.send("done", {"status": "DONE"})
+        # A pulse stores no message, and no message has the id 0.
+        sink.send(DoneEvent(message_id=0, status="DONE", usage=TokenUsage()))
 
     return beat
