@@ -4,8 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from pydantic_core import to_json
-
 from casewise.agent.approvals import Approval
 from casewise.agent.output import Output
 from casewise.agent.planner import Planner
@@ -13,12 +11,13 @@ from casewise.agent.plans import BadPlan, Gate
 from casewise.agent.run import Run
 from casewise.agent.seen import Seen
 from casewise.agent.toolbox import Toolbox
+from casewise.agent.window import Tools, fixed_parts, tokens_of
 from casewise.catalog.assembler import Assembly
 from casewise.domain.errors import RunFailure
 from casewise.domain.phrases import Phrase
 from casewise.infra.settings import settings
 from casewise.model.endpoint import Endpoint
-from casewise.model.history import estimate_tokens, fit, well_formed
+from casewise.model.history import fit, well_formed
 from casewise.model.reply import Message, Reply
 
 MAX_ROUNDS = 6
@@ -77,30 +76,34 @@ class Loop:
         self.planner.carry_out()
         return None
 
-    def _fitted(self, tools: list[dict[str, Any]], asked: list[Message]) -> list[Message]:
+    def _fitted(self, tools: Tools, asked: list[Message]) -> tuple[list[Message], Tools]:
         # Within a turn, a user's message is an instruction of the server's. Fitted as one of the user's, it would
         # count as the newest question, and the real one could be dropped.
         own = [m | {"role": "system"} if m["role"] == "user" else m for m in self.run.turn.transcript + asked]
-        system, *others = fit(well_formed(self.earlier + own), tools, self.endpoint)
-        return [system, *(m | {"role": "user"} if m["role"] == "system" else m for m in others)]
+        first, *earlier = self.earlier
+        kept = [m for m in earlier if m["role"] == "user"][-1:] + [m for m in own if m["role"] == "system"]
+        room = self.endpoint.window - self.endpoint.max_output_tokens
+        prompt, tools = fixed_parts(first["content"], kept, tools, room)
+        system, *others = fit(well_formed([first | {"content": prompt}, *earlier, *own]), tools, self.endpoint)
+        return [system, *(m | {"role": "user"} if m["role"] == "system" else m for m in others)], tools
 
     def _check_budget(self, request: list[Any]) -> None:
         spent = self.run.turn.spent
         # No request is larger than the window, so most need no estimate.
-        if spent + self.endpoint.window > self.budget and spent + _estimate(request) > self.budget:
+        if spent + self.endpoint.window > self.budget and spent + tokens_of(request) > self.budget:
             raise RunFailure(
                 "TOKEN_BUDGET",
                 Phrase("sessions.over_budget", used=spent, budget=self.budget),
             )
 
-    def _round(self, tools: list[dict[str, Any]], instruction: str | None = None) -> Reply:
+    def _round(self, tools: Tools, instruction: str | None = None) -> Reply:
         # The client takes a third of a second to import, which a rule-based report never needs.
         from casewise.model.client import complete
 
         run, transcript = self.run, self.run.turn.transcript
         run.check_stop()
         asked = [{"role": "user", "content": instruction}] if instruction else []
-        messages = self._fitted(tools, asked)
+        messages, tools = self._fitted(tools, asked)
         self._check_budget([messages, tools])
         transcript += asked
         try:
@@ -117,7 +120,7 @@ class Loop:
             self._end_round(complete=False)
             raise
         run.turn.count(reply.usage)
-        run.turn.spent += reply.usage.total_tokens or _estimate([messages, tools, reply.message])
+        run.turn.spent += reply.usage.total_tokens or tokens_of([messages, tools, reply.message])
         if reply.text or reply.tool_calls:
             transcript.append(reply.message)
         run.raw = ""
@@ -133,7 +136,3 @@ class Loop:
         if self._gate and self._gate.held:
             self.output.text(self._gate.held)
         self.output.end_round(complete=complete)
-
-
-def _estimate(value: Any) -> int:
-    return estimate_tokens(to_json(value).decode())

@@ -57,12 +57,23 @@ class ModelChoice:
             api_key=default_model_key(),
             model=self.name,
             window=config.model_window,
-            max_output_tokens=min(config.max_output_tokens, config.model_window // 4),
+            max_output_tokens=_default_output_tokens(),
             max_tokens_field=config.max_tokens_field,
             replay_reasoning=config.replay_reasoning,
             reads_text=config.model_reads_text,
             idle_seconds=config.model_idle_seconds,
         )
+
+
+def _default_output_tokens() -> int:
+    return min(settings().max_output_tokens, settings().model_window // 4)
+
+
+def room_of(choice: ModelChoice | None) -> int:
+    """The window less the reply. Without a model, that of the one which the environment may name later."""
+    if choice and choice.card:
+        return int(choice.card["window"] - choice.card["max_output_tokens"])
+    return settings().model_window - _default_output_tokens()
 
 
 def choose(card: dict[str, Any] | None, own_card_id: int | None, model_code: str | None) -> ModelChoice | None:

@@ -11,12 +11,15 @@ from casewise.agent.facts import Shown
 from casewise.agent.listing import row_text, table_text, with_parties
 from casewise.domain.contacts import Filters
 from casewise.domain.facts import Column, Row
-from casewise.domain.handles import phone_handle
+from casewise.domain.handles import handles_in, phone_handle
 from casewise.domain.types import Language, words
 from casewise.domain.wording import render
 from casewise.insight.snapshot import Snapshot
 
 SCOPES = {"BATCH": words("整批号码对", "all matching pairs"), "PAIR": words("深入分析一个号码对", "one pair, in depth")}
+NAMED_OF_CROWD = 12
+CROWD = re.compile(rf"((?:\[[A-Z][0-9]+\][ ,、]+){{{NAMED_OF_CROWD}}})\[[A-Z][0-9]+\](?:[ ,、]+\[[A-Z][0-9]+\])+")
+"""One signal can concern thousands of subjects."""
 
 
 def part(name: str, language: Language) -> str:
@@ -37,8 +40,11 @@ def build(snapshot: Snapshot, scope: str, language: Language, persona: str | Non
         signals=_signals(snapshot.signals) or words("无。", "None.").say(language),
         pairs="\n\n".join([_pairs(snapshot.pairs), *(table_text(shown.table) for shown in snapshot.details)]),
     )
-    holders = {number: person for shown in snapshot.tables for number, person in shown.holders.items()}
-    tags = {handle: tag for shown in snapshot.tables for handle, tag in shown.tags.items()}
+    data = CROWD.sub(r"\1(and others)", data)
+    named_here = handles_in(data)
+    holders = {n: person for shown in snapshot.tables for n, person in shown.holders.items() if n in named_here}
+    named_here.update(holders.values())
+    tags = {handle: tag for shown in snapshot.tables for handle, tag in shown.tags.items() if handle in named_here}
     data = with_parties(data + "\n", holders, tags).strip()
     return "\n\n".join(
         [persona or part("persona", language), part("contract", language), part("tools", language), data]

@@ -1,13 +1,15 @@
 """Starts an analysis: a snapshot, its prompt and a session to hold them."""
 
 from datetime import datetime
+from functools import partial
 from typing import Annotated
 
 from pydantic import Field
 
+from casewise.agent.window import prompt_room
 from casewise.catalog import personas
 from casewise.catalog.assembler import INSIGHT_AGENT, assemble
-from casewise.catalog.endpoints import session_columns
+from casewise.catalog.endpoints import room_of, session_columns
 from casewise.db import sessions
 from casewise.db.parties import describe
 from casewise.db.redaction import redact
@@ -16,7 +18,7 @@ from casewise.db.sessions import INSIGHT, Scope
 from casewise.domain.contacts import Filters
 from casewise.domain.types import Id, Input, Model, words
 from casewise.infra.settings import settings
-from casewise.insight import prompt, snapshot
+from casewise.insight import prompt, sizing, snapshot
 from casewise.insight.context import Context
 from casewise.insight.supplied import SuppliedRow
 
@@ -50,13 +52,19 @@ def _title(case: CaseScope, scope: Scope, taken: snapshot.Snapshot) -> str:
 def start(case: CaseScope, request: NewAnalysis) -> Started:
     top_n = request.top_n or settings().top_n
     taken = snapshot.take(case, request.filters or Filters(), top_n, request.rows, one_pair=request.scope == "PAIR")
+    persona = personas.override(case, case.language)
+    persona = persona and redact(case, [persona], taken.guests)[0]
+    assembly = assemble(case, INSIGHT_AGENT)
+    build = partial(prompt.build, scope=request.scope, language=case.language, persona=persona)
+    given, system_prompt = sizing.fitted(taken, build, prompt_room(room_of(assembly.model), assembly.definitions()))
+    if assembly.model:
+        # The rules, which write the report where there is no model, read every row.
+        taken = given
     facts = [table.stored() for table in taken.tables]
     context_hash = snapshot.context_hash(case, request.scope, taken, facts)
     existing = sessions.with_hash(case, INSIGHT, context_hash)
     if existing and request.reuse:
         return Started(session_id=existing, context=taken.context, existing_session_id=existing)
-    persona = personas.override(case, case.language)
-    persona = persona and redact(case, [persona], taken.guests)[0]
     session_id = sessions.create(
         case,
         INSIGHT,
@@ -66,8 +74,8 @@ def start(case: CaseScope, request: NewAnalysis) -> Started:
         title=_title(case, request.scope, taken),
         context=taken.context.model_dump(mode="json"),
         context_hash=context_hash,
-        sys_prompt=prompt.build(taken, request.scope, case.language, persona),
+        sys_prompt=system_prompt,
         guests=[guest.model_dump() for guest in taken.guests],
-        **session_columns(assemble(case, INSIGHT_AGENT, code="").model),
+        **session_columns(assembly.model),
     )
     return Started(session_id=session_id, context=taken.context, existing_session_id=existing)
