@@ -478,6 +478,14 @@ Resources:
               - Effect: Allow
                 Action: [secretsmanager:CreateSecret, secretsmanager:PutSecretValue, secretsmanager:DeleteSecret]
                 Resource: !Sub arn:${AWS::Partition}:secretsmanager:${AWS::Region}:${AWS::AccountId}:secret:${AWS::StackName}/keys/*
+              # For an answer that is too large for Lambda.
+              - Effect: Allow
+                Action: [s3:GetObject, s3:PutObject, s3:DeleteObject, s3:AbortMultipartUpload]
+                Resource: !Sub arn:${AWS::Partition}:s3:::${SiteBucket}-files/downloads/*
+              - Effect: Allow
+                Action: [s3:ListBucket]
+                Resource: !Sub arn:${AWS::Partition}:s3:::${SiteBucket}-files
+                Condition: {StringLike: {s3:prefix: downloads/*}}
 
   StreamRole:
     Type: AWS::IAM::Role

@@ -30,12 +30,21 @@ class ToItsFunction extends Request {
 
 export const api = createClient<paths>({ Request: ToItsFunction, fetch: fetchSignedIn })
 
+/** An answer that is too large for its function comes as a link to where it is kept. */
+const LINK = 'text/uri-list'
+
 api.use({
   onRequest({ request }) {
     request.headers.set('accept-language', language())
+    request.headers.set('accept', `application/json, ${LINK}`)
   },
   async onResponse({ response }) {
-    if (response.ok) return
+    if (response.headers.get('content-type') === LINK) {
+      response = await fetch(await response.text()).catch((error) => {
+        throw new ApiError(0, 'NETWORK', String(error))
+      })
+    }
+    if (response.ok) return response
     const problem: Partial<Schemas['Problem']> = await response.json().catch(() => ({}))
     throw new ApiError(response.status, problem.code ?? 'NO_ANSWER', problem.message ?? `HTTP ${response.status}`)
   },

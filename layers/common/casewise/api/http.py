@@ -9,6 +9,7 @@ from typing import Any, Literal, Protocol
 from psycopg.errors import DeadlockDetected, ForeignKeyViolation, SerializationFailure
 
 from casewise.api.language import answer_in_chinese, language_of, prefers_chinese, said
+from casewise.api.oversize import within_limit
 from casewise.api.routing import Event, Route
 from casewise.domain.errors import CallerError, Conflict, DiskFull, NotFound, SetupError
 from casewise.domain.phrases import Phrase
@@ -82,12 +83,14 @@ def answer(function: Function, event: Event, context: Context) -> Response:
     started, route = time.monotonic(), None
     try:
         route, parts = find(function, event)
-        result = route.function(**route.arguments(event, parts))
+        arguments = route.arguments(event, parts)
+        result = route.function(**arguments)
         if prefers_chinese(event):
             result = answer_in_chinese(result)
         spoken = {"language": language_of(event)}
         body = "{}" if result is None else route.answer.dump_json(result, by_alias=True, context=spoken).decode()
         response: Response = {"statusCode": 200, "headers": HEADERS, "body": body}
+        response = within_limit(response, event, arguments["case"].id if "case" in arguments else None)
     except Exception as error:
         response = failure(error, context, event)
     log_request(route, response["statusCode"], started, context)

@@ -64,6 +64,7 @@ def _operation(function: str, route: Route, schemas: dict[Any, Any], components:
         "parameters": parameters,
         "responses": {
             "200": {"description": "Done", "content": content},
+            "303": {"description": "Done. The answer is over 6 MB, and is at `Location`"},
             "default": {"description": "Refused or failed", "content": _json(schemas[Problem])},
         },
     }

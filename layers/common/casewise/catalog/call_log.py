@@ -6,7 +6,7 @@ from pydantic import Field
 
 from casewise.db.scope import UNHURRIED, CaseScope, Db
 from casewise.domain.types import Id, Model
-from casewise.infra.paging import Page, PageRequest
+from casewise.infra.paging import Page, PageRequest, fits_an_answer
 
 LOGGED_CHARACTERS = 20_000
 NOT_RUN = ["unknown", "disabled", "ungranted", "denied", "definition_changed", "needs_approval", "rejected", "expired"]
@@ -22,6 +22,7 @@ class LoggedCall(Model):
     ok: bool
     outcome: str = Field(description="ok, or why there was no result")
     result: str = Field(description="JSON text, cut at 20,000 characters")
+    cut: bool = Field(default=False, description="Cut further, to fit this page. A smaller `limit` gives the rest")
     millis: int
     create_at: datetime
 
@@ -56,7 +57,7 @@ def record(
 
 
 def listed(case: CaseScope, query: CallQuery) -> Page[LoggedCall]:
-    return case.page(
+    page = case.page(
         LoggedCall,
         query,
         """
@@ -70,6 +71,13 @@ def listed(case: CaseScope, query: CallQuery) -> Page[LoggedCall]:
         ok=query.ok,
         session=query.session_id,
     )
+    characters = LOGGED_CHARACTERS
+    while not fits_an_answer(page.model_dump_json(by_alias=True)):
+        characters //= 2
+        for call in page.records:
+            call.cut |= max(len(call.input), len(call.result)) > characters
+            call.input, call.result = call.input[:characters], call.result[:characters]
+    return page
 
 
 def rates(db: Db) -> list[ToolRate]:

@@ -1,11 +1,21 @@
 """Pages of a list, at the sizes that the settings allow."""
 
+import json
 from typing import Generic, TypeVar
 
 from pydantic import Field
 
 from casewise.domain.types import Input, Model
 from casewise.infra.settings import settings
+
+LARGEST_ANSWER = 6_000_000
+"""Lambda carries 6 MiB, headers included."""
+LONGEST_ESCAPE = 12
+
+
+def fits_an_answer(body: str) -> bool:
+    """Lambda counts the body as a JSON string, and some of its runtimes escape all that is not ASCII."""
+    return len(body) * LONGEST_ESCAPE <= LARGEST_ANSWER or len(json.dumps(body)) <= LARGEST_ANSWER
 
 
 class PageRequest(Input):

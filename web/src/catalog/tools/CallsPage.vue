@@ -34,7 +34,7 @@ const log = useLoad(
     const { view, caseId, code, outcome, page } = query
     if (!caseId || view !== 'log') return undefined
     const filters = { code: code ?? undefined, ok: outcome ? outcome === 'ok' : undefined }
-    return ask(api.GET('/api/ai/v1/tool-calls', { params: { query: { caseId, page, limit: 30, ...filters } } }))
+    return ask(api.GET('/api/ai/v1/tool-calls', { params: { query: { caseId, page, limit: 20, ...filters } } }))
   },
   () => query.caseId,
 )
