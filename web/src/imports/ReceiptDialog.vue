@@ -3,6 +3,7 @@ import { NAlert, NButton, NProgress } from 'naive-ui'
 import { computed, ref, watch } from 'vue'
 import { api, ask, download } from '@/api/client'
 import { useAction } from '@/api/requests'
+import DataTable from '@/components/DataTable.vue'
 import { count, moment } from '@/components/format'
 import ModalDialog from '@/components/ModalDialog.vue'
 import { t, tOr } from '@/i18n'
@@ -35,6 +36,14 @@ const sample = computed(() => {
     titles: fields.map((field) => t(`field.${field}`)),
     rows: sample.map((row) => fields.map((field) => shown(field, row[field]))),
   }
+})
+// A row of a file may be longer than its titles.
+const sampleColumns = computed(() => {
+  const { titles, rows } = sample.value
+  return Array.from({ length: Math.max(titles.length, ...rows.map((row) => row.length)) }, (_, at) => ({
+    name: String(at),
+    label: titles[at],
+  }))
 })
 
 // The server words its advice for the command line too.
@@ -102,35 +111,24 @@ const undo = () =>
         </ul>
         <section v-if="sample.rows.length" class="stack tight">
           <h3>{{ sample.heading }}</h3>
-          <div class="card rows">
-            <table class="grid small" :class="{ nowrap: receipt.kind !== 'document' }">
-              <thead>
-                <tr>
-                  <th v-for="(title, at) in sample.titles" :key="at">{{ title }}</th>
-                </tr>
-              </thead>
-              <tbody>
-                <tr v-for="(row, n) in sample.rows" :key="n">
-                  <td v-for="(cell, at) in row" :key="at">{{ cell }}</td>
-                </tr>
-              </tbody>
-            </table>
-          </div>
+          <DataTable
+            class="card rows small"
+            :class="{ nowrap: receipt.kind !== 'document' }"
+            :rows="sample.rows"
+            :columns="sampleColumns"
+          />
         </section>
         <section v-if="receipt.problems.length" class="stack tight">
           <h3>{{ t('imports.problems') }}</h3>
-          <div class="card rows">
-            <table class="grid small">
-              <tbody>
-                <tr v-for="(problem, at) in receipt.problems" :key="at">
-                  <td class="nowrap muted" style="width: 1%">
-                    {{ problem.sheet }} {{ t('imports.row', { n: problem.row }) }}
-                  </td>
-                  <td>{{ problem.reason }}</td>
-                </tr>
-              </tbody>
-            </table>
-          </div>
+          <DataTable
+            class="card rows small"
+            :rows="receipt.problems"
+            :columns="[{ name: 'row', class: 'nowrap muted', width: '1%' }, { name: 'reason' }]"
+          >
+            <template #cell-row="{ row: problem }">
+              {{ problem.sheet }} {{ t('imports.row', { n: problem.row }) }}
+            </template>
+          </DataTable>
         </section>
         <details v-if="open && receipt.sha256" :open="receipt.status === 'FAILED'">
           <summary style="margin-bottom: 8px">{{ t('imports.options') }}</summary>
@@ -167,7 +165,7 @@ const undo = () =>
   max-height: 200px;
   overflow: auto;
 }
-.rows :is(td, th) {
+.rows :deep(:is(td, th)) {
   padding-block: 4px;
 }
 </style>
