@@ -79,7 +79,10 @@ def _the_tool_centre(watch: Stopwatch) -> None:
 
 def _by_hand(tool: Tool, watch: Stopwatch) -> None:
     known = watch.case.ids | {"sql": "select count(*), sum(duration) from calls"}
-    body = {"caseId": known["caseId"], "input": {name: known[name] for name in tool.input_schema.get("required", ())}}
+    body = {
+        "caseId": known["caseId"],
+        "input": {name: known[name] for name in tool.input_schemas["en"].get("required", ())},
+    }
     with watch.timing(f"Tool `{tool.code}`"):
         answer = watch.api.post(f"{CATALOG}/tools/{tool.code}/execute", **body)
     assert answer["ok"], (tool.code, answer)

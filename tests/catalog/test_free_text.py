@@ -51,7 +51,7 @@ def every_call(desk):
         "sql": "select * from transfers, relations, people",
     }  # fmt: skip
     return [
-        (code, {name: needed[name] for name in tool.input_schema.get("required", ())})
+        (code, {name: needed[name] for name in tool.input_schemas["en"].get("required", ())})
         for code, tool in sorted(implemented().items(), key=lambda item: item[0] != "stat_call_continuous_summary")
     ]
 

@@ -17,6 +17,7 @@ from casewise.domain.errors import CallerError
 from casewise.domain.facts import Row, Source, Table, Value, column
 from casewise.domain.handles import phone_handle
 from casewise.domain.months import month_of, month_text
+from casewise.domain.phrases import Phrase
 from casewise.domain.types import words
 
 WEEKDAYS = [
@@ -70,7 +71,7 @@ def _night(question: questions.Profile) -> list[int]:
     start = NIGHT_HOURS[0] if question.night_from is None else question.night_from
     end = (NIGHT_HOURS[-1] + 1) % 24 if question.night_to is None else question.night_to
     if start == end:
-        raise CallerError("nightTo: must differ from nightFrom.")
+        raise CallerError(Phrase("tables.empty_night"))
     return [(start + i) % 24 for i in range((end - start) % 24)]
 
 

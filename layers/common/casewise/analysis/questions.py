@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from casewise.domain.handles import Handle
-from casewise.domain.types import Input, Period
+from casewise.domain.types import Input, Period, described
 from casewise.infra.paging import PageRequest
 
 Handles = Annotated[list[Handle], Field(max_length=200)]
@@ -19,7 +19,7 @@ def part_of(page: PageRequest) -> slice:
 
 
 class OfSubjects(Period):
-    subjects: Handles = Field(default=[], description="Whose records; default all")
+    subjects: Handles = Field(default=[], **described("查谁的记录，默认为全部", "Whose records; default all"))
 
 
 class OfPairs(OfSubjects):
@@ -39,7 +39,7 @@ class CallRecords(OfPairs):
 
 class Profile(OfPairs):
     by: Literal["total", "hour", "weekday", "grid"] = "total"
-    night_from: Hour | None = Field(default=None, description="An hour")
+    night_from: Hour | None = Field(default=None, **described("整点时刻", "An hour"))
     night_to: Hour | None = None
 
 
@@ -50,7 +50,13 @@ class CommonContacts(OfSubjects):
 class Changes(OfSubjects):
     change: Literal["new", "vanished"] | None = None
     quiet_days: int = Field(
-        default=14, ge=1, le=10_000, description="Fewest days on which the subject has records without the contact"
+        default=14,
+        ge=1,
+        le=10_000,
+        **described(
+            "调查对象有话单而未与该号码联系的最少天数",
+            "Fewest days on which the subject has records without the contact",
+        ),
     )
     min_records: int = Field(default=3, ge=1, le=1_000_000)
 
@@ -64,17 +70,19 @@ class TransferTotals(Transfers):
 
 
 class Links(Period):
-    via: list[Via] = Field(default=[], max_length=3, description="Default: all")
+    via: list[Via] = Field(default=[], max_length=3, **described("默认为全部", "Default: all"))
 
 
 class Paths(Links):
     source: Handle
     target: Handle
-    max_steps: int = Field(default=3, ge=1, le=5, description="5 at most")
+    max_steps: int = Field(default=3, ge=1, le=5, **described("最多 5 步", "5 at most"))
 
 
 class Network(Links):
-    parties: Handles = Field(default=[], description="The centre; every subject by default")
+    parties: Handles = Field(
+        default=[], **described("中心对象，默认为全部调查对象", "The centre; every subject by default")
+    )
 
 
 class People(Input):
@@ -86,4 +94,4 @@ class Everything(Input):
 
 
 class Search(Input):
-    query: str = Field(min_length=1, max_length=200, description="Keywords or handles")
+    query: str = Field(min_length=1, max_length=200, **described("关键词或代号", "Keywords or handles"))

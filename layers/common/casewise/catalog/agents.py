@@ -13,6 +13,7 @@ from casewise.catalog.tool_centre import Codes, require_codes
 from casewise.db.scope import Db
 from casewise.domain.edits import Edit
 from casewise.domain.errors import Forbidden, NotFound
+from casewise.domain.phrases import Phrase
 from casewise.domain.types import Id, Input, Model, Name, User
 from casewise.tools.registry import Group
 
@@ -100,12 +101,12 @@ def listed(db: Db, user: User, agent_id: int | None = None) -> list[Agent]:
 def one(db: Db, user: User, agent_id: int) -> Agent:
     if found := listed(db, user, agent_id):
         return found[0]
-    raise NotFound("agentId: no such agent.")
+    raise NotFound(Phrase("catalog.no_such_agent_id"))
 
 
 def _own(db: Db, user: User, agent_id: int) -> Agent:
     if (agent := one(db, user, agent_id)).builtin:
-        raise Forbidden("A built-in agent cannot be changed or deleted.")
+        raise Forbidden(Phrase("catalog.built_in_agent"))
     return agent
 
 
@@ -113,7 +114,7 @@ def create(db: Db, user: User, new: NewAgent, kept: Sequence[str] = ()) -> int:
     """`kept` are tools that may be bound although their code has gone."""
     values = rows.given(new)
     values.setdefault("all_tools", not any(map(values.get, TICKS)))
-    with rows.unique("code: you have an agent with this code."), db.transaction() as tx:
+    with rows.unique(Phrase("catalog.agent_code_taken")), db.transaction() as tx:
         agent_id = rows.insert(tx, "agent", {"owner_id": user.id, "code": new.code, "name": new.name})
         _save(tx, user, agent_id, values, list(kept))
         return agent_id
@@ -159,7 +160,7 @@ def _save(tx: Db, user: User, agent_id: int, values: dict[str, Any], kept: list[
 
 def _require(tx: Db, user: User, field: str, bindable: str, ids: list[int]) -> None:
     if not set(ids) <= set(tx.values(f"select id from {bindable}", user=user.id)):
-        raise NotFound(f"{to_camel(field)}: an id names nothing that you can bind.")
+        raise NotFound(Phrase("catalog.cannot_bind", field=to_camel(field)))
 
 
 def delete(db: Db, user: User, agent_id: int) -> None:

@@ -7,6 +7,8 @@ from casewise.catalog.endpoints import ModelChoice, choose
 from casewise.catalog.ladder import Effect, Rule, matching
 from casewise.db.scope import Db, Keyed
 from casewise.domain.errors import NotFound, ToolRefusal
+from casewise.domain.phrases import Phrase
+from casewise.domain.types import Language
 from casewise.tools.registry import implemented
 
 DEFAULT_AGENT, INSIGHT_AGENT = 1, 2
@@ -14,11 +16,11 @@ MCP_SEPARATOR = "__"
 """Between a server's code and a tool's name. No built-in code and no server's code holds it."""
 ALWAYS_EQUIPPED = ("base", "mcp")
 REFUSALS = {
-    "unknown": "There is no such tool.",
-    "disabled": "An administrator has disabled this tool.",
-    "ungranted": "This agent may not use this tool.",
-    "denied": "A policy denies this tool.",
-    "definition_changed": "This tool's definition is new or has changed. It is off until an administrator accepts it.",
+    "unknown": Phrase("refusals.unknown"),
+    "disabled": Phrase("refusals.disabled"),
+    "ungranted": Phrase("refusals.ungranted"),
+    "denied": Phrase("refusals.denied"),
+    "definition_changed": Phrase("refusals.definition_changed"),
 }
 # The tools' columns are in the order of Standing's fields. Without an agent, every tool counts as granted.
 ASSEMBLE = Keyed("""
@@ -95,15 +97,18 @@ class Standing:
             return "denied"
         return None if self.accepted else "definition_changed"
 
-    def original(self) -> tuple[str, dict[str, Any]]:
+    def original(self, language: Language) -> tuple[str, dict[str, Any]]:
         """The description and the input schema, as the code or the server has them."""
         if self.remote:
             return self.remote["description"], self.remote["inputSchema"]
         tool = implemented().get(self.code)
-        return (tool.description, tool.input_schema) if tool else ("", {"type": "object", "properties": {}})
+        if tool is None:
+            return "", {"type": "object", "properties": {}}
+        return tool.description.say(language), tool.input_schemas[language]
 
-    def definition(self) -> dict[str, Any]:
-        description, schema = self.original()
+    def definition(self, language: Language = "en") -> dict[str, Any]:
+        """A model is sent the English in every case, so one preview and one provider's cache serve them all."""
+        description, schema = self.original(language)
         if own := self.own_arguments:
             properties = {
                 name: field | {"description": own[name]} if name in own and isinstance(field, dict) else field
@@ -128,7 +133,7 @@ class Assembly:
 
     def present(self) -> "Assembly":
         if self.gone:
-            raise NotFound("agentId: this agent no longer exists (智能体不存在).", code="AGENT_GONE")
+            raise NotFound(Phrase("catalog.agent_gone"), code="AGENT_GONE")
         return self
 
     @property
@@ -151,7 +156,9 @@ class Assembly:
         """The codes that these groups would offer."""
         granted = {tool.group for tool in self.tools}.difference(ALWAYS_EQUIPPED)
         if not set(groups) <= {"base", *granted}:
-            raise ToolRefusal("ungranted", f"This agent's groups are: {', '.join(sorted(granted)) or 'none'}.")
+            raise ToolRefusal(
+                "ungranted", Phrase("refusals.other_groups", groups=sorted(granted) or Phrase("common.none"))
+            )
         return [tool.code for tool in self.offered(groups)]
 
 

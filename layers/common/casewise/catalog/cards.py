@@ -18,7 +18,7 @@ from casewise.model.stop import Stop, Stopped
 
 TEST_SECONDS = 30
 MOST_NAMED = 20
-TAKEN = "name: a model card has this name."
+TAKEN = Phrase("catalog.card_name_taken")
 TokensField = Literal["max_tokens", "max_completion_tokens"]
 Window = Annotated[int, Field(ge=2048, le=10_000_000)]
 OutputTokens = Annotated[int, Field(ge=16, le=1_000_000)]
@@ -74,7 +74,7 @@ class ModelCardChange(Edit):
 class ConnectionTest(Model):
     ok: bool
     code: str
-    message: str
+    message: Phrase
     millis: int
 
 
@@ -90,7 +90,7 @@ def one(db: Db, user: User, card_id: int) -> ModelCard:
 
 def _prepare(tx: Db, card: dict[str, Any]) -> None:
     if card["max_output_tokens"] > card["window"] // 2:
-        raise CallerError("maxOutputTokens: at most half of the window, which also holds the prompt.")
+        raise CallerError(Phrase("models.output_over_half"))
     if card["is_default"]:
         tx.rows("update model_card set is_default = false where is_default and id <> %(id)s", id=card.get("id", 0))
 
@@ -147,7 +147,7 @@ def try_out(db: Db, card_id: int) -> ConnectionTest:
     from casewise.model.client import complete
 
     card = rows.only(db.rows("select * from model_card where id = %(id)s", id=card_id), "model card")
-    started, code, message = time.monotonic(), "OK", "The model answered."
+    started, code, message = time.monotonic(), "OK", Phrase("models.answered")
     try:
         complete(
             endpoint_of(card, card["model"]),
@@ -159,9 +159,9 @@ def try_out(db: Db, card_id: int) -> ConnectionTest:
             stop=Stop(),
         )
     except (RunFailure, Conflict) as failure:
-        code, message = failure.code, failure.message
+        code, message = failure.code, failure.phrase
     except Stopped:
-        code, message = "MODEL_TIMEOUT", f"The model did not finish within {TEST_SECONDS} seconds."
+        code, message = "MODEL_TIMEOUT", Phrase("models.too_slow", n=TEST_SECONDS)
     return ConnectionTest(
         ok=code == "OK", code=code, message=message, millis=round((time.monotonic() - started) * 1000)
     )

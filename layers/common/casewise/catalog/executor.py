@@ -63,7 +63,7 @@ class Caller:
         return False
 
     def refused(self, reason: str, why: Phrase) -> "Outcome":
-        message = why.say(self.language or (self.case.language if self.session_id else "en"))
+        message = why.say(self.language or self.case.language)
         return Outcome(reason, Plain(data={"error": reason, "message": message}))
 
 

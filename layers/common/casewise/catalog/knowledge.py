@@ -13,9 +13,10 @@ from casewise.catalog.rows import Description
 from casewise.db.scope import Db
 from casewise.domain.edits import Edit
 from casewise.domain.errors import CallerError
+from casewise.domain.phrases import Phrase
 from casewise.domain.types import Id, Input, Model, Name
 
-TAKEN = "name: a knowledge base has this name."
+TAKEN = Phrase("catalog.knowledge_base_name_taken")
 
 
 class KnowledgeBase(Model):
@@ -92,17 +93,17 @@ def add_document(db: Db, base_id: int, new: NewKnowledgeDocument) -> AddedDocume
     try:
         content = base64.b64decode("".join(new.content.split()), validate=True)
     except ValueError:
-        raise CallerError("content: not valid base64.") from None
+        raise CallerError(Phrase("catalog.not_base64")) from None
     with tempfile.NamedTemporaryFile() as file:
         file.write(content)
         file.flush()
         try:
             found = extract(Path(file.name))
         except Unreadable as error:
-            raise CallerError(f"content: {error.message}") from None
+            raise CallerError(Phrase("common.about", subject="content", why=error.phrase)) from None
     sha256, passages = hashlib.sha256(content).hexdigest(), found.passages
     values = {"base_id": base_id, "filename": new.filename, "sha256": sha256, "passages": len(passages)}
-    with rows.unique("content: this knowledge base already has this file."), db.transaction() as tx:
+    with rows.unique(Phrase("catalog.duplicate_document")), db.transaction() as tx:
         document_id = rows.insert(tx, "knowledge_document", values)
         tx.rows(
             """

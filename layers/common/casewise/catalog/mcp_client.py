@@ -15,6 +15,7 @@ from mcp.types import ContentBlock, EmbeddedResource, ResourceLink, TextContent,
 from casewise.catalog import keys
 from casewise.catalog.addresses import fault_now, is_listed
 from casewise.domain.errors import ToolRefusal
+from casewise.domain.phrases import Phrase
 from casewise.infra.settings import settings
 from casewise.model.cleaning import clean_value
 
@@ -61,7 +62,7 @@ class Visit:
     listing: list[dict[str, Any]] | None = None
     _answer: Answer | None = None
     _sent: bool = False
-    _problem: str | None = None
+    _problem: Phrase | None = None
 
     def list_tools(self) -> list[dict[str, Any]]:
         self._run(self._list)
@@ -94,10 +95,10 @@ class Visit:
         return self._answer
 
     def _failure(self) -> ToolRefusal:
-        said = f"The MCP server {self._problem or 'could not be reached, or did not answer in MCP'}."
+        problem = self._problem or Phrase("mcp.unreachable")
         if self._sent:
-            return ToolRefusal("outcome_unknown", f"{said} The call may or may not have run.")
-        return ToolRefusal("server_unavailable", said)
+            return ToolRefusal("outcome_unknown", Phrase("mcp.outcome_unknown", fault=problem))
+        return ToolRefusal("server_unavailable", Phrase("mcp.failed", fault=problem))
 
     async def _list(self, client: Client) -> None:
         found: list[dict[str, Any]] = []
@@ -106,7 +107,7 @@ class Visit:
             page = await client.list_tools(cursor=cursor)
             found += map(_definition, page.tools)
             if len(found) > MAX_TOOLS:
-                raise self._unwanted(f"lists more than {MAX_TOOLS} tools")
+                raise self._unwanted(Phrase("mcp.too_many_tools", n=MAX_TOOLS))
             if not (cursor := page.next_cursor):
                 # A short key can be an ordinary word, and cutting it out of a name or a schema would break the tool.
                 self.listing = self._cleaned(found) if len(self.key or "") >= WORDLIKE else clean_value(found)
@@ -115,17 +116,17 @@ class Visit:
     def _cleaned(self, value: Any) -> Any:
         return _without_key(clean_value(value), self.key) if self.key else clean_value(value)
 
-    def _unwanted(self, problem: str) -> Exception:
+    def _unwanted(self, problem: Phrase) -> Exception:
         self._problem = problem
         return _Unwanted(problem)
 
     def _run(self, work: Callable[[Client], Awaitable[None]]) -> None:
         if problem := fault_now(self.server["url"]):
-            raise ToolRefusal("server_unavailable", f"The MCP server's URL {problem}.")
+            raise ToolRefusal("server_unavailable", Phrase("mcp.bad_address", fault=problem))
         if self.key is None:
             self.key = keys.read(self.server["key_name"])
         if self.key is None:
-            raise ToolRefusal("server_unavailable", "The MCP server's key is missing from the key store.")
+            raise ToolRefusal("server_unavailable", Phrase("mcp.key_missing"))
         # Their messages quote addresses and what servers sent.
         for name in ("mcp.client", "mcp.shared", "client", "httpx2"):
             logging.getLogger(name).setLevel(logging.CRITICAL + 1)
@@ -141,7 +142,7 @@ class Visit:
             give_up = anyio.current_time() + seconds
             while not self.stopped() and anyio.current_time() < give_up:
                 await anyio.sleep(GLANCE_SECONDS)
-            self._problem = "was not waited for" if self.stopped() else f"did not answer within {seconds:g} seconds"
+            self._problem = Phrase("mcp.abandoned") if self.stopped() else Phrase("mcp.timed_out", n=seconds)
             scope.cancel()
 
         async with anyio.create_task_group() as group, self._http() as http:
@@ -166,15 +167,17 @@ class Visit:
     async def _inspect(self, response: httpx2.Response) -> None:
         status = response.status_code
         if 300 <= status < 400:
-            raise self._unwanted(f"redirects (HTTP {status}), and redirects are not followed")
+            raise self._unwanted(Phrase("mcp.redirects", status=status))
         if response.headers.get("content-encoding", "identity") != "identity":
-            raise self._unwanted("compressed its answer unasked")
+            raise self._unwanted(Phrase("mcp.compressed"))
         if response.request.method == "POST" and (status in (401, 403) or status >= 500):
-            self._problem = f"answered HTTP {status}" + ", so check its key" * (status < 500)
+            self._problem = (
+                Phrase("mcp.status_key", status=status) if status < 500 else Phrase("mcp.status", status=status)
+            )
         if response.request.method == "POST" and status in (404, 405) and not self._sent:
-            self._problem = f"answered HTTP {status}, so check that the URL is its Streamable HTTP endpoint"
+            self._problem = Phrase("mcp.status_endpoint", status=status)
         assert isinstance(response.stream, httpx2.AsyncByteStream)
-        response.stream = _Bounded(response.stream, lambda: self._unwanted("sent more than 4 MB"))
+        response.stream = _Bounded(response.stream, lambda: self._unwanted(Phrase("mcp.too_large")))
 
 
 def _definition(tool: Tool) -> dict[str, Any]:

@@ -141,7 +141,7 @@ def _discover(server: dict[str, Any], key: str | None) -> list[dict[str, Any]]:
     try:
         return Visit(server, key).list_tools()
     except ToolRefusal as failure:
-        raise CallerError(f"url: {failure.message}", code="MCP_UNREACHABLE") from None
+        raise CallerError(Phrase("common.about", subject="url", why=failure.phrase), code="MCP_UNREACHABLE") from None
 
 
 def note(db: Db, server: dict[str, Any], definitions: list[dict[str, Any]]) -> None:
@@ -171,7 +171,7 @@ def note(db: Db, server: dict[str, Any], definitions: list[dict[str, Any]]) -> N
 def register(db: Db, new: NewMcpServer) -> int:
     server = new.model_dump(by_alias=False, exclude={"review"})
     definitions = _discover(server, server.pop("api_key") or "")
-    taken = "code: an MCP server has this code."
+    taken = Phrase("mcp.code_taken")
     with keys.stored(new.api_key) as key, rows.unique(taken), db.transaction() as tx:
         server_id = rows.insert(tx, "mcp_server", server | key)
         note(tx, server | {"id": server_id}, definitions)
@@ -217,7 +217,7 @@ def change(db: Db, admin: User, server_id: int, edit: McpServerChange) -> None:
         edit.require_current(one(tx, admin, server_id))
         # A key goes with the address that it was given for. A switch must work whatever else is going on.
         if (key or "url" in values) and (current["url"], current["key_name"]) != (old["url"], old["key_name"]):
-            raise Conflict("Somebody changed this server at the same moment. Nothing was stored; try again.")
+            raise Conflict(Phrase("mcp.raced"))
         rows.update(tx, "mcp_server", server_id, values | key)
         if definitions is not None:
             note(tx, new, definitions)
@@ -231,13 +231,13 @@ def accept(db: Db, server_id: int, code: str, digest: str) -> None:
         rows.locked(tx, "mcp_server", server_id, "MCP server")
         row = tx.row("select * from agent_tool where server_id = %(id)s and code = %(code)s", id=server_id, code=code)
         if row is None or row["listed"] is None:
-            raise NotFound("code: this server lists no such tool.")
+            raise NotFound(Phrase("mcp.no_such_tool"))
         if _digest(row["listed"]) != digest:
-            raise Conflict("digest: the definition has changed again. Read it anew.", code="DEFINITION_CHANGED")
+            raise Conflict(Phrase("mcp.changed_again"), code="DEFINITION_CHANGED")
         if _fault(row["listed"]) == "NEEDS_TASKS":
             raise CallerError(Phrase("widening.needs_tasks"))
         if not _is_valid(row["listed"]):
-            raise CallerError("code: its input schema is not a valid JSON Schema of an object, or is too large.")
+            raise CallerError(Phrase("mcp.bad_schema"))
         _take(tx, code)
 
 

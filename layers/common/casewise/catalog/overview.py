@@ -10,7 +10,7 @@ from casewise.catalog.mcp_servers import McpServer
 from casewise.catalog.packs import Pack
 from casewise.catalog.policies import Policy
 from casewise.db.scope import Db
-from casewise.domain.types import Id, Model, User
+from casewise.domain.types import Id, Language, Model, User
 
 
 class AssembledTool(tool_centre.CatalogTool):
@@ -36,12 +36,12 @@ class AgentAssembly(Model):
     definitions: list[dict[str, Any]] = Field(description="The tools array that its next run starts with")
 
 
-def overview(db: Db, user: User, agent_id: int) -> AgentAssembly:
+def overview(db: Db, user: User, agent_id: int, language: Language) -> AgentAssembly:
     with db.transaction(snapshot=True) as tx:
         agent, assembly = agents.one(tx, user, agent_id), assemble(tx, agent_id)
         model, usable = assembly.model, {tool.code for tool in assembly.tools}
         granted = [
-            AssembledTool(**dict(tool_centre.shown(tool)), decision=policies.decision(tool))
+            AssembledTool(**dict(tool_centre.shown(tool, language)), decision=policies.decision(tool))
             for tool in assembly.standings
             if tool.granted
         ]

@@ -6,9 +6,10 @@ from casewise.catalog.tool_centre import Codes, require_codes
 from casewise.db.scope import Db
 from casewise.domain.edits import Edit
 from casewise.domain.errors import Forbidden
+from casewise.domain.phrases import Phrase
 from casewise.domain.types import Id, Input, Model, Name, User
 
-TAKEN = "name: you have a pack with this name."
+TAKEN = Phrase("catalog.pack_name_taken")
 
 
 class Pack(Model):
@@ -51,7 +52,7 @@ def one(db: Db, user: User, pack_id: int) -> Pack:
 
 def _own(db: Db, user: User, pack_id: int) -> Pack:
     if (pack := one(db, user, pack_id)).builtin:
-        raise Forbidden("A built-in pack cannot be changed or deleted.")
+        raise Forbidden(Phrase("catalog.built_in_pack"))
     return pack
 
 

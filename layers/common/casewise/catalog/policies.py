@@ -12,6 +12,7 @@ from casewise.catalog.rows import VISIBLE
 from casewise.db.scope import Db
 from casewise.domain.edits import Edit
 from casewise.domain.errors import CallerError, NotFound
+from casewise.domain.phrases import Phrase
 from casewise.domain.types import Id, Input, Model, User
 
 Pattern = Annotated[str, StringConstraints(strip_whitespace=True, max_length=128, pattern=r"^[A-Za-z0-9_.*-]+$")]
@@ -57,7 +58,7 @@ class ToolDecision(Model):
     rung: Rung
     policies: list[MatchedPolicy] = Field(description="All that match, the deciding one first")
     outcome: str = Field(description="allowed, needs_approval, " + ", ".join(REFUSALS))
-    explanation: str
+    explanation: Phrase
 
 
 def listed(db: Db, user: User, policy_id: int | None = None) -> list[Policy]:
@@ -91,7 +92,7 @@ def subjects(db: Db) -> list[PolicySubject]:
 
 def require_agent(db: Db, agent_id: int | None) -> None:
     if agent_id is not None and not db.rows("select id from agent where id = %(id)s", id=agent_id):
-        raise NotFound("agentId: no such agent.")
+        raise NotFound(Phrase("catalog.no_such_agent_id"))
 
 
 def create(db: Db, new: NewPolicy) -> int:
@@ -136,7 +137,7 @@ def _refuse_near_miss(db: Db, pattern: str) -> None:
     if "*" not in pattern:
         meant += get_close_matches(pattern, codes, cutoff=0.85)
     if meant:
-        raise CallerError(f"tool: this matches no code. Did you mean {meant[0]}?")
+        raise CallerError(Phrase("catalog.policy_matches_nothing", code=meant[0]))
 
 
 def _matched(rule: Rule) -> MatchedPolicy:
@@ -146,11 +147,15 @@ def _matched(rule: Rule) -> MatchedPolicy:
 def decision(tool: Standing) -> ToolDecision:
     if tool.rules:
         rule = tool.rules[0]
-        why = f"The {'agent’s own' if rule.agent_id else 'global'} policy {rule.effect} {rule.tool} decides."
+        why = (
+            Phrase("catalog.agent_policy_decides", effect=rule.effect, tool=rule.tool)
+            if rule.agent_id
+            else Phrase("catalog.global_policy_decides", effect=rule.effect, tool=rule.tool)
+        )
     elif tool.server_id:
-        why = "No policy matches, and MCP tools need approval by default."
+        why = Phrase("catalog.mcp_default")
     else:
-        why = "No policy matches, and built-in tools are allowed by default."
+        why = Phrase("catalog.built_in_default")
     return ToolDecision(
         code=tool.code,
         group=tool.group,

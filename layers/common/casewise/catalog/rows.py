@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from casewise.db.scope import Db
 from casewise.domain.errors import Conflict, NotFound
+from casewise.domain.phrases import Phrase
 from casewise.domain.types import Id, new_id
 
 T = TypeVar("T")
@@ -20,7 +21,7 @@ VISIBLE = "(owner_id is null or owner_id = %(user)s)"
 
 def only(found: list[T], what: str) -> T:
     if not found:
-        raise NotFound(f"id: no such {what}.")
+        raise NotFound(Phrase(f"catalog.no_such_{what.lower().replace(' ', '_')}"))
     return found[0]
 
 
@@ -31,11 +32,11 @@ def given(change: BaseModel, *nullable: str) -> dict[str, Any]:
 
 
 @contextmanager
-def unique(message: str) -> Iterator[None]:
+def unique(taken: Phrase) -> Iterator[None]:
     try:
         yield
     except UniqueViolation:
-        raise Conflict(message, code="ALREADY_EXISTS") from None
+        raise Conflict(taken, code="ALREADY_EXISTS") from None
 
 
 def insert(db: Db, table: str, values: dict[str, Any]) -> int:

@@ -8,9 +8,10 @@ from casewise.catalog import rows
 from casewise.catalog.tool_centre import Codes, require_codes
 from casewise.db.scope import Db
 from casewise.domain.edits import Edit
+from casewise.domain.phrases import Phrase
 from casewise.domain.types import Id, Input, Model, Name
 
-TAKEN = "name: a skill has this name."
+TAKEN = Phrase("catalog.skill_name_taken")
 Brief = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300)]
 Instructions = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=20_000)]
 

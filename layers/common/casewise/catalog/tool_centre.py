@@ -11,7 +11,8 @@ from casewise.catalog.assembler import REFUSALS, Standing, assemble
 from casewise.db.scope import Db
 from casewise.domain.edits import Edit
 from casewise.domain.errors import CallerError, Conflict, NotFound
-from casewise.domain.types import Id, Input, Model
+from casewise.domain.phrases import Phrase, phrase_of
+from casewise.domain.types import Id, Input, Language, Model
 from casewise.model.cleaning import clean_text
 from casewise.tools.registry import implemented
 
@@ -53,8 +54,8 @@ class NewTool(_Fields):
     code: Code
 
 
-def shown(tool: Standing) -> CatalogTool:
-    function = tool.definition()["function"]
+def shown(tool: Standing, language: Language) -> CatalogTool:
+    function = tool.definition(language)["function"]
     return CatalogTool(
         code=tool.code,
         group=tool.group,
@@ -70,35 +71,35 @@ def shown(tool: Standing) -> CatalogTool:
     )
 
 
-def listed(db: Db) -> list[CatalogTool]:
+def listed(db: Db, language: Language) -> list[CatalogTool]:
     """The tools that read skills and knowledge appear once there is something for them to read."""
-    return [shown(tool) for tool in assemble(db, None).standings if tool.granted]
+    return [shown(tool, language) for tool in assemble(db, None).standings if tool.granted]
 
 
 def standing(db: Db, code: str, agent_id: int | None = None) -> Standing:
     if found := assemble(db, agent_id, code=code).standings:
         return found[0]
-    raise NotFound("code: no such tool.")
+    raise NotFound(Phrase("catalog.no_such_tool"))
 
 
-def register(db: Db, new: NewTool) -> None:
+def register(db: Db, new: NewTool, language: Language) -> None:
     if new.code not in implemented():
-        raise CallerError(f"code: no tool implements it. Valid codes: {', '.join(implemented())}.")
-    with rows.unique("code: this tool is already registered."), db.transaction() as tx:
+        raise CallerError(Phrase("catalog.not_implemented", codes=list(implemented())))
+    with rows.unique(Phrase("catalog.tool_registered")), db.transaction() as tx:
         add = "insert into agent_tool (code, tool_group) values (%(code)s, %(group)s)"
         tx.rows(add, code=new.code, group=implemented()[new.code].group)
-        _save(tx, standing(tx, new.code), new)
+        _save(tx, standing(tx, new.code), new, language)
 
 
-def change(db: Db, code: str, edit: ToolChange) -> None:
+def change(db: Db, code: str, edit: ToolChange, language: Language) -> None:
     with db.transaction() as tx:
         rows.locked(tx, "agent_tool", code, "tool", by="code")
-        edit.require_current(shown(tool := standing(tx, code)))
-        _save(tx, tool, edit)
+        edit.require_current(shown(tool := standing(tx, code), language))
+        _save(tx, tool, edit, language)
 
 
-def _save(db: Db, tool: Standing, edit: _Fields) -> None:
-    description, schema = tool.original()
+def _save(db: Db, tool: Standing, edit: _Fields, language: Language) -> None:
+    description, schema = tool.original(language)
     values = rows.given(edit, "description", "input_schema")
     values.pop("code", None)
     # Wording equal to the original is not kept, so that a later release can still improve it.
@@ -116,25 +117,25 @@ def _argument_wording(edited: Any, original: dict[str, Any]) -> dict[str, str]:
         try:
             edited = from_json(edited, allow_inf_nan=False)
         except ValueError as error:
-            raise CallerError(f"inputSchema: not valid JSON ({error}).") from None
+            raise CallerError(Phrase("catalog.schema_not_json", error=phrase_of(error))) from None
     if not isinstance(edited, dict):
-        raise CallerError("inputSchema: its top level must be an object.")
+        raise CallerError(Phrase("catalog.schema_not_an_object"))
     if edited.get("type") != "object":
-        raise CallerError('inputSchema.type: must be "object".')
+        raise CallerError(Phrase("catalog.schema_type"))
     fields, accepted = edited.get("properties"), original.get("properties", {})
     if not isinstance(fields, dict):
-        raise CallerError("inputSchema.properties: must be an object.")
+        raise CallerError(Phrase("catalog.schema_properties"))
     if fields.keys() != accepted.keys():
-        raise CallerError(f"inputSchema.properties: the tool's arguments are exactly: {', '.join(accepted) or 'none'}.")
+        raise CallerError(Phrase("catalog.schema_arguments", names=list(accepted) or Phrase("common.none")))
     if _without(edited, "properties") != _without(original, "properties"):
-        raise CallerError("inputSchema: only the descriptions of arguments can be changed.")
+        raise CallerError(Phrase("catalog.schema_changed"))
     wording = {}
     for name, field in fields.items():
         if _without(field, "description") != _without(accepted[name], "description"):
-            raise CallerError(f"inputSchema.properties.{name}: only its description can be changed.")
+            raise CallerError(Phrase("catalog.argument_changed", name=name))
         text = field.get("description", "") if isinstance(field, dict) else ""
         if not isinstance(text, str) or len(text) > LONGEST_WORDING:
-            raise CallerError(f"inputSchema.properties.{name}.description: text of up to {LONGEST_WORDING} characters.")
+            raise CallerError(Phrase("catalog.argument_description", name=name, n=LONGEST_WORDING))
         if text.strip() and text != accepted[name].get("description"):
             wording[name] = clean_text(text.strip())
     return wording
@@ -146,7 +147,7 @@ def _without(schema: Any, key: str) -> Any:
 
 def delete(db: Db, code: str) -> None:
     if standing(db, code).implemented:
-        raise Conflict("code: an implemented tool cannot be deleted. Disable it instead.", code="IMPLEMENTED")
+        raise Conflict(Phrase("catalog.tool_implemented"), code="IMPLEMENTED")
     db.rows("delete from agent_tool where code = %(code)s", code=code)
 
 
@@ -155,5 +156,6 @@ def require_codes(db: Db, codes: list[str], kept: list[str], *, business_only: b
     tools = [tool for tool in assemble(db, None).standings if tool.implemented]
     valid = [tool.code for tool in tools if not (business_only and tool.group in ("base", "mcp"))]
     if wrong := [code for code in codes if code not in valid and code not in kept]:
-        kind = "a tool that a pack can hold" if business_only else "a tool"
-        raise CallerError(f"toolNames: {wrong[0]} is not {kind}. Valid codes: {', '.join(valid)}.")
+        if business_only:
+            raise CallerError(Phrase("catalog.not_a_pack_tool", code=wrong[0], codes=valid))
+        raise CallerError(Phrase("catalog.not_a_tool", code=wrong[0], codes=valid))

@@ -3,7 +3,7 @@
 import secrets
 from dataclasses import dataclass
 from datetime import date
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, GetPydanticSchema, model_validator
@@ -100,7 +100,7 @@ class User:
 
 
 class Words(Model):
-    """One text in both report languages."""
+    """A label or a wording that is declared beside its code. Errors and notes are a `Phrase`."""
 
     zh: str
     en: str
@@ -111,3 +111,11 @@ class Words(Model):
 
 def words(zh: str, en: str) -> Words:
     return Words(zh=zh, en=en)
+
+
+CHINESE_DESCRIPTION = "x-description-zh"
+
+
+def described(zh: str, en: str) -> dict[str, Any]:
+    """The description of a tool's argument, as in `Field(**described(...))`."""
+    return {"description": en, "json_schema_extra": {CHINESE_DESCRIPTION: zh}}

@@ -10,12 +10,15 @@ from casewise.domain.errors import ToolRefusal
 from casewise.domain.facts import Column, Plain, Unit, Value
 from casewise.domain.handles import HANDLE
 from casewise.domain.phrases import Phrase
-from casewise.domain.types import Input
+from casewise.domain.types import Input, described, words
 from casewise.tools.registry import RunContext, tool
 
 Short = Annotated[str, Field(max_length=64)]
 RowIds = Annotated[
-    list[Short], Field(min_length=1, max_length=100, description="Ids of rows shown earlier, such as R1")
+    list[Short],
+    Field(
+        min_length=1, max_length=100, **described("此前出现过的行号，如 R1", "Ids of rows shown earlier, such as R1")
+    ),
 ]
 NAMING = {"month", "date", "time", "hour", "party", "label"}
 FIGURES = set(get_args(Unit)) - NAMING - {"text"}
@@ -24,15 +27,17 @@ FIGURES = set(get_args(Unit)) - NAMING - {"text"}
 class ChartOf(Input):
     kind: Literal["bar", "line", "pie"] = "bar"
     rows: RowIds
-    label: Short = Field(description="The column that names each row")
-    values: list[Short] = Field(min_length=1, max_length=4, description="Columns of figures, in one unit")
+    label: Short = Field(**described("用作各行名称的列", "The column that names each row"))
+    values: list[Short] = Field(
+        min_length=1, max_length=4, **described("数值列，单位须相同", "Columns of figures, in one unit")
+    )
 
 
 class GraphOf(Input):
     rows: RowIds
-    source: Short = Field(default="personPhone", description="A column of handles")
+    source: Short = Field(default="personPhone", **described("代号所在的列", "A column of handles"))
     target: Short = "otherPhone"
-    weight: Short | None = Field(default=None, description="A column of figures")
+    weight: Short | None = Field(default=None, **described("数值列", "A column of figures"))
 
 
 def _cells(run: RunContext, row_ids: list[str], name: str, units: set[str]) -> tuple[Column, list[Value]]:
@@ -53,9 +58,8 @@ def _cells(run: RunContext, row_ids: list[str], name: str, units: set[str]) -> t
     return columns[0], values
 
 
-@tool("base")
+@tool("base", words("把数据行画成图表，展示给分析员。", "Shows the analyst a chart of rows."))
 def render_chart(case: CaseScope, args: ChartOf, run: RunContext) -> Plain:
-    """Shows the analyst a chart of rows."""
     rows = list(dict.fromkeys(args.rows))
     axis, labels = _cells(run, rows, args.label, NAMING)
     drawn = [_cells(run, rows, name, FIGURES) for name in dict.fromkeys(args.values)]
@@ -67,9 +71,11 @@ def render_chart(case: CaseScope, args: ChartOf, run: RunContext) -> Plain:
     return Plain(data={"chart": Chart(kind=args.kind, rows=rows, axis=axis, labels=labels, series=series).model_dump()})
 
 
-@tool("base")
+@tool(
+    "base",
+    words("把数据行画成关系图，每行一条连线，展示给分析员。", "Shows the analyst a graph with an edge for each row."),
+)
 def render_graph(case: CaseScope, args: GraphOf, run: RunContext) -> Plain:
-    """Shows the analyst a graph with an edge for each row."""
     rows = list(dict.fromkeys(args.rows))
     sources, targets = (_cells(run, rows, name, {"party"})[1] for name in (args.source, args.target))
     weight, weights = _cells(run, rows, args.weight, FIGURES) if args.weight else (None, [None] * len(rows))

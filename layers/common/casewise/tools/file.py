@@ -5,6 +5,7 @@ from pydantic import Field
 from casewise.analysis import questions
 from casewise.db.scope import CaseScope
 from casewise.domain.facts import Table
+from casewise.domain.types import words
 from casewise.tools.paging import Paged
 from casewise.tools.registry import tool
 
@@ -13,9 +14,14 @@ class Search(Paged, questions.Search):
     limit: int | None = Field(default=5, ge=1)
 
 
-@tool("file")
+@tool(
+    "file",
+    words(
+        "在案卷中检索段落，最相关的在前。要查找某个人或号码，请在查询中写入其代号。",
+        "Finds passages in the case's documents, best first. To find a person or number, put its handle in the query.",
+    ),
+)
 def search_documents(case: CaseScope, args: Search) -> Table:
-    """Finds passages in the case's documents, best first. To find a person or number, put its handle in the query."""
     from casewise.analysis.search import documents
 
     return documents(case, args, args.part, for_model=True)

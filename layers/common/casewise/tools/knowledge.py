@@ -9,7 +9,7 @@ from casewise.db.redaction import redact
 from casewise.db.scope import CaseScope, Db
 from casewise.domain.facts import Plain
 from casewise.domain.handles import HANDLE
-from casewise.domain.types import Input, Model
+from casewise.domain.types import Input, Model, words
 from casewise.tools.registry import tool
 from casewise.tools.skills import AgentContext
 
@@ -64,9 +64,14 @@ class KnowledgeQuery(Input):
     limit: int = Field(default=5, ge=1, le=20)
 
 
-@tool("base")
+@tool(
+    "base",
+    words(
+        "按关键词在知识库中检索段落，最相关的在前。引用时须注明出处。",
+        "Finds passages in your knowledge bases by keywords, best first. Name the source of each passage you use.",
+    ),
+)
 def search_knowledge(case: CaseScope, args: KnowledgeQuery, run: AgentContext) -> Plain:
-    """Finds passages in your knowledge bases by keywords, best first. Name the source of each passage you use."""
     bases = case.values(
         "select id from knowledge_base where %(agent)s::bigint is null"
         " or id in (select base_id from agent_knowledge_bind where agent_id = %(agent)s)",

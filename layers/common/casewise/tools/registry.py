@@ -10,13 +10,13 @@ from typing import Any, Literal, Protocol, TypeVar
 
 from casewise import tools
 from casewise.domain.facts import Column, Plain, Row, Table
-from casewise.domain.types import Input
+from casewise.domain.types import CHINESE_DESCRIPTION, Input, Language, Words
 
 Group = Literal["base", "call", "trans", "track", "graph", "person", "file"]
 Result = Table | Plain
 F = TypeVar("F", bound=Callable[..., Result])
 BOUNDS = {"minimum", "maximum", "ge", "le", "minLength", "maxLength", "minItems", "maxItems"}
-UNSAID = {"title", "pattern", "additionalProperties", *BOUNDS}
+UNSAID = {"title", "pattern", "additionalProperties", CHINESE_DESCRIPTION, *BOUNDS}
 
 
 class RunContext(Protocol):
@@ -33,29 +33,33 @@ class RunContext(Protocol):
 class Tool:
     code: str
     group: Group
-    description: str
+    description: Words
     arguments: type[Input]
     function: Callable[..., Result]
     needs_run: bool
 
     @cached_property
-    def input_schema(self) -> dict[str, Any]:
-        schema: dict[str, Any] = _slim(self.arguments.model_json_schema())
+    def input_schemas(self) -> dict[Language, dict[str, Any]]:
+        schema = self.arguments.model_json_schema()
         schema.pop("description", None)
-        return schema
+        return {"zh": _slim(schema, "zh"), "en": _slim(schema, "en")}
 
 
-def _slim(schema: Any) -> Any:
+def _slim(schema: Any, language: Language) -> Any:
     """Drops what costs tokens on every request and tells a model nothing. Validation still applies it, and says so."""
     if isinstance(schema, list):
-        return [_slim(item) for item in schema]
+        return [_slim(item, language) for item in schema]
     if not isinstance(schema, dict):
         return schema
     choices = [choice for choice in schema.get("anyOf", ()) if choice != {"type": "null"}]
     if len(choices) == 1:
         schema = choices[0] | {key: value for key, value in schema.items() if key != "anyOf"}
+    if language == "zh" and CHINESE_DESCRIPTION in schema:
+        schema = schema | {"description": schema[CHINESE_DESCRIPTION]}
     return {
-        key: {name: _slim(field) for name, field in value.items()} if key in ("properties", "$defs") else _slim(value)
+        key: {name: _slim(field, language) for name, field in value.items()}
+        if key in ("properties", "$defs")
+        else _slim(value, language)
         for key, value in schema.items()
         if key not in UNSAID and not (key == "default" and not value)
     }
@@ -64,12 +68,11 @@ def _slim(schema: Any) -> Any:
 _registered: dict[str, Tool] = {}
 
 
-def tool(group: Group) -> Callable[[F], F]:
-    """Registers `def code(case, args)` or `def code(case, args, run)`. The docstring is the default description."""
+def tool(group: Group, description: Words) -> Callable[[F], F]:
+    """Registers `def code(case, args)` or `def code(case, args, run)`."""
 
     def register(function: F) -> F:
         parameters = inspect.signature(function).parameters
-        description = " ".join((function.__doc__ or "").split())
         _registered[function.__name__] = Tool(
             function.__name__, group, description, parameters["args"].annotation, function, "run" in parameters
         )

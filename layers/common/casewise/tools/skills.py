@@ -11,7 +11,7 @@ from casewise.domain.errors import ToolRefusal
 from casewise.domain.facts import Plain
 from casewise.domain.handles import Party
 from casewise.domain.phrases import Phrase
-from casewise.domain.types import Input
+from casewise.domain.types import Input, words
 from casewise.tools.registry import tool
 
 
@@ -32,9 +32,14 @@ class SkillName(Input):
     name: str = Field(max_length=400)
 
 
-@tool("base")
+@tool(
+    "base",
+    words(
+        "读取一项技能的说明。执行技能所描述的任务之前，须先加载该技能。",
+        "Gives the instructions of one of your skills. Load a skill before you do the task that it describes.",
+    ),
+)
 def load_skill(case: CaseScope, args: SkillName, run: AgentContext) -> Plain:
-    """Gives the instructions of one of your skills. Load a skill before you do the task that it describes."""
     skills = case.rows(
         """
         select name, instructions, array(select code from skill_tool where skill_id = id order by code) as tools

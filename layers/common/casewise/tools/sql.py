@@ -9,7 +9,7 @@ from casewise.db.agent_sql import gate
 from casewise.db.agent_sql.views import VIEWS, View
 from casewise.db.scope import CaseScope
 from casewise.domain.facts import Plain
-from casewise.domain.types import Input
+from casewise.domain.types import Input, described, words
 from casewise.tools.registry import tool
 
 
@@ -28,23 +28,24 @@ class Nothing(Input):
 
 
 class Keywords(Input):
-    query: str = Field(default="", max_length=200, description="Table names or keywords")
+    query: str = Field(default="", max_length=200, **described("表名或关键词", "Table names or keywords"))
 
 
 class Query(Input):
     sql: str = Field(min_length=1, max_length=8000)
 
 
-@tool("base")
+@tool("base", words("execute_sql 可以读取的表。", "The tables that execute_sql can read."))
 def list_tables(case: CaseScope, args: Nothing, run: SqlContext) -> Plain:
-    """The tables that execute_sql can read."""
     tables = [{"name": name, "about": v.about, "columns": list(v.columns)} for name, v in _readable(run).items()]
     return Plain(data={"tables": tables})
 
 
-@tool("base")
+@tool(
+    "base",
+    words("匹配的表（或全部表）中各列的类型和含义。", "Column types and meanings of the tables that match, or of all."),
+)
 def search_table_schema(case: CaseScope, args: Keywords, run: SqlContext) -> Plain:
-    """Column types and meanings of the tables that match, or of all."""
     query, views = args.query.casefold(), _readable(run)
     asked = re.findall(r"[a-z_]{3,}", query)
     matching = {
@@ -57,9 +58,14 @@ def search_table_schema(case: CaseScope, args: Keywords, run: SqlContext) -> Pla
     return Plain(data={"tables": tables})
 
 
-@tool("base")
+@tool(
+    "base",
+    words(
+        "在本案的表（见 list_tables）上执行一条 PostgreSQL SELECT 语句。其结果不能作为证据引用。",
+        "Runs one PostgreSQL SELECT on this case's tables (see list_tables). Its result cannot be cited as evidence.",
+    ),
+)
 def execute_sql(case: CaseScope, args: Query, run: SqlContext) -> Plain:
-    """Runs one PostgreSQL SELECT on this case's tables (see list_tables). Its result cannot be cited as evidence."""
     from casewise.db.agent_sql import parser
 
     return Plain(data=vars(gate.run(case, run.sql_groups(), parser.checked(args.sql))))

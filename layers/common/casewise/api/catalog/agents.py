@@ -93,8 +93,8 @@ def preview_tools(user: User, agent_id: Id) -> list[dict[str, Any]]:
 
 
 @router.get("/api/ai/v1/agents/{agent_id}/assembly")
-def read_assembly(user: User, agent_id: Id) -> AgentAssembly:
-    return overview(Db(), user, agent_id)
+def read_assembly(user: User, agent_id: Id, language: Language) -> AgentAssembly:
+    return overview(Db(), user, agent_id, language)
 
 
 def _persona(db: Db, language: Language) -> Persona:

@@ -17,7 +17,7 @@ from casewise.db.parties import describe
 from casewise.db.scope import CaseScope, Db
 from casewise.domain.facts import Table
 from casewise.domain.handles import handles_in
-from casewise.domain.types import Id, Input, Model, User
+from casewise.domain.types import Id, Input, Language, Model, User
 from casewise.infra.paging import Page
 
 router = Router()
@@ -36,14 +36,14 @@ class ManualResult(Model):
 
 
 @router.get("/api/ai/v1/tools")
-def list_tools(user: User) -> list[CatalogTool]:
-    return tool_centre.listed(Db())
+def list_tools(user: User, language: Language) -> list[CatalogTool]:
+    return tool_centre.listed(Db(), language)
 
 
 @router.post("/api/ai/v1/tools")
-def register_tool(admin: User, body: NewTool) -> CatalogTool:
-    tool_centre.register(Db(), body)
-    return read_tool(admin, body.code)
+def register_tool(admin: User, body: NewTool, language: Language) -> CatalogTool:
+    tool_centre.register(Db(), body, language)
+    return read_tool(admin, body.code, language)
 
 
 @router.get("/api/ai/v1/tool-pool")
@@ -53,8 +53,8 @@ def preview_pool(user: User) -> list[dict[str, Any]]:
 
 
 @router.get("/api/ai/v1/tools/{code}")
-def read_tool(user: User, code: Code) -> CatalogTool:
-    return tool_centre.shown(tool_centre.standing(Db(), code))
+def read_tool(user: User, code: Code, language: Language) -> CatalogTool:
+    return tool_centre.shown(tool_centre.standing(Db(), code), language)
 
 
 @router.get("/api/ai/v1/tools/{code}/definition")
@@ -64,9 +64,9 @@ def preview_definition(user: User, code: Code) -> dict[str, Any]:
 
 
 @router.patch("/api/ai/v1/tools/{code}")
-def change_tool(admin: User, code: Code, body: ToolChange) -> CatalogTool:
-    tool_centre.change(Db(), code, body)
-    return read_tool(admin, code)
+def change_tool(admin: User, code: Code, body: ToolChange, language: Language) -> CatalogTool:
+    tool_centre.change(Db(), code, body, language)
+    return read_tool(admin, code, language)
 
 
 @router.delete("/api/ai/v1/tools/{code}")
@@ -76,12 +76,14 @@ def delete_tool(admin: User, code: Code) -> None:
 
 
 @router.post("/api/ai/v1/tools/{code}/execute")
-def execute_tool(case: CaseScope, code: Code, body: ManualCall) -> ManualResult:
+def execute_tool(case: CaseScope, code: Code, body: ManualCall, language: Language) -> ManualResult:
     """A refusal, or a need for approval, is an answer with ok false."""
     if body.agent_id is not None:
         agents.one(case, case.user, body.agent_id)
     case.audit("tool.execute", tool=code)
-    outcome = execute(Caller(case, assemble(case, body.agent_id)), code, to_json(body.input).decode())
+    outcome = execute(
+        Caller(case, assemble(case, body.agent_id), language=language), code, to_json(body.input).decode()
+    )
     result, look_up = outcome.result, partial(describe, case)
     text = show(look_up, [result], "T")[0].as_text() if isinstance(result, Table) else to_json(result.data).decode()
     shown = {handle: party.shown() for handle, party in look_up(handles_in(text + result.model_dump_json())).items()}

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from datetime import date
 
+from casewise.domain.phrases import Phrase
 from casewise.domain.precision import MINUTE, SECOND
 from casewise.imports.values.cells import value
 from casewise.imports.values.zones import ABBREVIATION, OFFSET, offset_in
@@ -35,7 +36,7 @@ def _clock(match: re.Match[str]) -> Clock:
         hour = 24 if (half, hour) == ("晚上", 12) else hour % 12 + 12 * late
     seconds = hour * 3600 + minute * 60 + second
     if minute > 59 or second > 59 or seconds > DAY:
-        raise ValueError("no such time of day")
+        raise ValueError(Phrase("cells.no_such_time_of_day"))
     return seconds, SECOND if match["s"] else MINUTE, offset_in(match) if match["zone"] else None
 
 
@@ -50,7 +51,7 @@ def clock_in(cell: str, digits: int = 6) -> Clock:
         text = ":".join(re.findall("..", text.replace(".", "").zfill(6)))
     if match := CLOCK.fullmatch(text):
         return _clock(match)
-    raise ValueError("not a time of day")
+    raise ValueError(Phrase("cells.not_a_time_of_day"))
 
 
 def day_and_clock(text: str) -> tuple[str, Clock | None]:
