@@ -212,7 +212,7 @@ Globals:
         CASEWISE_OWNER_DATABASE_SECRET: !If [Aurora, !GetAtt Database.MasterUserSecret.SecretArn, !Ref DatabaseSecret]
         CASEWISE_OIDC_ISSUER: !If [Cognito, !GetAtt UserPool.ProviderURL, !Ref OidcIssuer]
         CASEWISE_OIDC_AUDIENCE: !If [Cognito, !Ref UserPoolClient, !Ref OidcClientId]
-        # Colleagues can type a user name, its holder cannot change it, and a rebuilt pool can give it out again.
+        # Its holder cannot change a user name, and a rebuilt pool can give it out again.
         CASEWISE_USER_CLAIM: !If [Cognito, "cognito:username", !Ref UserClaim]
         CASEWISE_GROUPS_CLAIM: !If [Cognito, "cognito:groups", !Ref GroupsClaim]
         CASEWISE_ADMIN_GROUP: !Ref AdminGroup
@@ -319,6 +319,8 @@ Resources:
   StreamFunction:
     Type: AWS::Serverless::Function
     DependsOn: Migration
+    Metadata:
+      BuildMethod: makefile
     Properties:
       CodeUri: functions/stream
       Role: !GetAtt StreamRole.Arn
@@ -861,6 +863,8 @@ Resources:
     UpdateReplacePolicy: Retain
     Properties:
       UserPoolName: !Ref AWS::StackName
+      # The lowest plan that has managed login.
+      UserPoolTier: ESSENTIALS
       DeletionProtection: !If [Protected, ACTIVE, INACTIVE]
       AdminCreateUserConfig: {AllowAdminCreateUserOnly: true}
       UsernameConfiguration: {CaseSensitive: false}
@@ -877,6 +881,17 @@ Resources:
     Properties:
       UserPoolId: !Ref UserPool
       Domain: !Sub ["casewise-${Id}", {Id: !Select [2, !Split ["/", !Ref AWS::StackId]]}]
+      # Version 1, the classic pages, is in English only.
+      ManagedLoginVersion: 2
+
+  # Managed login shows no page for a client that has no style.
+  LoginStyle:
+    Type: AWS::Cognito::ManagedLoginBranding
+    Condition: Cognito
+    Properties:
+      UserPoolId: !Ref UserPool
+      ClientId: !Ref UserPoolClient
+      UseCognitoProvidedValues: true
 
   UserPoolClient:
     Type: AWS::Cognito::UserPoolClient
@@ -895,7 +910,7 @@ Resources:
         - !Sub https://${Site.DomainName}/
         - !If [HasFrontend, !Sub "${FrontendOrigin}/", !Ref AWS::NoValue]
       # The administrator's flow needs AWS credentials as well as the password. It gets a token for scripts.
-      ExplicitAuthFlows: [ALLOW_REFRESH_TOKEN_AUTH, ALLOW_ADMIN_USER_PASSWORD_AUTH]
+      ExplicitAuthFlows: [ALLOW_USER_SRP_AUTH, ALLOW_REFRESH_TOKEN_AUTH, ALLOW_ADMIN_USER_PASSWORD_AUTH]
       PreventUserExistenceErrors: ENABLED
       IdTokenValidity: 60
       AccessTokenValidity: 60

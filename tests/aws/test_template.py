@@ -159,6 +159,15 @@ def test_nobody_signs_themselves_up():
     assert Stack()["UserPool"]["AdminCreateUserConfig"] == {"AllowAdminCreateUserOnly": True}
 
 
+def test_the_pool_has_all_that_managed_login_needs():
+    stack = Stack()
+
+    assert stack["UserPool"]["UserPoolTier"] == "ESSENTIALS"
+    assert stack["UserPoolDomain"]["ManagedLoginVersion"] == 2
+    assert stack["LoginStyle"]["ClientId"] == stack.outputs["ClientId"]
+    assert stack["LoginStyle"]["UseCognitoProvidedValues"]
+
+
 def test_what_the_operator_brings_is_not_made_again():
     kinds = {item["Type"] for item in Stack(**VARIANTS["own network"], **VARIANTS["own issuer"]).resources.values()}
 
