@@ -131,7 +131,11 @@ RECORDED = {
     "司机赵小兵": ["赵小兵"],
     "孙立人局长": ["孙立人"],
     "高中同学 吴大维": ["吴大维"],
-    "黄志强 新号码": ["黄志强"],
+    "杨志强 新号码": ["杨志强"],
+    "欧阳建国局长": ["欧阳建国"],
+    "付款给商家": [],
+    "高级经理": [],
+    "The Manager": [],
     "马腾的司机": [],
     "高新区管委会": [],
     "建行-周敏": ["周敏"],
@@ -154,7 +158,7 @@ def test_a_person_is_known_without_the_title_or_remark_of_the_record_and_in_any_
     for person, spellings in zip(people, RECORDED.values(), strict=True):
         for typed in spellings:
             assert redact(case.scope, [f"{typed}?"]) == [f"{person}?"], typed
-    plain = "司机和局长是高中同学，在建行、高新区和老家见过马腾 the driver, Dr. Who"
+    plain = "司机和局长是高中同学，在建行、高新区和老家付款给高级的马腾 the driver, Dr. Who"
     assert redact(case.scope, [plain]) == [plain]
 
 

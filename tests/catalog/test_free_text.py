@@ -90,10 +90,17 @@ def test_a_model_gets_a_category_or_the_handles_in_place_of_a_text(desk, model):
     assert [event["result"]["rows"][0]["id"] for event in stream.all("tool_result")] == ["T1", "T2", "T3"]
 
 
-def test_a_prompt_holds_nothing_that_people_wrote(desk, model):
-    model.script(*[say("Seen.")] * 3)
+def test_a_prompt_holds_nothing_that_people_wrote(desk, model, configure):
+    configure(model="")
+    by_rules = Session(desk.case)
+    lead = {"caseId": desk.case.id, "messageId": by_rules.run().end["messageId"], "clueId": "C1"}
+    ok(desk.case.client.post("/insight/leads", json=lead | {"status": "explained", "note": "canarynote"}))
+    ok(by_rules.change(title="canarytitle"))
+    configure(model="scripted", model_reads_text=True)
+    model.script(*[say("Seen.")] * 4)
     supplied = {"personName": "canaryguest", "otherPhone": "canaryid", "pairContMonthCount": 2, "pairTotalCalls": 3}
 
+    by_rules.run("Why?")
     Session(desk.case).run()
     Session(desk.case, scope="PAIR", filters={"otherName": "canaryname"}).run()
     Session(desk.case, rows=[supplied]).run("Who is canaryguest?")

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from casewise.db import masking
+from casewise.db.masking import masked
 from casewise.db.parties import parties_in
 from casewise.db.scope import CaseScope
 from casewise.domain.errors import TooLarge
@@ -60,7 +60,7 @@ def table_sheet(
 
 def _mask(case: CaseScope, table: Table, names: list[str]) -> None:
     texts = list({str(cell) for row in table.rows for name in names if (cell := row.cells.get(name))})
-    safe = dict(zip(texts, masking.masked(case, texts), strict=True))
+    safe = dict(zip(texts, masked(case, texts), strict=True))
     for row in table.rows:
         row.cells |= {name: safe[str(cell)] for name in names if (cell := row.cells.get(name))}
 

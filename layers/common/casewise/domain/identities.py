@@ -33,14 +33,20 @@ _SHAPES = re.compile(
 )
 _NAMED_NUMBER = re.compile(
     rf"(?:{_NUMBER_WORDS})(?:号码?|\.| no\.?| number)?[ :：为是]{{0,2}}"
-    r"(?P<named>\d{7,32}|\d{4}(?:[ -]\d{4})+)(?!\d)",
+    r"(?!\d{1,4}0{4,}(?!\d))(?P<named>\d{7,32}|\d{4}(?:[ -]\d{4})+)(?!\d)",
     re.IGNORECASE,
 )
 _SHAPE_OF: dict[str | None, Shape] = {"email": "e-mail", "plate": "plate", "named_plate": "plate"}
 _BEFORE_A_SUM = re.compile(r"(?:[¥￥$€£]|rmb|cny|人民币) ?\Z", re.IGNORECASE)
 _AFTER_A_SUM = re.compile(r"\.\d\d?(?![\d.])| ?(?:万?元|yuan|rmb|cny)", re.IGNORECASE)
+_NARROW = {point: point - 0xFEE0 for point in range(0xFF01, 0xFF5F)}
 _LONGEST_SUM = 11
 _DAY = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])(?:\d{4}|\d{6})?")
+
+
+def narrow(text: str) -> str:
+    """Full-width digits and letters as ASCII, each in its place."""
+    return text.translate(_NARROW)
 
 
 def is_sum(text: str, start: int, end: int) -> bool:
@@ -56,6 +62,7 @@ def is_day(digits: str) -> bool:
 
 def shaped(text: str) -> Iterator[tuple[int, int, Shape]]:
     """The span of each phone, card, ID number, e-mail address and plate."""
+    text = narrow(text)
     for match in chain(_SHAPES.finditer(text), _NAMED_NUMBER.finditer(text)):
         start, end = match.span(match.lastgroup or 0)
         if not is_sum(text, start, end) and not is_day(text[start:end]):
