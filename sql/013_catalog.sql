@@ -1,4 +1,4 @@
--- Model SQL reads only the views that the agent's tool groups open, and a call that waited for approval counts once.
+-- Model SQL reads only the views that the agent's tool groups open, and calls that waited for approval are accounted for.
 
 -- A view with no row here cannot be read by any agent.
 create table model_gate.view_group (view text, tool_group text, primary key (view, tool_group));
@@ -59,3 +59,7 @@ create or replace function tool_call_totals() returns table (code text, outcome 
     select code, outcome, count(*), sum(millis) from tool_call_log join agent_tool using (code)
     where outcome <> 'needs_approval' or session_id is null group by code, outcome
 $$;
+
+-- Who approved or rejected the calls of an answer.
+alter table agent_insight_message add approvals jsonb not null default '[]';
+alter table agent_message add approvals jsonb not null default '[]';

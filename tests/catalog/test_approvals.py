@@ -147,3 +147,17 @@ def test_an_approval_survives_a_restart_and_a_crash_leaves_its_outcome_unknown(m
         assert chat.run().text == "I cannot tell."
     assert "may or may not have run" in results(model.requests[-1])[0]
     assert calculator.calls == [("dawdle",)]
+
+
+def test_an_answer_keeps_who_decided_and_each_call_counts_once_in_the_rates(admin, mine, case, chat, model):
+    model.script(calls((ADD, {"a": 1, "b": 2}), (ADD, {"a": 3, "b": 4})), say("Done."))
+    (first,) = chat.run("Add").all("approval")
+    ok(decide(chat, first))
+    (second,) = chat.run().all("approval")
+    ok(decide(chat, second, False))
+    chat.run()
+
+    decided = [(one["name"], one["status"], one["decidedBy"]) for one in chat.messages()[0]["approvals"]]
+    assert decided == [(ADD, "APPROVED", "ann"), (ADD, "REJECTED", "ann")]
+    for (rate,) in (mine.get("/tool-rates", caseId=case.id), admin.get("/tool-rates/all")):
+        assert [rate[name] for name in ("calls", "succeeded", "refused", "successRate")] == [2, 1, 1, 1]

@@ -4,6 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.catalog.desk import Chat
+
 ROWS = {
     "agents": ({"code": "a", "name": "A"}, "description"),
     "packs": ({"name": "A", "toolNames": []}, "description"),
@@ -58,3 +60,13 @@ def test_a_persona_written_meanwhile_is_neither_replaced_nor_restored(admin):
 
     assert [put("One", None), put("Two", None), put(None, "Earlier"), put(None, "One")] == [200, 409, 409, 200]
     assert [persona["override"] for persona in admin.get("/personas")] == [None, None]
+
+
+def test_a_case_or_a_session_that_was_renamed_meanwhile_keeps_that_name(case):
+    chat = Chat(case)
+    for path, field in ((case.path, "name"), (chat.path, "title")):
+        read = case.client.get(path, params={"caseId": case.id}).json()[field]
+        bodies = [{"caseId": case.id, field: name, "expected": {field: read}} for name in ("First", "Second")]
+
+        assert [case.client.patch(path, json=body).status_code for body in bodies] == [200, 409]
+        assert case.client.get(path, params={"caseId": case.id}).json()[field] == "First"

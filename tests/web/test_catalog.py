@@ -76,6 +76,8 @@ def test_the_square_binds_tools_and_accepts_a_changed_definition(app, admin):
         app.button("Register a server").click()
         fill(app.dialog, {"Code": "calc", "URL": calculator.url})
         save(app)
+        app.button("Review all").click()
+        app.button("Accept these 4 definitions").click()
         switches = [app.page.get_by_role("switch", name=f"Bind calc__{name}") for name in ("math_add", "echo")]
         for switch in switches:
             switch.click()

@@ -45,12 +45,12 @@ export function useAction() {
   const [message, dialog] = [useMessage(), useDialog()]
   const action = shallowReactive({
     busy: false,
-    async run(work: () => Promise<unknown>, success?: string): Promise<boolean> {
+    async run<T>(work: () => Promise<T>, success?: string | ((result: T) => string)): Promise<boolean> {
       if (action.busy) return false
       action.busy = true
       try {
-        await work()
-        if (success) message.success(success)
+        const result = await work()
+        if (success) message.success(typeof success === 'string' ? success : success(result))
         return true
       } catch (error) {
         message.error(explain(error), { duration: 8000, closable: true })

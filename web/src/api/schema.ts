@@ -2571,6 +2571,14 @@ export interface components {
          */
         CaseChange: {
             /**
+             * Expected
+             * @description Fields as the caller last read them. If one has changed since, the answer is 409 EDIT_CONFLICT
+             * @default {}
+             */
+            expected?: {
+                [key: string]: unknown;
+            };
+            /**
              * Name
              * @default null
              */
@@ -2887,6 +2895,20 @@ export interface components {
              * @description The months with any record, as in `2024-01 ~ 2024-06, 2024-08`
              */
             months: string;
+        };
+        /** DecidedCall */
+        DecidedCall: {
+            /** Callid */
+            callId: string;
+            /** Name */
+            name: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "APPROVED" | "REJECTED" | "EXPIRED";
+            /** Decidedby */
+            decidedBy: string | null;
         };
         /** DocumentsSearchQuery */
         DocumentsSearchQuery: {
@@ -3768,6 +3790,11 @@ export interface components {
              * @description Its trace holds a plan, a chart or a graph
              */
             illustrated: boolean;
+            /**
+             * Approvals
+             * @description Who approved or rejected its calls
+             */
+            approvals: components["schemas"]["DecidedCall"][];
             /**
              * Createat
              * Format: date-time
@@ -5420,6 +5447,14 @@ export interface components {
         /** SessionChange */
         SessionChange: {
             /**
+             * Expected
+             * @description Fields as the caller last read them. If one has changed since, the answer is 409 EDIT_CONFLICT
+             * @default {}
+             */
+            expected?: {
+                [key: string]: unknown;
+            };
+            /**
              * Title
              * @default null
              */
@@ -6389,7 +6424,7 @@ export interface components {
         };
         /**
          * Words
-         * @description One text in both report languages.
+         * @description A label or a wording that is declared beside its code. Errors and notes are a `Phrase`.
          */
         Words: {
             /** Zh */
@@ -11169,6 +11204,14 @@ export interface operations {
                 "application/json": {
                     caseId: string;
                     /**
+                     * Expected
+                     * @description Fields as the caller last read them. If one has changed since, the answer is 409 EDIT_CONFLICT
+                     * @default {}
+                     */
+                    expected?: {
+                        [key: string]: unknown;
+                    };
+                    /**
                      * Title
                      * @default null
                      */
@@ -11726,6 +11769,14 @@ export interface operations {
             content: {
                 "application/json": {
                     caseId: string;
+                    /**
+                     * Expected
+                     * @description Fields as the caller last read them. If one has changed since, the answer is 409 EDIT_CONFLICT
+                     * @default {}
+                     */
+                    expected?: {
+                        [key: string]: unknown;
+                    };
                     /**
                      * Title
                      * @default null

@@ -2,7 +2,8 @@
 import { NButton, NInput } from 'naive-ui'
 import { reactive, ref } from 'vue'
 import { useRouter } from 'vue-router'
-import { api } from '@/api/client'
+import { api, ask } from '@/api/client'
+import { edits } from '@/api/edits'
 import { useAction } from '@/api/requests'
 import ChoiceButtons from '@/components/ChoiceButtons.vue'
 import FormField from '@/components/FormField.vue'
@@ -16,13 +17,15 @@ import { LANGUAGES } from './languages'
 
 const [current, action, router] = [useCase(), useAction(), useRouter()]
 const params = { path: current.path }
-const body = reactive({ name: current.info.name, language: current.info.language })
+let stored = current.info
+const draft = reactive({ name: stored.name, language: stored.language })
 /** The name as typed to confirm a deletion. */
 const typed = ref<string>()
 
 const save = () =>
   action.run(async () => {
-    await api.PATCH('/cases/{case_id}', { params, body })
+    stored = await ask(api.PATCH('/cases/{case_id}', { params, body: edits(stored, draft) }))
+    Object.assign(draft, { name: stored.name, language: stored.language })
     current.changed()
   }, t('common.saved'))
 
@@ -44,12 +47,12 @@ const remove = () =>
       </div>
       <form class="filters" @submit.prevent="save">
         <FormField :label="t('common.name')" :width="360">
-          <NInput v-model:value="body.name" :maxlength="128" />
+          <NInput v-model:value="draft.name" :maxlength="128" />
         </FormField>
         <FormField :label="t('cases.language')">
-          <ChoiceButtons v-model="body.language" :label="t('cases.language')" :options="LANGUAGES" />
+          <ChoiceButtons v-model="draft.language" :label="t('cases.language')" :options="LANGUAGES" />
         </FormField>
-        <NButton type="primary" attr-type="submit" :disabled="!body.name.trim()">{{ t('common.save') }}</NButton>
+        <NButton type="primary" attr-type="submit" :disabled="!draft.name.trim()">{{ t('common.save') }}</NButton>
       </form>
     </section>
     <CaseMembers />

@@ -28,6 +28,8 @@ export const agentPurpose = ({ id, description }: Schemas['Agent']) => descripti
 export const toolName = (code: string) => tOr(`tool.${code}`, tOr(`tools.name.${code}`, code))
 export const groupName = (group: string) => tOr(`tools.groups.${group}`, group)
 
+export const awaitsReview = ({ status }: Schemas['McpTool']) => status === 'NEW' || status === 'CHANGED'
+
 export const optionsOf = (rows: Named[] = [], name = (row: Named) => row.name): Option[] =>
   rows.map((row) => ({ value: row.id, label: name(row) }))
 export const toolOptions = (codes: string[]): Option[] =>

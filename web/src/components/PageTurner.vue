@@ -13,7 +13,7 @@ watchEffect(() => page.value > pages.value && (page.value = pages.value))
 </script>
 
 <template>
-  <div class="row wrap turner muted small">
+  <div class="row wrap turner muted small" data-repeatable>
     <div class="grow"><slot /></div>
     <span>{{ t('common.total', { total: count(of.total) }) }}</span>
     <template v-if="pages > 1">

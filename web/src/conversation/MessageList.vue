@@ -8,6 +8,7 @@ import IconButton from '@/components/IconButton.vue'
 import MarkdownText from '@/components/MarkdownText.vue'
 import { t, tOr } from '@/i18n'
 import type { Conversation, Live, Message } from './conversation'
+import DecidedCalls from './DecidedCalls.vue'
 import MessageTrace from './MessageTrace.vue'
 
 /** Mount it once the session is open, with the session's id as its key. */
@@ -114,7 +115,10 @@ onBeforeUnmount(() => sizes.disconnect())
             </div>
           </NAlert>
           <div class="foot">
-            <div class="stack"><MessageTrace :conversation :message /></div>
+            <div class="stack">
+              <DecidedCalls :calls="message.approvals" />
+              <MessageTrace :conversation :message />
+            </div>
             <span class="row muted small stamp">
               {{ moment(message.createAt) }}
               <IconButton

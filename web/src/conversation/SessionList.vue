@@ -3,6 +3,7 @@ import { Archive, ArchiveRestore, History, Pencil, Pin, Trash2 } from 'lucide-vu
 import { NCheckbox, NInput } from 'naive-ui'
 import { nextTick, ref } from 'vue'
 import { api, ask, type Schemas } from '@/api/client'
+import { edits } from '@/api/edits'
 import { useAction, useLoad } from '@/api/requests'
 import EmptyState from '@/components/EmptyState.vue'
 import { moment } from '@/components/format'
@@ -38,7 +39,7 @@ async function rename({ id, title }: Session) {
 /** Leaving the field keeps the name, as it does for a party. A refused one stays in the field. */
 async function keepName({ id, title }: Session) {
   const typed = renaming.value?.id === id && renaming.value.title.trim()
-  const done = !typed || typed === title || (await change(id, { title: typed }))
+  const done = !typed || typed === title || (await change(id, edits({ title }, { title: typed })))
   if (done && renaming.value?.id === id) renaming.value = undefined
 }
 </script>

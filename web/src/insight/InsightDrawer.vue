@@ -5,6 +5,7 @@ import { computed, onMounted, onUnmounted, ref, watch } from 'vue'
 import { api, ask } from '@/api/client'
 import { opening, useLoad } from '@/api/requests'
 import ApprovalCard from '@/catalog/chat/ApprovalCard.vue'
+import { INSIGHT_AGENT, readAssembly } from '@/catalog/lists'
 import IconButton from '@/components/IconButton.vue'
 import LoadState from '@/components/LoadState.vue'
 import MarkedText from '@/components/MarkedText.vue'
@@ -51,6 +52,10 @@ function escape(event: KeyboardEvent) {
 const opener = document.activeElement as HTMLElement | null
 onMounted(() => root.value!.focus())
 onUnmounted(() => opener?.focus())
+
+// A session made without a model takes up whichever has been set up since.
+const madeWithoutModel = computed(() => conversation.session?.modelName === null)
+const needsModel = useLoad(async () => madeWithoutModel.value && !(await readAssembly(INSIGHT_AGENT)).modelName)
 </script>
 
 <template>
@@ -109,7 +114,7 @@ onUnmounted(() => opener?.focus())
       </MessageList>
       <MessageComposer
         :conversation
-        :needs-model="!conversation.session.modelName"
+        :needs-model="needsModel.data"
         :suggestions="['first', 'innocent', 'missing'].map((name) => t(`drawer.${name}`))"
       />
     </template>

@@ -14,7 +14,7 @@ from casewise.agent.run import Run, Sink
 from casewise.agent.turn import Turn
 from casewise.catalog.assembler import Assembly, assemble
 from casewise.db import messages
-from casewise.db.messages import Draft, MessageType
+from casewise.db.messages import DecidedCall, Draft, MessageType
 from casewise.db.redaction import redact
 from casewise.db.scope import Keyed
 from casewise.db.sessions import ITS, THIS, SessionRef
@@ -91,8 +91,15 @@ def _question(
     return Draft("user", message, kind, [{"role": "user", "content": asked}], reply_to, metadata=metadata)
 
 
-def _abandon(ref: SessionRef, state: dict[str, Any], approval: Approval) -> None:
+def _paused_turn(state: dict[str, Any], approval: Approval) -> Turn:
     turn = Turn(**state["turn"])
+    if approval.status != "PENDING":
+        turn.approvals.append(approval.model_dump(include=set(DecidedCall.model_fields)))
+    return turn
+
+
+def _abandon(ref: SessionRef, state: dict[str, Any], approval: Approval) -> None:
+    turn = _paused_turn(state, approval)
     for call in turn.open_calls():
         name, arguments = call["function"]["name"], call["function"]["arguments"]
         turn.give_up({"id": call["id"], "name": name, "input": from_json(arguments)}, ABANDONED)
@@ -102,7 +109,7 @@ def _abandon(ref: SessionRef, state: dict[str, Any], approval: Approval) -> None
 def _resumed(state: dict[str, Any], approval: Approval) -> Turn:
     if approval.status == "PENDING":
         raise Conflict(Phrase("sessions.awaiting_approval"), code="APPROVAL_PENDING")
-    turn = Turn(**state["turn"])
+    turn = _paused_turn(state, approval)
     if approval.status == "APPROVED":
         call = {"id": approval.call_id, "name": approval.name, "input": approval.input}
         turn.approved = call | {"approvedBy": approval.decided_by}

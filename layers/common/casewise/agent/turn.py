@@ -32,6 +32,8 @@ class Turn:
     """Set once a pause has stored the message."""
     approved: dict[str, Any] | None = None
     """An approved call that has no result yet. It is never started a second time."""
+    approvals: list[dict[str, Any]] = field(default_factory=list)
+    """The approvals that it has moved on from."""
     saw_text: bool = False
     """The model was given free text, in this turn or in its history, and so may have quoted it."""
 
@@ -89,6 +91,7 @@ class Turn:
             tool_events=self.events,
             report=self.report,
             illustrated=bool(self.plans) or any(event["ok"] and event["name"] in DRAWING for event in self.events),
+            approvals=self.approvals,
             saw_text=self.saw_text,
             id=self.message_id or new_id(),
             resumed=self.message_id is not None,

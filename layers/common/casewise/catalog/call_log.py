@@ -81,10 +81,10 @@ def listed(case: CaseScope, query: CallQuery) -> Page[LoggedCall]:
 
 
 def rates(db: Db) -> list[ToolRate]:
-    """Within the case of a case's scope, and otherwise across all cases."""
+    """Within the case of a case's scope, and otherwise across all cases. A call that waited counts once."""
     of_case = """(
         select code, outcome, count(*) as calls, sum(millis) as millis from tool_call_log join agent_tool using (code)
-        where case_id = %(case_id)s group by code, outcome
+        where case_id = %(case_id)s and (outcome <> 'needs_approval' or session_id is null) group by code, outcome
     )"""
     return db.models(
         ToolRate,

@@ -69,6 +69,11 @@ def read(case: CaseScope) -> Case:
     return found[0]
 
 
+def locked(tx: CaseScope) -> Case:
+    tx.rows("select from cases where case_id = %(case_id)s for no key update")
+    return read(tx)
+
+
 def change(case: CaseScope, name: str | None, language: Language | None) -> None:
     case.batch(
         (

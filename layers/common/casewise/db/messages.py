@@ -18,6 +18,13 @@ MessageType = Literal["chat", "first_round", "followup"]
 Status = Literal["DONE", "INTERRUPTED", "AWAITING_APPROVAL"]
 
 
+class DecidedCall(Model):
+    call_id: str
+    name: str
+    status: Literal["APPROVED", "REJECTED", "EXPIRED"]
+    decided_by: str | None
+
+
 class Message(Model):
     id: Id
     session_id: Id
@@ -32,12 +39,13 @@ class Message(Model):
     starred: bool
     injected: bool = Field(description="The server wrote it in the user's place, to start or continue an answer")
     illustrated: bool = Field(description="Its trace holds a plan, a chart or a graph")
+    approvals: list[DecidedCall] = Field(description="Who approved or rejected its calls")
     create_at: datetime
 
 
 LISTED = """
     id, session_id, seq, role, content, content_type, message_type, status, token_count, reply_to_message_id, starred,
-    illustrated, create_at, role = 'user' and metadata ->> 'injected' is not null as injected
+    illustrated, approvals, create_at, role = 'user' and metadata ->> 'injected' is not null as injected
 """
 WITHHELD = [{"role": "assistant", "content": "(This answer is left out, as it used text that you may not read.)"}]
 
@@ -55,6 +63,7 @@ class Draft:
     tool_events: list[dict[str, Any]] | None = None
     report: dict[str, Any] | None = None
     illustrated: bool = False
+    approvals: list[dict[str, Any]] = field(default_factory=list)
     saw_text: bool = False
     id: int = field(default_factory=new_id)
     resumed: bool = False
@@ -80,7 +89,7 @@ def append(ref: SessionRef, draft: Draft, *, when: str = "true", also: str = "",
             set content = %(content)s, content_type = %(content_type)s, metadata = %(metadata)s::jsonb,
                 tool_events = %(tool_events)s::jsonb, output_json = %(report)s::jsonb, status = %(status)s,
                 transcript = %(transcript)s::json, transcript_size = %(size)s, token_count = %(tokens)s,
-                illustrated = %(illustrated)s, saw_text = %(saw_text)s
+                illustrated = %(illustrated)s, approvals = %(approvals)s::jsonb, saw_text = %(saw_text)s
             where {it} and exists (select from counted)
         """
     else:
@@ -107,7 +116,7 @@ def append(ref: SessionRef, draft: Draft, *, when: str = "true", also: str = "",
     """)
     return sql, {
         **vars(draft),
-        **{name: as_json(getattr(draft, name)) for name in ("metadata", "tool_events", "report")},
+        **{name: as_json(getattr(draft, name)) for name in ("metadata", "tool_events", "report", "approvals")},
         "transcript": transcript,
         "size": len(transcript),
         "content_type": "insight" if draft.report else "text",

@@ -146,6 +146,11 @@ def read(ref: SessionRef) -> dict[str, Any]:
     return rows[0]
 
 
+def locked(ref: SessionRef) -> Session:
+    ref.rows(f"select from {ref.store.session} where {THIS} for no key update")
+    return Session.model_validate(read(ref))
+
+
 def change(ref: SessionRef, title: str | None, pinned: bool | None, archived: bool | None) -> None:
     changed = ref.rows(
         f"""

@@ -3,6 +3,7 @@ import { Lock } from 'lucide-vue-next'
 import { NButton } from 'naive-ui'
 import { computed, ref, watch } from 'vue'
 import { api, ask } from '@/api/client'
+import { differences } from '@/api/edits'
 import { useAction, useLoad } from '@/api/requests'
 import LoadState from '@/components/LoadState.vue'
 import PageFrame from '@/components/PageFrame.vue'
@@ -12,7 +13,7 @@ import { useUnsavedWarning } from '../parts/unsaved'
 import AgentFacts from './AgentFacts.vue'
 import AgentForm from './AgentForm.vue'
 import AssemblyCard from './AssemblyCard.vue'
-import { type Draft, editable } from './editable'
+import { agentEdits, type Draft, editable } from './editable'
 
 const props = defineProps<{ agentId: string }>()
 const [action, assembly] = [useAction(), useLoad(() => readAssembly(props.agentId))]
@@ -25,23 +26,18 @@ watch(
   },
 )
 
-const changes = computed(() =>
-  Object.fromEntries(
-    Object.entries(draft.value ?? {}).filter(
-      ([name, value]) => JSON.stringify(value) !== JSON.stringify(stored.value![name as keyof Draft]),
-    ),
-  ),
-)
-const unsaved = computed(() => Object.keys(changes.value).length > 0)
+const unsaved = computed(() => Object.keys(differences(stored.value ?? {}, draft.value ?? {})).length > 0)
 useUnsavedWarning(() => unsaved.value)
 
 const save = () =>
   action.run(async () => {
     const sent: Draft = JSON.parse(JSON.stringify(draft.value))
-    // Only what was edited, so that a binding made meanwhile in the tool square stays. Left out, allTools is inferred.
-    const body = { ...changes.value, allTools: sent.allTools }
-    await ask(api.PATCH('/api/ai/v1/agents/{agent_id}', { params: { path: { agent_id: props.agentId } }, body }))
-    stored.value = sent
+    const params = { path: { agent_id: props.agentId } }
+    const saved = await ask(
+      api.PATCH('/api/ai/v1/agents/{agent_id}', { params, body: agentEdits(stored.value!, sent) }),
+    )
+    draft.value = { ...editable(saved), ...differences(sent, draft.value!) }
+    stored.value = editable(saved)
     assembly.reload()
   }, t('common.saved'))
 </script>

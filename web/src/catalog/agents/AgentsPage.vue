@@ -7,15 +7,14 @@ import DataTable from '@/components/DataTable.vue'
 import IconButton from '@/components/IconButton.vue'
 import LoadState from '@/components/LoadState.vue'
 import { t } from '@/i18n'
-import { agentName, agentPurpose, INSIGHT_AGENT, readAgents } from '../lists'
+import { agentName, agentPurpose, INSIGHT_AGENT, isAdmin, readAgents } from '../lists'
 import ListPage from '../parts/ListPage.vue'
 import RowActions from '../parts/RowActions.vue'
 import TextField from '../parts/TextField.vue'
-import { editable } from './editable'
 
 type Agent = Schemas['Agent']
 const [agents, router] = [useLoad(readAgents), useRouter()]
-const blank: Schemas['NewAgent'] = { code: '', name: '' }
+const blank: Schemas['AgentCopy'] & { original?: string } = { code: '', name: '' }
 const editor = (agentId: string) => ({ name: 'agent', params: { agentId } })
 
 function grants({ allTools, toolGroups, packIds, toolNames, mcpServerIds }: Agent) {
@@ -26,8 +25,12 @@ function grants({ allTools, toolGroups, packIds, toolNames, mcpServerIds }: Agen
   return [...(allTools ? [t('agents.reach.all')] : []), ...counted].join(' · ') || t('agents.baseOnly')
 }
 
-async function create(body: typeof blank) {
-  const { id } = await ask(api.POST('/api/ai/v1/agents', { body }))
+async function create({ original, ...body }: typeof blank) {
+  const { id } = await ask(
+    original
+      ? api.POST('/api/ai/v1/agents/{agent_id}/copy', { params: { path: { agent_id: original } }, body })
+      : api.POST('/api/ai/v1/agents', { body }),
+  )
   await router.push(editor(id))
 }
 const remove = (id: string) => api.DELETE('/api/ai/v1/agents/{agent_id}', { params: { path: { agent_id: id } } })
@@ -71,7 +74,7 @@ const remove = (id: string) => api.DELETE('/api/ai/v1/agents/{agent_id}', { para
               class="copy"
               :icon="Copy"
               :label="t('agents.copy')"
-              @click="edit({ ...editable(agent), name: t('agents.copyOf', { name: agent.name }), code: '' })"
+              @click="edit({ original: agent.id, name: t('agents.copyOf', { name: agent.name }), code: '' })"
             />
             <RowActions
               v-if="!agent.builtin"
@@ -88,6 +91,7 @@ const remove = (id: string) => api.DELETE('/api/ai/v1/agents/{agent_id}', { para
     <template #form="{ draft }">
       <TextField v-model="draft.name" :label="t('common.name')" :max="128" />
       <TextField v-model="draft.code" :label="t('catalog.code')" :hint="t('agents.codeHint')" :max="128" />
+      <p v-if="draft.original" class="muted small">{{ t(isAdmin ? 'agents.copiesAll' : 'agents.copiesLimits') }}</p>
     </template>
   </ListPage>
 </template>

@@ -15,7 +15,8 @@ const packs = useLoad(readPacks)
 const blank = { name: '', description: '', toolNames: [] as string[] }
 const its = (id: string) => ({ params: { path: { pack_id: id } } })
 const create = (body: typeof blank) => api.POST('/api/ai/v1/packs', { body })
-const update = (id: string, body: typeof blank) => api.PATCH('/api/ai/v1/packs/{pack_id}', { ...its(id), body })
+const update = (id: string, body: Partial<typeof blank>) =>
+  api.PATCH('/api/ai/v1/packs/{pack_id}', { ...its(id), body })
 </script>
 
 <template>

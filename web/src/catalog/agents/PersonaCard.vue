@@ -16,13 +16,16 @@ const text = ref(inUse.value)
 const unsaved = computed(() => text.value.trim() !== inUse.value.trim())
 useUnsavedWarning(() => unsaved.value)
 
-const save = () =>
-  action.run(async () => {
-    stored.value = await ask(api.PUT('/api/ai/v1/personas/{language}', { params, body: { text: text.value } }))
-  }, t('persona.saved'))
+/** Null restores the original. */
+async function replace(text: string | null) {
+  const body = { text, expected: { override: stored.value.override } }
+  stored.value = await ask(api.PUT('/api/ai/v1/personas/{language}', { params, body }))
+}
+
+const save = () => action.run(() => replace(text.value), t('persona.saved'))
 const restore = () =>
   action.confirm(t('catalog.restore'), t('catalog.restoreWarning'), async () => {
-    stored.value = await ask(api.DELETE('/api/ai/v1/personas/{language}', { params }))
+    await replace(null)
     text.value = inUse.value
   })
 </script>

@@ -9,6 +9,11 @@ export default {
     new: ['新建方案', 'New agent'],
     copy: ['复制', 'Make a copy'],
     copyOf: ['{name} 副本', 'Copy of {name}'],
+    copiesAll: ['原方案的策略会一并复制。', 'Its policies are copied with it.'],
+    copiesLimits: [
+      '“禁止”和“先审批”策略会一并复制；“允许”策略需由管理员另行设置。',
+      'Its Deny and Ask first policies are copied with it. Only an administrator can give the copy an Allow.',
+    ],
     toList: ['返回方案列表', 'Back to the agents'],
     codeHint: ['在您的方案中唯一，创建后不可更改。', 'Unique among your agents. It never changes.'],
     insight: ['持续联系研判', 'Continuous-contact insight'],

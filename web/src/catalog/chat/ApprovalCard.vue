@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { ShieldQuestion } from 'lucide-vue-next'
 import { NButton } from 'naive-ui'
-import { computed } from 'vue'
+import { computed, ref, watch } from 'vue'
 import { api } from '@/api/client'
 import { useAction } from '@/api/requests'
 import { moment } from '@/components/format'
@@ -15,6 +15,19 @@ import { toolName } from '../lists'
 const props = defineProps<{ conversation: Conversation; watching?: boolean }>()
 const action = useAction()
 const approval = computed(() => (props.conversation.live ? null : props.conversation.session?.approval))
+
+// The next call's card takes the place of the last, so a click meant for that one must find nothing to press.
+const JUST_SHOWN_MS = 700
+const justShown = ref(true)
+watch(
+  () => approval.value?.id,
+  (_id, _earlier, onCleanup) => {
+    justShown.value = true
+    const timer = setTimeout(() => (justShown.value = false), JUST_SHOWN_MS)
+    onCleanup(() => clearTimeout(timer))
+  },
+  { immediate: true },
+)
 
 function readable(value: unknown): string {
   if (Array.isArray(value) && value.length && !value.some(Array.isArray)) return value.map(readable).join('\n')
@@ -62,8 +75,10 @@ async function decide(approve: boolean) {
         }}
       </p>
       <template v-if="approval.status === 'PENDING'">
-        <NButton :disabled="action.busy" @click="decide(false)">{{ t('approval.reject') }}</NButton>
-        <NButton type="primary" :disabled="action.busy" @click="decide(true)">{{ t('approval.approve') }}</NButton>
+        <NButton :disabled="action.busy || justShown" @click="decide(false)">{{ t('approval.reject') }}</NButton>
+        <NButton type="primary" :disabled="action.busy || justShown" @click="decide(true)">
+          {{ t('approval.approve') }}
+        </NButton>
       </template>
       <NButton v-else-if="!watching" type="primary" @click="conversation.send()">{{ t('run.continue') }}</NButton>
     </div>

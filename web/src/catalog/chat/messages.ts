@@ -38,6 +38,11 @@ export default {
     asks: ['调用前需要审批：{tool}', 'Approval needed: {tool}'],
     approve: ['批准', 'Approve'],
     reject: ['拒绝', 'Reject'],
+    decided: {
+      APPROVED: ['{user} 批准了：{tool}', '{user} approved: {tool}'],
+      REJECTED: ['{user} 拒绝了：{tool}', '{user} rejected: {tool}'],
+      EXPIRED: ['审批已过期，未执行：{tool}', 'The approval expired, so it did not run: {tool}'],
+    },
     PENDING: [
       '批准只对这一次调用和这些参数有效。{time} 过期。',
       'It covers this one call, with these arguments. It expires at {time}.',

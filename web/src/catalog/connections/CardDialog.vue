@@ -1,7 +1,8 @@
 <script setup lang="ts">
-import { NCheckbox, NInputNumber, NSelect } from 'naive-ui'
+import { NAlert, NCheckbox, NInputNumber, NSelect } from 'naive-ui'
 import { reactive, ref } from 'vue'
 import { api, type Schemas } from '@/api/client'
+import { edits } from '@/api/edits'
 import FormField from '@/components/FormField.vue'
 import { t } from '@/i18n'
 import FormDialog from '../parts/FormDialog.vue'
@@ -26,9 +27,10 @@ const apiKey = ref<string>()
 
 function save() {
   const body = { ...draft, apiKey: apiKey.value }
-  return card
-    ? api.PATCH('/api/ai/v1/model-cards/{card_id}', { params: { path: { card_id: card.id } }, body })
-    : api.POST('/api/ai/v1/model-cards', { body })
+  if (!card) return api.POST('/api/ai/v1/model-cards', { body })
+  const params = { path: { card_id: card.id } }
+  // A key and the leave to read text are given for the address that the page showed, and the other way round.
+  return api.PATCH('/api/ai/v1/model-cards/{card_id}', { params, body: edits(card, body, 'baseUrl', 'readsText') })
 }
 </script>
 
@@ -73,6 +75,9 @@ function save() {
     </div>
     <NCheckbox v-model:checked="draft.replayReasoning">{{ t('models.replay') }}</NCheckbox>
     <NCheckbox v-model:checked="draft.isDefault">{{ t('models.makeDefault') }}</NCheckbox>
+    <NAlert v-if="card?.isDefault && !draft.isDefault" type="warning" :bordered="false">
+      {{ t('models.noDefault') }}
+    </NAlert>
     <div>
       <NCheckbox v-model:checked="draft.readsText">{{ t('models.readsText') }}</NCheckbox>
       <div class="muted small">{{ t('models.readsTextHint') }}</div>

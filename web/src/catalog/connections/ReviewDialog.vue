@@ -1,91 +1,51 @@
 <script setup lang="ts">
 import { NAlert, NButton } from 'naive-ui'
-import { computed } from 'vue'
 import { api, type Schemas } from '@/api/client'
 import { useAction } from '@/api/requests'
 import ModalDialog from '@/components/ModalDialog.vue'
 import { t } from '@/i18n'
-import { isAdmin } from '../lists'
+import { awaitsReview, isAdmin } from '../lists'
+import ToolDefinition from './ToolDefinition.vue'
 
-const props = defineProps<{ serverId: string; tool: Schemas['McpTool'] }>()
+const { server, tools } = defineProps<{ server: Schemas['McpServer']; tools: Schemas['McpTool'][] }>()
 const emit = defineEmits<{ close: []; settled: [] }>()
 const action = useAction()
-const linesOf = (definition: unknown) => (definition ? JSON.stringify(definition, null, 2).split('\n') : [])
-
-/** What lies between the two texts' common start and end is marked, so a changed line is never left unmarked. */
-const sides = computed(() => {
-  const [old, now] = [linesOf(props.tool.definition), linesOf(props.tool.pending)]
-  const shorter = Math.min(old.length, now.length)
-  let [start, end] = [0, 0]
-  while (start < shorter && old[start] === now[start]) start++
-  while (start + end < shorter && old.at(-1 - end) === now.at(-1 - end)) end++
-  return Object.entries({ accepted: old, pending: now })
-    .filter(([, lines]) => lines.length)
-    .map(([name, lines]) => ({
-      name,
-      lines: lines.map((text, at) => ({ text, marked: shorter > 0 && at >= start && at < lines.length - end })),
-    }))
-})
+const several = tools.length > 1
+const compared = tools.some((tool) => tool.definition && tool.pending)
 
 async function accept() {
-  const params = { path: { server_id: props.serverId, code: props.tool.code } }
-  // The digest is that of the definition on the screen, so a later one is refused.
-  const body = { digest: props.tool.digest! }
-  await action.run(
-    () => api.POST('/api/ai/v1/mcp-servers/{server_id}/tools/{code}/accept', { params, body }),
-    t('square.acceptedNow'),
-  )
+  await action.run(async () => {
+    for (const { code, digest } of tools) {
+      const params = { path: { server_id: server.id, code } }
+      // The digest is that of the definition on the screen, so a later one is refused.
+      await api.POST('/api/ai/v1/mcp-servers/{server_id}/tools/{code}/accept', { params, body: { digest: digest! } })
+    }
+  }, t('square.acceptedNow'))
   emit('settled')
   emit('close')
 }
 </script>
 
 <template>
-  <ModalDialog :title="tool.code" :width="sides.length > 1 ? 940 : 620" @close="emit('close')">
+  <ModalDialog :title="several ? server.code : tools[0].code" :width="compared ? 940 : 620" @close="emit('close')">
     <div class="stack">
-      <NAlert v-if="tool.pending" :type="tool.status === 'INVALID' ? 'error' : 'warning'" :bordered="false">
-        {{ t(tool.status === 'INVALID' ? 'square.invalidHint' : 'square.reviewHint') }}
-      </NAlert>
-      <div class="row" style="align-items: stretch">
-        <section
-          v-for="{ name, lines } in sides"
-          :key="name"
-          class="grow stack tight"
-          :class="name"
-          :aria-label="t(`square.${name}`)"
-        >
-          <h3>{{ t(`square.${name}`) }}</h3>
-          <code class="small">
-            <component :is="marked ? 'mark' : 'span'" v-for="({ text, marked }, at) in lines" :key="at" v-text="text" />
-          </code>
-        </section>
-      </div>
+      <NAlert v-if="tools.some(awaitsReview)" type="warning" :bordered="false">{{ t('square.reviewHint') }}</NAlert>
+      <template v-for="tool in tools" :key="tool.code">
+        <h2 v-if="several">{{ tool.name }}</h2>
+        <NAlert v-if="tool.pending && !awaitsReview(tool)" type="error" :bordered="false">
+          {{ t(tool.status === 'INVALID' ? 'square.invalidHint' : 'square.tasksHint') }}
+        </NAlert>
+        <NAlert v-else-if="tool.pending && tool.reworded" type="info" :bordered="false">
+          {{ t('square.rewordedHint') }}
+        </NAlert>
+        <ToolDefinition :tool />
+      </template>
     </div>
-    <template v-if="isAdmin && ['NEW', 'CHANGED'].includes(tool.status)" #footer>
+    <template v-if="isAdmin && tools.every(awaitsReview)" #footer>
       <NButton @click="emit('close')">{{ t('common.cancel') }}</NButton>
-      <NButton type="primary" :loading="action.busy" @click="accept">{{ t('square.accept') }}</NButton>
+      <NButton type="primary" :loading="action.busy" @click="accept">
+        {{ several ? t('square.acceptAll', { n: tools.length }) : t('square.accept') }}
+      </NButton>
     </template>
   </ModalDialog>
 </template>
-
-<style scoped>
-code {
-  flex: 1;
-  padding: 8px 0;
-  border-radius: 6px;
-  background: var(--wash);
-}
-code > * {
-  display: block;
-  padding: 0 12px;
-  color: inherit;
-  white-space: pre-wrap;
-  overflow-wrap: anywhere;
-}
-.accepted mark {
-  background: #fbeae8;
-}
-.pending mark {
-  background: #e4f3ec;
-}
-</style>

@@ -2,6 +2,7 @@
 import { NInputNumber } from 'naive-ui'
 import { reactive, ref } from 'vue'
 import { api, ask, type Schemas } from '@/api/client'
+import { edits } from '@/api/edits'
 import FormField from '@/components/FormField.vue'
 import { t } from '@/i18n'
 import FormDialog from '../parts/FormDialog.vue'
@@ -19,9 +20,13 @@ const draft = reactive({
 
 async function save() {
   const body = { ...draft, apiKey: apiKey.value }
-  if (server)
-    await api.PATCH('/api/ai/v1/mcp-servers/{server_id}', { params: { path: { server_id: server.id } }, body })
-  else emit('registered', (await ask(api.POST('/api/ai/v1/mcp-servers', { body: { ...body, code: code.value } }))).id)
+  if (server) {
+    const params = { path: { server_id: server.id } }
+    // A key is given for the address that the page showed.
+    return api.PATCH('/api/ai/v1/mcp-servers/{server_id}', { params, body: edits(server, body, 'url') })
+  }
+  const { id } = await ask(api.POST('/api/ai/v1/mcp-servers', { body: { ...body, code: code.value, review: true } }))
+  emit('registered', id)
 }
 </script>
 

@@ -4,11 +4,13 @@ let earlier: Promise<unknown> = Promise.resolve()
 </script>
 
 <script setup lang="ts">
-import { shallowRef } from 'vue'
+import { NAlert } from 'naive-ui'
+import { computed, shallowRef } from 'vue'
 import { api, ask, type Schemas } from '@/api/client'
 import DataTable from '@/components/DataTable.vue'
 import { t } from '@/i18n'
-import { isAdmin } from '../lists'
+import { agentEdits, editable } from '../agents/editable'
+import { awaitsReview, isAdmin } from '../lists'
 import StoredSwitch from '../parts/StoredSwitch.vue'
 import ToolSwitch from '../tools/ToolSwitch.vue'
 import ReviewDialog from './ReviewDialog.vue'
@@ -16,17 +18,18 @@ import ReviewDialog from './ReviewDialog.vue'
 /** The tools of one server, and which of them `agent` is bound to. */
 const props = defineProps<{ server: Schemas['McpServer']; agent?: Schemas['Agent'] }>()
 defineEmits<{ changed: []; bound: [] }>()
-const TONES = { READY: 'DONE', NEW: 'medium', CHANGED: 'medium', INVALID: 'high', GONE: '' }
-const reviewed = shallowRef<Schemas['McpTool']>()
+const TONES = { READY: 'DONE', NEW: 'medium', CHANGED: 'medium', INVALID: 'high', NEEDS_TASKS: 'high', GONE: '' }
+const reviewed = shallowRef<Schemas['McpTool'][]>()
+const waiting = computed(() => props.server.tools.filter(awaitsReview))
 const whole = () => Boolean(props.agent?.mcpServerIds.includes(props.server.id))
 
 /** A save replaces the whole list, so switches take turns and each starts from the stored one. */
 function bind(list: 'toolNames' | 'mcpServerIds', entry: string, on: boolean) {
   const params = { path: { agent_id: props.agent!.id } }
   const saved = earlier.then(async () => {
-    const agent = await ask(api.GET('/api/ai/v1/agents/{agent_id}', { params }))
+    const agent = editable(await ask(api.GET('/api/ai/v1/agents/{agent_id}', { params })))
     const entries = [...agent[list].filter((other) => other !== entry), ...(on ? [entry] : [])]
-    await api.PATCH('/api/ai/v1/agents/{agent_id}', { params, body: { [list]: entries, allTools: agent.allTools } })
+    await api.PATCH('/api/ai/v1/agents/{agent_id}', { params, body: agentEdits(agent, { ...agent, [list]: entries }) })
   })
   earlier = saved.catch(() => null)
   return saved
@@ -47,6 +50,10 @@ function bind(list: 'toolNames' | 'mcpServerIds', entry: string, on: boolean) {
         />
       </span>
     </div>
+    <NAlert v-if="isAdmin && waiting.length" type="warning" :bordered="false">
+      {{ t('square.unreviewed', { n: waiting.length }) }}
+      <button class="link" @click="reviewed = waiting">{{ t('square.reviewAll') }}</button>
+    </NAlert>
     <DataTable
       :rows="server.tools"
       :row-key="(tool) => tool.code"
@@ -65,7 +72,7 @@ function bind(list: 'toolNames' | 'mcpServerIds', entry: string, on: boolean) {
       <template #cell-status="{ row: tool }">
         <div class="row nowrap">
           <span class="chip" :class="TONES[tool.status]">{{ t(`square.status.${tool.status}`) }}</span>
-          <button v-if="tool.definition || tool.pending" class="link" @click="reviewed = tool">
+          <button v-if="tool.definition || tool.pending" class="link" @click="reviewed = [tool]">
             {{ t(tool.pending && isAdmin ? 'square.review' : 'catalog.view') }}
           </button>
         </div>
@@ -81,12 +88,6 @@ function bind(list: 'toolNames' | 'mcpServerIds', entry: string, on: boolean) {
       </template>
     </DataTable>
     <p class="pad muted small">{{ t(server.tools.length ? 'square.approvalHint' : 'square.noTools') }}</p>
-    <ReviewDialog
-      v-if="reviewed"
-      :server-id="server.id"
-      :tool="reviewed"
-      @settled="$emit('changed')"
-      @close="reviewed = undefined"
-    />
+    <ReviewDialog v-if="reviewed" :server :tools="reviewed" @settled="$emit('changed')" @close="reviewed = undefined" />
   </section>
 </template>

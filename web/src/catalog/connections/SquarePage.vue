@@ -10,7 +10,7 @@ import LoadState from '@/components/LoadState.vue'
 import PageFrame from '@/components/PageFrame.vue'
 import { useQuery } from '@/components/query'
 import { t } from '@/i18n'
-import { isAdmin, optionsOf, readAgents, readServers } from '../lists'
+import { awaitsReview, isAdmin, optionsOf, readAgents, readServers } from '../lists'
 import AddButton from '../parts/AddButton.vue'
 import RowActions from '../parts/RowActions.vue'
 import SplitView from '../parts/SplitView.vue'
@@ -25,7 +25,7 @@ const agents = useLoad(async () => (await readAgents()).filter(({ builtin }) => 
 const agent = computed(() => agents.data?.find(({ id }) => id === query.agent) ?? agents.data?.[0])
 
 function entry({ code, enabled, tools }: Schemas['McpServer']) {
-  const n = tools.filter(({ status }) => status === 'NEW' || status === 'CHANGED').length
+  const n = tools.filter(awaitsReview).length
   const note = enabled ? t('tools.count', { n: tools.length }) : t('outcome.disabled')
   return { name: code, note, flag: n ? t('square.waiting', { n }) : undefined }
 }

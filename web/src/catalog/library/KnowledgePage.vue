@@ -21,7 +21,7 @@ const entry = ({ name, documents }: Schemas['KnowledgeBase']) => ({
 const its = (id: string) => ({ params: { path: { base_id: id } } })
 const create = async (body: typeof blank) =>
   (query.base = (await ask(api.POST('/api/ai/v1/knowledge-bases', { body }))).id)
-const update = (id: string, body: typeof blank) =>
+const update = (id: string, body: Partial<typeof blank>) =>
   api.PATCH('/api/ai/v1/knowledge-bases/{base_id}', { ...its(id), body })
 </script>
 

@@ -20,7 +20,8 @@ const blank = { name: '', description: '', instructions: '', toolNames: [] as st
 const entry = ({ name, toolNames }: Schemas['Skill']) => ({ name, note: t('tools.count', { n: toolNames.length }) })
 const its = (id: string) => ({ params: { path: { skill_id: id } } })
 const create = async (body: typeof blank) => (query.skill = (await ask(api.POST('/api/ai/v1/skills', { body }))).id)
-const update = (id: string, body: typeof blank) => api.PATCH('/api/ai/v1/skills/{skill_id}', { ...its(id), body })
+const update = (id: string, body: Partial<typeof blank>) =>
+  api.PATCH('/api/ai/v1/skills/{skill_id}', { ...its(id), body })
 </script>
 
 <template>

@@ -1,5 +1,6 @@
 <script setup lang="ts" generic="D extends object">
 import { type Ref, ref } from 'vue'
+import { edits } from '@/api/edits'
 import PageFrame from '@/components/PageFrame.vue'
 import { t } from '@/i18n'
 import AddButton from './AddButton.vue'
@@ -13,20 +14,24 @@ const props = defineProps<{
   /** The fields that must not be empty. */
   needs: (keyof D)[]
   create: (body: D) => Promise<unknown>
-  update?: (id: string, body: D) => Promise<unknown>
+  update?: (id: string, body: Partial<D>) => Promise<unknown>
+  /** Fields that give each other their meaning: an edit is refused if any of them was changed meanwhile. */
+  together?: (keyof D)[]
   admin?: boolean
   width?: number
 }>()
 defineEmits<{ saved: [] }>()
 const draft = ref() as Ref<Draft | undefined>
-const edit = (entry: Draft) => (draft.value = { ...entry })
+let stored: Draft
+
+function edit(entry: Draft) {
+  stored = entry
+  draft.value = { ...entry }
+}
 
 function save() {
   const { id } = draft.value!
-  if (!id) return props.create(draft.value!)
-  // A stored entry has further fields, which the server refuses to take back.
-  const fields = Object.entries(draft.value!).filter(([name]) => name in props.blank)
-  return props.update!(id, Object.fromEntries(fields) as D)
+  return id ? props.update!(id, edits(stored, draft.value!, ...(props.together ?? []))) : props.create(draft.value!)
 }
 </script>
 

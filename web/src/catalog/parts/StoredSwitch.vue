@@ -1,4 +1,4 @@
-<script setup lang="ts">
+<script setup lang="ts" generic="T">
 import { NSwitch } from 'naive-ui'
 import { useAction } from '@/api/requests'
 
@@ -6,15 +6,15 @@ import { useAction } from '@/api/requests'
 const props = defineProps<{
   value: boolean
   label: string
-  save: (on: boolean) => Promise<unknown>
-  done?: (on: boolean) => string
+  save: (on: boolean) => Promise<T>
+  done?: (saved: T) => string
   disabled?: boolean
 }>()
 const emit = defineEmits<{ settled: [] }>()
 const action = useAction()
 
 async function flip(on: boolean) {
-  await action.run(() => props.save(on), props.done?.(on))
+  await action.run(() => props.save(on), props.done)
   emit('settled')
 }
 </script>

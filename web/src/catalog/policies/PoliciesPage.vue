@@ -29,13 +29,22 @@ const subject = (id: string | null) =>
 
 const its = (id: string) => ({ params: { path: { policy_id: id } } })
 const create = (body: typeof blank) => api.POST('/api/ai/v1/policies', { body })
-const update = (id: string, { tool, effect }: typeof blank) =>
-  api.PATCH('/api/ai/v1/policies/{policy_id}', { ...its(id), body: { tool, effect } })
+const update = (id: string, body: Schemas['PolicyChange']) =>
+  api.PATCH('/api/ai/v1/policies/{policy_id}', { ...its(id), body })
 const remove = (id: string) => api.DELETE('/api/ai/v1/policies/{policy_id}', its(id))
 </script>
 
 <template>
-  <ListPage texts="policies" admin :blank :needs="['tool']" :create :update @saved="policies.reload">
+  <ListPage
+    texts="policies"
+    admin
+    :blank
+    :needs="['tool']"
+    :together="['tool', 'effect']"
+    :create
+    :update
+    @saved="policies.reload"
+  >
     <template #default="{ edit }">
       <LoadState class="card" :load="policies" :empty="!policies.data?.length">
         <template #empty>
@@ -97,6 +106,7 @@ const remove = (id: string) => api.DELETE('/api/ai/v1/policies/{policy_id}', its
         :known="subjects.data ?? []"
         :read="readSubjects"
       />
+      <p class="muted small">{{ t('policies.reach') }}</p>
       <FormField :label="t('policies.pattern')" :hint="t('policies.patternHint')">
         <NAutoComplete
           :value="draft.tool"

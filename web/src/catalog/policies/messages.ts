@@ -16,6 +16,10 @@ export default {
     matches: ['目前匹配', 'Covers now'],
     noMatch: ['没有匹配的工具', 'No tool'],
     everyAgent: ['所有方案', 'Every agent'],
+    reach: [
+      '只有针对“所有方案”的策略才能约束每个用户：任何人都可以另建一个方案，针对单个方案的策略管不到它。',
+      'Only a policy on every agent binds every user. Anybody can make a new agent, which one agent’s policy does not cover.',
+    ],
     noAgent: ['不指定方案', 'No particular agent'],
     chooseTool: ['选择工具', 'Choose a tool'],
     deleteWarning: [

@@ -2,6 +2,7 @@
 import { NButton, NInput, NInputNumber } from 'naive-ui'
 import { ref, watch } from 'vue'
 import { api, type Schemas } from '@/api/client'
+import { edits } from '@/api/edits'
 import { useAction } from '@/api/requests'
 import FormField from '@/components/FormField.vue'
 import { t } from '@/i18n'
@@ -20,21 +21,17 @@ watch(
   (tool) => (draft.value = draftOf(tool)),
 )
 
-async function change(body: Schemas['ToolChange']) {
+async function change(wanted: Schemas['ToolChange']) {
+  const body = edits(props.tool, wanted)
   await api.PATCH('/api/ai/v1/tools/{code}', { params: { path: { code: props.tool.code } }, body })
   emit('saved')
 }
 
-/** Only what was edited is sent, so that a change of order does not count as a rewording. */
 function save() {
   const [{ description, sort, all }, stored] = [draft.value, draftOf(props.tool)]
   const changed = all.filter((argument, at) => argument.description !== stored.all[at].description)
-  const body = {
-    sort,
-    description: description === stored.description ? undefined : description,
-    inputSchema: changed.length ? reworded(props.tool.inputSchema, changed) : undefined,
-  }
-  return action.run(() => change(body), t('tools.saved'))
+  const inputSchema = changed.length ? reworded(props.tool.inputSchema, changed) : undefined
+  return action.run(() => change({ description, sort, inputSchema }), t('tools.saved'))
 }
 const restore = () =>
   action.confirm(t('catalog.restore'), t('catalog.restoreWarning'), () =>

@@ -33,6 +33,13 @@ export default {
     gone: ['已无实现，不会提供给模型', 'No longer implemented, and never offered'],
     saved: ['已保存，下一次运行生效', 'Saved. The next run uses it'],
     turnedOn: ['{code} 已启用，下一次运行生效', '{code} is enabled from the next run on'],
+    stillOff: {
+      unknown: ['{code} 仍不可用：它已没有实现', '{code} stays off: it is no longer implemented'],
+      disabled: ['{code} 仍不可用：它的服务已停用', '{code} stays off: its server is switched off'],
+      denied: ['{code} 已打开，但被全局策略禁止', '{code} is switched on, but a global policy denies it'],
+      ungranted: ['{code} 仍不可用：还没有可供它读取的内容', '{code} stays off: it has nothing to read yet'],
+      definition_changed: ['{code} 仍不可用：它的定义尚待确认', '{code} stays off until its definition is accepted'],
+    },
     turnedOff: ['{code} 已从工具池移除', '{code} is out of the pool'],
     deleteWarning: ['调用日志会保留。', 'Its logged calls stay.'],
     register: ['登记工具', 'Register a tool'],

@@ -8,6 +8,7 @@ from casewise.api.routing import Router
 from casewise.db import cases, deletion
 from casewise.db.cases import AuditEntry, Case, SensitiveDate
 from casewise.db.scope import CaseScope
+from casewise.domain.edits import Edit
 from casewise.domain.phrases import Phrase
 from casewise.domain.types import Day, Input, Language, Name, User, Zone
 from casewise.infra.paging import Page, PageRequest
@@ -30,7 +31,7 @@ class NewCase(Input):
     language: Language = "zh"
 
 
-class CaseChange(Input):
+class CaseChange(Edit):
     """The zone and region are fixed, as stored months and numbers depend on them."""
 
     name: Name | None = None
@@ -54,8 +55,10 @@ def read_case(case: CaseScope) -> Case:
 
 @router.patch("/cases/{case_id}")
 def change_case(case: CaseScope, body: CaseChange) -> Case:
-    cases.change(case, body.name, body.language)
-    return cases.read(case)
+    with case.transaction() as tx:
+        body.require_current(cases.locked(tx))
+        cases.change(tx, body.name, body.language)
+        return cases.read(tx)
 
 
 @router.delete("/cases/{case_id}")

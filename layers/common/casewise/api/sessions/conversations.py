@@ -12,6 +12,7 @@ from casewise.db import messages, sessions
 from casewise.db.messages import Message
 from casewise.db.scope import CaseScope
 from casewise.db.sessions import CHAT, INSIGHT, Scope, Session, SessionRef, Store
+from casewise.domain.edits import Edit
 from casewise.domain.types import Id, Input, Model, Name
 from casewise.infra.paging import Page, PageRequest
 from casewise.insight import stale
@@ -37,7 +38,7 @@ class SessionDetail(Session):
     agent_gone: bool = Field(description="Its agent was deleted, so it can be read but not run")
 
 
-class SessionChange(Input):
+class SessionChange(Edit):
     title: Name | None = None
     pinned: bool | None = None
     archived: bool | None = None
@@ -100,9 +101,11 @@ def _serve(prefix: str, store: Store) -> None:
     def change_session(case: CaseScope, session_id: Id, body: SessionChange) -> SessionDetail:
         """Renames, pins or archives."""
         free_expired(case, store)
-        ref = SessionRef(case, store, session_id)
-        sessions.change(ref, body.title, body.pinned, body.archived)
-        return detail(ref)
+        with case.transaction() as tx:
+            ref = SessionRef(tx, store, session_id)
+            body.require_current(sessions.locked(ref))
+            sessions.change(ref, body.title, body.pinned, body.archived)
+        return detail(SessionRef(case, store, session_id))
 
     @router.delete(f"{prefix}/sessions/{{session_id}}")
     def delete_session(case: CaseScope, session_id: Id) -> None:
