@@ -41,9 +41,13 @@ export function moment(iso: string, timeStyle: 'short' | 'medium' = 'short', tim
   return date.toJSON() ? clocks.get(key)!.format(date) : iso
 }
 
-/** The API's words for an unknown party are Chinese in every language. */
+/** The API's words for an unknown party, which may have been fetched before the language was switched. */
 export const known = (text: string) =>
-  text === '未知对手' ? t('common.unknownName') : text === '未知号码' ? t('common.unknownNumber') : text
+  ['未知对手', 'Unnamed'].includes(text)
+    ? t('common.unknownName')
+    : ['未知号码', 'Unknown number'].includes(text)
+      ? t('common.unknownNumber')
+      : text
 
 export const nameAndNumber = (party: Party) =>
   party.handle === '[N0]'

@@ -8,7 +8,7 @@ from typing import Any, Literal, Protocol
 
 from psycopg.errors import DeadlockDetected, ForeignKeyViolation, SerializationFailure
 
-from casewise.api.language import answer_in_chinese, language_of, prefers_chinese, said
+from casewise.api.accept_language import language_of
 from casewise.api.oversize import within_limit
 from casewise.api.routing import Event, Route
 from casewise.domain.errors import CallerError, Conflict, DiskFull, NotFound, SetupError
@@ -68,7 +68,7 @@ def failure(error: Exception, context: Context, event: Event | None = None) -> R
     else:
         log_failure(error, request_id=context.aws_request_id)
         status, code, phrase = 500, "INTERNAL", Phrase("requests.failed", id=context.aws_request_id)
-    problem = Problem(code=code, message=said(phrase, language_of(event or {})))
+    problem = Problem(code=code, message=phrase.say(language_of(event or {})))
     return {"statusCode": status, "headers": HEADERS, "body": problem.model_dump_json()}
 
 
@@ -85,8 +85,6 @@ def answer(function: Function, event: Event, context: Context) -> Response:
         route, parts = find(function, event)
         arguments = route.arguments(event, parts)
         result = route.function(**arguments)
-        if prefers_chinese(event):
-            result = answer_in_chinese(result)
         spoken = {"language": language_of(event)}
         body = "{}" if result is None else route.answer.dump_json(result, by_alias=True, context=spoken).decode()
         response: Response = {"statusCode": 200, "headers": HEADERS, "body": body}

@@ -6,7 +6,8 @@ with each other's token. Here all request state is in arguments, which are fille
     user    the caller                     query   a model read from the query string
     admin   the caller, an administrator   body    a model read from the JSON body
     case    the case that `case_id` or `caseId` names, once membership is checked
-    language  the caller's, by `Accept-Language`
+    language        the caller's, by `Accept-Language`, and else English
+    asked_language  the same, but None if the caller has no preference
     others  parts of the path
 """
 
@@ -23,8 +24,8 @@ from urllib.parse import parse_qs, unquote
 from pydantic import BaseModel, TypeAdapter, ValidationError
 from pydantic_core import from_json
 
+from casewise.api.accept_language import asked_language, language_of
 from casewise.api.auth import authenticate
-from casewise.api.language import language_of
 from casewise.db.connection import Lane
 from casewise.db.scope import open_case
 from casewise.domain.errors import CallerError, Forbidden, TooLarge
@@ -70,6 +71,8 @@ class Route:
         given: dict[str, Any] = {"user": user, "admin": user}
         if "language" in self.parameters:
             given["language"] = language_of(event)
+        if "asked_language" in self.parameters:
+            given["asked_language"] = asked_language(event)
         query = _query(event)
         body = _body(event) if "body" in self.parameters else {}
         if "case" in self.parameters:

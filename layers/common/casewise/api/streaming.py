@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable
 
 from casewise.agent.events import StreamEvent
+from casewise.api.accept_language import language_of
 from casewise.api.http import HEADERS, Context, failure, find, log_request
-from casewise.api.language import language_of
 from casewise.api.routing import Event
 from casewise.domain.types import Language
 from casewise.infra.settings import settings

@@ -1,12 +1,13 @@
 """The continuous-contact query and its answer."""
 
-from dataclasses import dataclass
-from typing import Annotated
+from dataclasses import dataclass, replace
+from typing import Annotated, Self
 
 from pydantic import Field, with_config
 
 from casewise.domain.handles import Handle
-from casewise.domain.types import Model, Period, Tag
+from casewise.domain.placeholders import NameOrNumber, placeholder_in
+from casewise.domain.types import Language, Model, Period, Tag
 
 Text = Annotated[str, Field(max_length=128)]
 
@@ -14,8 +15,8 @@ Text = Annotated[str, Field(max_length=128)]
 class Filters(Period):
     month_val: int = Field(default=2, ge=1, le=1200, description="The shortest run of adjacent months that counts")
     person_names: list[Text] = Field(default=[], max_length=200, description="Subjects, by whole name or number")
-    other_name: Text | None = Field(default=None, description="Part of the other side's name")
-    other_phone: Text | None = Field(default=None, description="The other side's number, or else part of one")
+    other_name: NameOrNumber | None = Field(default=None, description="Part of the other side's name")
+    other_phone: NameOrNumber | None = Field(default=None, description="The other side's number, or else part of one")
     subjects: list[Handle] = Field(default=[], max_length=200, description="Subjects, by handle")
     others: list[Handle] = Field(default=[], max_length=200, description="The other side, by handle")
     hide_tags: list[Tag] = Field(default=[], max_length=3, description="Leave out contacts with these tags")
@@ -52,3 +53,7 @@ class Pair:
     other_tag: Tag | None
     monthly_calls: Annotated[dict[str, int], Field(description="Every month with a call, kept or not")]
     kept_months: list[str]
+
+    def worded(self, language: Language) -> Self:
+        name, phone = (placeholder_in(language, text) for text in (self.other_name, self.other_phone))
+        return replace(self, other_name=name, other_phone=phone)

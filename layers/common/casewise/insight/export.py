@@ -14,6 +14,7 @@ from casewise.db.scope import CaseScope
 from casewise.db.sessions import INSIGHT, SessionRef
 from casewise.domain.errors import CallerError, TooLarge
 from casewise.domain.facts import Column, Source
+from casewise.domain.phrases import Phrase
 from casewise.domain.redaction import SHOWN_NUMBER
 from casewise.domain.types import Id, Input, Model, words
 from casewise.infra.storage import offer_download
@@ -38,7 +39,7 @@ class ExportRequest(Input):
     @model_validator(mode="after")
     def _one_thing(self) -> Self:
         if (self.message_id is None) == (not self.lead_ids):
-            raise ValueError("messageId: give either this or leadIds")
+            raise ValueError(Phrase("sessions.message_or_leads"))
         return self
 
 
@@ -74,7 +75,7 @@ def export(case: CaseScope, request: ExportRequest) -> Exported:
 def _write_report(case: CaseScope, document: Document, message_id: int) -> list[Clue]:
     message = messages.whole(case, INSIGHT, message_id)
     if message["role"] != "assistant":
-        raise CallerError("messageId: this is a question. Export its answer.")
+        raise CallerError(Phrase("sessions.question_exported"))
     session = sessions.read(SessionRef(case, INSIGHT, message["session_id"]))
     report = Report.model_validate(message["output_json"]) if message["output_json"] else None
     context = Context.model_validate(session["context"])
@@ -128,7 +129,7 @@ def _sheets(case: CaseScope, clues: list[Clue], numbers: Callable[[str], str], f
     while spare and sum(one.count for one in written) > MOST_RECORDS:
         written.remove(spare.pop())
     if sum(one.count for one in written) > MOST_RECORDS:
-        raise TooLarge(f"These clues cite more than {MOST_RECORDS:,} records. Export fewer leads at a time.")
+        raise TooLarge(Phrase("sessions.too_many_cited", n=MOST_RECORDS))
     left_out = TOO_MANY.say(case.language)
     index = [
         (

@@ -17,6 +17,7 @@ from casewise.domain.errors import CallerError
 from casewise.domain.facts import Row, Source, Table, column
 from casewise.domain.handles import Party, handles_in, number_in, phone_handle
 from casewise.domain.months import month_text, stretches, stretches_text
+from casewise.domain.phrases import Phrase
 from casewise.domain.signals import Signal
 from casewise.insight import pins, supplied
 from casewise.insight.clues import by_pair, labelled, signal_parties
@@ -74,9 +75,7 @@ def take(case: CaseScope, filters: Filters, top_n: int, rows: list[SuppliedRow] 
         else:
             pairs, guests = supplied.as_table(tx, rows, top_n)
         if one_pair and pairs.total != 1:
-            raise CallerError(
-                f"scope: PAIR needs filters or rows that give exactly one pair, and these give {pairs.total}."
-            )
+            raise CallerError(Phrase("sessions.not_one_pair", n=pairs.total))
         signals = find(tx, filters)
         if one_pair:
             signals = [signal for signal in signals if _concerns(signal, pairs.rows[0])]

@@ -89,6 +89,7 @@ def analyse(case: CaseScope, files: list[tuple[Path, Options]], filters: Filters
             ref = SessionRef(case, INSIGHT, started.session_id)
             open_run(ref, INSIGHT_KIND, None, events, time.monotonic() + settings().run_seconds)()
         pairs, total = ranked(case, filters, 0, started.context.total if as_json else reading.SHOWN_PAIRS)
+        pairs = [pair.worded(case.language) for pair in pairs]
         report = events.report
         prose = without_fence(events.text)
         result |= {"pairs": TypeAdapter(list[Pair]).dump_python(pairs, mode="json"), "insight": report, "text": prose}

@@ -10,7 +10,9 @@ from typing import get_args
 from urllib.parse import urlsplit
 from wsgiref.types import StartResponse, WSGIEnvironment
 
+from casewise.api.accept_language import language_of
 from casewise.api.http import Function
+from casewise.domain.phrases import Phrase
 from casewise.infra.settings import settings
 
 APP = Path(__file__).with_name("web")
@@ -40,7 +42,7 @@ NOT_BUILT = """<!doctype html><meta charset="utf-8"><title>Casewise</title><link
 
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
     method, path = environ["REQUEST_METHOD"], environ["PATH_INFO"]
-    status, kind, body = _answer(path) if method in ("GET", "HEAD") else _missing()
+    status, kind, body = (method in ("GET", "HEAD") and _answer(path)) or _missing(environ)
     # An asset's name holds a hash of its content.
     lasting = status == "200 OK" and path.startswith("/assets/")
     headers = {
@@ -55,7 +57,7 @@ def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iter
     return [] if method == "HEAD" else [body]
 
 
-def _answer(path: str) -> tuple[str, str, bytes]:
+def _answer(path: str) -> tuple[str, str, bytes] | None:
     if path == "/config.json":
         return "200 OK", JSON, _configuration()
     if path == "/openapi.json":
@@ -63,11 +65,13 @@ def _answer(path: str) -> tuple[str, str, bytes]:
     file = APP / (path[1:] or "index.html")
     if FILE.fullmatch(path) and file.suffix in TYPES and file.is_file():
         return "200 OK", TYPES[file.suffix], file.read_bytes()
-    return ("503 Service Unavailable", TYPES[".html"], NOT_BUILT.encode()) if path == "/" else _missing()
+    return ("503 Service Unavailable", TYPES[".html"], NOT_BUILT.encode()) if path == "/" else None
 
 
-def _missing() -> tuple[str, str, bytes]:
-    return "404 Not Found", JSON, json.dumps({"code": "NOT_FOUND", "message": "No such route."}).encode()
+def _missing(environ: WSGIEnvironment) -> tuple[str, str, bytes]:
+    language = language_of({"headers": {"accept-language": environ.get("HTTP_ACCEPT_LANGUAGE", "")}})
+    message = Phrase("requests.no_such_route").say(language)
+    return "404 Not Found", JSON, json.dumps({"code": "NOT_FOUND", "message": message}).encode()
 
 
 def _configuration() -> bytes:

@@ -15,6 +15,7 @@ from pathlib import Path
 
 from casewise.domain.errors import SetupError
 from casewise.domain.phrases import Phrase, phrase_of
+from casewise.local.language import say
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ def from_conda_forge(prefix: Path, package: str) -> bool:
         solved = rattler.solve(["conda-forge"], [package], virtual_packages=rattler.VirtualPackage.detect())
         asyncio.run(rattler.install(asyncio.run(solved), prefix, show_progress=sys.stderr.isatty()))
     except Exception as error:
-        print(Phrase("command.not_installed", package=package, error=phrase_of(error)), file=sys.stderr)
+        print(say(Phrase("command.not_installed", package=package, error=phrase_of(error))), file=sys.stderr)
         return False
     return True
 
@@ -121,4 +122,4 @@ if __name__ == "__main__":
     try:
         print(ensure({"postgres": POSTGRES, "node": NODE}[sys.argv[1]], *sys.argv[2:3]))
     except SetupError as error:
-        sys.exit(str(error))
+        sys.exit(say(error.phrase))

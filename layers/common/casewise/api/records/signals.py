@@ -10,7 +10,8 @@ from casewise.db.parties import describe
 from casewise.db.scope import CaseScope
 from casewise.domain.contacts import Filters
 from casewise.domain.facts import Source
-from casewise.domain.handles import HANDLE, UNKNOWN_NUMBER, Party, handles_in, phone_handle
+from casewise.domain.handles import HANDLE, Party, handles_in, phone_handle
+from casewise.domain.placeholders import UNKNOWN_NUMBER_WORDS
 from casewise.domain.signals import Signal, SignalKind
 from casewise.domain.types import Language, Level, Model
 from casewise.domain.wording import render
@@ -50,7 +51,7 @@ def _parties(signal: Signal) -> set[str]:
     return handles_in(" ".join(str(signal.row.cells[c.name]) for c in signal.columns if c.unit == "party"))
 
 
-def _view(signal: Signal, parties: dict[str, Party], language: Language, through: int) -> SignalView:
+def _view(signal: Signal, parties: dict[str, Party], language: Language, through: int, unknown: str) -> SignalView:
     colon, comma = ("：", "、") if language == "zh" else (": ", ", ")
     cells = {
         c.name: comma.join(parties[found[0]].shown() for found in HANDLE.finditer(str(signal.row.cells[c.name])))
@@ -64,9 +65,9 @@ def _view(signal: Signal, parties: dict[str, Party], language: Language, through
     return SignalView(
         kind=signal.kind,
         level=signal.level,
-        person_phones=[party.number or UNKNOWN_NUMBER for party in owns],
-        other_phone=others[0].number or UNKNOWN_NUMBER,
-        other_phones=[party.number or UNKNOWN_NUMBER for party in others],
+        person_phones=[party.number or unknown for party in owns],
+        other_phone=others[0].number or unknown,
+        other_phones=[party.number or unknown for party in others],
         person_names=[party.name for party in owns],
         other_name=others[0].name,
         own_parties=[party.handle for party in owns],
@@ -84,7 +85,7 @@ def _view(signal: Signal, parties: dict[str, Party], language: Language, through
 
 
 @router.get("/cases/{case_id}/signals")
-def list_signals(case: CaseScope, query: SignalsQuery) -> Page[SignalView]:
+def list_signals(case: CaseScope, query: SignalsQuery, asked_language: Language | None = None) -> Page[SignalView]:
     case.audit("signals.read")
     with case.transaction(snapshot=True) as tx:
         found = [s for s in find(tx, query) if s.kind in (query.kind or [s.kind])]
@@ -95,4 +96,5 @@ def list_signals(case: CaseScope, query: SignalsQuery) -> Page[SignalView]:
             found.sort(key=lambda s: s.kind if query.sort == "kind" else s.owns)
         shown = found[query.offset : query.offset + query.size]
         parties, through = describe(tx, set().union(*map(_parties, shown))), tx.last_import()
-    return Page.of([_view(signal, parties, case.language, through) for signal in shown], len(found), query)
+    unknown = UNKNOWN_NUMBER_WORDS.say(asked_language or "zh")
+    return Page.of([_view(signal, parties, case.language, through, unknown) for signal in shown], len(found), query)

@@ -1,0 +1,46 @@
+"""What stands for a missing number or name follows the reader's language."""
+
+import pytest
+
+from casewise.api.accept_language import asked_language
+from tests.support.client import ok, record
+
+OWN = "13800000001"
+
+
+def with_withheld_calls(case):
+    case.add_calls([record(OWN, "", f"2024-{month:02}-1{day} 10:00:00") for month in range(1, 9) for day in range(8)])
+    return case
+
+
+@pytest.mark.parametrize(
+    ("header", "language"),
+    [
+        ("zh-CN,zh;q=0.9,en;q=0.8", "zh"),
+        ("ZH-Hant-TW", "zh"),
+        ("en;q=0.5, zh; q=0.8", "zh"),
+        ("ja, zh;q=0.5", "zh"),
+        ("zh, en", "zh"),
+        ("en, zh", "en"),
+        ("en-US,en;q=0.9,zh-CN;q=0.8", "en"),
+        *((header, None) for header in ("zh;q=0", "*", "*, zh;q=0.5", "zha", "zh;q=much", "fr", "")),
+    ],
+)
+def test_the_header_is_read_by_its_weights(header, language):
+    assert asked_language({"headers": {"accept-language": header}}) == language
+
+
+@pytest.mark.parametrize(
+    ("header", "name", "number"),
+    [("", "未知对手", "未知号码"), ("*", "未知对手", "未知号码"), ("en", "Unnamed", "Unknown number")],
+)
+def test_the_summary_keeps_its_fixed_values_unless_english_is_asked_for(ann, case, header, name, number):
+    with_withheld_calls(case)
+
+    def listed(path, **filters):
+        return ok(ann.get(case.path + path, params=filters, headers={"accept-language": header}))["records"]
+
+    (pair,) = listed("/continuous")
+
+    assert (pair["otherName"], pair["otherPhone"]) == (name, number)
+    assert listed("/continuous", otherName=name, otherPhone=number) == [pair]
