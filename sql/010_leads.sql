@@ -91,12 +91,18 @@ create function pg_temp.upgraded(its_case bigint, clue jsonb, context jsonb, sin
             join transfer t on (t.case_id, t.import_no, t.sheet, t.row_no)
                 = (its_case, (place ->> 0)::int, (place ->> 1)::int, (place ->> 2)::int)
         ) as accounts
+    ), counted as (
+        -- A clue that was written after its import had been undone found no import that held its records.
+        select coalesce(nullif(clue -> 'imports', '[]'), jsonb_agg(no order by no), '[]') as imports from import_file
+        where case_id = its_case and status = 'UNDONE' and kind in ('calls', 'transfers')
+          and context -> 'imports' @> jsonb_build_array(jsonb_build_object('no', no))
+          and not (context -> 'supplied')::boolean
     )
-    select clue || jsonb_build_object('parties', parties, 'pins', pg_temp.pins(
+    select clue || jsonb_build_object('parties', parties, 'imports', imports, 'pins', pg_temp.pins(
         its_case, parties || accounts || pg_temp.numbers_in(clue::text), context, since,
         jsonb_path_query_array(clue, '$.sources[*].source.dates[*]')
     ))
-    from sides, paying
+    from sides, paying, counted
 $$;
 
 update lead l

@@ -17,19 +17,26 @@ def handle(case, number):
     return next(one["handle"] for one in case.get("/parties", search=number)["records"] if one["number"] == number)
 
 
-def keep(case, status):
-    session = Session(case)
+def keep(case, status, session=None):
+    session = session or Session(case)
     body = {"caseId": case.id, "messageId": session.run().end["messageId"], "clueId": "C1", "status": status}
     ok(case.client.post("/insight/leads", json=body | {"note": "Checked"}))
     return session
 
 
 def fill(client):
-    cases = {name: client.new_case(name, language="en") for name in ("paid", "parted", "dismissed")}
+    cases = {name: client.new_case(name, language="en") for name in ("paid", "parted", "undone", "dismissed")}
     for name in ("paid", "parted"):
         prepare(cases[name], RELAYED)
         keep(cases[name], "pursue")
     cases["parted"].post(f"/parties/{handle(cases['parted'], GLOVE[0])}/part")
+
+    case = cases["undone"]
+    receipts = [two_contacts(case), night_calls(case)]
+    session = Session(case)
+    for receipt in receipts:
+        case.post(f"/imports/{receipt['id']}/undo")
+    keep(case, "pursue", session)
 
     # A second number, a short number and a relation, and then the session is deleted.
     case = cases["dismissed"]

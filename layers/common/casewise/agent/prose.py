@@ -143,10 +143,12 @@ class Prose:
             if not (filled := fact and fill(text, claim, fact, self.language)):
                 return f"{{{claim.name}}}{DOUBT}", after
             written, after = HANDLE.sub(lambda match: self._restore(match[0], markdown), filled[0]), filled[1]
-        true = self._is_true(text, claim, fact, final) if figures else True
-        return None if true is None else (written + DOUBT * (not true), after)
+        matches = self._matches(text, claim, fact, final) if figures else True
+        if matches is None:
+            return None
+        return (written if matches else written + DOUBT), after
 
-    def _is_true(self, text: str, claim: Reference | Figure, fact: Fact | None, final: bool) -> bool | None:
+    def _matches(self, text: str, claim: Reference | Figure, fact: Fact | None, final: bool) -> bool | None:
         if self._attribution is None or self._attribution.size != len(self.facts.rows):
             self._attribution = Attribution(self.facts.rows, self.given())
         if not isinstance(claim, Reference) and not self._attribution.is_a_fact(claim):

@@ -73,7 +73,7 @@ class Proposal:
         return min(self.level, joint_level(self.signals), key=LEVELS.index)
 
     @cached_property
-    def lead_row(self) -> Cited:
+    def main_row(self) -> Cited:
         """The row that gives the clue its subjects, and by which a lead is recognised."""
         if self.signals:
             strongest = by_pair(self.signals)[0][0]
@@ -84,9 +84,9 @@ class Proposal:
     @property
     def about(self) -> set[str]:
         """Whom a reader takes a figure to be about where its sentence does not say: the subjects shown above it."""
-        named, lead = self._named, self.lead_row
-        if named <= lead.owners and not any(row.is_pair and row.named_in(named) for row in self.rows):
-            return named | {handle for side in _sides(lead) for handle in side if handle in lead.owners}
+        named, main = self._named, self.main_row
+        if named <= main.owners and not any(row.is_pair and row.named_in(named) for row in self.rows):
+            return named | {handle for side in _sides(main) for handle in side if handle in main.owners}
         return named
 
 
@@ -96,7 +96,7 @@ def distinct(proposals: list[Proposal]) -> list[Proposal]:
     said: dict[frozenset[str], set[object]] = {}
     for one in sorted(proposals, key=lambda p: (-LEVELS.index(p.granted), -len(p.signals), -len(p.facts))):
         # Two subjects' calls are a row in the records of each, so the order of the sides does not count.
-        earlier = said.setdefault(frozenset(handle for side in _sides(one.lead_row) for handle in side), set())
+        earlier = said.setdefault(frozenset(handle for side in _sides(one.main_row) for handle in side), set())
         kinds = {signal.kind for signal in one.signals}
         figures = {(fact.column.name, fact.value) for fact in one.facts if fact.column.unit != "party"}
         if not earlier.issuperset(kinds or figures):
@@ -153,7 +153,7 @@ class Writer:
 
     def clue(self, proposal: Proposal) -> Clue:
         language, rows = self.language, proposal.rows
-        signals, lead_row = proposal.signals, proposal.lead_row
+        signals, main_row = proposal.signals, proposal.main_row
         strongest = by_pair(signals)[0] if signals else []
         reason = self.text(proposal.reason)
         if proposal.by_model:
@@ -173,17 +173,17 @@ class Writer:
             level=proposal.granted,
             type=strongest[0].type if strongest else PLAIN_TYPE.say(language),
             title=self.text(proposal.title, names=not proposal.by_model),
-            subjects=self._subjects(lead_row),
+            subjects=self._subjects(main_row),
             evidence=list(lines),
             sources=[Origin(fact=f.name, source=self._pinned(f.cited, f.column.name)) for f in lines.values()],
             reason=reason,
             innocent=self.joined(self.text(of_row(row, text)) for row, text in caveats) or ORDINARY.say(language),
             next_actions=list(dict.fromkeys(actions))[:4],
-            links=self._links([lead_row, *rows]),
+            links=self._links([main_row, *rows]),
             suggestion=not signals,
             kinds=sorted({signal.kind for signal in strongest}),
-            pair=strongest[0].pair if strongest else _pair_of(lead_row),
-            parties=self._parties(lead_row),
+            pair=strongest[0].pair if strongest else _pair_of(main_row),
+            parties=self._parties(main_row),
             imports=[],
             pins=self._pins(proposal),
         )
@@ -239,10 +239,10 @@ class Writer:
         if several:
             which.insert(0, " ↔ ".join(" ".join(side) for side in _sides(row) if side))
         supplied = self.context.supplied and row.row.id.startswith("R")
-        lead = " · ".join([*filter(None, which), line])
-        parties = self.facts.parties(handles_in(lead))
-        lead = HANDLE.sub(lambda match: labelled(parties[match[0]]) if match[0] in parties else match[0], lead)
-        return lead + NO_SOURCE.say(self.language) if supplied else lead
+        text = " · ".join([*filter(None, which), line])
+        parties = self.facts.parties(handles_in(text))
+        text = HANDLE.sub(lambda match: labelled(parties[match[0]]) if match[0] in parties else match[0], text)
+        return text + NO_SOURCE.say(self.language) if supplied else text
 
     def _subjects(self, row: Cited) -> Subjects:
         owns, others = _sides(row)

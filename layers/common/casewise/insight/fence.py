@@ -46,7 +46,8 @@ class Relabeller:
             return piece
         text, known = self._marks + piece, len(self._marks)
         bare = text.rstrip(" \t")
-        self._marks = bare[-3:] + " " * (bare != text) if bare.endswith(("`", "~")) else ""
+        space = "" if bare == text else " "
+        self._marks = bare[-3:] + space if bare.endswith(("`", "~")) else ""
         return re.sub(r"((?:```|~~~)[ \t]*)(?=[iI])", r"\1text ", text)[known:]
 
 

@@ -15,7 +15,7 @@ from casewise.domain.types import Language, words
 from casewise.imports.options import kind_name
 from casewise.imports.receipts import Receipt
 from casewise.insight.report import Clue, Report
-from casewise.insight.sections import HEADINGS, LEVEL_NAMES, byline
+from casewise.insight.sections import HEADINGS, LEVEL_NAMES, STATUSES, byline
 from casewise.local.language import say
 
 COLOURS = {"high": "red", "medium": "yellow", "low": "blue"}
@@ -104,7 +104,8 @@ def _card(clue: Clue, language: Language) -> RenderableType:
     }
     for name, lines in sections.items():
         body.add_row(HEADINGS[name].say(language), plain("\n".join(lines)))
-    title = plain(f"{clue.id} · {LEVEL_NAMES[clue.level].say(language)} · {clue.type}")
+    status = [STATUSES[clue.lead.status].say(language)] if clue.lead else []
+    title = plain(" · ".join([clue.id, LEVEL_NAMES[clue.level].say(language), clue.type, *status]))
     return Panel(
         Group(plain(clue.title, "bold"), body), title=title, title_align="left", border_style=COLOURS[clue.level]
     )
