@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from casewise.agent.loop import MAX_ROUNDS
-from casewise.agent.plans import BadPlan, Gate, filled, parse
+from casewise.agent.plans import BadPlan, PlanReader, filled, parse
 from tests.catalog.desk import Chat, decide, one_pair, outcomes, results
 from tests.support.client import ok
 from tests.support.scripted import say
@@ -114,8 +114,8 @@ def test_only_a_whole_string_is_a_reference():
 @given(st.lists(st.sampled_from(["`", "```", "plan", "pl", "\n", " ", "{", "x"]), max_size=12), st.integers(1, 5))
 def test_how_text_is_cut_never_changes_what_is_a_plan(words, size):
     def through(pieces):
-        gate = Gate()
-        return "".join(map(gate.feed, pieces)) + gate.held, gate.plan
+        reader = PlanReader()
+        return "".join(map(reader.feed, pieces)) + reader.held, reader.plan
 
     text = "".join(words)
     shown, found = through(text[at : at + size] for at in range(0, len(text), size))

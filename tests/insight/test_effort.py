@@ -13,7 +13,7 @@ from types import SimpleNamespace
 import pytest
 
 from casewise.agent.facts import Facts
-from casewise.agent.plans import Gate
+from casewise.agent.plans import PlanReader
 from casewise.agent.run import Run
 from casewise.agent.turn import Turn
 from casewise.db.sessions import INSIGHT, SessionRef
@@ -82,14 +82,14 @@ def test_a_reply_of_endless_figures_is_refused(ref):
 
 
 def test_a_plan_is_gathered_quickly():
-    gate = Gate()
+    reader = PlanReader()
 
     with quickly():
-        assert len(gate.feed("`" * 200_000 + " ")) > 199_000
+        assert len(reader.feed("`" * 200_000 + " ")) > 199_000
         for piece in ["```plan\n", *"计划" * 300_000]:
-            gate.feed(piece)
+            reader.feed(piece)
 
-    assert len(gate.plan) == 600_001
+    assert len(reader.plan) == 600_001
 
 
 def test_a_crowded_draft_is_judged_quickly_against_many_rows(ref):

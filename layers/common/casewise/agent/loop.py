@@ -7,9 +7,9 @@ from typing import Any
 from casewise.agent.approvals import Approval
 from casewise.agent.output import Output
 from casewise.agent.planner import Planner
-from casewise.agent.plans import BadPlan, Gate
+from casewise.agent.plans import BadPlan, PlanReader
 from casewise.agent.run import Run
-from casewise.agent.seen import Seen
+from casewise.agent.seen import SeenHandles
 from casewise.agent.toolbox import Toolbox
 from casewise.agent.window import Tools, fixed_parts, tokens_of
 from casewise.catalog.assembler import Assembly
@@ -30,12 +30,12 @@ class Loop:
     def __init__(self, run: Run, assembly: Assembly, endpoint: Endpoint, earlier: list[Message], check: Check) -> None:
         """`earlier` is the system prompt, the history and the question."""
         self.run, self.endpoint, self.earlier = run, endpoint, earlier
-        seen = Seen(earlier, run.turn)
+        seen = SeenHandles(earlier, run.turn)
         self.toolbox = Toolbox(run, assembly, seen, reads_text=endpoint.reads_text)
         self.output = check(run, seen)
         self.planner = Planner(self.toolbox, partial(self.output.prose.whole, markdown=False))
         self.budget = min(settings().run_tokens, assembly.token_budget or settings().run_tokens)
-        self._gate: Gate | None = None
+        self._plan_reader: PlanReader | None = None
 
     def converse(self, *, plans: bool, decided: Approval | None) -> None:
         """With `plans`, a round may be a plan instead of calls. `decided` is what a paused turn resumes with."""
@@ -46,17 +46,17 @@ class Loop:
                 self.planner.carry_out(resumed=decided.call_id)
             while turn.rounds < MAX_ROUNDS:
                 turn.rounds += 1
-                self._gate = Gate() if plans else None
+                self._plan_reader = PlanReader() if plans else None
                 reply, instruction = self._round(self.toolbox.definitions(), instruction), None
                 if reply.tool_calls:
                     self.run.save()
                     self.toolbox.answer(reply.tool_calls)
-                elif self._gate and self._gate.plan is not None:
-                    instruction = self._follow(self._gate.plan)
+                elif self._plan_reader and self._plan_reader.plan is not None:
+                    instruction = self._follow(self._plan_reader.plan)
                 else:
                     break
             else:
-                self._gate = Gate() if plans else None
+                self._plan_reader = PlanReader() if plans else None
                 self._round([], ANSWER_NOW)
             if complaint := self.output.complaint():
                 self.run.save()
@@ -129,10 +129,10 @@ class Loop:
 
     def _text(self, piece: str) -> None:
         self.run.raw += piece
-        if passed := self._gate.feed(piece) if self._gate else piece:
+        if passed := self._plan_reader.feed(piece) if self._plan_reader else piece:
             self.output.text(passed)
 
     def _end_round(self, *, complete: bool) -> None:
-        if self._gate and self._gate.held:
-            self.output.text(self._gate.held)
+        if self._plan_reader and self._plan_reader.held:
+            self.output.text(self._plan_reader.held)
         self.output.end_round(complete=complete)

@@ -38,7 +38,7 @@ class Written(Model):
     steps: list[Step] = Field(min_length=1, max_length=MAX_STEPS)
 
 
-class Gate:
+class PlanReader:
     """Lets one round's text through as far as a plan. What follows a plan was written before any result existed."""
 
     def __init__(self) -> None:

@@ -8,7 +8,7 @@ from casewise.domain.handles import handles_in
 from casewise.model.reply import Message, is_json_object
 
 
-class Seen:
+class SeenHandles:
     def __init__(self, earlier: list[Message], turn: Turn) -> None:
         self._earlier, self._turn = earlier, turn
         self._scanned, self._handles = 0, set[str]()
