@@ -2138,6 +2138,33 @@ export interface components {
             /** Approve */
             approve: boolean;
         };
+        /** ApprovalEvent */
+        ApprovalEvent: {
+            /** Id */
+            id: string;
+            /** Callid */
+            callId: string;
+            /** Name */
+            name: string;
+            /** Input */
+            input: {
+                [key: string]: unknown;
+            };
+            /**
+             * Shown
+             * @description What the handles in the input stand for
+             */
+            shown: {
+                [key: string]: string;
+            };
+            /**
+             * Status
+             * @description Unless it is PENDING, a stream with no message resumes the run
+             * @default PENDING
+             * @enum {string}
+             */
+            status: "PENDING" | "APPROVED" | "REJECTED" | "EXPIRED";
+        };
         /** Ask */
         Ask: {
             /** Sessionid */
@@ -2929,6 +2956,17 @@ export interface components {
              */
             limit?: number | null;
         };
+        /** DoneEvent */
+        DoneEvent: {
+            /** Messageid */
+            messageId: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "DONE" | "INTERRUPTED" | "AWAITING_APPROVAL";
+            usage: components["schemas"]["TokenUsage"];
+        };
         /** Download */
         Download: {
             /** Url */
@@ -2943,6 +2981,13 @@ export interface components {
              * @enum {string}
              */
             route: "/records" | "/heatmap" | "/graph" | "/transfers" | "/meetings" | "/signals" | "/imports";
+        };
+        /** ErrorEvent */
+        ErrorEvent: {
+            /** Code */
+            code: string;
+            /** Message */
+            message: string;
         };
         /** EvidenceRequest */
         EvidenceRequest: {
@@ -6166,6 +6211,41 @@ export interface components {
                 [key: string]: components["schemas"]["Party"];
             };
         };
+        /** ThinkingEvent */
+        ThinkingEvent: {
+            /** Text */
+            text: string;
+        };
+        /** TokenEvent */
+        TokenEvent: {
+            /** Text */
+            text: string;
+        };
+        /** TokenUsage */
+        TokenUsage: {
+            /**
+             * Prompttokens
+             * @default 0
+             */
+            promptTokens: number;
+            /**
+             * Completiontokens
+             * @default 0
+             */
+            completionTokens: number;
+            /**
+             * Totaltokens
+             * @default 0
+             */
+            totalTokens: number;
+        };
+        /** ToolCallEvent */
+        ToolCallEvent: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+        };
         /** ToolChange */
         ToolChange: {
             /**
@@ -6253,6 +6333,16 @@ export interface components {
                 [key: string]: string;
             };
         };
+        /** ToolInputEvent */
+        ToolInputEvent: {
+            /** Id */
+            id: string;
+            /**
+             * Input
+             * @description The model's own text, where that is not a JSON object
+             */
+            input: unknown;
+        };
         /** ToolRate */
         ToolRate: {
             /** Code */
@@ -6273,6 +6363,24 @@ export interface components {
             successRate: number | null;
             /** Meanmillis */
             meanMillis: number | null;
+        };
+        /** ToolResultEvent */
+        ToolResultEvent: {
+            /** Id */
+            id: string;
+            /** Ok */
+            ok: boolean;
+            /** Result */
+            result: {
+                [key: string]: unknown;
+            };
+            /**
+             * Shown
+             * @description What the handles in the result stand for
+             */
+            shown: {
+                [key: string]: string;
+            };
         };
         /** Trace */
         Trace: {
@@ -6431,6 +6539,47 @@ export interface components {
             zh: string;
             /** En */
             en: string;
+        };
+        StreamEvent: {
+            /** @constant */
+            event: "token";
+            data: components["schemas"]["TokenEvent"];
+        } | {
+            /** @constant */
+            event: "thinking";
+            data: components["schemas"]["ThinkingEvent"];
+        } | {
+            /** @constant */
+            event: "tool_call";
+            data: components["schemas"]["ToolCallEvent"];
+        } | {
+            /** @constant */
+            event: "tool_input";
+            data: components["schemas"]["ToolInputEvent"];
+        } | {
+            /** @constant */
+            event: "tool_result";
+            data: components["schemas"]["ToolResultEvent"];
+        } | {
+            /** @constant */
+            event: "plan";
+            data: components["schemas"]["Plan"];
+        } | {
+            /** @constant */
+            event: "approval";
+            data: components["schemas"]["ApprovalEvent"];
+        } | {
+            /** @constant */
+            event: "insight";
+            data: components["schemas"]["Report"];
+        } | {
+            /** @constant */
+            event: "done";
+            data: components["schemas"]["DoneEvent"];
+        } | {
+            /** @constant */
+            event: "error";
+            data: components["schemas"]["ErrorEvent"];
         };
     };
     responses: never;
@@ -11413,7 +11562,7 @@ export interface operations {
             };
         };
         responses: {
-            /** @description Done */
+            /** @description Server-sent events. Each is a StreamEvent, whose `data` is one line of JSON */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -11979,7 +12128,7 @@ export interface operations {
             };
         };
         responses: {
-            /** @description Done */
+            /** @description Server-sent events. Each is a StreamEvent, whose `data` is one line of JSON */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -12304,7 +12453,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            /** @description Done */
+            /** @description Server-sent events. Each is a StreamEvent, whose `data` is one line of JSON */
             200: {
                 headers: {
                     [name: string]: unknown;

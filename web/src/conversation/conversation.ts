@@ -162,18 +162,18 @@ export function useConversation(kind: Prefix, caseId: string) {
       timer = 0
       if (!signal.aborted) state.live = { ...live }
     }
-    await readEvents(body, (name, data) => {
+    await readEvents(body, ({ event, data }) => {
       if (signal.aborted) return
-      if (name === 'token') live.text += data.text
-      else if (name === 'thinking') live.thinking += data.text
-      else if (name === 'insight') live.report = data
-      else if (name === 'tool_call') live.steps = [...live.steps.filter(({ id }) => id !== data.id), data]
-      else if (name === 'tool_input' || name === 'tool_result')
+      if (event === 'token') live.text += data.text
+      else if (event === 'thinking') live.thinking += data.text
+      else if (event === 'insight') live.report = data
+      else if (event === 'tool_call') live.steps = [...live.steps.filter(({ id }) => id !== data.id), data]
+      else if (event === 'tool_input' || event === 'tool_result')
         live.steps = live.steps.map((step) => (step.id === data.id ? { ...step, ...data } : step))
-      else if (name === 'plan') live.plans = [...live.plans.filter(({ no }) => no !== data.no), data]
-      else if (name === 'done')
+      else if (event === 'plan') live.plans = [...live.plans.filter(({ no }) => no !== data.no), data]
+      else if (event === 'done')
         state.work = { ...state.work, [data.messageId]: { steps: live.steps, plans: live.plans, status: data.status } }
-      else if (name === 'error') state.error = new ApiError(200, data.code, data.message)
+      else if (event === 'error') state.error = new ApiError(200, data.code, data.message)
       timer ||= setTimeout(draw, DRAW_MS)
     })
     draw()

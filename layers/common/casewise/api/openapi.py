@@ -8,18 +8,25 @@ from typing import Any, get_args
 from pydantic import TypeAdapter
 from pydantic.json_schema import JsonSchemaMode
 
+from casewise.agent.events import InsightEvent, StreamEvent
 from casewise.api.http import Function, Problem, routes_of
 from casewise.api.routing import Route
 from casewise.insight.report import Report
 
 REFERENCE = "#/components/schemas/{model}"
 STRING = {"type": "string"}
+# The run only carries a report, whose shape belongs to a higher layer.
+EVENT_DATA = {event.tag: Report if event is InsightEvent else event for event in get_args(StreamEvent)}
+STREAM = {
+    "description": "Server-sent events. Each is a StreamEvent, whose `data` is one line of JSON",
+    "content": {"text/event-stream": {"schema": STRING}},
+}
 
 
 def document() -> dict[str, Any]:
     routes = [(function, route) for function in get_args(Function) for route in routes_of(function)]
     wanted: list[tuple[Any, JsonSchemaMode, TypeAdapter[Any]]] = [
-        (model, "serialization", TypeAdapter(model)) for model in (Problem, Report)
+        (model, "serialization", TypeAdapter(model)) for model in (Problem, *EVENT_DATA.values())
     ]
     for function, route in routes:
         inputs = {name: TypeAdapter(route.parameters[name]) for name in ("query", "body") if name in route.parameters}
@@ -28,6 +35,7 @@ def document() -> dict[str, Any]:
             wanted.append(((route, "answer"), "serialization", route.answer))
     keyed, definitions = TypeAdapter.json_schemas(wanted, ref_template=REFERENCE)
     schemas, components = {key: schema for (key, _), schema in keyed.items()}, definitions["$defs"]
+    components["StreamEvent"] = {"oneOf": [_frame(tag, schemas[data]) for tag, data in EVENT_DATA.items()]}
     paths: dict[str, dict[str, Any]] = {}
     for function, route in sorted(routes, key=lambda pair: (pair[1].path, pair[1].method)):
         paths.setdefault(route.path, {})[route.method.lower()] = _operation(function, route, schemas, components)
@@ -55,7 +63,6 @@ def _operation(function: str, route: Route, schemas: dict[Any, Any], components:
             for name, schema in query["properties"].items()
         ]
     answer = schemas.get((route, "answer"))
-    content = {"text/event-stream": {"schema": STRING}} if answer is None else _json(answer)
     operation = {
         "operationId": route.method.lower() + "".join(word.title() for word in re.findall("[a-z0-9]+", route.path)),
         "summary": route.function.__name__.replace("_", " ").capitalize(),
@@ -63,7 +70,7 @@ def _operation(function: str, route: Route, schemas: dict[Any, Any], components:
         "tags": [function],
         "parameters": parameters,
         "responses": {
-            "200": {"description": "Done", "content": content},
+            "200": STREAM if answer is None else {"description": "Done", "content": _json(answer)},
             "303": {"description": "Done. The answer is over 6 MB, and is at `Location`"},
             "default": {"description": "Refused or failed", "content": _json(schemas[Problem])},
         },
@@ -81,6 +88,10 @@ def _operation(function: str, route: Route, schemas: dict[Any, Any], components:
     elif names_case:
         parameters.append({"name": "caseId", "in": "query", "required": True, "schema": STRING})
     return operation
+
+
+def _frame(tag: str, data: dict[str, Any]) -> dict[str, Any]:
+    return {"type": "object", "properties": {"event": {"const": tag}, "data": data}, "required": ["event", "data"]}
 
 
 def _json(schema: dict[str, Any]) -> dict[str, Any]:
