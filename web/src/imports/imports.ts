@@ -104,7 +104,10 @@ export function useImports() {
         api.POST('/cases/{case_id}/imports', { params: { path: current.path }, body: upload.options }),
       )
       upload.id = id
-      await watched(id, put(uploadUrl, upload.file, (share) => (upload.sent = share)))
+      await watched(
+        id,
+        put(uploadUrl, upload.file, (share) => (upload.sent = share)),
+      )
       mine.add(id)
       await read(id)
       uploads.splice(uploads.indexOf(upload), 1)
