@@ -17,8 +17,10 @@ class Search(Paged, questions.Search):
 @tool(
     "file",
     words(
-        "在案卷中检索段落，最相关的在前。要查找某个人或号码，请在查询中写入其代号。",
-        "Finds passages in the case's documents, best first. To find a person or number, put its handle in the query.",
+        "在案卷中检索段落，最相关的在前，并给出每段提及的代号。要查找某个人或号码，请在查询中写入其代号。"
+        "即使你看不到段落原文，办案人员也看得到。",
+        "Finds passages in the case's documents, best first, and the handles that each mentions."
+        " To find a person or number, put its handle in the query. The analyst sees each passage, even if you do not.",
     ),
 )
 def search_documents(case: CaseScope, args: Search) -> Table:

@@ -32,8 +32,8 @@ def stat_transfer_totals(case: CaseScope, args: Totals) -> Table:
 @tool(
     "trans",
     words(
-        "逐笔列出转账及其摘要，从早到晚。可指定人员或账户。",
-        "Single transfers with their memos, oldest first. Takes people or accounts.",
+        "逐笔列出转账及其摘要的类别，从早到晚。可指定人员或账户。",
+        "Single transfers with the category of their memos, oldest first. Takes people or accounts.",
     ),
 )
 def get_transfer_records(case: CaseScope, args: Records) -> Table:
