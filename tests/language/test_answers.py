@@ -7,7 +7,9 @@ import sys
 
 import httpx2
 import pytest
+from psycopg.types.json import Jsonb
 
+from casewise.infra.storage import keep, key_of
 from tests.support.analysis import Session, two_contacts
 from tests.support.client import NO_TLS, TITLES, as_csv, ok, record
 from tests.support.scripted import fail
@@ -185,3 +187,18 @@ assert not entries.cache_info().currsize
 """
 
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+
+
+def test_notes_and_rejected_rows_that_were_stored_as_text_stay_as_they_are(case, receipt):
+    old = {"notes": ["1 total or footer row(s) were left out."], "problems": [{"row": 3, "reason": "not a name"}]}
+    sql = "update import_file set findings = findings || %(old)s where case_id = %(case_id)s"
+    case.scope.rows(sql, old=Jsonb(old))
+    keep(
+        key_of("rejected", int(case.id), int(receipt["id"])),
+        stored := "\ufeffsheet,row,reason\r\n,3,not a name".encode(),
+    )
+
+    again, url = case.get(f"/imports/{receipt['id']}"), case.get(f"/imports/{receipt['id']}/rejected")["url"]
+
+    assert (again["notes"], again["problems"][0]["reason"]) == (old["notes"], "not a name")
+    assert httpx2.get(url, trust_env=False, verify=NO_TLS).content == stored

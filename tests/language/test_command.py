@@ -43,11 +43,13 @@ def test_every_command_and_option_has_help():
         assert all(parameter.help for parameter in command.params), command.name
 
 
-def test_a_receipt_is_printed_in_the_locale(tmp_path):
+def test_a_receipt_is_printed_in_the_locale_and_an_english_report_holds_no_chinese(tmp_path):
     rows = [record("13800000001", "", f"2024-{month:02}-1{day} 10:00:00") for month in range(1, 9) for day in range(8)]
     (path := tmp_path / "calls.csv").write_bytes(as_csv([*rows, ["合计", "64"]]))
 
-    chinese = casewise("analyse", path, locale="zh_CN.UTF-8")
+    chinese, english = casewise("analyse", path, locale="zh_CN.UTF-8"), casewise("analyse", path, "--language", "en")
 
     assert "读取 64 行 = 存入 64" in chinese
     assert "已跳过 1 行合计或表尾。" in chinese
+    assert "Unknown number" in english
+    assert "未知" not in english

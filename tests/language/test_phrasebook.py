@@ -6,12 +6,16 @@ import pickle
 import re
 from pathlib import Path
 from string import Formatter
+from uuid import UUID
 
 import pytest
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core._pydantic_core import list_all_errors
 
 import casewise
 from casewise.domain.phrases import PHRASEBOOK, Phrase, entries, verbatim
 from casewise.domain.types import Model, words
+from casewise.domain.validation import SAID_AS, explain
 
 ENTRIES = {f"{p.stem}.{name}": entry for p in PHRASEBOOK.glob("*.toml") for name, entry in entries(p.stem).items()}
 
@@ -82,3 +86,19 @@ def test_a_model_stores_keys_and_answers_in_words():
     assert Notes.model_validate_json(stored).model_dump(mode="json", context={"language": "zh"}) == {
         "notes": ["服务器处理请求时出错。请求编号：7", "As 0.1.0 wrote {it}."]
     }
+
+
+def test_validation_entries_match_pydantics_types_and_their_context():
+    contexts = {error["type"]: error["example_context"] or {} for error in list_all_errors()}
+
+    assert SAID_AS.keys() <= contexts.keys()
+    for kind, entry in entries("pydantic").items():
+        for source in (kind, *(other for other in SAID_AS if SAID_AS[other] == kind)):
+            assert placeholders(entry["en"]) <= contexts[source].keys()
+
+
+def test_a_fault_of_a_type_without_an_entry_is_still_said():
+    with pytest.raises(ValidationError) as raised:
+        TypeAdapter(UUID).validate_python("no")
+
+    assert explain(raised.value, "id").say("zh") == "id：取值无效（uuid_parsing）"

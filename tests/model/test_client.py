@@ -201,19 +201,19 @@ def test_an_http_error_has_its_code_and_never_shows_the_key(ask, server, status,
     failure = ask.failure(*[fail(status, message="Bad request with sk-secret-key\x00")] * 5)
 
     assert (failure.code, len(server.requests)) == (code, attempts)
-    assert "secret" not in failure.message + repr(ask.endpoint)
-    assert failure.message.isprintable()
+    assert "secret" not in str(failure) + repr(ask.endpoint)
+    assert str(failure).isprintable()
 
 
 def test_an_error_in_the_stream_never_shows_the_key(ask):
-    assert "secret" not in ask.failure(raw(b"error: no access for sk-secret-key\n\n")).message
+    assert "secret" not in str(ask.failure(raw(b"error: no access for sk-secret-key\n\n")))
 
 
 def test_an_endless_error_body_is_not_read_whole(ask):
     failure = ask.failure(Step(itertools.repeat(b"x" * 4096), status=400))
 
     assert failure.code == "MODEL_REJECTED"
-    assert len(failure.message) < 500
+    assert len(str(failure)) < 500
 
 
 def test_a_closed_port_is_unreachable(ask):

@@ -192,7 +192,7 @@ def test_an_error_inside_http_200_fails_and_keeps_the_partial_text(ask, error):
     failure = ask.failure(raw(delta(content="a") + delta(content="b") + error))
 
     assert (failure.code, ask.text) == ("MODEL_ERROR", "ab")
-    assert "out of memory" in failure.message
+    assert "out of memory" in str(failure)
 
 
 @pytest.mark.parametrize("end", [b"", DONE, b'data: {"choices": [{"del'])

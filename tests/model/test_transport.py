@@ -50,7 +50,7 @@ def test_one_tls_connection_serves_slow_replies_and_long_requests(ask, secure, c
 
 
 def test_an_untrusted_certificate_is_refused(ask, secure):
-    assert "certificate is not trusted" in ask.failure(base_url=secure.url).message
+    assert "certificate is not trusted" in str(ask.failure(base_url=secure.url))
     assert secure.requests == []
 
 

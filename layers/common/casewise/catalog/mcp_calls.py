@@ -60,7 +60,7 @@ class McpCall:
             mcp_servers.note(self.case, server, visit.listing or [])
             raise ToolRefusal("definition_changed", REFUSALS["definition_changed"])
         if answer.failed:
-            raise ToolRefusal("tool_error", self._text(answer.text, 2000))
+            raise ToolRefusal("tool_error", verbatim(self._text(answer.text, 2000)))
         result = {"text": self._text(answer.text, LONGEST)}
         if answer.data is not None and len(to_json(answer.data)) <= LONGEST:
             result["data"] = self._redacted(answer.data, self.sent, mask_figures=True)

@@ -10,10 +10,6 @@ class Explained(Exception):
         super().__init__(phrase)
         self.phrase = Phrase.load(phrase)
 
-    @property
-    def message(self) -> str:
-        return str(self.phrase)
-
 
 class CallerError(Explained):
     """Becomes an HTTP answer. The message is written for the caller and names the field at fault."""
@@ -21,7 +17,7 @@ class CallerError(Explained):
     status = 400
     code = "BAD_REQUEST"
 
-    def __init__(self, phrase: Phrase | str, *, code: str | None = None) -> None:
+    def __init__(self, phrase: Phrase, *, code: str | None = None) -> None:
         super().__init__(phrase)
         if code:
             self.code = code
@@ -68,7 +64,7 @@ class DiskFull(Unavailable):
 class ToolRefusal(Explained):
     """Goes back to the model as the call's result, so the message holds handles and never a name or number."""
 
-    def __init__(self, reason: str, phrase: Phrase | str) -> None:
+    def __init__(self, reason: str, phrase: Phrase) -> None:
         super().__init__(phrase)
         self.reason = reason
 
@@ -76,7 +72,7 @@ class ToolRefusal(Explained):
 class RunFailure(Explained):
     """Ends a stream with an `error` event."""
 
-    def __init__(self, code: str, phrase: Phrase | str) -> None:
+    def __init__(self, code: str, phrase: Phrase) -> None:
         super().__init__(phrase)
         self.code = code
 

@@ -9,6 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from casewise.domain.contacts import Pair
+from casewise.domain.handles import NO_NUMBER
 from casewise.domain.masking import mask
 from casewise.domain.phrases import Phrase
 from casewise.domain.types import Language, words
@@ -67,9 +68,10 @@ def print_pairs(console: Console, pairs: list[Pair], total: int, language: Langu
     title = words(f"持续联系（共 {total} 对）", f"Continuous contact ({total} pairs)").say(language)
     table = Table(*(heading.say(language) for heading in PAIR_COLUMNS), title=title, title_justify="left", box=None)
     for pair in pairs[:SHOWN_PAIRS]:
+        other_phone = pair.other_phone if pair.others == [NO_NUMBER] else mask(pair.other_phone)
         cells = [
             f"{pair.person_name or ''} {mask(pair.person_phone)}".strip(),
-            f"{pair.other_name if pair.other_person else ''} {mask(pair.other_phone)}".strip(),
+            f"{pair.other_name if pair.other_person else ''} {other_phone}".strip(),
             pair.pair_cont_month_count,
             pair.pair_total_calls,
             f"{pair.continuous_start_month} ~ {pair.continuous_end_month}",
