@@ -176,7 +176,10 @@ def test_a_cell_is_the_same_in_decimal_in_hex_and_in_one_column(ann):
     ]:
         case = ann.new_case()
         done(case, text([TITLES + titles, ROWS[0] + first, ROWS[1] + second]))
-        assert [row[3] for row in calls(case, "cell, sim")] == ["22546|4660", None]
+        assert [row[3] for row in calls(case, "(select number from place where no = place) as cell")] == [
+            "22546|4660",
+            None,
+        ]
 
 
 def test_a_mapping_reads_any_layout_and_is_remembered_within_the_case(ann, case):

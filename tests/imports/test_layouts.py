@@ -2,7 +2,7 @@
 
 import pytest
 
-from casewise.imports.values.phones import account_in, number_in
+from casewise.domain.numbers import account_in, number_in
 from tests.imports.files import ANN, BOB, CAT, calls, counts, done, transfers
 
 CARD, OTHER = "6222020200001111222", "6222020200003333444"

@@ -8,7 +8,7 @@ PEOPLE = text(
     [
         ["姓名", "手机号码1", "手机号码2", "银行卡号", "关系人", "关系", "标签"],
         ["李四", f"{BOB}、{CAT}", "", CARD, "张三", "表弟", "家人"],
-        ["李四", "", f"{int(DAN):,}", "", "", "", ""],
+        ["李四", BOB, f"{int(DAN):,}", "", "", "", ""],
         ["合计", "", "", "", "", "", ""],
     ]
 )
@@ -88,7 +88,7 @@ def test_numbers_are_joined_and_parted(case):
     assert case.get("/parties", search="李", kind="person")["total"] == 1
     assert case.post("/parties/N4/part")["person"] is None
     parted = case.post("/parties/N2/part")
-    assert (parted["name"], held(parted), held(party(case, "P2"))) == ("李四", [BOB], [CAT])
+    assert (parted["name"], parted["tag"], held(parted), held(party(case, "P3"))) == ("李四", None, [BOB], [CAT])
 
 
 def test_parties_are_found_by_name_number_or_handle(case):
@@ -111,7 +111,7 @@ def test_a_short_number_is_mapped_for_one_owner_and_back(case):
     mapped = ok(case.client.put(path, json={"number": f"+86{BOB}", "owner": "N1"}))
     assert mapped["shortNumbers"][0]["full"]["handle"] == "[N2]"
     later = case.add_calls([*rows, record(ANN, "661", "2024-04-01 10:00:00")])
-    assert [(row[1], row[3]) for row in calls(case, "dialled, cell")[3:]] == [(BOB, 5), ("661", None), (BOB, 5)]
+    assert [(row[1], row[3]) for row in calls(case, "dialled")[3:]] == [(BOB, 5), ("661", None), (BOB, 5)]
     assert [cell[1] for cell in figures(case)[3] if cell[0] == ANN].count(BOB) == 3
     ok(case.client.delete(path, params={"owner": "N1"}))
     case.post(f"/imports/{later['id']}/undo")

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from casewise.domain.cells import name_in
+from casewise.domain.numbers import canonical, is_service, number_in
 from casewise.imports.overlap import counted
-from casewise.imports.values.cells import name_in
-from casewise.imports.values.phones import canonical, is_service, number_in
 from casewise.imports.values.quantities import duration_in
 from casewise.imports.values.spellings import readings
 from tests.imports.files import ANN

@@ -14,8 +14,11 @@ from tests.support.scripted import ScriptedModel, say
 
 
 def as_far_as(then, now):
-    """A later release may add fields."""
+    """A later release may add fields, and columns to a table."""
     if isinstance(then, dict) and isinstance(now, dict):
+        if isinstance(then.get("columns"), list):
+            had = {column["name"] for column in then["columns"]}
+            now = now | {"columns": [column for column in now["columns"] if column["name"] in had]}
         return {name: as_far_as(then[name], value) for name, value in now.items() if name in then}
     if isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
         return list(map(as_far_as, then, now))

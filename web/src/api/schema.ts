@@ -1250,7 +1250,11 @@ export interface paths {
         /** List parties */
         get: operations["getCasesCaseIdParties"];
         put?: never;
-        post?: never;
+        /**
+         * Add party
+         * @description A person or organisation that no file mentions.
+         */
+        post: operations["postCasesCaseIdParties"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1321,6 +1325,98 @@ export interface paths {
         put?: never;
         /** Part number */
         post: operations["postCasesCaseIdPartiesHandlePart"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/cases/{case_id}/parties/{handle}/relations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Relate party */
+        post: operations["postCasesCaseIdPartiesHandleRelations"];
+        /** Unrelate party */
+        delete: operations["deleteCasesCaseIdPartiesHandleRelations"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/cases/{case_id}/party-decisions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List party decisions */
+        get: operations["getCasesCaseIdPartyDecisions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/cases/{case_id}/party-decisions/{no}/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Undo party decision
+         * @description The case is then as if the edit had never been made.
+         */
+        post: operations["postCasesCaseIdPartyDecisionsNoUndo"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/cases/{case_id}/party-suggestions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List suggested joins
+         * @description Accept one by joining its parties.
+         */
+        get: operations["getCasesCaseIdPartySuggestions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/cases/{case_id}/party-suggestions/dismiss": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Dismiss suggested join */
+        post: operations["postCasesCaseIdPartySuggestionsDismiss"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1424,7 +1520,7 @@ export interface paths {
         };
         /**
          * Read transfers totals
-         * @description Each row reads one account's own statement, so a transfer that both sides show is never added twice.
+         * @description A payment counts for both of its ends, and once for each where both statements show it.
          */
         get: operations["getCasesCaseIdTransfersTotals"];
         put?: never;
@@ -2937,6 +3033,56 @@ export interface components {
             /** Decidedby */
             decidedBy: string | null;
         };
+        /** Decision */
+        Decision: {
+            /** No */
+            no: number;
+            /**
+             * Action
+             * @enum {string}
+             */
+            action: "add" | "name" | "tag" | "organisation" | "join" | "part" | "relate" | "unrelate" | "tell_apart";
+            /**
+             * Parties
+             * @default []
+             */
+            parties: components["schemas"]["Party"][];
+            /**
+             * Value
+             * @description The name, tag or relation that was given
+             * @default null
+             */
+            value: string | null;
+            /**
+             * Createdby
+             * @description Empty for an edit from before decisions were kept
+             */
+            createdBy: string;
+            /**
+             * Createat
+             * Format: date-time
+             */
+            createAt: string;
+        };
+        /** DecisionQuery */
+        DecisionQuery: {
+            /**
+             * Page
+             * @default 1
+             */
+            page?: number;
+            /**
+             * Limit
+             * @default null
+             */
+            limit?: number | null;
+            /**
+             * Party
+             * @description Only those about this party's person
+             * @default null
+             */
+            party?: string | null;
+        };
         /** DocumentsSearchQuery */
         DocumentsSearchQuery: {
             /**
@@ -3511,6 +3657,43 @@ export interface components {
             action: "openCallRecord" | "openHeatmap" | "openGraph" | "openTransfers" | "openMeetings" | "openDocument";
             params: components["schemas"]["Source-Output"];
         };
+        /** ListedParty */
+        ListedParty: {
+            /** Handle */
+            handle: string;
+            /**
+             * Name
+             * @default null
+             */
+            name: string | null;
+            /**
+             * Number
+             * @description Null for a person, and empty where a file gave only a name
+             * @default null
+             */
+            number: string | null;
+            /**
+             * Person
+             * @description Who holds it. For a person, whom they have become by joins
+             * @default null
+             */
+            person: string | null;
+            /**
+             * Tag
+             * @default null
+             */
+            tag: ("family" | "colleague" | "service") | null;
+            /**
+             * Organisation
+             * @default false
+             */
+            organisation: boolean;
+            /**
+             * Holds
+             * @description A person's first few numbers, which tell namesakes apart
+             */
+            holds: components["schemas"]["Party"][];
+        };
         /** LoggedCall */
         LoggedCall: {
             /** Id */
@@ -4009,11 +4192,13 @@ export interface components {
             name: string | null;
             /**
              * Number
+             * @description Null for a person, and empty where a file gave only a name
              * @default null
              */
             number: string | null;
             /**
              * Person
+             * @description Who holds it. For a person, whom they have become by joins
              * @default null
              */
             person: string | null;
@@ -4022,6 +4207,11 @@ export interface components {
              * @default null
              */
             tag: ("family" | "colleague" | "service") | null;
+            /**
+             * Organisation
+             * @default false
+             */
+            organisation: boolean;
             /**
              * Subject
              * @description An edge here comes from this party's own calls or transfers
@@ -4172,7 +4362,7 @@ export interface components {
              * @default calls
              * @enum {string}
              */
-            kind?: "calls" | "transfers" | "people" | "document";
+            kind?: "calls" | "stays" | "transfers" | "people" | "document";
             /**
              * Timezone
              * @description Of times that state none. By default the case's.
@@ -4402,6 +4592,17 @@ export interface components {
             /** Toolnames */
             toolNames: string[];
         };
+        /** NewParty */
+        NewParty: {
+            /** Name */
+            name: string;
+            /**
+             * Organisation
+             * @description By default, as the name suggests.
+             * @default null
+             */
+            organisation?: boolean | null;
+        };
         /** NewPersona */
         NewPersona: {
             /**
@@ -4497,7 +4698,7 @@ export interface components {
              * @default calls
              * @enum {string}
              */
-            kind: "calls" | "transfers" | "people" | "document";
+            kind: "calls" | "stays" | "transfers" | "people" | "document";
             /**
              * Timezone
              * @description Of times that state none. By default the case's.
@@ -4639,10 +4840,36 @@ export interface components {
             /** Pages */
             pages: number;
         };
+        /** Page[Decision] */
+        Page_Decision_: {
+            /** Records */
+            records: components["schemas"]["Decision"][];
+            /** Total */
+            total: number;
+            /** Size */
+            size: number;
+            /** Current */
+            current: number;
+            /** Pages */
+            pages: number;
+        };
         /** Page[Lead] */
         Page_Lead_: {
             /** Records */
             records: components["schemas"]["Lead"][];
+            /** Total */
+            total: number;
+            /** Size */
+            size: number;
+            /** Current */
+            current: number;
+            /** Pages */
+            pages: number;
+        };
+        /** Page[ListedParty] */
+        Page_ListedParty_: {
+            /** Records */
+            records: components["schemas"]["ListedParty"][];
             /** Total */
             total: number;
             /** Size */
@@ -4695,19 +4922,6 @@ export interface components {
         Page_Pair_: {
             /** Records */
             records: components["schemas"]["Pair"][];
-            /** Total */
-            total: number;
-            /** Size */
-            size: number;
-            /** Current */
-            current: number;
-            /** Pages */
-            pages: number;
-        };
-        /** Page[Party] */
-        Page_Party_: {
-            /** Records */
-            records: components["schemas"]["Party"][];
             /** Total */
             total: number;
             /** Size */
@@ -4782,6 +4996,19 @@ export interface components {
             /** Pages */
             pages: number;
         };
+        /** Page[Suggestion] */
+        Page_Suggestion_: {
+            /** Records */
+            records: components["schemas"]["Suggestion"][];
+            /** Total */
+            total: number;
+            /** Size */
+            size: number;
+            /** Current */
+            current: number;
+            /** Pages */
+            pages: number;
+        };
         /** Pair */
         Pair: {
             /** Personname */
@@ -4834,6 +5061,15 @@ export interface components {
             /** Keptmonths */
             keptMonths: string[];
         };
+        /** Parting */
+        Parting: {
+            /**
+             * Alone
+             * @description Take this number only, and not the person that it was joined with.
+             * @default false
+             */
+            alone?: boolean;
+        };
         /**
          * Party
          * @description What a handle stands for.
@@ -4848,11 +5084,13 @@ export interface components {
             name: string | null;
             /**
              * Number
+             * @description Null for a person, and empty where a file gave only a name
              * @default null
              */
             number: string | null;
             /**
              * Person
+             * @description Who holds it. For a person, whom they have become by joins
              * @default null
              */
             person: string | null;
@@ -4861,12 +5099,25 @@ export interface components {
              * @default null
              */
             tag: ("family" | "colleague" | "service") | null;
+            /**
+             * Organisation
+             * @default false
+             */
+            organisation: boolean;
         };
         /**
          * PartyChange
-         * @description A field that is left out stays as it is. Null clears it.
+         * @description A field that is left out stays as it is. Null clears a name or a tag.
          */
         PartyChange: {
+            /**
+             * Expected
+             * @description Fields as the caller last read them. If one has changed since, the answer is 409 EDIT_CONFLICT
+             * @default {}
+             */
+            expected?: {
+                [key: string]: unknown;
+            };
             /**
              * Name
              * @default null
@@ -4877,6 +5128,11 @@ export interface components {
              * @default null
              */
             tag?: ("family" | "colleague" | "service") | null;
+            /**
+             * Organisation
+             * @default false
+             */
+            organisation?: boolean;
         };
         /** PartyDetail */
         PartyDetail: {
@@ -4889,11 +5145,13 @@ export interface components {
             name: string | null;
             /**
              * Number
+             * @description Null for a person, and empty where a file gave only a name
              * @default null
              */
             number: string | null;
             /**
              * Person
+             * @description Who holds it. For a person, whom they have become by joins
              * @default null
              */
             person: string | null;
@@ -4902,6 +5160,16 @@ export interface components {
              * @default null
              */
             tag: ("family" | "colleague" | "service") | null;
+            /**
+             * Organisation
+             * @default false
+             */
+            organisation: boolean;
+            /**
+             * Holds
+             * @description All that its person holds. `phones` and `accounts` are parts of it.
+             */
+            holds: components["schemas"]["Party"][];
             /** Phones */
             phones: components["schemas"]["Party"][];
             /** Accounts */
@@ -4933,7 +5201,7 @@ export interface components {
              * Kind
              * @default null
              */
-            kind?: ("person" | "phone" | "account") | null;
+            kind?: ("person" | "phone" | "account" | "handset" | "place") | null;
             /**
              * Tag
              * @default null
@@ -5260,7 +5528,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "calls" | "transfers" | "people" | "document";
+            kind: "calls" | "stays" | "transfers" | "people" | "document";
             /** Filename */
             filename: string;
             /**
@@ -5283,6 +5551,32 @@ export interface components {
              * Format: date-time
              */
             createAt: string;
+        };
+        /** Related */
+        Related: {
+            /** Other */
+            other: string;
+            /**
+             * Label
+             * @default
+             */
+            label?: string;
+        };
+        /** Relating */
+        Relating: {
+            /** Other */
+            other: string;
+            /**
+             * Label
+             * @description What the party is to the other
+             */
+            label: string;
+            /**
+             * Replaces
+             * @description The label to correct
+             * @default null
+             */
+            replaces?: string | null;
         };
         /** Relation */
         Relation: {
@@ -5346,7 +5640,7 @@ export interface components {
              * @default calls
              * @enum {string}
              */
-            kind?: "calls" | "transfers" | "people" | "document";
+            kind?: "calls" | "stays" | "transfers" | "people" | "document";
             /**
              * Timezone
              * @description Of times that state none. By default the case's.
@@ -5616,6 +5910,8 @@ export interface components {
              */
             archived?: boolean | null;
         };
+        /** Settled */
+        Settled: Record<string, never>;
         /** ShortNumber */
         ShortNumber: {
             short: components["schemas"]["Party"];
@@ -5834,13 +6130,13 @@ export interface components {
             endDate?: string | null;
             /**
              * Records
+             * @description A kind of record, `meetings` or `document`
              * @default calls
-             * @enum {string}
              */
-            records?: "calls" | "transfers" | "meetings" | "document";
+            records?: string;
             /**
              * Owns
-             * @description Phone or account numbers, as in handles
+             * @description The numbers in the parties' handles
              * @default []
              */
             owns?: number[];
@@ -5891,6 +6187,12 @@ export interface components {
                 number
             ][];
             /**
+             * Bothends
+             * @description A payment is `owns`' also if only the other end's file has it
+             * @default false
+             */
+            bothEnds?: boolean;
+            /**
              * Through
              * @description The last import that counts; all of them when absent
              * @default null
@@ -5914,13 +6216,13 @@ export interface components {
             endDate: string | null;
             /**
              * Records
+             * @description A kind of record, `meetings` or `document`
              * @default calls
-             * @enum {string}
              */
-            records: "calls" | "transfers" | "meetings" | "document";
+            records: string;
             /**
              * Owns
-             * @description Phone or account numbers, as in handles
+             * @description The numbers in the parties' handles
              * @default []
              */
             owns: number[];
@@ -5970,6 +6272,12 @@ export interface components {
                 number,
                 number
             ][];
+            /**
+             * Bothends
+             * @description A payment is `owns`' also if only the other end's file has it
+             * @default false
+             */
+            bothEnds: boolean;
             /**
              * Through
              * @description The last import that counts; all of them when absent
@@ -6117,6 +6425,18 @@ export interface components {
              * @default null
              */
             limit?: number | null;
+        };
+        /** Suggestion */
+        Suggestion: {
+            /**
+             * Parties
+             * @description Two people, or numbers that nobody is known to hold
+             */
+            parties: components["schemas"]["ListedParty"][];
+            /** Grounds */
+            grounds: ("name" | "mask")[];
+            /** Reasons */
+            reasons: string[];
         };
         /** SuppliedRow */
         SuppliedRow: {
@@ -6490,6 +6810,11 @@ export interface components {
              * @default null
              */
             limit?: number | null;
+        };
+        /** TwoParties */
+        TwoParties: {
+            /** Handles */
+            handles: string[];
         };
         /** Upload */
         Upload: {
@@ -10522,7 +10847,7 @@ export interface operations {
                 page?: number;
                 limit?: number | null;
                 search?: string;
-                kind?: ("person" | "phone" | "account") | null;
+                kind?: ("person" | "phone" | "account" | "handset" | "place") | null;
                 tag?: ("family" | "colleague" | "service") | null;
             };
             header?: never;
@@ -10539,7 +10864,49 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Page_Party_"];
+                    "application/json": components["schemas"]["Page_ListedParty_"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    postCasesCaseIdParties: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewParty"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PartyDetail"];
                 };
             };
             /** @description Done. The answer is over 6 MB, and is at `Location` */
@@ -10770,7 +11137,9 @@ export interface operations {
     };
     postCasesCaseIdPartiesHandlePart: {
         parameters: {
-            query?: never;
+            query?: {
+                alone?: boolean;
+            };
             header?: never;
             path: {
                 case_id: string;
@@ -10787,6 +11156,255 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PartyDetail"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    postCasesCaseIdPartiesHandleRelations: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+                handle: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Relating"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PartyDetail"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    deleteCasesCaseIdPartiesHandleRelations: {
+        parameters: {
+            query: {
+                other: string;
+                label?: string;
+            };
+            header?: never;
+            path: {
+                case_id: string;
+                handle: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PartyDetail"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getCasesCaseIdPartyDecisions: {
+        parameters: {
+            query?: {
+                page?: number;
+                limit?: number | null;
+                party?: string | null;
+            };
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Decision_"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    postCasesCaseIdPartyDecisionsNoUndo: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+                no: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Settled"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getCasesCaseIdPartySuggestions: {
+        parameters: {
+            query?: {
+                page?: number;
+                limit?: number | null;
+            };
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Suggestion_"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    postCasesCaseIdPartySuggestionsDismiss: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TwoParties"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Settled"];
                 };
             };
             /** @description Done. The answer is over 6 MB, and is at `Location` */

@@ -6,7 +6,7 @@ import numpy as np
 
 from casewise.db.rollup.month_runs import Array, group_starts
 from casewise.db.scope import CaseScope
-from casewise.domain.handles import NO_NUMBER, UNKNOWN_NAME
+from casewise.domain.handles import NO_NUMBER
 
 TAGS = (None, "family", "colleague", "service")
 _TAG = "case tag when 'family' then 1 when 'colleague' then 2 when 'service' then 3 else 0 end"
@@ -17,44 +17,36 @@ def _rows(blob: bytes | None, width: int) -> Array:
 
 
 class Directory:
-    """Arrays indexed by phone. They follow the `party` view, whose join would cost more than all the signals."""
+    """Arrays indexed by phone."""
 
     def __init__(self, case: CaseScope) -> None:
         (phones,), (people,), relations = case.batch(
             (
                 f"""
                 select max(no) as last,
-                       string_agg(int8send(no::int8 << 32 | person_no), '') as held,
-                       string_agg(int4send(no) || int4send({_TAG}) || int4send(service::int), '')
-                           filter (where tag is not null or service) as tagged
+                       string_agg(int8send(no::int8 << 32 | person_no), '') filter (where mentioned) as held,
+                       string_agg(int4send(no) || int4send({_TAG}), '') filter (where tag is not null) as tagged
                 from phone where case_id = %(case_id)s
                 """,
                 {},
             ),
             (
-                f"""
-                select string_agg(int4send(no) || int4send({_TAG})
-                                  || int4send((coalesce(name, %(unknown)s) = %(unknown)s)::int), '') as marked
-                from person where case_id = %(case_id)s and (tag is not null or name is null or name = %(unknown)s)
-                """,
-                {"unknown": UNKNOWN_NAME},
+                "select string_agg(int4send(no), '') as nameless from person"
+                " where case_id = %(case_id)s and name is null and standing",
+                {},
             ),
             ("select person_no, other_no from relation where case_id = %(case_id)s", {}),
         )
         held, person = _rows(phones["held"], 2).T
-        no, tag, shaped = _rows(phones["tagged"], 3).T
-        marked, person_tag, nameless = _rows(people["marked"], 3).T
-        inherited = np.zeros(max(person.max(initial=0), marked.max(initial=0)) + 1, np.int8)
-        inherited[marked] = person_tag
+        tagged, tag = _rows(phones["tagged"], 2).T
 
         self.size: int = (phones["last"] or 0) + 1
         self.person = np.zeros(self.size, np.int32)
         self.person[held] = person
-        self.tag = inherited[self.person]
-        tag = np.where(tag > 0, tag, self.tag[no])
-        self.tag[no] = np.where(tag > 0, tag, shaped * TAGS.index("service"))
+        self.tag = np.zeros(self.size, np.int8)
+        self.tag[tagged] = tag
         self.service: Array = self.tag == TAGS.index("service")
-        self.named: Array = (self.person > 0) & ~np.isin(self.person, marked[nameless > 0])
+        self.named: Array = (self.person > 0) & ~np.isin(self.person, _rows(people["nameless"], 1))
         self._related = {frozenset(row.values()) for row in relations}
 
     @cached_property

@@ -1,53 +1,33 @@
 """The records that a source selects, each with its file, sheet and row."""
 
-from collections.abc import Callable, Generator, Iterator
-from dataclasses import dataclass
+from collections.abc import Generator, Iterator
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
 from casewise.analysis import questions
-from casewise.analysis.tables import ACCOUNTS, CONTACT, SUBJECT, analysis, name_holders
-from casewise.db.parties import accounts_of, phones_of
+from casewise.analysis.tables import analysis, name_holders
+from casewise.db.parties import describe, members
 from casewise.db.scope import CaseScope, Record
-from casewise.domain.categories import memo_category
 from casewise.domain.facts import Column, Row, Source, Table, Value, column
 from casewise.domain.free_text import text_column
-from casewise.domain.handles import NO_NUMBER, account_handle, phone_handle
 from casewise.domain.months import first_day, last_day, parse_month, stretches
 from casewise.domain.precision import HAS_TIME, time_text
-from casewise.domain.types import Language, words
 from casewise.infra.paging import Page, PageRequest
+from casewise.records.kind import RecordKind
+from casewise.records.kinds import record_kind
 
 BATCH = 5000
 NOBODY = 2**31 - 1
 """An empty list does not restrict, so a source that must select nothing names a number that nobody has."""
-TIME = column("time", "time", "时间", "Time")
-DIRECTION = column("direction", "label", "方向", "Direction")
 FILE = text_column("file", "文件", "File", never_sent=True)
 ORIGIN = [FILE, text_column("sheet", "工作表", "Sheet", never_sent=True), column("row", "count", "行", "Row")]
-CALL = [
-    TIME, *SUBJECT, *CONTACT,
-    column("kind", "label", "类型", "Kind"),
-    DIRECTION,
-    column("duration", "seconds", "时长", "Duration"),
-    text_column("cell", "基站", "Cell", is_code=True),
-]  # fmt: skip
-TRANSFER = [
-    TIME,
-    *ACCOUNTS,
-    DIRECTION,
-    column("amount", "money", "金额", "Amount"),
-    text_column("memo", "摘要", "Memo", category=memo_category),
-]
 PASSAGE = [
     FILE,
     column("page", "count", "页", "Page"),
     column("row", "count", "段", "Passage"),
     text_column("text", "内容", "Text", mentions=True),
 ]
-KINDS = {False: words("通话", "call"), True: words("短信", "text")}
-DIRECTIONS = {1: words("主叫", "outgoing"), 2: words("被叫", "incoming")}
-FLOWS = {False: words("收入", "in"), True: words("支出", "out")}
+PASSAGES = "(select case_id, import_no, 0 as sheet, no as row_no, page, body from passage) as passage"
 
 
 class Evidence(Page[Row]):
@@ -56,53 +36,17 @@ class Evidence(Page[Row]):
     withdrawn: bool
 
 
-def _call(record: Record, language: Language) -> dict[str, Value]:
-    return {
-        "personPhone": phone_handle(record["own"]),
-        "otherPhone": phone_handle(record["other"]),
-        "kind": KINDS[record["is_text"]].say(language),
-        "direction": DIRECTIONS[record["direction"]].say(language) if record["direction"] else None,
-        "duration": record["duration"],
-        "cell": record["cell"],
-    }
+def _kind(source: Source) -> RecordKind | None:
+    """None for the passages of documents."""
+    return None if source.records == "document" else record_kind(source.records)
 
 
-def _transfer(record: Record, language: Language) -> dict[str, Value]:
-    return {
-        "personAccount": account_handle(record["own"]),
-        "otherAccount": None if record["other"] == NO_NUMBER else account_handle(record["other"]),
-        "direction": FLOWS[record["amount"] < 0].say(language),
-        "amount": f"{record['amount'].copy_abs():f}",
-        "memo": record["memo"],
-    }
+def _columns(source: Source) -> list[Column]:
+    return kind.columns + ORIGIN if (kind := _kind(source)) else PASSAGE
 
 
-def _passage(record: Record, _: Language) -> dict[str, Value]:
-    return {"page": record["page"], "text": record["body"]}
-
-
-@dataclass(frozen=True)
-class _Kind:
-    table: str
-    moment: str | None
-    columns: list[Column]
-    cells: Callable[[Record, Language], dict[str, Value]]
-
-    @property
-    def order(self) -> str:
-        return f"{self.moment}, import_no, sheet, row_no, own" if self.moment else "import_no, row_no"
-
-
-_KINDS = {
-    "calls": _Kind("call_record", "started_at", CALL + ORIGIN, _call),
-    "transfers": _Kind("transfer", "booked_at", TRANSFER + ORIGIN, _transfer),
-    "document": _Kind(
-        "(select case_id, import_no, 0 as sheet, no as row_no, page, body from passage) as passage",
-        None,
-        PASSAGE,
-        _passage,
-    ),
-}
+def _order(source: Source) -> str:
+    return f"{kind.time}, import_no, sheet, row_no, own" if (kind := _kind(source)) else "import_no, row_no"
 
 
 def _spans(source: Source) -> Iterator[tuple[date, date]]:
@@ -117,49 +61,64 @@ def _spans(source: Source) -> Iterator[tuple[date, date]]:
 
 def selecting(case: CaseScope, source: Source) -> tuple[str, dict[str, Any]]:
     """The `from` and `where` of the source's records, and their parameters."""
-    kind, params = _KINDS[source.records], source.model_dump(by_alias=False) | {"zone": case.timezone}
+    kind, params = _kind(source), source.model_dump(by_alias=False) | {"zone": case.timezone}
     conditions = {"case_id = %(case_id)s": True, "import_no <= %(through)s": source.through is not None}
     if source.rows:
         params["imports"], params["sheets"], params["row_nos"] = map(list, zip(*source.rows, strict=True))
         exact = "select * from unnest(%(imports)s::int[], %(sheets)s::int[], %(row_nos)s::int[])"
         conditions[f"(import_no, sheet, row_no) in ({exact})"] = True
-    elif source.records == "transfers":
-        # A payment that was taken back moved no money, but a report from before that was known still opens it.
-        conditions["(reversed_in is null or reversed_in > %(through)s::int)"] = True
-    if kind.moment:
-        local, calls = f"({kind.moment} at time zone %(zone)s)", source.records == "calls"
+    if kind:
+        local = f"({kind.time} at time zone %(zone)s)"
         params["months"] = [int(month.replace("-", "")) for month in source.months]
-        others = "other = any(%(others)s::int[])"
+        others = " or ".join(f"{name} = any(%(others)s::int[])" for name in ("other", kind.other_as_written) if name)
         conditions |= {
+            kind.counted: not source.rows,
             "own = any(%(owns)s::int[])": bool(source.owns),
-            f"({others} or dialled = any(%(others)s::int[]))" if calls else others: bool(source.others),
+            f"({others})": bool(source.others),
             f"date_part('year', {local}) * 100 + date_part('month', {local}) = any(%(months)s::float8[])": bool(
                 source.months
             ),
             f"{local}::date = any(%(dates)s::date[])": bool(source.dates),
             f"{HAS_TIME} and date_part('hour', {local}) = any(%(hours)s::float8[])": bool(source.hours),
             f"date_part('isodow', {local}) - 1 = any(%(weekdays)s::float8[])": bool(source.weekdays),
-            "direction = 1" if calls else "amount < 0": source.direction == "out",
-            "direction = 2" if calls else "amount >= 0": source.direction == "in",
-            "is_text": calls and source.kind == "text",
-            "not is_text": calls and source.kind == "call",
+            **{condition: params[field] == value for (field, value), condition in kind.filters.items()},
         }
         for i, (first, last) in enumerate(_spans(source)):
             params[f"from{i}"] = datetime.combine(first, time(), case.zone)
             params[f"to{i}"] = datetime.combine(last + timedelta(days=1), time(), case.zone)
-            conditions[f"{kind.moment} >= %(from{i})s and {kind.moment} < %(to{i})s"] = True
-    sql = f"from {kind.table} where " + " and ".join(condition for condition, used in conditions.items() if used)
+            conditions[f"{kind.time} >= %(from{i})s and {kind.time} < %(to{i})s"] = True
+    table = PASSAGES if kind is None else kind.both_ends if kind.both_ends and source.both_ends else kind.table
+    sql = f"from {table} where " + " and ".join(condition for condition, used in conditions.items() if used)
     return sql, {name: value for name, value in params.items() if f"%({name})s" in sql}
 
 
 def _exactly(source: Source, record: Record) -> Source:
-    # One row of a caller-and-callee file can be a record of each party.
+    # One row of a file can be a record of each party.
     owns = [record["own"]] if "own" in record else []
-    return Source(records=source.records, owns=owns, rows=[(record["import_no"], record["sheet"], record["row_no"])])
+    place = record["import_no"], record["sheet"], record["row_no"]
+    return Source(records=source.records, owns=owns, rows=[place], both_ends=source.both_ends)
+
+
+def _cells(case: CaseScope, kind: RecordKind | None, found: list[Record]) -> list[dict[str, Value]]:
+    if kind is None:
+        return [{"page": record["page"], "text": record["body"]} for record in found]
+    written = {role.column.name: role.written.name for role in kind.roles if role.written}
+    zone, rows = case.zone, list[dict[str, Value]]()
+    for record in found:
+        cells: dict[str, Value] = {"time": time_text(record[kind.time], record["grain"], zone)}
+        cells |= {role.column.name: role.handle(record[role.name]) for role in kind.roles}
+        for detail in kind.details:
+            if detail.column:
+                cells[detail.column.name] = detail.show(record, case) if detail.show else record[detail.name]
+        rows.append(cells)
+    parties = describe(case, {str(handle) for cells in rows for name in written if (handle := cells[name])})
+    for cells in rows:
+        cells |= {text: parties[str(cells[name])].number for name, text in written.items() if cells[name]}
+    return rows
 
 
 def as_table(case: CaseScope, source: Source, found: list[Record], total: int, *, citable: bool = True) -> Table:
-    kind, zone, rows = _KINDS[source.records], case.zone, []
+    rows = []
     files = {
         file["no"]: file
         for file in case.rows(
@@ -167,17 +126,15 @@ def as_table(case: CaseScope, source: Source, found: list[Record], total: int, *
             nos=list({record["import_no"] for record in found}),
         )
     }
-    for record in found:
+    for record, cells in zip(found, _cells(case, _kind(source), found), strict=True):
         file, sheet = files[record["import_no"]], record["sheet"]
-        cells = kind.cells(record, case.language) | {
+        cells |= {
             "file": file["filename"],
             "sheet": file["sheets"][sheet] or None if sheet < len(file["sheets"]) else None,
             "row": record["row_no"],
         }
-        if kind.moment:
-            cells["time"] = time_text(record[kind.moment], record["grain"], zone)
         rows.append(Row(cells=cells, source=_exactly(source, record) if citable else None, cell_sources={}))
-    table = Table(columns=kind.columns, rows=rows, total=total)
+    table = Table(columns=_columns(source), rows=rows, total=total)
     name_holders(case, table)
     return table
 
@@ -187,7 +144,7 @@ def _part(case: CaseScope, source: Source, part: slice) -> Table:
     size = "all" if part.stop is None else f"{part.stop - part.start:d}"
     counted, found = case.batch(
         (f"select count(*) {sql}", params),
-        (f"select * {sql} order by {_KINDS[source.records].order} limit {size} offset {part.start:d}", params),
+        (f"select * {sql} order by {_order(source)} limit {size} offset {part.start:d}", params),
     )
     return as_table(case, source, found, counted[0]["count"])
 
@@ -203,7 +160,7 @@ def records(case: CaseScope, source: Source, page: PageRequest) -> Evidence:
 def outline(case: CaseScope, source: Source) -> Table:
     """The columns and the total of a plain source's records."""
     sql, params = selecting(case, source)
-    return Table(columns=_KINDS[source.records].columns, rows=[], total=case.value(f"select count(*) {sql}", **params))
+    return Table(columns=_columns(source), rows=[], total=case.value(f"select count(*) {sql}", **params))
 
 
 def every_record(case: CaseScope, source: Source) -> Generator[Table, None, None]:
@@ -212,7 +169,7 @@ def every_record(case: CaseScope, source: Source) -> Generator[Table, None, None
         source = plain(tx, source)
         (sql, params), total = selecting(tx, source), outline(tx, source).total
         with tx.connection.cursor("evidence", binary=True) as cursor:
-            cursor.execute(f"select * {sql} order by {_KINDS[source.records].order}", params | {"case_id": tx.id})
+            cursor.execute(f"select * {sql} order by {_order(source)}", params | {"case_id": tx.id})
             for _ in range(0, total or 1, BATCH):
                 yield as_table(tx, source, cursor.fetchmany(BATCH), total, citable=False)
 
@@ -252,11 +209,14 @@ def standing(case: CaseScope, source: Source) -> tuple[bool, bool]:
 
 
 def asked_for(case: CaseScope, question: questions.CallRecords | questions.Transfers) -> Source:
-    calls = isinstance(question, questions.CallRecords)
-    held = phones_of if calls else accounts_of
-    owns, others = ((held(case, side) or [NOBODY]) if side else [] for side in (question.subjects, question.others))
-    fields = question.model_dump(include={"start_date", "end_date", "direction", "kind", "hours"})
-    return Source(records="calls" if calls else "transfers", owns=owns, others=others, **fields)
+    """Parties who are asked for by name get the records of either end, as they may have none of their own."""
+    kind = record_kind("calls" if isinstance(question, questions.CallRecords) else "transfers")
+    owns, others = (
+        (members(case, side, role.type) or [NOBODY]) if side else []
+        for side, role in ((question.subjects, kind.own), (question.others, kind.other))
+    )
+    fields = question.model_dump(include={"start_date", "end_date", "hours", *(field for field, _ in kind.filters)})
+    return Source(records=kind.name, owns=owns, others=others, both_ends=bool(owns and kind.both_ends), **fields)
 
 
 @analysis

@@ -123,13 +123,14 @@ def _records(case: CaseScope, visits: list[Visit], through: int | None) -> dict[
     # The wide bounds let the index serve a time on the wall clock, which is up to a day from the same time in UTC.
     for record in case.rows(
         f"""
-        select v.at, r.import_no, r.sheet, r.row_no, r.cell
+        select v.at, r.import_no, r.sheet, r.row_no,
+               (select number from place where case_id = %(case_id)s and no = r.place) as cell
         from unnest(%(cells)s::int8[], %(times)s::int8[], %(owns)s::int[], %(others)s::int[])
              with ordinality as v(cell, local, own, other, at)
         join call_record r on r.case_id = %(case_id)s and r.own = v.own and r.other = v.other
          and r.started_at between to_timestamp(v.local - 86400) and to_timestamp(v.local + 86400)
         where floor(date_part('epoch', r.started_at at time zone %(zone)s)) = v.local and {HAS_TIME}
-          and hashtextextended(r.cell, 0) = v.cell and r.import_no <= coalesce(%(through)s::int, r.import_no)
+          and r.place = v.cell and r.import_no <= coalesce(%(through)s::int, r.import_no)
         order by 1, 2, 3, 4
         """,
         cells=cells,

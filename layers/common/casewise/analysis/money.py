@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from casewise.analysis import questions
-from casewise.analysis.evidence import asked_for, selecting
+from casewise.analysis.evidence import NOBODY, asked_for, selecting
 from casewise.analysis.tables import ACCOUNTS, FIRST, LAST, analysis, narrowed
 from casewise.db.scope import CaseScope, Record
 from casewise.domain.facts import Row, Source, Table, Value, column
@@ -45,8 +45,10 @@ def sums(case: CaseScope, source: Source, by_month: bool = False) -> list[Record
 
 @analysis
 def totals(case: CaseScope, question: questions.TransferTotals, part: slice) -> Table:
-    """Each row reads one account's own statement, so a transfer that both sides show is never added twice."""
+    """A payment counts for both of its ends, and once for each where both statements show it."""
     asked, by_month = asked_for(case, question), question.by == "month"
+    subjects = asked.owns or case.values("select distinct own from transfer where case_id = %(case_id)s") or [NOBODY]
+    asked = asked.model_copy(update={"owns": subjects, "both_ends": True})
     found, rows = sums(case, asked, by_month), []
     for total in found[part]:
         key = total["key"]

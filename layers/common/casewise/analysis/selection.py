@@ -58,7 +58,7 @@ def _phones(case: CaseScope, condition: str, **params: object) -> set[int]:
 
 
 def _canonical(case: CaseScope, text: str) -> str:
-    from casewise.imports.values.phones import canonical
+    from casewise.domain.numbers import canonical
 
     try:
         return canonical(text, case.region)

@@ -11,26 +11,16 @@ from casewise.domain.facts import Source, Table, Value, column
 from casewise.domain.handles import Party, handles_in
 from casewise.domain.phrases import Phrase
 from casewise.domain.types import Period, words
+from casewise.records import calls, transfers
+from casewise.records.kinds import record_kinds
 
 P = ParamSpec("P")
 T = TypeVar("T", bound=Table)
 MOST_IN_CELL = 20
 MOST_IN_SOURCE = 10_000
 
-SUBJECT = [
-    column("personName", "party", "本方", "Subject"),
-    column("personPhone", "party", "本方号码", "Subject's number"),
-]
-CONTACT = [
-    column("otherName", "party", "对方", "Contact"),
-    column("otherPhone", "party", "对方号码", "Contact's number"),
-]
-ACCOUNTS = [
-    SUBJECT[0],
-    column("personAccount", "party", "本方账号", "Subject's account"),
-    column("otherName", "party", "对方", "Counterparty"),
-    column("otherAccount", "party", "对方账号", "Counterparty's account"),
-]
+SUBJECT, CONTACT = calls.KIND.own.columns, calls.KIND.other.columns
+ACCOUNTS = transfers.KIND.own.columns + transfers.KIND.other.columns
 CALLS = column("calls", "calls", "通话", "Calls")
 TEXTS = column("texts", "texts", "短信", "Texts")
 FIRST = column("firstDate", "date", "最早记录", "First record")
@@ -41,12 +31,7 @@ TAGS = {
     "colleague": words("同事", "colleague"),
     "service": words("服务号码", "service"),
 }
-HOLDERS = {
-    "personPhone": "personName",
-    "personAccount": "personName",
-    "otherPhone": "otherName",
-    "otherAccount": "otherName",
-}
+HOLDERS = {role.column.name: role.holder.name for kind in record_kinds().values() for role in kind.roles if role.holder}
 
 
 def analysis(function: Callable[Concatenate[CaseScope, P], T]) -> Callable[Concatenate[CaseScope, P], T]:

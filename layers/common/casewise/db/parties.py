@@ -5,31 +5,28 @@ from collections.abc import Iterable
 from casewise.db.scope import CaseScope, Keyed
 from casewise.domain.errors import NotFound
 from casewise.domain.facts import Table
-from casewise.domain.handles import NO_NUMBER, Party, handles_in, number_in, phone_handle
+from casewise.domain.handles import NO_NUMBER, ListedParty, Party, handles_in, number_in, numbers_by_type
+from casewise.domain.party_types import ACCOUNT, HELD_TYPES, PARTY_TYPES, PERSON, PHONE, PartyType, type_of
 from casewise.domain.phrases import Phrase
 
 # Each handle is looked up by itself, which is quick whatever the planner believes about the size of the case.
-DESCRIBE = Keyed("""
-    select found.* from unnest((select %(people)s::int[])) wanted, lateral (
-        select '[P' || no || ']' as handle, name, null as number, '[P' || no || ']' as person, tag from person
-        where case_id = %(case_id)s and no = wanted limit 1
-    ) found
-    union all
-    select found.* from unnest((select %(phones)s::int[])) wanted, lateral (
-        select '[N' || no || ']', name, number, '[P' || person_no || ']', tag from party
-        where case_id = %(case_id)s and no = wanted limit 1
-    ) found
-    union all
-    select found.* from unnest((select %(accounts)s::int[])) wanted, lateral (
-        select '[A' || a.no || ']', p.name, a.number, '[P' || p.no || ']', p.tag
-        from account a left join person p on p.case_id = a.case_id and p.no = a.person_no
-        where a.case_id = %(case_id)s and a.no = wanted limit 1
-    ) found
-""")
-
-
-def _numbers(handles: Iterable[str], letter: str) -> list[int]:
-    return [number_in(handle) for handle in handles if handle[1] == letter]
+DESCRIBE = Keyed(
+    " union all ".join(
+        f"""
+        select found.* from unnest((select %({letter})s::int[])) wanted, lateral (
+            select '[{letter}' || t.no || ']' as handle, p.name,
+                   {"null" if party_type is PERSON else "t.number"} as number,
+                   '[{PERSON.letter}' || p.no || ']' as person, {"p" if party_type is PERSON else "t"}.tag,
+                   p.organisation is true as organisation
+            from {party_type.table} t
+            left join lateral (select * from person where case_id = %(case_id)s and no = t.person_no limit 1) p on true
+            where t.case_id = %(case_id)s and t.no = wanted limit 1
+        ) found
+        """
+        for letter, party_type in PARTY_TYPES.items()
+    )
+)
+HOLDINGS_SHOWN = 3
 
 
 def describe(case: CaseScope, handles: Iterable[str]) -> dict[str, Party]:
@@ -37,16 +34,37 @@ def describe(case: CaseScope, handles: Iterable[str]) -> dict[str, Party]:
     wanted = set(handles)
     if not wanted:
         return {}
-    found = case.models(
-        Party,
-        DESCRIBE,
-        people=_numbers(wanted, "P"),
-        phones=_numbers(wanted, "N"),
-        accounts=_numbers(wanted, "A"),
-    )
-    if phone_handle(NO_NUMBER) in wanted:
-        found.append(Party(handle=phone_handle(NO_NUMBER)))
+    nos = numbers_by_type(wanted)
+    found = case.models(Party, DESCRIBE, **{letter: nos.get(its, []) for letter, its in PARTY_TYPES.items()})
+    if PHONE.handle(NO_NUMBER) in wanted:
+        found.append(Party(handle=PHONE.handle(NO_NUMBER)))
     return {party.handle: party for party in found}
+
+
+def holdings(case: CaseScope, people: Iterable[str], most: int | None = None) -> dict[str, list[Party]]:
+    """What each of these people holds, by type and then in the order of the handles."""
+    selects = [
+        f"""
+        select wanted, {at} as type, '[{party_type.letter}' || no || ']' as handle, no
+        from unnest(%(people)s::int[]) wanted, lateral (
+            select no from {party_type.table} where case_id = %(case_id)s and person_no = wanted and {party_type.listed}
+            order by no limit %(most)s
+        ) held
+        """
+        for at, party_type in enumerate(HELD_TYPES)
+    ]
+    held: dict[str, list[Party]] = {person: [] for person in people}
+    rows = case.rows(f"{' union all '.join(selects)} order by type, no", people=list(map(number_in, held)), most=most)
+    parties = describe(case, (row["handle"] for row in rows))
+    for row in rows:
+        held[PERSON.handle(row["wanted"])].append(parties[row["handle"]])
+    return {person: theirs[:most] for person, theirs in held.items()}
+
+
+def with_holdings(case: CaseScope, handles: Iterable[str]) -> dict[str, ListedParty]:
+    parties = describe(case, handles)
+    held = holdings(case, [h for h in parties if type_of(h) is PERSON], HOLDINGS_SHOWN)
+    return {handle: ListedParty(**vars(party), holds=held.get(handle, [])) for handle, party in parties.items()}
 
 
 def parties_in(case: CaseScope, tables: Iterable[Table]) -> dict[str, Party]:
@@ -60,26 +78,20 @@ def parties_in(case: CaseScope, tables: Iterable[Table]) -> dict[str, Party]:
     return describe(case, handles_in(" ".join(cells)))
 
 
-def _held(case: CaseScope, handles: list[str], letter: str, table: str) -> list[int]:
+def members(case: CaseScope, handles: list[str], party_type: PartyType) -> list[int]:
+    """The parties of this type that the handles name, a person standing for all of theirs. May be empty."""
     known = describe(case, handles)
     for handle in handles:
-        if handle not in known or handle[1] not in ("P", letter):
-            raise NotFound(
-                Phrase("parties.not_a_person_or_phone", handle=handle)
-                if table == "phone"
-                else Phrase("parties.not_a_person_or_account", handle=handle)
-            )
-    theirs = case.values(
-        f"select no from {table} where case_id = %(case_id)s and person_no = any(%(people)s::int[])",
-        people=_numbers(handles, "P"),
-    )
-    return sorted({*theirs, *_numbers(handles, letter)})
+        if handle not in known or type_of(handle) not in (PERSON, party_type):
+            raise NotFound(Phrase("parties.not_of_type", handle=handle, type=party_type.label))
+    people = [number_in(known[handle].person or handle) for handle in handles if type_of(handle) is PERSON]
+    sql = f"select no from {party_type.table} where case_id = %(case_id)s and person_no = any(%(people)s::int[])"
+    return sorted({*case.values(sql, people=people), *numbers_by_type(handles).get(party_type, [])})
 
 
 def phones_of(case: CaseScope, handles: list[str]) -> list[int]:
-    """The phones that these handles name, a person standing for all of theirs. May be empty."""
-    return _held(case, handles, "N", "phone")
+    return members(case, handles, PHONE)
 
 
 def accounts_of(case: CaseScope, handles: list[str]) -> list[int]:
-    return _held(case, handles, "A", "account")
+    return members(case, handles, ACCOUNT)

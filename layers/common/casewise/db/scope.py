@@ -7,6 +7,7 @@ from typing import Any, Self, TypeVar
 from zoneinfo import ZoneInfo
 
 from psycopg import Cursor
+from psycopg.rows import tuple_row
 from psycopg.types.json import Jsonb
 from pydantic import BaseModel
 
@@ -86,6 +87,11 @@ class Db:
 
     def rows(self, sql: str, /, **params: Any) -> list[Record]:
         return self.batch((sql, params))[0]
+
+    def tuples(self, sql: str, /, **params: Any) -> list[tuple[Any, ...]]:
+        """For a great many rows, inside a transaction."""
+        cursor = self.connection.cursor(binary=True, row_factory=tuple_row)
+        return cursor.execute(sql, {**params, "case_id": self.id}).fetchall()
 
     def row(self, sql: str, /, **params: Any) -> Record | None:
         return next(iter(self.rows(sql, **params)), None)

@@ -27,8 +27,8 @@ No = Annotated[int, Field(ge=0, lt=2**31)]
 class Source(Period):
     """Selects the records behind a row. An empty list does not restrict."""
 
-    records: Literal["calls", "transfers", "meetings", "document"] = "calls"
-    owns: list[No] = Field(default=[], max_length=10_000, description="Phone or account numbers, as in handles")
+    records: str = Field(default="calls", max_length=40, description="A kind of record, `meetings` or `document`")
+    owns: list[No] = Field(default=[], max_length=10_000, description="The numbers in the parties' handles")
     others: list[No] = Field(default=[], max_length=10_000)
     months: list[Month] = Field(default=[], max_length=10_000)
     dates: list[Day] = Field(default=[], max_length=10_000)
@@ -39,6 +39,7 @@ class Source(Period):
     rows: list[tuple[No, No, No]] = Field(
         default=[], max_length=10_000, description="Exact records: import number, sheet, row (a document's passage)"
     )
+    both_ends: bool = Field(default=False, description="A payment is `owns`' also if only the other end's file has it")
     through: No | None = Field(default=None, description="The last import that counts; all of them when absent")
 
 

@@ -1,15 +1,17 @@
-"""Handles stand for a case's people, numbers and accounts wherever a model is listening."""
+"""Handles stand for a case's parties wherever a model is listening."""
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from casewise.domain.masking import mask, mask_name
+from casewise.domain.masking import mask_name
+from casewise.domain.party_types import ACCOUNT, LETTERS, PARTY_TYPES, PERSON, PHONE, PartyType, type_of
 from casewise.domain.types import Model, Tag
 
-HANDLE = re.compile(r"\[([PNA])([0-9]{1,9})\]")
+HANDLE = re.compile(rf"\[([{LETTERS}])([0-9]{{1,9}})\]")
 NO_NUMBER = 0
 """The phone of a call that names no other side. Its handle is [N0]."""
 UNKNOWN_NUMBER = "未知号码"
@@ -21,24 +23,22 @@ def _bracketed(text: str) -> str:
     return f"[{bare[0]}{int(bare[1:])}]"
 
 
-Handle = Annotated[str, Field(pattern=r"^\[?[PNA][0-9]{1,9}\]?$"), AfterValidator(_bracketed)]
+Handle = Annotated[str, Field(pattern=rf"^\[?[{LETTERS}][0-9]{{1,9}}\]?$"), AfterValidator(_bracketed)]
 """An argument that names a party. Models often drop the brackets, so they are optional."""
 
 
-def person_handle(no: int) -> str:
-    return f"[P{no}]"
-
-
-def phone_handle(no: int) -> str:
-    return f"[N{no}]"
-
-
-def account_handle(no: int) -> str:
-    return f"[A{no}]"
+person_handle, phone_handle, account_handle = PERSON.handle, PHONE.handle, ACCOUNT.handle
 
 
 def number_in(handle: str) -> int:
     return int(handle[2:-1])
+
+
+def numbers_by_type(handles: Iterable[str]) -> dict[PartyType, list[int]]:
+    by_letter: dict[str, list[int]] = {}
+    for handle in handles:
+        by_letter.setdefault(handle[1], []).append(number_in(handle))
+    return {PARTY_TYPES[letter]: nos for letter, nos in by_letter.items()}
 
 
 def handles_in(text: str) -> set[str]:
@@ -55,9 +55,10 @@ class Party(Model):
 
     handle: str
     name: str | None = None
-    number: str | None = None
-    person: str | None = None
+    number: str | None = Field(default=None, description="Null for a person, and empty where a file gave only a name")
+    person: str | None = Field(default=None, description="Who holds it. For a person, whom they have become by joins")
     tag: Tag | None = None
+    organisation: bool = False
 
     def shown(self) -> str:
         """A person's name, or a masked number with the handle that opens it."""
@@ -65,4 +66,8 @@ class Party(Model):
             return UNKNOWN_NUMBER
         if self.number is None:
             return mask_name(self.name or self.handle)
-        return f"{mask(self.number)} {self.handle}"
+        return f"{type_of(self.handle).mask(self.number) or mask_name(self.name or '')} {self.handle}".lstrip()
+
+
+class ListedParty(Party):
+    holds: list[Party] = Field(description="A person's first few numbers, which tell namesakes apart")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Iterator
 
-from casewise.domain.identities import Shape, is_day, is_sum, shaped
+from casewise.domain.identities import Shape, is_day, is_sum, narrow, shaped
 
 SHORTEST_MASKED = 7
 _GROUPED_DIGITS = re.compile(r"\d+(?:[ -]\d+){0,7}")
@@ -22,6 +22,7 @@ def mask(number: str) -> str:
 
 def possible_numbers(text: str) -> Iterator[tuple[str, int, int]]:
     """Each way to read an id, or whole groups of digits, as a number of the case, with its span."""
+    text = narrow(text)
     for match in _ID.finditer(text):
         yield from ((number, *match.span()) for number in {match[0], match[0].lower(), match[0].upper()})
     for run in _GROUPED_DIGITS.finditer(text):

@@ -1,4 +1,4 @@
-"""Which column holds which field, from the titles in titles.toml and the analyst's mapping."""
+"""Which column holds which field, from the titles that each kind of file declares and the analyst's mapping."""
 
 import re
 import unicodedata
@@ -8,24 +8,18 @@ from functools import cache, lru_cache
 from itertools import islice
 from typing import TypeVar
 
+from casewise.domain.cells import Memo, clean, quoted, value
 from casewise.domain.phrases import Phrase, phrase_of
 from casewise.domain.variants import simplified
+from casewise.imports.file_kinds import file_kinds
 from casewise.imports.formats.sheets import Sheet
-from casewise.imports.options import Kind, Options, Unreadable, field_name, known_titles, named
-from casewise.imports.values.cells import Memo, clean, quoted, value
+from casewise.imports.options import Kind, Options, Unreadable, field_name, named
 
 V = TypeVar("V")
 Columns = dict[str, list[int]]
 REMARK = re.compile(r"[(\[【].*[)\]】]|[ _](?:utc|gmt)(?:[+-][0-9:]+)?$")
 SIDE = re.compile(r"\((?:收入|支出)\)")
 POSITION = re.compile(r"#([1-9][0-9]{0,3})")
-WHEN = ("start", "date", "time")
-# One of each group of alternatives. A tuple within a group is fields that go together.
-REQUIRED: dict[str, list[list[tuple[str, ...]]]] = {
-    "calls": [[("otherNumber",), ("caller", "callee")], [(name,) for name in WHEN]],
-    "transfers": [[("amount",), ("debit", "credit")], [(name,) for name in WHEN]],
-    "people": [[("name",)], [("number",), ("account",), ("relatedName",), ("idNumber",), ("tag",)]],
-}
 
 
 def exact(title: str) -> str:
@@ -44,8 +38,8 @@ def stem(title: str) -> str:
 def _ranks(kind: str) -> dict[str, dict[str, int]]:
     """For each title, the fields that it may be and how far down their lists it stands."""
     ranks: dict[str, dict[str, int]] = {}
-    for name, lists in known_titles()[kind].items():
-        for rank, titles in enumerate(lists):
+    for name, declared in file_kinds()[kind].fields.items():
+        for rank, titles in enumerate(declared.titles):
             for title in titles:
                 ranks.setdefault(stem(title), {})[name] = rank
     return ranks
@@ -80,12 +74,14 @@ def missing(kind: Kind, titles: list[str], mapping: dict[str, str]) -> list[Phra
     """What keeps this row from being the column titles."""
     found = candidates(kind, titles, mapping)
     absent = [
-        Phrase("imports.mapped_column", field=field_name(name), title=quoted(title))
+        Phrase("imports.mapped_column", field=field_name(kind, name), title=quoted(title))
         for name, title in mapping.items()
         if title and name not in found
     ]
     return absent or [
-        field_name(group[0][0]) for group in REQUIRED[kind] if not any(found.keys() >= set(fields) for fields in group)
+        field_name(kind, group[0][0])
+        for group in file_kinds()[kind].required
+        if not any(found.keys() >= set(fields) for fields in group)
     ]
 
 
@@ -155,7 +151,12 @@ class Section:
             if len(filled) > 1 and any(len({clean(cells[at]) for at in filled}) > 1 for cells in self.rows()):
                 both = [Phrase("imports.numbered_column", title=quoted(self.titles[at]), n=at + 1) for at in filled]
                 raise Unreadable(
-                    Phrase("imports.ambiguous_columns", columns=both, field=field_name(name), option=named("mapping")),
+                    Phrase(
+                        "imports.ambiguous_columns",
+                        columns=both,
+                        field=field_name(self.options.kind, name),
+                        option=named("mapping"),
+                    ),
                     "mapping",
                 )
             return filled[0]

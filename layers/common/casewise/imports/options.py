@@ -3,15 +3,19 @@
 import tomllib
 from functools import cache
 from importlib.resources import files
-from typing import Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
 from casewise.domain.errors import Explained
 from casewise.domain.phrases import Phrase
-from casewise.domain.types import Input, Name, Zone
+from casewise.domain.types import Input, Name, Words, Zone
+from casewise.imports.file_kinds import file_kinds
 
-Kind = Literal["calls", "transfers", "people", "document"]
+if TYPE_CHECKING:
+    Kind = str
+else:
+    Kind = Literal[*file_kinds()]
 DateOrder = Literal["dmy", "mdy", "ymd"]
 Option = Literal["kind", "timezone", "owner", "mapping", "dateOrder", "year", "decimal", "encoding"]
 
@@ -37,9 +41,9 @@ class Choices(Input):
 class Options(Choices):
     @model_validator(mode="after")
     def _known_fields(self) -> Self:
-        fields = known_titles().get(self.kind, {}) if self.mapping else {}
+        fields = file_kinds()[self.kind].fields
         if unknown := [name for name in self.mapping or {} if name not in fields]:
-            listed = list(map(field_name, fields)) or Phrase("common.none")
+            listed = [field_name(self.kind, name) for name in fields] or Phrase("common.none")
             raise ValueError(
                 Phrase("imports.unknown_field", field=unknown[0], kind=kind_name(self.kind), fields=listed)
             )
@@ -50,12 +54,12 @@ def named(option: Option) -> Phrase:
     return Phrase(f"import_terms.option_{option}")
 
 
-def kind_name(kind: str) -> Phrase:
-    return Phrase(f"import_terms.kind_{kind}")
+def kind_name(kind: Kind) -> Words:
+    return file_kinds()[kind].label
 
 
-def field_name(field: str) -> Phrase:
-    return Phrase(f"import_terms.field_{field}")
+def field_name(kind: Kind, field: str) -> Phrase:
+    return Phrase("import_terms.field", label=file_kinds()[kind].fields[field].label, name=field)
 
 
 class Unreadable(Explained):

@@ -6,59 +6,16 @@ so that they can take the place of rows whose import is undone.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import groupby
-from typing import Literal
 
 from psycopg.rows import scalar_row
 
 from casewise.db.scope import CaseScope
-from casewise.imports.staging import Temporary
+from casewise.db.temporary import Temporary, temporary_from
+from casewise.records.kind import RecordKind, Role
 
 Details = tuple[int | None, ...]
-SECONDS = "case when grain = 0 then date_part('second', {}) end"
 SAME_ROW = "(c.import_no, c.sheet, c.row_no, c.own) = (r.import_no, r.sheet, r.row_no, r.own)"
-
-
-@dataclass(frozen=True)
-class Ledger:
-    table: str
-    repeats: str
-    parties: Literal["phone", "account"]
-    time: str
-    columns: str
-    """Those of both tables, in their order."""
-    staged: dict[str, str]
-    """The columns that go from the file to the table as they are."""
-    same: str
-    """What rows of one event always share."""
-    details: str
-    """Whole numbers that rows of one event share, unless one of them is null."""
-
-
-CALLS = Ledger(
-    "call_record",
-    "call_repeat",
-    "phone",
-    "started_at",
-    "case_id, started_at, import_no, row_no, own, other, duration, sheet, direction, is_text, cell, dialled, grain,"
-    " device, sim",
-    {"direction": "int2", "is_text": "bool", "duration": "int4", "cell": "text", "device": "text", "sim": "text"},
-    "own, coalesce(dialled, other), floor(date_part('epoch', started_at) / 60), is_text",
-    f"{SECONDS.format('started_at')}, nullif(direction, 0), duration",
-)
-TRANSFERS = Ledger(
-    "transfer",
-    "transfer_repeat",
-    "account",
-    "booked_at",
-    "case_id, booked_at, import_no, row_no, own, other, sheet, amount, memo, serial, grain, reversal, reversed_in",
-    {"amount": "numeric", "memo": "text", "serial": "text", "reversal": "bool"},
-    "own, other, amount, (booked_at at time zone %(zone)s)::date",
-    f"{SECONDS.format('booked_at')}, case when grain < 2 then floor(date_part('epoch', booked_at) / 60) end,"
-    " hashtextextended(ltrim(serial, '0'), 0)",
-)
-LEDGERS = {"calls": CALLS, "transfers": TRANSFERS}
 
 
 def _agree(one: Details, other: Details) -> bool:
@@ -84,35 +41,62 @@ def counted(files: list[list[Details]]) -> Iterator[bool]:
         yield from new
 
 
-def find_changes(tx: CaseScope, ledger: Ledger, no: int, rows: str, *, leaving: bool) -> bool:
-    """Fills the table `changed` with the rows that start or stop counting when import `no` arrives or leaves.
+def _blurred(tx: CaseScope, role: Role, unstored: str | None) -> str:
+    """A table of the parties without a whole number. One file may give such a side a name that another leaves out.
 
-    `rows` selects that import's rows. Arriving rows are taken to count until found to be repeats.
+    So rows are compared by the `key` of what is written for the number, and by `name` only where both have one.
     """
-    changed = Temporary(tx, "changed", import_no="int4", sheet="int2", row_no="int4", own="int4", counts="bool")
+    stored = f"select no, number, qualifier from {role.type.table} where case_id = %(case_id)s"
+    new = f"union select no, number, qualifier from {unstored} where letter = '{role.type.letter}'" if unstored else ""
+    return temporary_from(
+        tx,
+        "blurred",
+        f"""
+        select no, case when number = '' then 0 else hashtextextended(number, 0) end as key,
+               hashtextextended(nullif(split_part(qualifier, e'\\t', 1), ''), 0) as name
+        from ({stored} {new}) parties where {role.type.held} and (number = '' or strpos(number, '*') > 0)
+        """,
+    )
+
+
+def find_changes(
+    tx: CaseScope, kind: RecordKind, no: int, rows: str, *, leaving: bool, unstored: str | None = None
+) -> str | None:
+    """Gives a table of the rows that start or stop counting when import `no` arrives or leaves, if there are any.
+
+    `rows` selects that import's rows. Arriving rows are taken to count until found to be repeats. `unstored` is a table
+    of the parties that a preview has numbered.
+    """
+    mine, theirs = (_blurred(tx, role, unstored) for role in (kind.own, kind.other))
     reach = tx.rows(
         f"select array_agg(distinct own) as owns, min(first) - interval '2 days' as first,"
         f" max(last) + interval '2 days' as last"
-        f" from (select own, min({ledger.time}) as first, max({ledger.time}) as last from ({rows}) r group by 1) spans",
+        f" from (select own, min({kind.time}) as first, max({kind.time}) as last from ({rows}) r group by 1) spans",
         no=no,
     )[0]
+    alike = f"select no from {mine} where key in (select key from {mine} where no = any(%(owns)s::int[]))"
+    reach["owns"] = [*(reach["owns"] or []), *tx.values(alike, **reach)]
     near = f"""
         where case_id = %(case_id)s and import_no <> %(no)s and own = any(%(owns)s::int[])
-          and {ledger.time} between %(first)s and %(last)s
+          and {kind.time} between %(first)s and %(last)s
     """
     params = reach | {"no": no, "case_id": tx.id, "zone": tx.timezone}
-    if not (leaving or tx.value(f"select exists (select from {ledger.table} {near})", **params)):
-        return False
-    found = False
+    if not (leaving or tx.value(f"select exists (select from {kind.table} {near})", **params)):
+        return None
+    changed = Temporary(tx, "changed", import_no="int4", sheet="int2", row_no="int4", own="int4", counts="bool")
+    found, columns = False, ", ".join(kind.stored_columns)
+    other = f"coalesce({kind.other_as_written}, other)" if kind.other_as_written else "other"
     with tx.connection.cursor("contested", binary=True, row_factory=scalar_row) as contested:
         contested.execute(
             f"""
-            select array_agg(array[import_no, sheet, row_no, own, counts, {ledger.details}]::bigint[]) from (
-                select {ledger.columns}, 1 as counts from ({rows}) r
-                union all select *, 1 from {ledger.table} {near}
-                union all select *, 0 from {ledger.repeats} {near}
-            ) pool
-            group by {ledger.same} having bool_or(import_no = %(no)s) and bool_or(import_no <> %(no)s)
+            select array_agg(array[import_no, sheet, row_no, own, counts, {kind.agreeing}, m.name, t.name]::bigint[])
+            from (
+                select {columns}, 1 as counts from ({rows}) r
+                union all select {columns}, 1 from {kind.table} {near}
+                union all select {columns}, 0 from {kind.repeats} {near}
+            ) pool left join {mine} m on m.no = own left join {theirs} t on t.no = other
+            group by coalesce(m.key, own), coalesce(t.key, {other}), {kind.same}
+            having bool_or(import_no = %(no)s) and bool_or(import_no <> %(no)s)
             """,
             params,
         )
@@ -124,8 +108,8 @@ def find_changes(tx: CaseScope, ledger: Ledger, no: int, rows: str, *, leaving: 
                 changes += [(*row[:4], now) for row, now in zip(group, counted(files), strict=True) if now != row[4]]
             changed.add(changes)
             found |= bool(changes)
-    tx.rows("analyze changed")
-    return found
+    tx.rows(f"analyze {changed.name}")
+    return changed.name if found else None
 
 
 def count_lines(tx: CaseScope, rows: str, no: int) -> int:

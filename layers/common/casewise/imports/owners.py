@@ -5,10 +5,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import PurePath
 
+from casewise.domain.cells import name_in
 from casewise.domain.phrases import Phrase, phrase_of
 from casewise.imports.layout import Section
 from casewise.imports.options import Unreadable, known_titles, named
-from casewise.imports.values.cells import name_in
 
 DIGITS = r"\+?[0-9](?:[0-9]|[ -](?=[0-9]{3})){5,}(?![0-9*xX])"
 

@@ -1,12 +1,13 @@
 """Imports a document. Of several copies of one file, the earliest that stands holds the passages."""
 
 from casewise.db.scope import CaseScope
+from casewise.db.temporary import Temporary
 from casewise.domain.phrases import Phrase
 from casewise.imports import receipts
 from casewise.imports.formats.documents import extract
 from casewise.imports.locks import lock_case
-from casewise.imports.reading import SHOWN_ROWS, Reading
-from casewise.imports.staging import Temporary
+from casewise.imports.reading import Reading
+from casewise.imports.staging import SHOWN_ROWS
 
 
 def _other_copy(tx: CaseScope, sha256: str | None) -> int | None:
@@ -31,7 +32,8 @@ def import_document(tx: CaseScope, import_id: int, reading: Reading, sha256: str
         return
     staged = Temporary(tx, "staged", no="int4", page="int4", body="text")
     staged.add((at, passage.page, passage.body) for at, passage in enumerate(document.passages, 1))
-    tx.rows("insert into passage (case_id, import_no, no, page, body) select %(case_id)s, %(no)s, * from staged", no=no)
+    into = "passage (case_id, import_no, no, page, body)"
+    tx.rows(f"insert into {into} select %(case_id)s, %(no)s, * from {staged.name}", no=no)
     found.stored = found.rows_read
 
 

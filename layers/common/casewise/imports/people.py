@@ -1,24 +1,31 @@
-"""Imports a list of people: their names, numbers, accounts and relations."""
+"""Imports a list of people: their names, numbers, accounts and relations. Each row is a claim of its own."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import partial
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
 
 from casewise.db.scope import CaseScope
-from casewise.domain.handles import fold
+from casewise.domain.cells import clean, name_in, value
+from casewise.domain.handles import fold, numbers_by_type
+from casewise.domain.numbers import id_number_in
+from casewise.domain.party_types import ACCOUNT, PERSON, PHONE, PartyType
 from casewise.domain.phrases import Phrase
-from casewise.domain.types import Tag
-from casewise.imports import naming, receipts
+from casewise.domain.types import Tag, words
+from casewise.imports import receipts
+from casewise.imports.batch import Moment, Reader
 from casewise.imports.layout import Section
 from casewise.imports.locks import lock_case
-from casewise.imports.naming import DECLARED, HOLDABLE, Holdable
 from casewise.imports.options import Unreadable
-from casewise.imports.reading import SHOWN_ROWS, Reading, is_total
-from casewise.imports.staging import RowReader, Temporary, derive
-from casewise.imports.values.cells import clean, name_in, value
-from casewise.imports.values.phones import LOST_DIGITS, account_in, number_in
+from casewise.imports.reading import Reading, is_total
+from casewise.imports.staging import SHOWN_ROWS
+from casewise.parties import claims, register
+from casewise.parties.claims import Claim
+from casewise.parties.derive import derive
+from casewise.parties.mentions import BY_NAME_ALONE, Mention, digest, person_key, side_key
+from casewise.parties.people import People
+from casewise.parties.register import Key
+from casewise.records.kinds import follow_identity
 
 MAX_PEOPLE = 200_000
 TAGS: dict[Tag, str] = {
@@ -26,27 +33,38 @@ TAGS: dict[Tag, str] = {
     "colleague": "同事|colleague|co-?worker",
     "service": "服务|客服|快递|外卖|service",
 }
-Number = tuple[Holdable, str]
+HELD = {"number": PHONE, "account": ACCOUNT}
+"""By the field that lists them."""
+EMPLOYEE = words("任职于", "employee")
+Number = tuple[PartyType, Key]
+Handles = dict[PartyType, dict[Key, str]]
 
 
-@dataclass(eq=False)
-class Person:
+@dataclass
+class Listed:
     name: str
-    id_number: str = ""
-    numbers: list[Number] = field(default_factory=list)
-    tag: Tag | None = None
-    no: int = 0
+    id_number: str
+    numbers: list[Number]
+
+    @cached_property
+    def key(self) -> str:
+        numbers = (party_type.letter + key[0] for party_type, key in self.numbers)
+        return person_key(self.name, self.id_number, numbers, alone=BY_NAME_ALONE)
 
 
 @dataclass
 class Entry:
     """One row."""
 
-    person: Person
-    numbers: list[Number]
+    person: Listed
     tag: Tag | None
-    related: Person | str | None
+    related: Listed | None
     label: str
+    employer: Listed | None
+
+    @property
+    def people(self) -> list[Listed]:
+        return [person for person in (self.person, self.related, self.employer) if person]
 
 
 def _several(read: Callable[[str], str], cell: str) -> list[str]:
@@ -55,188 +73,125 @@ def _several(read: Callable[[str], str], cell: str) -> list[str]:
     return list(filter(None, map(read, parts)))
 
 
-class Roster:
-    """Rows with one name are one person, unless their ID numbers differ."""
+def _listed(name: str, id_number: str, numbers: list[tuple[PartyType, str]]) -> Listed:
+    held = dict.fromkeys((party_type, (number, side_key(Mention(number, name)))) for party_type, number in numbers)
+    return Listed(name, id_number, list(held))
 
+
+class Roster:
     def __init__(self) -> None:
         self.entries: list[Entry] = []
-        self.by_name: dict[str, list[Person]] = defaultdict(list)
-        self.by_number: dict[Number, Person] = {}
+        self._holders: dict[Number, Listed] = {}
 
-    def _find(self, name: str, id_number: str, numbers: list[Number]) -> Person:
-        namesakes = self.by_name[fold(name)]
-        fitting = [p for p in namesakes if not (id_number and p.id_number) or p.id_number == id_number]
-        holders = {self.by_number[number] for number in numbers if number in self.by_number}
-        if len(holders) > 1 or not holders <= set(fitting):
-            raise ValueError(Phrase("imports.number_already_given"))
-        same_id = [person for person in fitting if person.id_number == id_number]
-        return next(iter([*holders, *same_id, *(fitting if len(namesakes) == 1 else [])]), Person(name))
+    def _keep(self, entry: Entry) -> None:
+        held = [(number, person) for person in entry.people for number in person.numbers]
+        for number, person in held:
+            holder = self._holders.get(number, person)
+            ids = {holder.id_number, person.id_number} - {""}
+            if len(ids) > 1 or (fold(holder.name) != fold(person.name) and holder.key != person.key):
+                raise ValueError(Phrase("imports.number_already_given", name=holder.name))
+        self._holders |= {number: person for number, person in held if person.id_number or number not in self._holders}
+        self.entries.append(entry)
 
-    def _keep(self, person: Person, numbers: list[Number]) -> None:
-        if person not in self.by_name[fold(person.name)]:
-            self.by_name[fold(person.name)].append(person)
-        person.numbers += [number for number in dict.fromkeys(numbers) if number not in self.by_number]
-        self.by_number |= dict.fromkeys(numbers, person)
+    def reader(self, section: Section) -> Reader:
+        def numbers(party_type: PartyType, at: int) -> Callable[[list[str]], list[tuple[PartyType, str]]]:
+            many = section.reader(at, partial(_several, party_type.reader(section.region)))
+            return lambda cells: [(party_type, number) for number in many[cells[at]]]
 
-    def reader(self, section: Section) -> RowReader:
-        phones = partial(_several, partial(number_in, region=section.region))
-        own = [(at, "phone", section.reader(at, phones)) for at in section.every("number")]
-        own += [(at, "account", section.reader(at, partial(_several, account_in))) for at in section.every("account")]
+        own = [numbers(party_type, at) for field, party_type in HELD.items() for at in section.every(field)]
         name_at, id_at, tag_at, label_at = map(section.at, ("name", "idNumber", "tag", "relation"))
-        other_at, theirs_at = section.at("relatedName"), section.at("relatedNumber")
-        names, others = section.reader(name_at, name_in), section.reader(other_at, name_in)
-        their_phones = section.reader(theirs_at, phones)
+        other_at, employer_at = section.at("relatedName"), section.at("organisation")
+        names, others, employers = (section.reader(at, name_in) for at in (name_at, other_at, employer_at))
+        their_phones = numbers(PHONE, section.at("relatedNumber"))
 
-        def read(sheet: int, row: int, cells: list[str]) -> None:
-            name, other = names[cells[name_at]], others[cells[other_at]]
+        def read(cells: list[str]) -> Moment:
+            name, other, employer = names[cells[name_at]], others[cells[other_at]], employers[cells[employer_at]]
             if not name or cells[:-1] == section.titles or (is_total(cells) and re.match(r".{0,4}计|(?i:total)", name)):
                 raise section.fault(name_at, cells[name_at], Phrase("imports.not_a_name"))
             if len(self.entries) >= MAX_PEOPLE:
                 raise Unreadable(Phrase("imports.too_many_people", n=MAX_PEOPLE))
-            numbers: list[Number] = [(kind, n) for at, kind, many in own for n in many[cells[at]]]  # type: ignore[misc]
-            theirs: list[Number] = [("phone", number) for number in their_phones[cells[theirs_at]]]
-            if theirs and (not other or set(theirs) & set(numbers)):
+            ours, theirs = [number for column in own for number in column(cells)], their_phones(cells)
+            if theirs and (not other or set(theirs) & set(ours)):
                 raise ValueError(Phrase("imports.related_number_needs_name"))
-            id_number, label = value(cells[id_at]).upper(), value(cells[label_at])[:128]
-            person = self._find(name, "" if LOST_DIGITS.fullmatch(id_number) else id_number, numbers)
-            related = self._find(other, "", theirs) if other and theirs else other
+            label = value(cells[label_at])[:128]
             tagged = value(cells[tag_at]) or ("" if other else label)
             tag = next((tag for tag, words in TAGS.items() if re.fullmatch(words, tagged, re.IGNORECASE)), None)
             if tagged and not tag:
                 section.note(Phrase("imports.unknown_tags"))
-            person.id_number, person.tag = person.id_number or id_number, tag or person.tag
-            self._keep(person, numbers)
-            if isinstance(related, Person):
-                self._keep(related, theirs)
-            self.entries.append(Entry(person, numbers, tag, related, label))
+            person, related = _listed(name, id_number_in(cells[id_at]), ours), other and _listed(other, "", theirs)
+            self._keep(Entry(person, tag, related or None, label, Listed(employer, "", []) if employer else None))
+            return 0, 0
 
-        return read
+        # A row depends on those before it, so each is read whole as it comes.
+        return Reader(read, lambda batch: None)
 
-    def resolve_related(self) -> None:
-        """A related person given by name alone is the file's one person of that name, if there is exactly one."""
-        unplaced: dict[str, Person] = {}
-        for entry in self.entries:
-            if isinstance(name := entry.related, str):
-                namesakes = self.by_name[fold(name)]
-                entry.related = namesakes[0] if len(namesakes) == 1 else unplaced.setdefault(fold(name), Person(name))
-        for folded, person in unplaced.items():
-            self.by_name[folded].append(person)
+    def tie_bare_names_to_the_file(self) -> None:
+        """A bare name means the file's own person of that name, and so not what it means in another file."""
+        people = [person for entry in self.entries for person in entry.people]
+        fuller = {fold(p.name): p.key for p in reversed(people) if not p.key.startswith(BY_NAME_ALONE)}
+        for person in people:
+            if person.key.startswith(BY_NAME_ALONE) and fold(person.name) in fuller:
+                person.key += f"\t{digest(fuller[fold(person.name)])}"
 
 
 def import_people(tx: CaseScope, import_id: int, reading: Reading) -> None:
-    roster = Roster()
+    roster, found = Roster(), reading.found
     reading.walk(roster.reader)
     reading.require_records()
-    roster.resolve_related()
+    roster.tie_bare_names_to_the_file()
     lock_case(tx)
     no = receipts.take_number(tx, import_id)
-    nos = _register(tx, list(roster.by_number))
-    people = [person for namesakes in roster.by_name.values() for person in namesakes]
-    _identify(tx, roster, nos, reading)
-    reading.found.duplicates = _count_known(tx, roster.entries, nos)
-    reading.found.stored = len(roster.entries) - reading.found.duplicates
-    reading.found.sample = [_understood(entry) for entry in roster.entries[:SHOWN_ROWS]]
-    claims = Temporary(
-        tx, "declared", person="int4", phone="int4", account="int4", name="text", fold="text", tag="text"
-    )
-    claims.add(
-        (p.no, *(nos[n] if n and n[0] == table else None for table in HOLDABLE), p.name, fold(p.name), p.tag)
-        for p in people
-        for n in [None, *p.numbers]
-    )
-    tx.rows(
-        "insert into name_claim (case_id, import_no, rank, person_no, phone_no, account_no, name, folded, tag)"
-        f" select %(case_id)s, %(no)s, {DECLARED}, * from declared",
-        no=no,
-    )
-    ties = {tie for entry in roster.entries if (tie := _tie(entry))}
-    Temporary(tx, "ties", person="int4", other="int4", label="text").add(ties)
-    tx.rows("insert into relation select %(case_id)s, %(no)s, * from ties", no=no)
-    naming.note_affected(tx, no)
-    naming.settle(tx)
+    handles = _register(tx, [person for entry in roster.entries for person in entry.people])
+    rows = [list(_claims(entry, handles, EMPLOYEE.say(tx.language))) for entry in roster.entries]
+    earlier = {Claim(*claim[:4]) for claim in claims.load(tx, "kind <> 'named' and import_no is not null")}
+    found.duplicates = sum(map(earlier.issuperset, rows))
+    found.stored = len(rows) - found.duplicates
+    found.sample = [_understood(entry) for entry in roster.entries[:SHOWN_ROWS]]
+    said = list(dict.fromkeys(claim for row in rows for claim in row))
+    claims.add(tx, (claim._replace(import_no=no) for claim in said))
+    for party_type, nos in numbers_by_type(h for known in handles.values() for h in known.values()).items():
+        register.mention(tx, no, party_type, nos)
+    if _overruled(derive(tx, []), said):
+        reading.note(Phrase("imports.analyst_choice_kept"))
+    follow_identity(tx)
 
 
-def _tie(entry: Entry) -> tuple[int, int, str] | None:
-    related = entry.related
-    return (
-        (entry.person.no, related.no, entry.label)
-        if isinstance(related, Person) and related.no != entry.person.no
-        else None
-    )
+def _register(tx: CaseScope, people: list[Listed]) -> Handles:
+    keys: dict[PartyType, list[Key]] = {PERSON: [("", person.key) for person in people]}
+    for party_type, key in (number for person in people for number in person.numbers):
+        keys.setdefault(party_type, []).append(key)
+    return {party_type: register.handles_for(tx, party_type, its) for party_type, its in keys.items()}
+
+
+def _claims(entry: Entry, handles: Handles, employee: str) -> Iterator[Claim]:
+    def handle(person: Listed) -> str:
+        return handles[PERSON]["", person.key]
+
+    for person in entry.people:
+        yield Claim("listed", handle(person), value=person.name)
+        yield from (Claim("holds", handles[party_type][key], handle(person)) for party_type, key in person.numbers)
+    if entry.tag:
+        yield Claim("tagged", handle(entry.person), value=entry.tag)
+    if entry.related:
+        yield Claim("related", handle(entry.person), handle(entry.related), entry.label)
+    if entry.employer:
+        yield Claim("organisation", handle(entry.employer), value="yes")
+        yield Claim("related", handle(entry.person), handle(entry.employer), employee)
+
+
+def _overruled(people: People, said: list[Claim]) -> bool:
+    """Whether an analyst has taken a listed number from its person, or made one of two listed names."""
+    group, by_files = people.grouping.group, people.grouping.by_files
+    held = [(claim.party, str(claim.other)) for claim in said if claim.kind == "holds"]
+    together = {id(by_files[person]): id(group[person]) for _, person in held}
+    return any(group[n] is not group[p] for n, p in held) or len(set(together.values())) < len(together)
 
 
 def _understood(entry: Entry) -> dict[str, str]:
-    phones, accounts = (", ".join(n for kind, n in entry.numbers if kind == table) for table in HOLDABLE)
-    related = entry.related.name if isinstance(entry.related, Person) else ""
-    shown = {"name": entry.person.name, "number": phones, "account": accounts, "tag": entry.tag or ""}
-    return shown | {"relatedName": related, "relation": entry.label}
-
-
-def _register(tx: CaseScope, numbers: list[Number]) -> dict[Number, int]:
-    Temporary(tx, "listed", kind="text", number="text", place="int4").add((*n, at) for at, n in enumerate(numbers))
-    nos: dict[Number, int] = {}
-    for table in HOLDABLE:
-        derive(tx, "mention", "select number, place from listed where kind = %(kind)s", kind=table)
-        naming.register(tx, table)
-        nos |= {(table, row["number"]): row["no"] for row in tx.rows("select * from numbered")}
-    return nos
-
-
-def _identify(tx: CaseScope, roster: Roster, nos: dict[Number, int], reading: Reading) -> None:
-    """A listed person is one that the case has if they share a name and a number, or one of the two has no number."""
-    rows = tx.rows(
-        """
-        select k.folded, k.person_no, h.kind, h.no, h.pinned from known_name k
-        join person p on p.case_id = %(case_id)s and p.no = k.person_no and p.name is not null
-        left join (
-            select 'phone' as kind, no, person_no, pinned from phone where case_id = %(case_id)s
-            union all select 'account', no, person_no, pinned from account where case_id = %(case_id)s
-        ) h using (person_no)
-        where k.case_id = %(case_id)s and k.folded = any(%(names)s::text[]) order by h.pinned desc, k.person_no
-        """,
-        names=list(roster.by_name),
-    )
-    known: dict[str, dict[int, set[tuple[str, int]]]] = defaultdict(lambda: defaultdict(set))
-    for row in rows:
-        known[row["folded"]][row["person_no"]] |= {(row["kind"], row["no"])} if row["no"] else set()
-    first = last = naming.last_no(tx, "person")
-    taken: set[int] = set()
-    for folded, namesakes in roster.by_name.items():
-        for person in namesakes:
-            theirs = {(number[0], nos[number]) for number in person.numbers}
-            free = {no: held for no, held in known[folded].items() if no not in taken}
-            fitting = [no for no, held in free.items() if held & theirs] or [
-                no for no, held in free.items() if not held
-            ]
-            if not theirs and len(known[folded]) == len(namesakes) == 1:
-                fitting = list(free)
-            elif not theirs and len(known[folded]) + len(namesakes) > 2:
-                reading.note(Phrase("imports.namesakes", name=person.name))
-            person.no = fitting[0] if fitting else (last := last + 1)
-            taken.add(person.no)
-    tx.rows(
-        "insert into person (case_id, no) select %(case_id)s, generate_series(%(first)s::int + 1, %(last)s::int)",
-        first=first,
-        last=last,
-    )
-    for table in HOLDABLE:
-        pinned = tx.rows(f"select number, person_no from {table} where case_id = %(case_id)s and pinned")
-        listed = ((roster.by_number.get((table, row["number"])), row["person_no"]) for row in pinned)
-        if any(person and person.no != holder for person, holder in listed):
-            reading.note(Phrase("imports.analyst_choice_kept"))
-
-
-def _count_known(tx: CaseScope, entries: list[Entry], nos: dict[Number, int]) -> int:
-    """Rows that say nothing which earlier lists did not."""
-    said: set[tuple[object, ...]] = set()
-    for row in tx.rows(f"select * from name_claim where case_id = %(case_id)s and rank = {DECLARED}"):
-        said |= {(row["person_no"], kind, row[f"{kind}_no"]) for kind in HOLDABLE}
-        said |= {(row["person_no"], row["tag"]), (row["person_no"], None)}
-    ties = tx.rows("select person_no, other_no, label from relation where case_id = %(case_id)s")
-    said |= {tuple(row.values()) for row in ties} | {()}
-
-    def says(entry: Entry) -> set[tuple[object, ...]]:
-        no = entry.person.no
-        return {(no, entry.tag), _tie(entry) or (), *((no, number[0], nos[number]) for number in entry.numbers)}
-
-    return sum(says(entry) <= said for entry in entries)
+    held = {
+        field: ", ".join(key[0] for its_type, key in entry.person.numbers if its_type is party_type)
+        for field, party_type in HELD.items()
+    }
+    shown = {"name": entry.person.name, **held, "tag": entry.tag or "", "relation": entry.label}
+    others = {"relatedName": entry.related, "organisation": entry.employer}
+    return shown | {field: person.name if person else "" for field, person in others.items()}

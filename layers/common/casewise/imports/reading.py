@@ -9,19 +9,22 @@ from pathlib import Path
 from typing import IO
 
 from casewise.db.scope import CaseScope
+from casewise.domain.cells import clean, quoted
+from casewise.domain.party_types import PHONE
 from casewise.domain.phrases import Phrase, phrase_of
 from casewise.imports import rejected_rows
+from casewise.imports.batch import Batch, Reader
 from casewise.imports.formats.sheets import MAX_ROWS, TOO_MANY_ROWS, Row, Sheet, sheets_of
-from casewise.imports.layout import POSITION, REQUIRED, Section, candidates, exact, fields_of, missing
+from casewise.imports.layout import POSITION, Section, candidates, exact, fields_of, missing
 from casewise.imports.options import Options, Unreadable, kind_name, known_titles, named
 from casewise.imports.owners import labelled
 from casewise.imports.receipts import Findings, RowProblem
-from casewise.imports.staging import RowReader
-from casewise.imports.values.cells import clean, quoted
+from casewise.imports.staging import SHOWN_ROWS
+from casewise.records.kinds import record_kinds
 
-ROWS_PER_REPORT = 10_000
+BATCH_CELLS = 8000
 MAX_SECTIONS = 10_000
-SHOWN_PROBLEMS, SHOWN_ROWS = 100, 10
+SHOWN_PROBLEMS = 100
 TOTAL = re.compile(
     r"[-=*#\s]*(?:(?:\w{0,4}[合总小累]计|汇总|共\s*计?\s*[0-9]|总[笔条次记金时]|第\s*[0-9]+\s*页|制表|打印|导出|说明"
     r"|备?注\s*:|温馨提示|以[上下]|数据来源|查询时间)|(?:(?:grand |sub-?)?totals?|sum|page|notes?|source|generated"
@@ -61,7 +64,7 @@ class Reading:
         if phrase not in self.found.notes and len(self.found.notes) < 50:
             self.found.notes.append(phrase)
 
-    def walk(self, begin: Callable[[Section], RowReader]) -> None:
+    def walk(self, begin: Callable[[Section], Reader]) -> None:
         """`begin` gives the reader of each section's rows."""
         mapped = set(map(exact, (self.options.mapping or {}).values())).union(*self.remembered)
         unread: list[tuple[str, list[Row]]] = []
@@ -119,7 +122,11 @@ class Reading:
             return None
         first = head[0][1]
         asterisk = known_titles()["headerless"]["asterisk"][0]
-        if self.options.kind == "calls" and 16 <= len(first) <= len(asterisk) and first[14] in DISPOSITIONS:
+        if (
+            16 <= len(first) <= len(asterisk)
+            and first[14] in DISPOSITIONS
+            and not missing(self.options.kind, asterisk, {})
+        ):
             return self._section(sheet, 0, asterisk[: len(first)], [])
         positions = [f"#{at + 1}" for at in range(max(len(cells) for _, cells in head))]
         if not missing(self.options.kind, positions, self.options.mapping or {}):
@@ -131,15 +138,14 @@ class Reading:
 
     def _holds_records(self, head: list[Row]) -> bool:
         """A sheet with the fields that mark this kind of record, or with times beside phone numbers."""
-        kind = self.options.kind
-        marks = set(REQUIRED[kind][0][0])
+        kind = record_kinds().get(self.options.kind)
         dated = [cells for _, cells in head if len(cells) > 2 and any(map(TIMED.search, cells))]
-        if kind == "people" or not dated:
+        if not (kind and dated):
             return False
-        if any(marks <= candidates(kind, cells, {}).keys() for _, cells in head):
+        if any(set(kind.required[0][0]) <= candidates(kind.name, cells, {}).keys() for _, cells in head):
             return True
         numbered = [cells for cells in dated if sum(bool(re.fullmatch(r"\+?[0-9]{11,13}", c)) for c in cells) > 1]
-        return kind == "calls" and len(numbered) > len(head) / 2 - 1 and bool(numbered)
+        return kind.other.type is PHONE and len(numbered) > len(head) / 2 - 1 and bool(numbered)
 
     def _unknown_layout(self, name: str, head: list[Row]) -> Unreadable:
         kind, mapping = self.options.kind, self.options.mapping or {}
@@ -149,8 +155,8 @@ class Reading:
         )
         titles = head[at][1]
         self._show(titles, [cells for _, cells in head[at + 1 :]])
-        for other in REQUIRED:
-            if other not in (kind, "people") and not mapping and not missing(other, titles, {}):  # type: ignore[arg-type]
+        for other in record_kinds():
+            if other != kind and not mapping and not missing(other, titles, {}):
                 return Unreadable(
                     Phrase(
                         "imports.other_kind",
@@ -178,7 +184,7 @@ class Reading:
         width = len(self.found.titles)
         self.found.sample_rows = [[clean(cell)[:100] for cell in cells[:width]] for cells in rows[:SHOWN_ROWS]]
 
-    def _begin(self, section: Section, begin: Callable[[Section], RowReader]) -> RowReader:
+    def _begin(self, section: Section, begin: Callable[[Section], Reader]) -> Reader:
         if len(self.sections) == MAX_SECTIONS:
             raise Unreadable(Phrase("imports.too_many_sections", n=MAX_SECTIONS))
         try:
@@ -196,12 +202,11 @@ class Reading:
             self.found.columns.setdefault(name, ", ".join(clean(section.titles[at]) for at in columns))
         return read
 
-    def _read(self, section: Section, begin: Callable[[Section], RowReader]) -> None:
+    def _read(self, section: Section, begin: Callable[[Section], Reader]) -> None:
         sheet, index = section.sheet, len(self.found.sheets) - 1
-        read, width = self._begin(section, begin), len(section.titles)
+        reader, width, batch = self._begin(section, begin), len(section.titles), Batch(index)
         # Rows that failed since the last record. If titles follow, they were the heading of the next section.
         pending: list[tuple[int, list[str], Phrase]] = []
-        records = 0
         for number, cells in sheet.rows(section.title_row):
             try:
                 if len(cells) != width:
@@ -211,11 +216,12 @@ class Reading:
                         raise ValueError(Phrase("imports.cut_off_row"))
                     cells = (cells + [""] * width)[:width]
                 cells.append("")
-                read(index, number, cells)
+                batch.moments.append(reader.start(cells))
             except ValueError as error:
                 cells = cells[:-1] if len(cells) == width + 1 and not cells[-1] else cells
                 if not any(map(clean, cells)):
                     continue
+                batch = self._finish(sheet, batch, reader)
                 if is_total(cells):
                     self.skipped += 1
                 elif titles := self._titles_after(section, cells):
@@ -225,7 +231,7 @@ class Reading:
                     pending.clear()
                     if titles != section.titles or not _unpaged(above) <= _unpaged(section.above):
                         section = self._section(sheet, number, titles, _heading(above, section.above))
-                        read, width = self._begin(section, begin), len(titles)
+                        reader, width = self._begin(section, begin), len(titles)
                 else:
                     pending.append((number, cells, phrase_of(error)))
                     if len(pending) > 20:
@@ -234,18 +240,34 @@ class Reading:
             if pending:
                 self._reject(sheet, pending)
                 pending.clear()
-            records += 1
-            if not records % ROWS_PER_REPORT:
+            batch.numbers.append(number)
+            batch.rows.append(cells)
+            if len(batch.rows) * width >= BATCH_CELLS:
+                batch = self._finish(sheet, batch, reader)
                 self.progress(min(number / sheet.length, 1) / 2)
+        self._finish(sheet, batch, reader)
         self._reject(sheet, pending)
-        self.found.rows_read += records
         if self.found.rows_read > MAX_ROWS:
             raise Unreadable(TOO_MANY_ROWS)
+
+    def _finish(self, sheet: Sheet, batch: Batch, reader: Reader) -> Batch:
+        """Reads the batch, accounts for its rows and gives an empty one."""
+        if not batch.rows:
+            return batch
+        reader.read(batch)
+        self.found.rows_read += len(batch.rows) - len(batch.faults)
+        for at, fault in sorted(batch.faults.items()):
+            if is_total(batch.rows[at]):
+                self.skipped += 1
+            else:
+                self._reject(sheet, [(batch.numbers[at], batch.rows[at][:-1], phrase_of(fault))])
+        return Batch(batch.sheet)
 
     def _titles_after(self, section: Section, cells: list[str]) -> list[str] | None:
         """If this row begins a section, its titles. A row that names another owner begins one under the old titles."""
         line = _line(cells)
-        owner = {"calls": "ownNumber", "transfers": "ownAccount"}.get(self.options.kind)
+        kind = record_kinds().get(self.options.kind)
+        owner = kind.own.number_field if kind and kind.own.type.held else None
         # A memo may mention an account too, but a record has a cell that is all time, amount or number.
         is_record = line.count("\t") > 2 and any(re.fullmatch(r"[-0-9/:., ]+", cell) for cell in line.split("\t"))
         if owner and not section.has(owner) and not is_record and _is_heading(cells) and labelled([line], owner):

@@ -1,150 +1,143 @@
-"""Imports a file of calls or transfers: stages its rows, then stores those that are new."""
+"""Imports a file of records of any kind: stages its rows, then stores those that are new."""
 
-from datetime import datetime
-from typing import Any
+import importlib
+import importlib.util
+from collections.abc import Callable
 
-from casewise.db.rollup import blocks
 from casewise.db.scope import CaseScope
-from casewise.domain.precision import MINUTE, WHOLE_DAY
-from casewise.imports import calls, naming, receipts, transfers
+from casewise.db.temporary import temporary_from
+from casewise.domain.phrases import Phrase
+from casewise.domain.precision import MINUTE, SECOND, WHOLE_DAY
+from casewise.imports import readers, receipts
+from casewise.imports.batch import Batch, Reader
 from casewise.imports.layout import Section
 from casewise.imports.locks import lock_case
-from casewise.imports.overlap import CALLS, LEDGERS, SAME_ROW, Ledger, count_lines, find_changes
-from casewise.imports.reading import SHOWN_ROWS, Reading
+from casewise.imports.overlap import SAME_ROW, count_lines, find_changes
+from casewise.imports.readers import declared
+from casewise.imports.readers.declared import ColumnReader
+from casewise.imports.reading import Reading
 from casewise.imports.receipts import Findings
-from casewise.imports.staging import RowReader, Staging, derive
+from casewise.imports.staged_parties import number_mentions, store_claims
+from casewise.imports.staging import Staging
 from casewise.imports.values.times import Times
+from casewise.parties.register import PROVISIONAL
+from casewise.records.kind import RecordKind
+from casewise.records.kinds import follow_identity, record_kind
 
 # With this many times and not one of them past the minute, a program has zeroed the seconds.
 ENOUGH_TO_TELL = 10
 MANY_ROWS = 1000
-# A preview takes no lock, so its numbers lie above any that another import may take meanwhile.
-PROVISIONAL = 2**30
+
+
+def _reader_of(kind: RecordKind) -> Callable[[RecordKind, Section, Times], ColumnReader]:
+    """A kind whose files need more than its declaration says has a module of its name in readers/."""
+    name = f"{readers.__name__}.{kind.name}"
+    module = importlib.import_module(name) if importlib.util.find_spec(name) else declared
+    reader: Callable[[RecordKind, Section, Times], ColumnReader] = module.column_reader
+    return reader
 
 
 def import_records(tx: CaseScope, import_id: int, reading: Reading) -> None:
-    ledger, found = LEDGERS[reading.options.kind], reading.found
-    staging, clocks = Staging(tx, ledger.staged), []
+    kind, found = record_kind(reading.options.kind), reading.found
+    staging, clocks = Staging(tx, kind), []
 
-    def begin(section: Section) -> RowReader:
+    def begin(section: Section) -> Reader:
         clocks.append(Times(section, tx.zone))
-        return (calls.row_reader if ledger is CALLS else transfers.row_reader)(section, staging, clocks[-1])
+        reader = _reader_of(kind)(kind, section, clocks[-1])
+
+        def stage(batch: Batch) -> None:
+            for records in reader.read(batch):
+                staging.add(batch, records)
+
+        return Reader(reader.start, stage)
 
     with staging.filling():
         reading.walk(begin)
     for clock in clocks:
         clock.check_one_year()
     reading.require_records()
-    tx.rows("analyze staged (pair), staged_pair (pair, own, other)")
-    coarse = _describe(tx, ledger, reading)
-    derive(
-        tx,
-        "mention",
-        """
-        select own as number, own_name as name, min(pair) * 2 as place from staged_pair group by 1, 2
-        union all
-        select other, other_name, min(pair) * 2 + 1 from staged_pair group by 1, 2
-        """,
-    )
-    if reading.preview:
-        naming.number(tx, ledger.parties, PROVISIONAL)
-        _count(tx, ledger, PROVISIONAL, _incoming(tx, ledger, coarse), found)
+    grain = _describe(staging, reading)
+    if not reading.preview:
+        lock_case(tx)
+    no = PROVISIONAL if reading.preview else receipts.take_number(tx, import_id)
+    if not found.owners:
         return
-    lock_case(tx)
-    no = receipts.take_number(tx, import_id)
-    naming.register(tx, ledger.parties)
-    naming.claim_from_records(tx, ledger.parties, no)
+    parties = number_mentions(tx, staging.mentions, store=not reading.preview)
+    incoming = _incoming(staging, parties, grain)
+    new, repeats = _count(tx, kind, no, incoming, parties if reading.preview else None, found)
+    if reading.preview:
+        return
+    store_claims(tx, no, parties)
     reading.progress(0.6)
-    new, repeats = _count(tx, ledger, no, _incoming(tx, ledger, coarse), found)
+    columns = ", ".join(kind.stored_columns)
     if repeats:
-        tx.rows(f"insert into {ledger.repeats} select {ledger.columns} from ({repeats}) r", no=no)
-    tx.rows(f"insert into {ledger.table} select {ledger.columns} from ({new}) r order by place", no=no)
+        tx.rows(f"insert into {kind.repeats} ({columns}) select {columns} from ({repeats}) r", no=no)
+    tx.rows(f"insert into {kind.table} ({columns}) select {columns} from ({new}) r order by pair, {kind.time}", no=no)
     reading.progress(0.9)
-    refresh(tx, ledger, [no])
+    kind.after_change(tx, [no])
+    follow_identity(tx)
     if found.stored >= MANY_ROWS:
         tx.rows("select analyse_records()")
 
 
-def refresh(tx: CaseScope, ledger: Ledger, nos: list[int]) -> None:
-    """Brings what is derived from these imports' rows up to date."""
-    if ledger is CALLS:
-        blocks.refresh(tx, nos)
-    else:
-        transfers.mark_reversed(tx)
-
-
-def _describe(tx: CaseScope, ledger: Ledger, reading: Reading) -> bool:
-    """Fills in what a preview shows, and tells whether the file has lost its seconds."""
-    found = reading.found
-    derive(
+def _describe(staging: Staging, reading: Reading) -> int:
+    """Fills in what a preview shows, and gives the finest grain that the file's times can have."""
+    tx, found, staged = staging.tx, reading.found, staging.records.name
+    tally = temporary_from(
         tx,
         "tally",
-        "select pair, count(*), min(at) as first, max(at) as last, bool_or(at %% 60 <> 0) as seconds,"
-        " max(grain) as grain from staged group by 1",
+        "select own, count(*), min(at) as first, max(at) as last, bool_or(at %% 60 <> 0) as seconds,"
+        f" max(grain) as grain from {staged} group by 1",
     )
     whole = tx.rows(
         "select to_timestamp(min(first)) as first, to_timestamp(max(last)) as last, bool_or(seconds) as seconds,"
-        " max(grain) as grain from tally"
+        f" max(grain) as grain from {tally}"
     )[0]
     if whole["first"]:
         found.first_at, found.last_at = whole["first"].astimezone(tx.zone), whole["last"].astimezone(tx.zone)
     if whole["grain"] == WHOLE_DAY:
-        reading.note("Records with a date and no time are left out of hours, meetings and the order within a day.")
+        reading.note(Phrase("imports.dates_only"))
     found.owners = tx.values(
-        "select own from tally join staged_pair using (pair) group by 1 order by sum(count) desc, 1 limit 20"
+        f"select coalesce(nullif(number, ''), name, '') from {tally} join {staging.mentions.name} on code = own"
+        " group by 1 order by sum(count) desc, 1 limit 20"
     )
-    first = f"(select * from staged limit {SHOWN_ROWS}) first join staged_pair using (pair)"
-    found.sample = [
-        _understood(tx, ledger, row) for row in tx.rows(f"select * from {first} order by sheet, row_no, pair")
-    ]
+    found.sample = (
+        sorted(staging.sample, key=lambda record: int(record["row"])) if len(found.sheets) < 2 else staging.sample
+    )
     typed = any(section.sheet.typed for section in reading.sections)
-    return not whole["seconds"] and (typed or tx.value("select count(distinct at) from staged") >= ENOUGH_TO_TELL)
+    zeroed = not whole["seconds"] and (typed or tx.value(f"select count(distinct at) from {staged}") >= ENOUGH_TO_TELL)
+    return MINUTE if zeroed else SECOND
 
 
-def _understood(tx: CaseScope, ledger: Ledger, row: dict[str, Any]) -> dict[str, str]:
-    party = "Number" if ledger is CALLS else "Account"
-    start = datetime.fromtimestamp(row["at"], tx.zone)
-    shown = {"row": row["row_no"], "start": (start.date() if row["grain"] == WHOLE_DAY else start).isoformat()}
-    shown |= {f"own{party}": row["own"], "ownName": row["own_name"]}
-    shown |= {f"other{party}": row["other"], "otherName": row["other_name"]}
-    if ledger is CALLS:
-        shown["direction"] = ("", "out", "in")[row["direction"]]
-        shown["recordType"] = "text" if row["is_text"] else "call"
-    shown |= {name: row[name] for name in ("duration", "cell", "amount", "memo", "serial") if name in row}
-    return {name: "" if cell is None else str(cell)[:200] for name, cell in shown.items()}
-
-
-def _incoming(tx: CaseScope, ledger: Ledger, coarse: bool) -> str:
-    """A query for the staged rows with the table's columns. In the order of `place`, a pair's rows lie together."""
-    derive(
-        tx,
-        "linked",
-        """
-        select *, dense_rank() over (order by own, other) << 32 as rank from (
-            select pair, mine.no as own, coalesce(short.full_no, theirs.no, 0) as other, short.short_no as dialled
-            from staged_pair join numbered mine on mine.number = own left join numbered theirs on theirs.number = other
-            left join short_number short on %(calls)s and short.case_id = %(case_id)s
-                and short.short_no = theirs.no and short.own_no in (0, mine.no)
-        ) sides
-        """,
-        calls=ledger is CALLS,
-    )
+def _incoming(staging: Staging, parties: str, finest: int) -> str:
+    """A query for the staged rows with the table's columns, and `pair`, by which they are stored together."""
+    kind = staging.kind
+    nos = {role.name: f"coalesce({role.name}_party.no, 0)" for role in kind.roles}
+    joins = [f"left join {parties} {name}_party on {name}_party.code = staged.{name}" for name in nos]
+    if kind.other_as_written:
+        joins.append(
+            "left join short_number short on short.case_id = %(case_id)s"
+            " and short.short_no = other_party.no and short.own_no in (0, own_party.no)"
+        )
+        nos |= {"other": "coalesce(short.full_no, other_party.no, 0)", kind.other_as_written: "short.short_no"}
     return f"""
-        select %(case_id)s::bigint as case_id, to_timestamp(at) as {ledger.time}, %(no)s::int as import_no, sheet,
-               row_no, own, other, dialled, greatest(grain, {MINUTE if coarse else 0})::smallint as grain,
-               {", ".join(ledger.staged)}, null::int as reversed_in, rank + at as place
-        from staged join linked using (pair)
+        select %(case_id)s::bigint as case_id, to_timestamp(at) as {kind.time}, %(no)s::int as import_no, sheet, row_no,
+               greatest(grain, {finest})::smallint as grain, {nos["own"]}::int8 << 32 | {nos["other"]} as pair,
+               {", ".join([*(f"{no} as {name}" for name, no in nos.items()), *kind.stored_details])}
+        from {staging.records.name} staged {" ".join(joins)}
     """
 
 
-def _count(tx: CaseScope, ledger: Ledger, no: int, incoming: str, found: Findings) -> tuple[str, str | None]:
+def _count(
+    tx: CaseScope, kind: RecordKind, no: int, incoming: str, unstored: str | None, found: Findings
+) -> tuple[str, str | None]:
     """Fills in the receipt's counts. Gives a query for the new rows, and one for the repeats if there are any."""
     found.stored = accepted = found.rows_read - found.rejected
-    earlier = tx.value(f"select exists (select from {ledger.table} where case_id = %(case_id)s)")
-    if not (earlier and find_changes(tx, ledger, no, incoming, leaving=False)):
+    earlier = tx.value(f"select exists (select from {kind.table} where case_id = %(case_id)s)")
+    if not (changed := earlier and find_changes(tx, kind, no, incoming, leaving=False, unstored=unstored)):
         return incoming, None
     new, repeats = (
-        f"select * from ({incoming}) r where {test} (select from changed c where {SAME_ROW})"
+        f"select * from ({incoming}) r where {test} (select from {changed} c where {SAME_ROW})"
         for test in ("not exists", "exists")
     )
     found.stored = count_lines(tx, new, no)

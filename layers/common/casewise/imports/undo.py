@@ -3,11 +3,14 @@
 from casewise.db.scope import CaseScope
 from casewise.domain.errors import Conflict
 from casewise.domain.phrases import Phrase
-from casewise.imports import naming, receipts
+from casewise.imports import receipts
 from casewise.imports.locks import changing
-from casewise.imports.overlap import LEDGERS, SAME_ROW, Ledger, count_lines, find_changes
+from casewise.imports.overlap import SAME_ROW, count_lines, find_changes
 from casewise.imports.passages import withdraw_document
-from casewise.imports.records import refresh
+from casewise.parties import claims, register
+from casewise.parties.derive import derive
+from casewise.records.kind import RecordKind
+from casewise.records.kinds import follow_identity, record_kinds
 
 ITS_ROWS = "where case_id = %(case_id)s and import_no = %(no)s"
 
@@ -25,32 +28,31 @@ def undo(case: CaseScope, import_id: int) -> None:
         )
         if receipt.kind == "document":
             withdraw_document(tx, receipt.no, receipt.sha256)
-        elif receipt.kind in LEDGERS:
-            _withdraw_records(tx, LEDGERS[receipt.kind], receipt.no)
-        naming.note_affected(tx, receipt.no)
-        for table in ("relation", "name_claim"):
-            tx.rows(f"delete from {table} {ITS_ROWS}", no=receipt.no)
-        naming.settle(tx)
+        elif kind := record_kinds().get(receipt.kind):
+            _withdraw_records(tx, kind, receipt.no)
+        derive(tx, {*claims.withdraw(tx, "import_no", receipt.no), *register.forget_import(tx, receipt.no)})
+        follow_identity(tx)
         tx.audit("import.undo", importId=str(import_id))
 
 
-def _withdraw_records(tx: CaseScope, ledger: Ledger, no: int) -> None:
+def _withdraw_records(tx: CaseScope, kind: RecordKind, no: int) -> None:
     """Rows of later files that repeated this one's now count."""
-    rows = f"select * from {ledger.table} {ITS_ROWS} union all select * from {ledger.repeats} {ITS_ROWS}"
-    find_changes(tx, ledger, no, rows, leaving=True)
-    for source, target, counts in ((ledger.repeats, ledger.table, True), (ledger.table, ledger.repeats, False)):
+    rows = f"select * from {kind.table} {ITS_ROWS} union all select * from {kind.repeats} {ITS_ROWS}"
+    changed = find_changes(tx, kind, no, rows, leaving=True)
+    for source, target, counts in ((kind.repeats, kind.table, True), (kind.table, kind.repeats, False)):
         tx.rows(f"delete from {source} {ITS_ROWS}", no=no)
-        tx.rows(
-            f"""
-            with moved as (
-                delete from {source} r using changed c
-                where r.case_id = %(case_id)s and {SAME_ROW} and c.counts = %(counts)s returning r.*
+        if changed:
+            tx.rows(
+                f"""
+                with moved as (
+                    delete from {source} r using {changed} c
+                    where r.case_id = %(case_id)s and {SAME_ROW} and c.counts = %(counts)s returning r.*
+                )
+                insert into {target} select * from moved
+                """,
+                counts=counts,
             )
-            insert into {target} select * from moved
-            """,
-            counts=counts,
-        )
-    heirs = tx.values("select distinct import_no from changed")
+    heirs = tx.values(f"select distinct import_no from {changed}") if changed else []
     for heir in heirs:
-        receipts.set_stored(tx, heir, count_lines(tx, f"select * from {ledger.table} {ITS_ROWS}", heir))
-    refresh(tx, ledger, [no, *heirs])
+        receipts.set_stored(tx, heir, count_lines(tx, f"select * from {kind.table} {ITS_ROWS}", heir))
+    kind.after_change(tx, [no, *heirs])

@@ -9,8 +9,8 @@ from casewise.analysis.continuous import COLUMNS
 from casewise.db.scope import CaseScope
 from casewise.domain.facts import Row, Table, Value
 from casewise.domain.handles import NO_NUMBER, UNKNOWN_NAME, UNKNOWN_NUMBER, Party, fold, person_handle, phone_handle
+from casewise.domain.numbers import canonical
 from casewise.domain.types import Model, Month
-from casewise.imports.values.phones import canonical
 
 FIRST_GUEST = 900_000_001
 """Far above any handle of a case."""

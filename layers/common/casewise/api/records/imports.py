@@ -2,7 +2,7 @@
 
 import re
 import threading
-from typing import Annotated, get_args
+from typing import Annotated
 from urllib.parse import unquote_plus
 
 from pydantic import Field, ValidationError
@@ -14,7 +14,8 @@ from casewise.domain.phrases import Phrase
 from casewise.domain.types import Id, Language, Model, new_id, parse_id
 from casewise.domain.validation import explain
 from casewise.imports import receipts, rejected_rows
-from casewise.imports.options import Choices, Kind, Options, known_titles
+from casewise.imports.file_kinds import file_kinds
+from casewise.imports.options import Choices, Kind, Options
 from casewise.imports.pipeline import run_uploaded
 from casewise.imports.receipts import Receipt
 from casewise.infra.logs import log_failure
@@ -100,7 +101,7 @@ def wait_for_upload(case: CaseScope, import_id: Id, body: Wait) -> Receipt:
 @router.get("/cases/{case_id}/import-fields")
 def list_fields(case: CaseScope) -> dict[Kind, list[str]]:
     """The fields that `mapping` takes, for each kind of file."""
-    return {kind: list(known_titles().get(kind, {})) for kind in get_args(Kind)}
+    return {name: list(kind.fields) for name, kind in file_kinds().items()}
 
 
 @router.post("/cases/{case_id}/imports/{import_id}/run")

@@ -1,39 +1,42 @@
-"""A case's people, numbers and accounts, and an analyst's corrections to them."""
+"""A case's parties, and an analyst's corrections to them."""
 
-import re
-from typing import Annotated, Literal
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
 from casewise.api.routing import Router
-from casewise.db.parties import describe
+from casewise.db.parties import describe, holdings, with_holdings
 from casewise.db.scope import CaseScope
+from casewise.domain.cells import name_in
+from casewise.domain.edits import Edit
 from casewise.domain.errors import CallerError
-from casewise.domain.handles import Handle, Party, fold, number_in, person_handle, phone_handle
+from casewise.domain.handles import HANDLE, Handle, ListedParty, Party, fold, number_in
+from casewise.domain.party_types import ACCOUNT, PARTY_TYPES, PERSON, PHONE, PartyType, type_of
 from casewise.domain.phrases import Phrase, phrase_of
 from casewise.domain.types import Input, Model, Name, Tag
 from casewise.imports.locks import changing
-from casewise.imports.values.cells import name_in
 from casewise.infra.paging import Page, PageRequest
+from casewise.parties import decisions
+from casewise.records.kinds import follow_identity
 
 router = Router()
-KINDS = {"person": "P", "phone": "N", "account": "A"}
-TAGGED = {
-    "person": "(select case_id, no, null as number, no as person_no, tag from person where name is not null)",
-    "phone": "party",
-    "account": "(select a.*, tag from account a left join person p on p.case_id = a.case_id and p.no = a.person_no)",
-}
+TYPES = {party_type.table: party_type for party_type in PARTY_TYPES.values()}
+if TYPE_CHECKING:
+    TypeName = str
+else:
+    TypeName = Literal[*TYPES]
 MATCHING = """
     (no = %(no)s or strpos(number, %(text)s) > 0 or strpos(number, nullif(%(number)s, '')) > 0 or person_no in (
-        select person_no from known_name k where case_id = %(case_id)s and strpos(folded, %(folded)s) > 0
-        and exists (select from person where case_id = %(case_id)s and no = k.person_no and name is not null)
+        select person_no from known_name where case_id = %(case_id)s and current and strpos(folded, %(folded)s) > 0
     ))
 """
 
 
 class PartyQuery(PageRequest):
     search: Annotated[str, Field(max_length=128)] = Field(default="", description="Part of a name or number; a handle.")
-    kind: Literal["person", "phone", "account"] | None = None
+    kind: TypeName | None = None
     tag: Tag | None = None
 
 
@@ -50,22 +53,43 @@ class ShortNumber(Model):
 
 
 class PartyDetail(Party):
+    holds: list[Party] = Field(description="All that its person holds. `phones` and `accounts` are parts of it.")
     phones: list[Party]
     accounts: list[Party]
     relations: list[Relation]
     short_numbers: list[ShortNumber]
 
 
-class PartyChange(Input):
-    """A field that is left out stays as it is. Null clears it."""
+class NewParty(Input):
+    name: Name
+    organisation: bool | None = Field(default=None, description="By default, as the name suggests.")
+
+
+class PartyChange(Edit):
+    """A field that is left out stays as it is. Null clears a name or a tag."""
 
     name: Name | None = None
     tag: Tag | None = None
+    organisation: bool = False
 
 
 class Joining(Input):
     handles: Annotated[list[Handle], Field(min_length=2, max_length=100)]
     name: Name | None = None
+
+
+class Parting(Input):
+    alone: bool = Field(default=False, description="Take this number only, and not the person that it was joined with.")
+
+
+class Related(Input):
+    other: Handle
+    label: Annotated[str, Field(max_length=128)] = ""
+
+
+class Relating(Related):
+    label: Name = Field(description="What the party is to the other")
+    replaces: Annotated[str, Field(max_length=128)] | None = Field(default=None, description="The label to correct")
 
 
 class Owner(Input):
@@ -76,62 +100,59 @@ class FullNumber(Owner):
     number: Name
 
 
-def _detail(case: CaseScope, handle: str) -> PartyDetail:
-    from casewise.imports.editing import find
+@contextmanager
+def deciding(case: CaseScope, action: str, **detail: object) -> Iterator[CaseScope]:
+    with changing(case) as tx:
+        yield tx
+        follow_identity(tx)
+        tx.audit(action, **detail)
 
-    party = find(case, handle)
-    person = {"person": number_in(party.person) if party.person else None}
-    held, relations, shorts = case.batch(
+
+def _detail(case: CaseScope, handle: str) -> PartyDetail:
+    party = decisions.find(case, handle)
+    person = number_in(party.person) if party.person else None
+    relations, shorts = case.batch(
         (
-            """
-            select '[N' || no || ']' as handle, no from phone where case_id = %(case_id)s and person_no = %(person)s
-            union all
-            select '[A' || no || ']', no from account where case_id = %(case_id)s and person_no = %(person)s order by no
-            """,
-            person,
-        ),
-        (
-            "select distinct person_no, other_no, label from relation"
+            "select person_no, other_no, label from relation"
             " where case_id = %(case_id)s and %(person)s in (person_no, other_no) order by 1, 2, 3",
-            person,
+            {"person": person},
         ),
         (
             "select short_no, full_no, own_no from short_number"
             " where case_id = %(case_id)s and %(no)s in (short_no, full_no) order by 1, 3",
-            {"no": number_in(handle) if handle[1] == "N" else 0},
+            {"no": number_in(handle) if type_of(handle) is PHONE else 0},
         ),
     )
-    theirs = [row["handle"] for row in held]
-    people = [person_handle(row[end]) for row in relations for end in ("person_no", "other_no")]
-    known = describe(case, [*theirs, *people, *(phone_handle(no) for row in shorts for no in row.values() if no)])
+    held = holdings(case, [party.person])[party.person] if party.person else []
+    people = [PERSON.handle(row[end]) for row in relations for end in ("person_no", "other_no")]
+    known = describe(case, [*people, *(PHONE.handle(no) for row in shorts for no in row.values() if no)])
     return PartyDetail(
         **dict(party),
-        phones=[known[handle] for handle in theirs if handle[1] == "N"],
-        accounts=[known[handle] for handle in theirs if handle[1] == "A"],
+        holds=held,
+        phones=[each for each in held if type_of(each.handle) is PHONE],
+        accounts=[each for each in held if type_of(each.handle) is ACCOUNT],
         relations=[
             Relation(
                 label=row["label"],
-                declared_by_other=(by_other := row["person_no"] != person["person"]),
-                other=known[person_handle(row["person_no" if by_other else "other_no"])],
+                declared_by_other=(by_other := row["person_no"] != person),
+                other=known[PERSON.handle(row["person_no" if by_other else "other_no"])],
             )
             for row in relations
         ],
         short_numbers=[
             ShortNumber(
-                short=known[phone_handle(row["short_no"])],
-                full=known[phone_handle(row["full_no"])],
-                owner=known.get(phone_handle(row["own_no"])),
+                short=known[PHONE.handle(row["short_no"])],
+                full=known[PHONE.handle(row["full_no"])],
+                owner=known.get(PHONE.handle(row["own_no"])),
             )
             for row in shorts
         ],
     )
 
 
-def _canonical(case: CaseScope, field: str, text: str) -> str:
-    from casewise.imports.values.phones import number_in as read
-
+def _canonical(case: CaseScope, party_type: PartyType, field: str, text: str) -> str:
     try:
-        return read(text, case.region)
+        return party_type.canonical(text, case.region)
     except ValueError as error:
         raise CallerError(Phrase("parties.bad_field", field=field, why=phrase_of(error))) from None
 
@@ -143,28 +164,39 @@ def _name(text: str | None) -> str | None:
 
 
 @router.get("/cases/{case_id}/parties")
-def list_parties(case: CaseScope, query: PartyQuery) -> Page[Party]:
+def list_parties(case: CaseScope, query: PartyQuery) -> Page[ListedParty]:
     text = query.search.strip()
-    asked = {"tag": query.tag, "text": text, "number": _canonical(case, "search", text[:64]), "folded": fold(text)}
-    conditions = " and ".join(["case_id = %(case_id)s", *["tag = %(tag)s"] * bool(query.tag), *[MATCHING] * bool(text)])
-    handle = re.fullmatch(r"([PNA])([0-9]{1,9})", text.strip("[]").upper())
+    asked = {"tag": query.tag, "text": text, "folded": fold(text)}
+    matching = "case_id = %(case_id)s and (number <> '' or person_no in (select no from named))"
+    matching += (" and tag = %(tag)s" if query.tag else "") + (f" and {MATCHING}" if text else "")
+    handle = HANDLE.fullmatch(f"[{text.strip('[]').upper()}]")
     case.audit("parties.read")
     with case.transaction(snapshot=True) as tx:
-        tx.connection.execute("set local enable_nestloop = off")
+        tx.connection.execute("set local enable_nestloop = off; set local work_mem = '64MB'")
         total, shown = 0, list[str]()
-        for kind in [query.kind] if query.kind else KINDS:
+        for party_type in [TYPES[query.kind]] if query.kind else TYPES.values():
             # Only the numbers are listed, as a large case has over a hundred thousand parties.
             nos = tx.value(
-                f"select array(select no from {TAGGED[kind]} as listed where {conditions})",
-                no=int(handle[2]) if handle and handle[1] == KINDS[kind] else -1,
+                "with named as (select no from person where case_id = %(case_id)s and name is not null)"
+                f" select array(select no from {party_type.table} where {party_type.listed} and {matching})",
+                no=int(handle[2]) if handle and handle[1] == party_type.letter else -1,
+                number=_canonical(case, party_type, "search", text[:64]),
                 **asked,
             )
             start, end = (max(edge - total, 0) for edge in (query.offset, query.offset + query.size))
-            shown += [f"[{KINDS[kind]}{no}]" for no in sorted(nos)[start:end]]
+            shown += map(party_type.handle, sorted(nos)[start:end])
             total += len(nos)
         tx.connection.execute("set local enable_nestloop to default")
-        parties = describe(tx, shown)
+        parties = with_holdings(tx, shown)
     return Page.of([parties[handle] for handle in shown], total, query)
+
+
+@router.post("/cases/{case_id}/parties")
+def add_party(case: CaseScope, body: NewParty) -> PartyDetail:
+    """A person or organisation that no file mentions."""
+    with deciding(case, "party.add") as tx:
+        person = decisions.add(tx, _name(body.name) or "", body.organisation)
+    return _detail(case, person)
 
 
 @router.get("/cases/{case_id}/parties/{handle}")
@@ -176,51 +208,57 @@ def read_party(case: CaseScope, handle: Handle) -> PartyDetail:
 
 @router.patch("/cases/{case_id}/parties/{handle}")
 def change_party(case: CaseScope, handle: Handle, body: PartyChange) -> PartyDetail:
-    from casewise.imports import editing
-
-    with changing(case) as tx:
-        if "name" in body.model_fields_set:
-            editing.rename(tx, handle, _name(body.name))
-        if "tag" in body.model_fields_set:
-            editing.tag(tx, handle, body.tag)
-        tx.audit("party.change", handle=handle, fields=sorted(body.model_fields_set))
+    fields = body.model_fields_set - {"expected"}
+    with deciding(case, "party.change", handle=handle, fields=sorted(fields)) as tx:
+        body.require_current(decisions.find(tx, handle))
+        if "name" in fields:
+            decisions.rename(tx, handle, _name(body.name))
+        if "tag" in fields:
+            decisions.tag(tx, handle, body.tag)
+        if "organisation" in fields:
+            decisions.set_organisation(tx, handle, body.organisation)
     return _detail(case, handle)
 
 
 @router.post("/cases/{case_id}/parties/join")
 def join_parties(case: CaseScope, body: Joining) -> PartyDetail:
-    from casewise.imports import editing
-
-    with changing(case) as tx:
-        person = person_handle(editing.join(tx, body.handles))
-        if body.name:
-            editing.rename(tx, person, _name(body.name))
-        tx.audit("party.join", handles=body.handles)
+    with deciding(case, "party.join", handles=body.handles) as tx:
+        person = decisions.join(tx, body.handles, _name(body.name))
     return _detail(case, person)
 
 
 @router.post("/cases/{case_id}/parties/{handle}/part")
-def part_number(case: CaseScope, handle: Handle) -> PartyDetail:
-    from casewise.imports import editing
+def part_number(case: CaseScope, handle: Handle, query: Parting) -> PartyDetail:
+    with deciding(case, "party.part", handle=handle) as tx:
+        decisions.part(tx, handle, alone=query.alone)
+    return _detail(case, handle)
 
-    with changing(case) as tx:
-        editing.part(tx, handle)
-        tx.audit("party.part", handle=handle)
+
+@router.post("/cases/{case_id}/parties/{handle}/relations")
+def relate_party(case: CaseScope, handle: Handle, body: Relating) -> PartyDetail:
+    with deciding(case, "party.relate", handles=[handle, body.other]) as tx:
+        decisions.relate(tx, handle, body.other, body.label, body.replaces)
+    return _detail(case, handle)
+
+
+@router.delete("/cases/{case_id}/parties/{handle}/relations")
+def unrelate_party(case: CaseScope, handle: Handle, query: Related) -> PartyDetail:
+    with deciding(case, "party.unrelate", handles=[handle, query.other]) as tx:
+        decisions.unrelate(tx, handle, query.other, query.label)
     return _detail(case, handle)
 
 
 def _map(case: CaseScope, handle: str, number: str | None, owner: str | None) -> PartyDetail:
-    from casewise.imports import editing
+    from casewise.parties.short_numbers import set_full_number
 
-    with changing(case) as tx:
-        editing.set_full_number(tx, handle, number, owner)
-        tx.audit("party.map" if number else "party.unmap", handle=handle, owner=owner)
+    with deciding(case, "party.map" if number else "party.unmap", handle=handle, owner=owner) as tx:
+        set_full_number(tx, handle, number, owner)
     return _detail(case, handle)
 
 
 @router.put("/cases/{case_id}/parties/{handle}/full-number")
 def map_short_number(case: CaseScope, handle: Handle, body: FullNumber) -> PartyDetail:
-    number = _canonical(case, "number", body.number)
+    number = _canonical(case, PHONE, "number", body.number)
     if not number.removeprefix("+").isdigit():
         raise CallerError(Phrase("parties.not_a_phone"))
     return _map(case, handle, number, body.owner)

@@ -133,10 +133,10 @@ def refresh(case: CaseScope, import_nos: Iterable[int]) -> None:
                import_no,
                string_agg(sides || seconds || int4send(coalesce(duration, -1)) || boolsend(not {HAS_TIME})
                           || substring(int2send(direction) from 2) || boolsend(is_text), ''),
-               string_agg(int8send(hashtextextended(cell, 0)) || seconds || sides, '')
-                   filter (where cell is not null and {HAS_TIME})
+               string_agg(int8send(place) || seconds || sides, '')
+                   filter (where place > 0 and {HAS_TIME})
         from (
-            select own, import_no, duration, direction, is_text, cell, grain, date_trunc('month', local) as month,
+            select own, import_no, duration, direction, is_text, place, grain, date_trunc('month', local) as month,
                    int8send(own::bigint << 32 | other) as sides, int8send(date_part('epoch', local)::bigint) as seconds
             from (
                 select *, started_at at time zone %(zone)s as local from call_record

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from casewise.domain.cells import INVISIBLE
 from casewise.domain.phrases import Phrase
 from casewise.imports.formats.confined import unpacked
 from casewise.imports.formats.decoding import encoding_of, opened
 from casewise.imports.formats.parsers import MAX_CHARACTERS, ZIP
 from casewise.imports.formats.sheets import OLE
 from casewise.imports.options import Unreadable
-from casewise.imports.values.cells import INVISIBLE
 
 PASSAGE = 500
 # From the best place to cut to the worst. Never inside a number or a word, where it can be helped.

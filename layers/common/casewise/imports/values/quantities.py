@@ -3,10 +3,10 @@
 import re
 from decimal import Decimal
 
+from casewise.domain.cells import quoted, ungrouped, value
 from casewise.domain.phrases import Phrase
 from casewise.imports.layout import Section
 from casewise.imports.options import Unreadable, named
-from casewise.imports.values.cells import quoted, ungrouped, value
 
 NUMBER = r"([0-9]+(?:\.[0-9]+)?) ?"
 SPELT = re.compile(

@@ -4,9 +4,9 @@ import re
 from contextlib import suppress
 from datetime import date
 
+from casewise.domain.cells import value
 from casewise.domain.phrases import Phrase
 from casewise.domain.precision import MINUTE, SECOND
-from casewise.imports.values.cells import value
 from casewise.imports.values.zones import ABBREVIATION, OFFSET, offset_in
 
 Clock = tuple[int, int, int | None]

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import date, datetime, timedelta, tzinfo
+from datetime import date, datetime, time, timedelta, tzinfo
 from functools import cached_property, partial
 
+from casewise.domain.cells import Memo, quoted, value
+from casewise.domain.phrases import Phrase
 from casewise.domain.precision import SECOND, WHOLE_DAY
-from casewise.imports.layout import WHEN, Section
+from casewise.imports.batch import Moment
+from casewise.imports.layout import Section
 from casewise.imports.options import Unreadable, named
-from casewise.imports.values.cells import Memo, quoted, value
 from casewise.imports.values.spellings import (
     CLOCK,
     COMPACT,
@@ -24,21 +26,23 @@ from casewise.imports.values.spellings import (
     readings,
 )
 from casewise.imports.values.zones import STATED, ZONE_LABEL, ZONE_TITLE, abbreviated, stated_zone
+from casewise.records.kind import WHEN
 
-Moment = tuple[int, int]
 EPOCH = datetime(1970, 1, 1)
 EXCEL_EPOCH = 25_569
 MINUTES = {f"{at // 60:0{digits}}:{at % 60:02}": at * 60 for at in range(24 * 60) for digits in (1, 2)}
 SECONDS = {f":{at:02}": at for at in range(60)}
 NUMERIC = re.compile(r"(?:([1-9][0-9]{8}|1[0-9]{9})(?:[0-9]{3}|(?<=[0-9]{10})[0-9]{6})?|([2-6][0-9]{4}))([.,][0-9]+)?")
-NOT_A_TIME = "not a date and time"
+NOT_A_TIME = Phrase("cells.not_a_time")
 
 
 class Times:
-    """Reads the start of each row of a section, from one column or from a date and a time."""
+    """Reads a time of each row of a section, from one column or two. `fields` start with the whole's and the date's."""
 
-    def __init__(self, section: Section, case_zone: tzinfo, zone_cell: str = "") -> None:
-        self.section, self.case_zone = section, case_zone
+    def __init__(
+        self, section: Section, case_zone: tzinfo, zone_cell: str = "", fields: tuple[str, ...] = WHEN
+    ) -> None:
+        self.section, self.case_zone, self.fields = section, case_zone, fields
         self.at, self.clock_at = self._choose()
         self.order: str | None = section.options.date_order
         self.undated_months: set[int] = set()
@@ -57,10 +61,11 @@ class Times:
 
     def _choose(self) -> tuple[int, int]:
         section = self.section
-        present = sorted(filter(section.has, WHEN), key=lambda name: name not in section.mapping)
+        present = sorted(filter(section.has, self.fields), key=lambda name: name not in section.mapping)
         first = {name: section.values(section.candidates[name][0][0]) for name in present}
         dated = next((name for name in present if any(map(has_date, first[name]))), None)
-        dated = dated or ("date" if "date" in present and "start" not in section.mapping else present[0])
+        whole, day = self.fields[:2]
+        dated = dated or (day if day in present and whole not in section.mapping else present[0])
         at = section.at(dated)
         if not any(re.search(r"[1-9]", (CLOCK.search(text) or [""])[0]) or (len(text) > 8 and text.isdigit())
                    for text in first[dated]):  # fmt: skip
@@ -84,7 +89,7 @@ class Times:
             raise ValueError(NOT_A_TIME)
         undated = found != readings(text, 1999 if year != 1999 else 1998)
         if undated and not year:
-            raise Unreadable(f"The date {quoted(text)} has no year. Give it with {named('year')}.", "year")
+            raise Unreadable(Phrase("cells.no_year", date=quoted(text), option=named("year")), "year")
         day = found[""] if "" in found else self._in_order(text, found)
         if undated:
             self.undated_months.add(day.month)
@@ -96,15 +101,15 @@ class Times:
         if self.order in found:
             return found[self.order]
         if self.section.options.date_order:
-            raise ValueError(f"not a date in the order {self.order}")
+            order = Phrase(f"import_terms.order_{self.order}")
+            raise ValueError(Phrase("cells.other_date_order", order=order))
         if not self.order and len(set(found.values())) == 1:
             return next(iter(found.values()))
         raise self._two_ways(text)
 
     def _two_ways(self, text: str) -> Unreadable:
         return Unreadable(
-            f"The file does not settle whether the day or the month comes first in {quoted(text)}."
-            f" Set {named('dateOrder')} to dmy, mdy or ymd.",
+            Phrase("cells.ambiguous_date", date=quoted(text), option=named("dateOrder")),
             "dateOrder",
         )
 
@@ -148,13 +153,17 @@ class Times:
         text = value(cell)
         if re.fullmatch(r"[0-9]{1,7}", text) and self._counts_from_unknown_start:
             raise Unreadable(
-                f"{quoted(self.section.title(self.at))} holds counts such as {text}, from a start that the file does"
-                f" not give. Turn them into dates, or choose another column with {named('mapping')}.",
+                Phrase(
+                    "cells.counts_without_start",
+                    title=quoted(self.section.title(self.at)),
+                    value=text,
+                    option=named("mapping"),
+                ),
                 "mapping",
             )
         if number := NUMERIC.fullmatch(text):
             if number[1] and not (len(text) == 12 and COMPACT.fullmatch(text)):
-                self.section.note("Times are counted from 1970 in UTC, so no time zone was assumed for them.")
+                self.section.note(Phrase("cells.epoch_times"))
                 return int(number[1]), (0, SECOND, 0)
             if number[2] and int(number[2]) > EXCEL_EPOCH:
                 seconds = round(float((number[3] or "0").replace(",", ".")) * DAY)
@@ -162,7 +171,7 @@ class Times:
         day, clock = day_and_clock(text)
         midnight, clock = self.days[day], clock and self._with_short_zone(text, clock)
         if clock and clock[2] is not None:
-            self.section.note("Times that state their own offset from UTC were read by it.")
+            self.section.note(Phrase("cells.own_offsets"))
         head, _, tail = cell.rpartition(" " if " " in cell else "T")
         if (
             clock
@@ -176,12 +185,22 @@ class Times:
                 self.day_starts[head] = midnight - offset
         return midnight, clock or (0, WHOLE_DAY, None)
 
+    def following(self, cells: list[str], start: Moment) -> Moment | None:
+        """Where the cell is a time of day alone, the first such moment from the start on."""
+        text = value(cells[self.at])
+        if self.clock_at >= 0 or not (CLOCK.fullmatch(text) and is_clock(text)):
+            return None
+        seconds, grain, _ = clock_in(text)
+        begun = datetime.fromtimestamp(start[0], self.case_zone if start[1] == WHOLE_DAY else self.zone)
+        end = datetime.combine(begun.date(), time(), self.zone) + timedelta(seconds=seconds)
+        return int((end if end >= begun else end + timedelta(days=1)).timestamp()), grain
+
     def reader(self) -> Callable[[list[str]], Moment]:
         if (zone_at := self.zone_at) < 0:
             return self._reader()
 
         def in_zone(cell: str) -> Callable[[list[str]], Moment]:
-            times = Times(self.section, self.case_zone, cell)
+            times = Times(self.section, self.case_zone, cell, self.fields)
             times.undated_months = self.undated_months
             return times._reader()
 
@@ -245,7 +264,6 @@ class Times:
         months = self.undated_months
         if months & {11, 12} and months & {1, 2} and not months & {5, 6, 7, 8}:
             raise Unreadable(
-                "The dates have no year and seem to run across a new year. Split the file there, and give each part"
-                f" its {named('year')}.",
+                Phrase("cells.two_years", option=named("year")),
                 "year",
             )

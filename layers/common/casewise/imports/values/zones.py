@@ -4,10 +4,10 @@ import re
 from datetime import datetime, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+from casewise.domain.cells import quoted
 from casewise.domain.phrases import Phrase
 from casewise.imports.layout import Section
 from casewise.imports.options import Unreadable, named
-from casewise.imports.values.cells import quoted
 
 OFFSET = r"(?P<sign>[+\-−])(?P<hours>[01]?[0-9])(?::?(?P<minutes>[0-5][0-9]))?"
 BARE_OFFSET = r"[+\-−](?:[01]?[0-9]|[01][0-9]{3})(?![0-9.])"

@@ -1,26 +1,32 @@
-"""Rows of a call file to records."""
+"""The columns of a call file: who took part, which way and of what type, and on which cell."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import islice
-from operator import itemgetter
+from typing import Any
 
 from casewise.db.rollup.blocks import INCOMING, OUTGOING
+from casewise.domain.cells import Memo, name_in, value
+from casewise.domain.numbering_plan import is_mobile
+from casewise.domain.numbers import bare, number_in
+from casewise.domain.party_types import HANDSET
 from casewise.domain.phrases import Phrase
+from casewise.imports.batch import Batch, Records
 from casewise.imports.layout import Section, fields_of, stem
 from casewise.imports.owners import find_owner, given_owner, owner_name
-from casewise.imports.staging import RowReader, Staging
-from casewise.imports.values.cells import Memo, name_in, value
-from casewise.imports.values.phones import bare, is_mobile, number_in
+from casewise.imports.readers.declared import ColumnReader, party_column
 from casewise.imports.values.quantities import duration_in, is_hhmm, seconds_per_unit
 from casewise.imports.values.times import Times
+from casewise.parties.mentions import Mention
+from casewise.records.kind import RecordKind
 
-Ends = tuple[str, str | None, str, str | None, int]
-"""A record's own number and name, its other number and name, and its direction if the columns imply one."""
-Sides = tuple[list[int], Callable[..., list[Ends]]]
-"""The columns that say who took part, and what makes a row's records of their cells."""
+Ends = tuple[Mention | None, Mention | None, int]
+"""A record's own side, its other side, and the direction that the columns imply."""
+Sides = Callable[[Batch], list[tuple[Sequence[Mention | None], Sequence[Mention | None], Sequence[int] | None]]]
+"""The columns of the same, once for each party whose record a row can be."""
+NO_RECORD: Ends = (None, None, 0)
 TEXT = re.compile(r"短信|彩信|短消息|[主被][短彩]|^(?:发送|接收)$|text|sms|mms|message|^sent$")
 NOT_A_CALL = re.compile(r"上网|流量|位置更新|开机|关机|附着|寻呼|切换|gprs|data|internet")
 FORWARDED = re.compile(r"呼转|转移|前转|forward")
@@ -38,8 +44,6 @@ CALL = re.compile(
 )
 ANDROID = {"1": INCOMING, "2": OUTGOING, "3": INCOMING, "4": INCOMING, "5": INCOMING, "6": INCOMING, "7": INCOMING}
 HEX = re.compile(r"(?:0x)?[0-9a-f]{1,10}", re.IGNORECASE)
-# No decoded text holds half of a surrogate pair. One string is found sooner than a tuple of them.
-JOINT = "\ud800"
 MESSAGE_TITLES = {"body", "短信内容"}
 
 
@@ -65,8 +69,8 @@ def _says(cell: str, *, direction: bool) -> bool:
     return False
 
 
-def _events(section: Section) -> tuple[int, int, Memo[str, Memo[str, tuple[int, bool]]]]:
-    """The columns of the direction and the type, and what their cells mean, looked up in that order."""
+def _events(section: Section) -> tuple[int, int, Memo[tuple[str, str], tuple[int, bool]]]:
+    """The columns of the direction and the type, and what their cells mean together."""
 
     def android(at: int) -> bool:
         return stem(section.title(at)) == "type"
@@ -87,11 +91,11 @@ def _events(section: Section) -> tuple[int, int, Memo[str, Memo[str, tuple[int, 
     if all_texts:
         section.note(Phrase("imports.read_as_texts"))
 
-    def read(way: str, kind: str) -> tuple[int, bool]:
-        first, second = ways[way], types[kind]
+    def read(cells: tuple[str, str]) -> tuple[int, bool]:
+        first, second = ways[cells[0]], types[cells[1]]
         return first[0] or second[0], first[1] or second[1] or all_texts
 
-    return way_at, type_at, Memo(lambda way: Memo(partial(read, way)))
+    return way_at, type_at, Memo(read)
 
 
 def _identifier(cell: str) -> str | None:
@@ -102,21 +106,23 @@ def _identifier(cell: str) -> str | None:
     return None
 
 
-def _towers(section: Section) -> tuple[Callable[[list[str]], str], Memo[str, str | None]]:
+def _towers(section: Section) -> Callable[[Batch], list[Mention | None]]:
     """`LAC|CI` in decimal where the file has both, so that two files agree on a cell."""
     cell_at, area_at = section.at("cell"), section.at("area")
     if cell_at in (area_at, -1):
         section.columns.pop("area", None)
         area_at = -1
 
-    def written(cells: list[str]) -> str:
-        return cells[cell_at] if area_at < 0 or "|" in cells[cell_at] else f"{cells[area_at]}|{cells[cell_at]}"
+    def written(area: str, cell: str) -> str:
+        return cell if area_at < 0 or "|" in cell else f"{area}|{cell}"
 
     def lettered(text: str) -> bool:
         parts = [value(part) for part in text.split("|")]
         return len(parts) == 2 and all(map(HEX.fullmatch, parts)) and not "".join(parts).isdigit()
 
-    is_hex = cell_at >= 0 and any(map(lettered, {written(cells) for cells in islice(section.rows(), 5000)}))
+    is_hex = cell_at >= 0 and any(
+        map(lettered, {written(r[area_at], r[cell_at]) for r in islice(section.rows(), 5000)})
+    )
 
     def tower(text: str) -> str | None:
         parts = [_identifier(part) or "" for part in value(text).split("|")]
@@ -126,26 +132,22 @@ def _towers(section: Section) -> tuple[Callable[[list[str]], str], Memo[str, str
             return "|".join(str(int(part, 16 if is_hex or lettered(text) else 10)) for part in parts)
         return "|".join(parts)
 
-    return itemgetter(cell_at) if area_at < 0 else written, section.reader(cell_at, tower)
+    places = Memo[tuple[str, str], Mention | None](lambda cells: _party(tower(written(*cells))))
+    return lambda batch: batch.read(places, area_at, cell_at)
 
 
-def _own_and_other(section: Section, number: Callable[[str], str]) -> Sides:
-    own_at, other_at = section.at("ownNumber"), section.at("otherNumber")
-    own_name_at, other_name_at = section.at("ownName"), section.at("otherName")
-    if own_at < 0:
-        owner = find_owner(section, "ownNumber", number, partial(is_mobile, region=section.region))
+def _party(number: str | None) -> Mention | None:
+    return Mention(number) if number else None
+
+
+def _own_and_other(kind: RecordKind, section: Section, number: Callable[[str], str]) -> Sides:
+    if section.has("ownNumber"):
+        owner = Mention(given_owner(section, number))
     else:
-        owner = given_owner(section, number)
-    name = owner_name(section) if own_at < 0 else None
-    owns, others = section.reader(own_at, number), section.reader(other_at, number)
-    own_names, other_names = section.reader(own_name_at, name_in), section.reader(other_name_at, name_in)
-
-    def sides(own: str, own_name: str, other: str, other_name: str) -> list[Ends]:
-        if not (owns[own] or owner):
-            raise section.fault(own_at, own, Phrase("imports.not_a_number"))
-        return [(owns[own] or owner, own_names[own_name] or name, others[other], other_names[other_name], 0)]
-
-    return [own_at, own_name_at, other_at, other_name_at], sides
+        found = find_owner(section, "ownNumber", number, partial(is_mobile, region=section.region))
+        owner = Mention(found, owner_name(section))
+    owns, others = party_column(section, kind.own, default=owner), party_column(section, kind.other)
+    return lambda batch: [(owns(batch), others(batch), None)]
 
 
 def _on_every_row(section: Section, ends: Callable[[list[str]], tuple[str, str]], times: Times) -> str:
@@ -175,54 +177,67 @@ def _caller_and_callee(section: Section, number: Callable[[str], str], times: Ti
         owner = _on_every_row(section, ends, times)
         section.note(Phrase("imports.owner_on_every_row", owner=owner) if owner else Phrase("imports.counted_for_both"))
 
-    def sides(caller: str, callee: str, own: str, *named: str) -> list[Ends]:
-        caller, callee, own = callers[caller], callees[callee], owns[own] or owner
-        caller_name, callee_name, own_name, other_name = [read[cell] for read, cell in zip(names, named, strict=True)]
+    def records(cells: tuple[str, ...]) -> tuple[Ends, Ends]:
+        caller, callee, own = callers[cells[0]], callees[cells[1]], owns[cells[2]] or owner
+        caller_name, callee_name, own_name, other_name = [read[c] for read, c in zip(names, cells[3:], strict=True)]
         if not own:
             own_name = other_name = None
-        found = []
+
+        def side(number: str, name: str | None) -> Mention:
+            return Mention(number, name, subject=not own)
+
+        found: list[Ends] = []
         if caller and own in (caller, ""):
-            found.append((caller, caller_name or own_name, callee, callee_name or other_name, OUTGOING))
+            found.append((side(caller, caller_name or own_name), side(callee, callee_name or other_name), OUTGOING))
         if callee and own in (callee, "") and callee != caller:
-            found.append((callee, callee_name or own_name, caller, caller_name or other_name, INCOMING))
+            found.append((side(callee, callee_name or own_name), side(caller, caller_name or other_name), INCOMING))
         if not found:
             raise ValueError(Phrase("imports.owner_not_in_call") if own else Phrase("imports.no_caller_or_callee"))
-        return found
+        return found[0], (*found, NO_RECORD)[1]
 
-    return places + name_places, sides
+    known = Memo(records)
+
+    def sides(batch: Batch) -> list[Any]:
+        rows = [both or (NO_RECORD, NO_RECORD) for both in batch.read(known, *places, *name_places)]
+        return [tuple(zip(*ends, strict=True)) for ends in zip(*rows, strict=True)]
+
+    return sides
 
 
-def row_reader(section: Section, staging: Staging, times: Times) -> RowReader:
+def column_reader(kind: RecordKind, section: Section, times: Times) -> ColumnReader:
     number = partial(number_in, region=section.region)
     two_ended = section.has("caller") and section.has("callee")
     others = [section.titles[at] for columns in section.candidates.get("otherNumber", []) for at in columns]
     # Beside a caller and a callee, a column that is merely "number" may be a row's number or the owner's.
-    vague = "otherNumber" not in section.mapping and all(fields_of("calls", title)["otherNumber"] for title in others)
+    vague = "otherNumber" not in section.mapping and all(fields_of(kind.name, title)["otherNumber"] for title in others)
     # On a phone bill, though, From and To are places.
     vague = vague and two_ended and any(map(str.isdigit, "".join(section.values(section.candidates["caller"][0][0]))))
     if others and not (two_ended and (vague or section.mapping.keys() & {"caller", "callee"})):
-        places, sides = _own_and_other(section, number)
+        sides = _own_and_other(kind, section, number)
     else:
-        places, sides = _caller_and_callee(section, number, times)
-    start, (way_at, type_at, events), (tower, towers) = times.reader(), _events(section), _towers(section)
+        sides = _caller_and_callee(section, number, times)
+    start, (way_at, type_at, events), towers = times.reader(), _events(section), _towers(section)
     duration_at, device_at, sim_at = section.at("duration"), section.at("device"), section.at("sim")
     title = section.title(duration_at)
     durations = section.reader(duration_at, partial(duration_in, unit=seconds_per_unit(title), hhmm=is_hhmm(title)))
-    devices, sims = section.reader(device_at, _identifier), section.reader(sim_at, _identifier)
-    parties = itemgetter(*places)
-    pairs = Memo[str, tuple[tuple[int, int], ...]](
-        lambda joined: tuple([(staging.pair(*ends[:4]), ends[4]) for ends in sides(*joined.split(JOINT))])
+    handsets = section.reader(
+        device_at, lambda cell: _party(HANDSET.canonical(_identifier(cell) or "", section.region))
     )
+    sims = section.reader(sim_at, _identifier)
 
-    # This runs for each of millions of rows, so it only looks up what was worked out once for each distinct value.
-    def read(sheet: int, row: int, cells: list[str]) -> None:
-        at, grain = start(cells)
-        direction, is_text = events[cells[way_at]][cells[type_at]]
-        duration = durations[cells[duration_at]]
-        cell, device, sim = towers[tower(cells)], devices[cells[device_at]], sims[cells[sim_at]]
-        for pair, implied in pairs[JOINT.join(parties(cells))]:
-            staging.add((at, row, pair, sheet, grain, implied or direction, is_text, duration, cell, device, sim))
+    def read(batch: Batch) -> list[Records]:
+        ways, texts = zip(*(event or (0, False) for event in batch.read(events, way_at, type_at)), strict=True)
+        common: Records = {"is_text": texts, "duration": batch.read(durations, duration_at)}
+        whereabouts: Records = {
+            "place": towers(batch),
+            "handset": batch.read(handsets, device_at),
+            "sim": batch.read(sims, sim_at),
+        }
+        found = []
+        for owns, others, implied in sides(batch):
+            found.append({"own": owns, "other": others, "direction": implied or ways, **common, **whereabouts})
             # A row that counts for both parties tells where only the caller was.
-            cell = device = sim = None
+            whereabouts = dict.fromkeys(whereabouts, [None] * len(owns))
+        return found
 
-    return read
+    return ColumnReader(start, read)

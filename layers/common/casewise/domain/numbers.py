@@ -1,13 +1,10 @@
-"""One canonical form for each phone number, and the shapes of service numbers."""
+"""One canonical form for each number of a party, and the shapes of service numbers."""
 
 import re
 import unicodedata
 
-import phonenumbers
-from phonenumbers import NumberParseException, PhoneNumberFormat, ValidationResult
-
+from casewise.domain.cells import SHEET_ERROR, clean, ungrouped, value
 from casewise.domain.phrases import Phrase
-from casewise.imports.values.cells import SHEET_ERROR, clean, ungrouped, value
 
 LOST_DIGITS = re.compile(r"[+-]?[0-9](?:[.,][0-9]+)?[eE]\+[0-9]{1,2}|[+-]?[0-9][.,][0-9]+[eE][0-9]{1,2}")
 EXCEL_ZEROS = re.compile(r"(?<=[0-9])[.,]0{1,2}$")
@@ -26,7 +23,7 @@ CN_LOCAL_HOTLINE = re.compile(rf"(?:(?:\+?86|0086)0?|0)(?:10|2[0-9]|[3-9][0-9]{{
 CN_NATIONAL_SERVICE = re.compile(rf"(?:\+?86|0086)({CN_HOTLINE}|106[0-9]{{5,}})")
 CN_SERVICE = re.compile(rf"{CN_HOTLINE}|106[0-9]{{5,}}|[48]00[0-9]{{7}}|95[0-9]{{4,6}}|100(?:86|10|00)[0-9]{{1,4}}")
 SHORTEST, LONGEST = 7, 64
-LONGEST_SHORT_NUMBER = 8
+LONGEST_SHORT_NUMBER, LONGEST_PLACE = 8, 200
 
 
 def bare(text: str) -> str:
@@ -58,54 +55,20 @@ def canonical(text: str, region: str) -> str:
             return hotline[1]
         if digits.startswith("106") and CN_SERVICE.fullmatch(digits):
             return digits
-    return _parsed(digits, region)
+    # Most requests never need a numbering plan, and its library is slow to load.
+    from casewise.domain.numbering_plan import dialled
 
-
-def _parsed(digits: str, region: str) -> str:
-    number = _parse(digits, region)
-    if not (number and phonenumbers.is_valid_number(number)) and len(digits) > 10 and digits[0] not in "+0":
-        # A spreadsheet drops the plus sign or the zeros of a foreign number.
-        foreign = _parse(f"+{digits}", region)
-        if foreign and phonenumbers.is_valid_number(foreign) and (len(digits) > 11 or not _whole(number)):
-            number = foreign
-    if number is None or not (_whole(number) or digits.startswith(("+", "00"))):
-        return digits
-    if number.country_code != phonenumbers.country_code_for_region(region):
-        return phonenumbers.format_number(number, PhoneNumberFormat.E164)
-    national = phonenumbers.national_significant_number(number)
-    if region == "CN" and CN_MOBILE.fullmatch(national):
-        return national
-    return re.sub(r"\D", "", phonenumbers.format_number(number, PhoneNumberFormat.NATIONAL))
-
-
-def _parse(digits: str, region: str) -> phonenumbers.PhoneNumber | None:
-    try:
-        return phonenumbers.parse(digits, region)
-    except NumberParseException:
-        return None
-
-
-def _whole(number: phonenumbers.PhoneNumber | None) -> bool:
-    return bool(number and phonenumbers.is_possible_number_with_reason(number) == ValidationResult.IS_POSSIBLE)
+    return dialled(digits, region)
 
 
 def is_service(number: str, region: str) -> bool:
     """Whether a canonical number is a hotline or gateway."""
     if region == "CN":
         return bool(CN_SERVICE.fullmatch(number))
-    parsed = _parse(number, region) if DIGITS.fullmatch(number) else None
-    if parsed is None:
-        return False
-    if len(number) < SHORTEST:
-        # Other short codes look the same as the plain ids of an anonymised file.
-        return phonenumbers.is_emergency_number(number, region)
-    return phonenumbers.number_type(parsed) == phonenumbers.PhoneNumberType.TOLL_FREE
+    from casewise.domain.numbering_plan import is_emergency, is_toll_free
 
-
-def is_mobile(number: str, region: str) -> bool:
-    parsed = _parse(number, region)
-    kinds = (phonenumbers.PhoneNumberType.MOBILE, phonenumbers.PhoneNumberType.FIXED_LINE_OR_MOBILE)
-    return bool(parsed and phonenumbers.number_type(parsed) in kinds)
+    # Other short codes look the same as the plain ids of an anonymised file.
+    return bool(DIGITS.fullmatch(number)) and (is_emergency if len(number) < SHORTEST else is_toll_free)(number, region)
 
 
 def _checked(cell: str) -> str:
@@ -136,3 +99,21 @@ def account_in(cell: str) -> str:
     if re.fullmatch(r"[0-9*]+|[A-Z]{2}[0-9]{2}[A-Z0-9]{10,}", packed):
         return packed if packed.strip("0") else ""
     return text
+
+
+def handset_in(cell: str) -> str:
+    """An IMEI's first 14 digits. Operators write the check digit, a zero, or a software version after them."""
+    text = bare(_checked(cell))
+    return text[:14] if re.fullmatch(r"[0-9]{14,16}", text) else text
+
+
+def place_in(cell: str) -> str:
+    if len(text := value(cell)) > LONGEST_PLACE:
+        raise ValueError(Phrase("cells.name_too_long", n=LONGEST_PLACE))
+    return text
+
+
+def id_number_in(cell: str) -> str:
+    """One that a spreadsheet has rounded could be many people's, so it counts as none."""
+    text = value(cell).upper().replace(" ", "")
+    return "" if LOST_DIGITS.fullmatch(text) or re.fullmatch(r"[0-9]{15}000", text) else text

@@ -1,0 +1,137 @@
+"""What a kind of record declares. Import, overlap, undo, evidence and export read nothing else about it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+from casewise.db.scope import CaseScope
+from casewise.domain.facts import Column, Value, column
+from casewise.domain.party_types import PartyType
+from casewise.domain.types import Words, words
+
+Parser = Literal["text", "time", "precision"]
+"""How imports/readers/declared.py reads a detail. `precision` is how finely its time was given."""
+TIME = column("time", "time", "时间", "Time")
+WHEN = ("start", "date", "time")
+"""The fields that give a record's time: in one column, or in two."""
+
+
+@dataclass(frozen=True)
+class Field:
+    """Something that a file's column may hold. Its name is what a mapping calls it."""
+
+    label: Words
+    titles: list[list[str]]
+
+
+def titled(zh: str, en: str, *titles: str) -> Field:
+    """Each argument lists titles between bars, and the earlier arguments are preferred.
+
+    Case, width, spaces, underscores, a final * and a remark in brackets do not matter. Two columns from one list make a
+    file ambiguous.
+    """
+    return Field(words(zh, en), [group.split("|") for group in titles])
+
+
+@dataclass(frozen=True)
+class Role:
+    """The part that a party takes in a record."""
+
+    name: str
+    """Its column in the table, which holds the party's `no`, or 0."""
+    type: PartyType
+    column: Column
+    number_field: str
+    name_field: str | None = None
+    holder: Column | None = None
+    """Shows the person who holds it."""
+    written: Column | None = None
+    """Shows its number as text."""
+    phone_field: str | None = None
+    by_name: bool = False
+    """A name with no number is a party in this role. Otherwise the role stays empty, and the name is only a person."""
+    shows_nobody: bool = False
+    """An empty role is shown as the handle with number 0."""
+
+    def handle(self, no: int) -> str | None:
+        return self.type.handle(no) if no or self.shows_nobody else None
+
+    @property
+    def columns(self) -> list[Column]:
+        return [shown for shown in (self.holder, self.written, self.column) if shown]
+
+
+@dataclass(frozen=True)
+class Detail:
+    """A stored value that is not a party. Two details may show one stored value in two ways."""
+
+    name: str
+    """Its column in the table."""
+    type: str
+    field: str | None = None
+    parser: Parser | None = None
+    column: Column | None = None
+    show: Callable[[Mapping[str, Any], CaseScope], Value] | None = None
+    """From a stored record to its cell. Without this, the value is shown as it is."""
+    preview: Callable[[Any], str] = str
+
+
+@dataclass(frozen=True)
+class RecordKind:
+    """Every table has `case_id`, `import_no`, `sheet`, `row_no`, `grain`, its time, its roles and its details."""
+
+    name: str
+    label: Words
+    table: str
+    repeats: str
+    """A table like it, for the rows that an earlier file holds too."""
+    time: str
+    fields: dict[str, Field]
+    required: list[list[tuple[str, ...]]]
+    """A file needs a time, and one alternative from each of these lists. A tuple is fields that go together."""
+    own: Role
+    other: Role
+    details: list[Detail]
+    same: str
+    """What two rows of one event always share beside their two sides, in SQL."""
+    agreeing: str
+    """Whole numbers that two rows of one event share, unless one of them is null."""
+    more_roles: list[Role] = field(default_factory=list)
+    filters: dict[tuple[str, str], str] = field(default_factory=dict)
+    """For a field of a source and its value, the records that it selects."""
+    counted: str = "true"
+    """The records that count as of the import `through`, which is null for now."""
+    both_ends: str | None = None
+    """A view in which a record is the other side's too."""
+    other_as_written: str | None = None
+    """A column that keeps the file's other side, where an analyst's mapping has replaced it."""
+    after_change: Callable[[CaseScope, list[int]], None] = lambda tx, import_nos: None
+    """Brings up to date what is derived from these imports' rows."""
+    after_identity: Callable[[CaseScope], None] = lambda tx: None
+    """The same, once it may have changed who holds what."""
+
+    @cached_property
+    def roles(self) -> list[Role]:
+        return [self.own, self.other, *self.more_roles]
+
+    @cached_property
+    def stored_details(self) -> dict[str, str]:
+        return {detail.name: detail.type for detail in self.details}
+
+    @cached_property
+    def stored_columns(self) -> list[str]:
+        """Those that an import fills."""
+        parties = [role.name for role in self.roles] + list(filter(None, [self.other_as_written]))
+        return ["case_id", "import_no", "sheet", "row_no", "grain", self.time, *parties, *self.stored_details]
+
+    @cached_property
+    def columns(self) -> list[Column]:
+        details = [detail.column for detail in self.details if detail.column]
+        return [
+            TIME,
+            *self.own.columns,
+            *self.other.columns,
+            *details,
+            *(c for r in self.more_roles for c in r.columns),
+        ]

@@ -1,0 +1,101 @@
+"""Hotel and travel records: who was where, from when to when, in which room or seat."""
+
+from casewise.domain.facts import column
+from casewise.domain.free_text import text_column
+from casewise.domain.party_types import PERSON, PLACE
+from casewise.domain.precision import time_text
+from casewise.domain.types import words
+from casewise.records.kind import Detail, RecordKind, Role, titled
+
+FIELDS = {
+    "name": titled(
+        "姓名",
+        "Name",
+        "旅客姓名|住客姓名|客人姓名|入住人|乘客姓名|乘车人|乘机人"
+        "|guest|guest name|passenger|passenger name|traveller|traveler",
+        "姓名|name|who",
+    ),
+    "idNumber": titled(
+        "证件号",
+        "ID number",
+        "身份证号|身份证号码|证件号码|证件号|公民身份号码|护照号|id number|passport|passport number",
+    ),
+    "number": titled("号码", "Number", "手机号码|手机号|手机|联系电话|电话|phone|phone number|mobile"),
+    "place": titled(
+        "地点",
+        "Hotel or destination",
+        "酒店名称|酒店|旅馆名称|旅馆|宾馆名称|宾馆|入住酒店|入住旅馆|住宿地点|hotel|hotel name|property",
+        "到达站|到站|到达机场|目的地|到达地|到达城市|destination|arrival station|arrival airport",
+        "地点|place|location|where",
+    ),
+    "city": titled("城市", "City", "城市|所在城市|酒店城市|入住城市|地市|city"),
+    "origin": titled(
+        "出发地",
+        "Origin",
+        "出发站|发站|始发站|出发机场|起飞机场|出发地|出发城市|origin|departure station|departure airport",
+    ),
+    "service": titled(
+        "车次或航班", "Train or flight", "车次|航班号|航班|车次/航班|班次|flight|flight number|train|train number"
+    ),
+    "start": titled(
+        "入住或出发时间",
+        "From",
+        "入住时间|check in|check-in time|checked in",
+        "出发时间|发车时间|开车时间|起飞时间|departure time",
+        "开始时间|起始时间|start|from",
+    ),
+    "date": titled(
+        "入住或出发日期",
+        "First day",
+        "入住日期|check-in date",
+        "出发日期|乘车日期|发车日期|航班日期|departure date|travel date",
+        "日期|date",
+    ),
+    "time": titled("时刻", "Time of day", "时间|time"),
+    "end": titled(
+        "离店或到达时间",
+        "To",
+        "退房时间|离店时间|check out|check-out time|checked out",
+        "到达时间|到站时间|arrival time",
+        "结束时间|end|to",
+    ),
+    "endDate": titled("离店或到达日期", "Last day", "退房日期|离店日期|check-out date", "到达日期|arrival date"),
+    "room": titled(
+        "房间或座位",
+        "Room or seat",
+        "房间号|房号|入住房号|房间|room|room number|room no",
+        "座位号|座位|席位|座号|seat|seat number",
+    ),
+}
+
+KIND = RecordKind(
+    name="stays",
+    label=words("住宿与出行记录", "stays"),
+    table="stay",
+    repeats="stay_repeat",
+    time="started_at",
+    fields=FIELDS,
+    required=[[("name",), ("idNumber",)], [("place",)]],
+    own=Role("own", PERSON, column("personName", "party", "人员", "Person"), "idNumber", "name", phone_field="number"),
+    other=Role("other", PLACE, column("place", "party", "地点", "Place"), "place"),
+    details=[
+        Detail(
+            "ended_at",
+            "timestamptz",
+            "end",
+            "time",
+            column("end", "time", "结束", "Until"),
+            show=lambda stay, case: stay["ended_at"] and time_text(stay["ended_at"], stay["end_grain"], case.zone),
+        ),
+        Detail("end_grain", "int2", "end", "precision"),
+        Detail("city", "text", "city", "text", column("city", "text", "城市", "City")),
+        Detail("origin", "text", "origin", "text", column("origin", "text", "出发地", "From")),
+        Detail(
+            "service", "text", "service", "text", text_column("service", "车次或航班", "Train or flight", is_code=True)
+        ),
+        Detail("room", "text", "room", "text", text_column("room", "房间或座位", "Room or seat", is_code=True)),
+    ],
+    same="(started_at at time zone %(zone)s)::date",
+    agreeing="case when grain < 2 then floor(date_part('epoch', started_at) / 60) end,"
+    " hashtextextended(ltrim(room, '0'), 0), hashtextextended(service, 0)",
+)

@@ -1,0 +1,53 @@
+from tests.imports.files import ANN, BOB, counts, done, text
+from tests.parties.state import found, held, listed, one, party, people, suggested, undo
+from tests.support.client import record
+
+HOTEL = [
+    ["旅客姓名", "身份证号", "手机号码", "旅馆名称", "城市", "入住时间", "退房时间", "房间号"],
+    ["张三", "11", "", "虚构宾馆", "虚构市", "2024-03-01 14:05:00", "2024-03-03 11:20:00", "0801"],
+    ["李四", "", BOB, "虚构宾馆", "虚构市", "2024-03-01 14:07:00", "", "0802"],
+    ["王五", "", "", "虚构宾馆", "虚构市", "2024-03-05 14:00:00", "2024-03-04 09:00:00", "0803"],
+]
+TRAIN = [
+    ["乘车人", "乘车日期", "发车时间", "到达时间", "车次", "发站", "到站", "座位号"],
+    ["张三", "2024-03-01", "22:10", "06:30", "Z99", "甲站", "乙站", "05车12A"],
+]
+
+
+def stays(case):
+    opened = case.post("/evidence", source={"records": "stays"})
+    shown = {handle: each["name"] or each["number"] for handle, each in opened["parties"].items()}
+    names = ("personName", "place", "time", "end", "room")
+    return [tuple(shown.get(row["cells"][name], row["cells"][name]) for name in names) for row in opened["records"]]
+
+
+def test_hotel_and_travel_records_are_read_counted_once_and_undone(case):
+    first = done(case, text(HOTEL), kind="stays")
+    assert (counts(first), first["problems"][0]["row"]) == ((2, 0, 1), 4)
+    done(case, text(TRAIN), kind="stays")
+    assert stays(case) == [
+        ("张三", "虚构宾馆", "2024-03-01 14:05:00", "2024-03-03 11:20:00", "0801"),
+        ("李四", "虚构宾馆", "2024-03-01 14:07:00", None, "0802"),
+        ("张三", "乙站", "2024-03-01 22:10:00", "2024-03-02 06:30:00", "05车12A"),
+    ]
+    resaved = [HOTEL[0], [*HOTEL[1][:5], "2024/3/1", "2024/3/3", "801"]]
+    assert counts(done(case, text(resaved), kind="stays")) == (0, 1, 0)
+    undo(case, first)
+    assert stays(case)[0] == ("张三", "虚构宾馆", "2024-03-01", "2024-03-03", "801")
+    assert found(case, "李四") == []
+
+
+def test_a_guest_is_a_known_person_by_an_id_number_or_a_number_and_else_a_suggestion(case):
+    people(case, listed("张三", ANN, id_number="11"))
+    case.add_calls([record(ANN, BOB, "2024-01-02 09:05:07", other_name="李四")])
+    done(case, text(HOTEL), kind="stays")
+    assert [(each["name"], held(each)) for each in found(case, "", "person")] == [("张三", [ANN]), ("李四", [BOB])]
+    done(case, text(TRAIN), kind="stays")
+    assert suggested(case) == [(["张三", "张三"], ["name"])]
+
+
+def test_a_guest_does_not_take_the_number_of_whoever_booked(case):
+    case.add_calls([record(ANN, BOB, "2024-01-02 09:05:07", other_name="秘书")])
+    rows = [[name, "", number, *HOTEL[1][3:]] for name, number in [("李四", BOB), ("王五", ANN), ("赵六", ANN)]]
+    done(case, text([HOTEL[0], *rows]), kind="stays")
+    assert [party(case, one(case, number, "phone"))["name"] for number in (BOB, ANN)] == ["秘书", None]
