@@ -24,7 +24,7 @@ PLAIN = {
 
 def scripts() -> Iterator[Script]:
     yield from (partial(_plain, path, *bodies) for path, bodies in PLAIN.items())
-    yield from (_a_document, _a_card, _a_server, _a_persona, _the_tool_centre)
+    yield from (_a_copy, _a_document, _a_card, _a_server, _a_persona, _the_tool_centre)
     yield from (partial(_by_hand, tool) for code, tool in implemented().items() if code not in IN_A_TURN)
 
 
@@ -33,6 +33,12 @@ def _plain(path: str, new: dict[str, Any], change: dict[str, Any], watch: Stopwa
     its = {key.strip("{}"): watch.call(f"POST {CATALOG}/{listed}", **new)["id"]}
     watch.call(f"PATCH {CATALOG}/{path}", **its, **change)
     watch.call(f"DELETE {CATALOG}/{path}", **its)
+
+
+def _a_copy(watch: Stopwatch) -> None:
+    path = f"{CATALOG}/agents/{{agent_id}}"
+    copy = watch.call(f"POST {path}/copy", agent_id="1", code="copy", name="Copy")
+    watch.call(f"DELETE {path}", agent_id=copy["id"])
 
 
 def _a_document(watch: Stopwatch) -> None:
