@@ -12,11 +12,11 @@ import numpy as np
 
 from casewise.db.rollup import pair_months
 from casewise.db.rollup.month_runs import Array, Entries
+from casewise.db.rollup.pair_months import SHARDS, shards_of
 from casewise.db.scope import CaseScope
 from casewise.domain.months import month_of
 from casewise.domain.precision import HAS_TIME
 
-SHARDS = 16
 SLICE = 250_000
 DAY = 86_400
 EPOCH = date(1970, 1, 1)
@@ -57,10 +57,6 @@ class Calls:
         return Calls(*(values[selection] for values in vars(self).values()))
 
 
-def _shards(owns: Collection[int] | None) -> list[int]:
-    return list(range(SHARDS)) if owns is None else sorted({own % SHARDS for own in owns})
-
-
 def _packed(
     case: CaseScope, owns: Collection[int] | None, start: date | None, end: date | None
 ) -> tuple[Array, Array, Array]:
@@ -70,7 +66,7 @@ def _packed(
         select month, calls from call_block
         where case_id = %(case_id)s and shard = any(%(shards)s) and month between %(first)s and %(last)s
         """,
-        shards=_shards(owns),
+        shards=shards_of(owns),
         first=month_of(start or date.min),
         last=month_of(end or date.max),
     )
@@ -110,7 +106,8 @@ def _voice_by_pair(packed: Array, keep: Array | bool = True) -> tuple[Array, Arr
 def load_coverage(case: CaseScope, owns: Collection[int] | None = None) -> dict[int, list[int]]:
     """For each own number, the months in which it has any record, a text included."""
     blobs = case.values(
-        "select coverage from pair_rollup where case_id = %(case_id)s and shard = any(%(shards)s)", shards=_shards(owns)
+        "select coverage from pair_rollup where case_id = %(case_id)s and shard = any(%(shards)s)",
+        shards=shards_of(owns),
     )
     covered: dict[int, list[int]] = {}
     for own, month in np.frombuffer(b"".join(blobs), "<i4").reshape(-1, 2).tolist():
