@@ -1,9 +1,13 @@
 """What stands for a missing number or name follows the reader's language."""
 
+import httpx2
 import pytest
 
 from casewise.api.accept_language import asked_language
-from tests.support.client import ok, record
+from tests.support.analysis import Session
+from tests.support.client import NO_TLS, ok, record
+from tests.support.leads import exported
+from tests.tools.test_exports import sheets_of
 
 OWN = "13800000001"
 
@@ -44,3 +48,17 @@ def test_the_summary_keeps_its_fixed_values_unless_english_is_asked_for(ann, cas
 
     assert (pair["otherName"], pair["otherPhone"]) == (name, number)
     assert listed("/continuous", otherName=name, otherPhone=number) == [pair]
+
+
+@pytest.mark.parametrize(("language", "number"), [("zh", "未知号码"), ("en", "Unknown number")])
+def test_reports_and_exports_use_the_language_of_the_case(ann, language, number):
+    case = with_withheld_calls(ann.new_case(language=language))
+    rows = ok(ann.get(f"{case.path}/continuous", headers={"accept-language": language}))["records"]
+    url = case.post("/exports/table", table="continuous")["url"]
+    texts = [str(sheets_of(httpx2.get(url, trust_env=False, verify=NO_TLS).content))]
+    for request in ({}, {"rows": rows}):
+        stream = Session(case, **request).run()
+        texts += [str(stream.report), str(exported(case, messageId=stream.end["messageId"]))]
+
+    assert [number in text for text in texts] == [True] * 5
+    assert language == "zh" or "未知" not in "".join(texts)

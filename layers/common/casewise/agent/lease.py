@@ -173,7 +173,7 @@ def free_expired(case: CaseScope, store: Store) -> int:
         turn, content = Turn(**row["turn"]), row["partial"]
         if doubt := turn.approved:
             content = f"{content}\n\n{IN_DOUBT.say(row['language']).format(doubt['name'])}".lstrip()
-        answer = turn.as_message(content, row["partial_raw"], "INTERRUPTED", "lease expired")
+        answer = turn.as_message(content, row["partial_raw"], "INTERRUPTED", "lease expired", ref.case.language)
         ref, when = SessionRef(case, store, row["id"]), f"{HELD} and lease_until < now()"
         if not case.batch(messages.append(ref, answer, when=when, also=RELEASE, token=row["lease_token"]))[0]:
             continue

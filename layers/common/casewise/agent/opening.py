@@ -32,7 +32,6 @@ CONTINUE_REPORT = words(
     "上一条回答中断了。请从中断处接着写，不要重复已写的内容；没有写完的 insight 围栏请完整重写。",
     "Your last answer was cut off. Go on without repeating it, but write an unfinished insight fence again, whole.",
 )
-ABANDONED = {"error": "abandoned", "message": "The analyst asked something else instead, so this call did not run."}
 NO_MODEL = Phrase("models.none_configured")
 CHARACTERS_PER_TOKEN = 8
 """Generous: old tool results are read whole and cut afterwards."""
@@ -100,10 +99,13 @@ def _paused_turn(state: dict[str, Any], approval: Approval) -> Turn:
 
 def _abandon(ref: SessionRef, state: dict[str, Any], approval: Approval) -> None:
     turn = _paused_turn(state, approval)
+    abandoned = {"error": "abandoned", "message": Phrase("refusals.abandoned").say(ref.case.language)}
     for call in turn.open_calls():
         name, arguments = call["function"]["name"], call["function"]["arguments"]
-        turn.give_up({"id": call["id"], "name": name, "input": from_json(arguments)}, ABANDONED)
-    abandon(ref, approval, turn.as_message(state["paused_text"], "", "INTERRUPTED", "approval abandoned"))
+        turn.give_up({"id": call["id"], "name": name, "input": from_json(arguments)}, abandoned)
+    abandon(
+        ref, approval, turn.as_message(state["paused_text"], "", "INTERRUPTED", "approval abandoned", ref.case.language)
+    )
 
 
 def _resumed(state: dict[str, Any], approval: Approval) -> Turn:

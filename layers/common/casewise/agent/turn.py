@@ -6,11 +6,11 @@ from typing import Any
 from pydantic_core import to_json
 
 from casewise.db.messages import Draft, MessageType, Status
-from casewise.domain.types import new_id
+from casewise.domain.phrases import Phrase
+from casewise.domain.types import Language, new_id
 from casewise.model.reply import Usage
 
 DRAWING = ("render_chart", "render_graph")
-UNKNOWN = {"error": "outcome_unknown", "message": "This approved call was cut off. It may or may not have run."}
 
 
 @dataclass
@@ -72,10 +72,13 @@ class Turn:
             for no, steps in enumerate(self.plans, 1)
         ]
 
-    def as_message(self, content: str, unfinished: str, status: Status, ended_by: str | None) -> Draft:
+    def as_message(
+        self, content: str, unfinished: str, status: Status, ended_by: str | None, language: Language
+    ) -> Draft:
         """`unfinished` is the model's text of a round that did not complete."""
         if self.approved:
-            self.give_up(self.approved, UNKNOWN)
+            message = Phrase("refusals.cut_off").say(language)
+            self.give_up(self.approved, {"error": "outcome_unknown", "message": message})
             self.approved = None
         plans = {"plans": self.shown_plans(cut_off=status == "INTERRUPTED")} if self.plans else {}
         tail = [{"role": "assistant", "content": unfinished}] if unfinished else []

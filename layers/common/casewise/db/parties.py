@@ -37,7 +37,7 @@ def describe(case: CaseScope, handles: Iterable[str]) -> dict[str, Party]:
     nos = numbers_by_type(wanted)
     found = case.models(Party, DESCRIBE, **{letter: nos.get(its, []) for letter, its in PARTY_TYPES.items()})
     if PHONE.handle(NO_NUMBER) in wanted:
-        found.append(Party(handle=PHONE.handle(NO_NUMBER)))
+        found.append(Party(handle=PHONE.handle(NO_NUMBER), language=case.language))
     return {party.handle: party for party in found}
 
 

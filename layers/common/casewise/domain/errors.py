@@ -6,9 +6,9 @@ from casewise.domain.phrases import Phrase
 class Explained(Exception):
     """An error that a person reads, in their own language. As a string it is English."""
 
-    def __init__(self, phrase: Phrase | str) -> None:
+    def __init__(self, phrase: Phrase) -> None:
         super().__init__(phrase)
-        self.phrase = Phrase.load(phrase)
+        self.phrase = phrase
 
 
 class CallerError(Explained):

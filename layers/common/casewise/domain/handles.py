@@ -9,13 +9,14 @@ from pydantic import AfterValidator, Field
 
 from casewise.domain.masking import mask_name
 from casewise.domain.party_types import ACCOUNT, LETTERS, PARTY_TYPES, PERSON, PHONE, PartyType, type_of
-from casewise.domain.types import Model, Tag
+from casewise.domain.placeholders import UNKNOWN_NAME_WORDS, UNKNOWN_NUMBER_WORDS
+from casewise.domain.types import Language, Model, Tag
 
 HANDLE = re.compile(rf"\[([{LETTERS}])([0-9]{{1,9}})\]")
 NO_NUMBER = 0
 """The phone of a call that names no other side. Its handle is [N0]."""
-UNKNOWN_NUMBER = "未知号码"
-UNKNOWN_NAME = "未知对手"
+UNKNOWN_NUMBER = UNKNOWN_NUMBER_WORDS.zh
+UNKNOWN_NAME = UNKNOWN_NAME_WORDS.zh
 
 
 def _bracketed(text: str) -> str:
@@ -59,11 +60,13 @@ class Party(Model):
     person: str | None = Field(default=None, description="Who holds it. For a person, whom they have become by joins")
     tag: Tag | None = None
     organisation: bool = False
+    language: Language = Field(default="zh", exclude=True)
+    """Its case's, in which the party without a number is shown."""
 
     def shown(self) -> str:
         """A person's name, or a masked number with the handle that opens it."""
         if self.handle == phone_handle(NO_NUMBER):
-            return UNKNOWN_NUMBER
+            return UNKNOWN_NUMBER_WORDS.say(self.language)
         if self.number is None:
             return mask_name(self.name or self.handle)
         return f"{type_of(self.handle).mask(self.number) or mask_name(self.name or '')} {self.handle}".lstrip()

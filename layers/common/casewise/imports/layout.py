@@ -99,7 +99,7 @@ class Section:
     mapping: dict[str, str]
     region: str
     timezone: str
-    note: Callable[[Phrase | str], None]
+    note: Callable[[Phrase], None]
     columns: Columns = field(default_factory=dict)
 
     def __post_init__(self) -> None:

@@ -65,6 +65,6 @@ def field_name(kind: Kind, field: str) -> Phrase:
 class Unreadable(Explained):
     """Fails the whole import. `needs` is the option that would settle it."""
 
-    def __init__(self, phrase: Phrase | str, needs: Option | None = None) -> None:
+    def __init__(self, phrase: Phrase, needs: Option | None = None) -> None:
         super().__init__(phrase)
         self.needs = needs

@@ -59,8 +59,7 @@ class Reading:
     sections: list[Section] = field(default_factory=list)
     skipped: int = 0
 
-    def note(self, text: Phrase | str) -> None:
-        phrase = Phrase.load(text)
+    def note(self, phrase: Phrase) -> None:
         if phrase not in self.found.notes and len(self.found.notes) < 50:
             self.found.notes.append(phrase)
 

@@ -10,6 +10,7 @@ from casewise.db.scope import CaseScope
 from casewise.domain.facts import Row, Table, Value
 from casewise.domain.handles import NO_NUMBER, UNKNOWN_NAME, UNKNOWN_NUMBER, Party, fold, person_handle, phone_handle
 from casewise.domain.numbers import canonical
+from casewise.domain.placeholders import NameOrNumber
 from casewise.domain.types import Model, Month
 
 FIRST_GUEST = 900_000_001
@@ -21,8 +22,8 @@ Text = Annotated[str, Field(max_length=128)]
 class SuppliedRow(Model):
     person_name: Text | None = None
     person_phone: Text | None = None
-    other_name: Text | None = None
-    other_phone: Text | None = None
+    other_name: NameOrNumber | None = None
+    other_phone: NameOrNumber | None = None
     pair_cont_month_count: Count
     pair_total_calls: Count
     continuous_start_month: Month | None = None

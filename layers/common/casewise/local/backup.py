@@ -13,7 +13,7 @@ from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from casewise.db.connection import Connection, connect
 from casewise.db.suitability import major_of
 from casewise.domain.errors import SetupError
-from casewise.domain.phrases import Phrase
+from casewise.domain.phrases import Phrase, verbatim
 from casewise.local.environment import bring_up_to_date, database
 from casewise.local.folder import is_used, use_folder
 from casewise.local.programs import postgres_client
@@ -120,4 +120,4 @@ def _run(command: str, url: str, *arguments: str) -> None:
         capture_output=True,
     )
     if done.returncode:
-        raise SetupError(done.stderr.decode(errors="replace")[:2000].strip())
+        raise SetupError(verbatim(done.stderr.decode(errors="replace")[:2000].strip()))
