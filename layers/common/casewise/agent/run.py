@@ -119,7 +119,7 @@ class Run:
                 failure = _as_failure(error)
                 ended_by = failure.code
             # Still beating, because on a busy server this write can wait longer than a lease lasts.
-            answer = self.turn.as_message(self.content, self.raw, status, ended_by, self.case.language)
+            answer = self.turn.as_message(self.content, self.raw, status, ended_by, self.lease.ref.case.language)
             try:
                 self.lease.finish(answer, (self.turn, approval) if approval else None)
             except Exception as error:

@@ -13,6 +13,10 @@ from casewise.model.reply import Usage
 DRAWING = ("render_chart", "render_graph")
 
 
+def outcome_unknown(language: Language) -> dict[str, str]:
+    return {"error": "outcome_unknown", "message": Phrase("refusals.cut_off").say(language)}
+
+
 @dataclass
 class Turn:
     message_type: MessageType
@@ -77,8 +81,7 @@ class Turn:
     ) -> Draft:
         """`unfinished` is the model's text of a round that did not complete."""
         if self.approved:
-            message = Phrase("refusals.cut_off").say(language)
-            self.give_up(self.approved, {"error": "outcome_unknown", "message": message})
+            self.give_up(self.approved, outcome_unknown(language))
             self.approved = None
         plans = {"plans": self.shown_plans(cut_off=status == "INTERRUPTED")} if self.plans else {}
         tail = [{"role": "assistant", "content": unfinished}] if unfinished else []
