@@ -16,16 +16,17 @@ from tempfile import TemporaryDirectory
 from rich.console import Console
 from rich.progress import track
 
-from casewise.analysis.signals.find import find
 from casewise.db import cases
 from casewise.db.deletion import delete_case
 from casewise.domain.contacts import Filters
-from casewise.domain.signals import Signal, joint_level
+from casewise.domain.signals import Signal
 from casewise.domain.types import LEVELS, User
 from casewise.local.environment import installation
 from casewise.local.fiction.cases import imagine, load
 from casewise.local.fiction.patterns import PATTERNS
 from casewise.local.fiction.world import Planted, World
+from casewise.signals.find import find
+from casewise.signals.levels import joint_level
 
 SHORT = "number_swap, ten days"
 

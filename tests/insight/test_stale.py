@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from casewise.analysis.signals.thresholds import THRESHOLDS
 from casewise.local.fiction.world import TRANSFER_TITLES
+from casewise.signals.registry import KINDS
 from tests.signals.small import A, X
 from tests.signals.test_money import GLOVE, RELAYED, prepare
 from tests.support.analysis import LI, WANG, ZHANG, Session, night_calls, two_contacts
@@ -127,7 +127,10 @@ def test_changes_to_others_and_further_records_do_not_mark_it(nightly):
 
 
 def test_a_changed_threshold_marks_it(nightly, monkeypatch):
-    monkeypatch.setitem(THRESHOLDS, "night_calls", replace(THRESHOLDS["night_calls"], value=40))
+    money, night = (KINDS[name].thresholds.by_name for name in ("money_link", "night"))
+    monkeypatch.setitem(money, "money_calls", replace(money["money_calls"], value=40))
+    assert reasons(nightly) == []
+    monkeypatch.setitem(night, "night_calls", replace(night["night_calls"], value=40))
     assert reasons(nightly) == ["thresholds"]
 
 

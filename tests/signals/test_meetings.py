@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from casewise.analysis.meetings import meeting_records
-from casewise.analysis.signals.visits import ACTIVE_SECONDS, PACKED, Coincidences
+from casewise.analysis.visits import ACTIVE_SECONDS, PACKED, Coincidences
 from casewise.domain.facts import Source
 from casewise.tools.registry import implemented
-from tests.signals.small import A, B, C, D, E, X, brief, life, signals
-from tests.support.client import record
+from tests.signals.small import A, B, C, D, E, X, both_ways, brief, life, monthly, signals
+from tests.support.client import as_csv, record
 
 
 def visits(own, minute, cells=("north", "east", "south"), months=range(1, 7), other=None):
@@ -59,9 +59,9 @@ def test_pairs_rank_as_a_plain_count_of_each_says_on_every_page():
     random = np.random.default_rng(0)
     crowd = np.zeros(6000, PACKED)
     crowd["own"], crowd["local"] = random.integers(1, 13, len(crowd)), random.integers(0, 30 * 86_400, len(crowd))
-    crowd["cell"] = (random.random(len(crowd)) ** 3 * 200).astype(int) << 40
+    crowd["cell"] = (random.random(len(crowd)) ** 3 * 200).astype(int)
     # Two keep meeting on a cell of their own, so often that it counts though they use it much.
-    crowd[:32]["own"], crowd[:32]["local"], crowd[:32]["cell"] = [1, 2] * 16, np.arange(32) // 2 * 86_400, 999 << 40
+    crowd[:32]["own"], crowd[:32]["local"], crowd[:32]["cell"] = [1, 2] * 16, np.arange(32) // 2 * 86_400, 999
     found = Coincidences(crowd)
     pairs = found.pairs(([], []))
     met = found.meetings(pairs)
@@ -92,7 +92,7 @@ def test_what_the_cells_are_called_changes_no_surprise():
 
     surprises = []
     for _ in range(5):
-        crowd["cell"] = random.permutation(200)[cells] << 40
+        crowd["cell"] = random.permutation(200)[cells]
         surprises.append(Coincidences(crowd).judged(0)[0])
 
     assert surprises[0] > 0
@@ -148,3 +148,18 @@ def test_a_case_without_cells_says_so(case):
 
     table = case.get("/meetings")
     assert (table["rows"], "基站" in table["note"]) == ([], True)
+
+
+def test_one_persons_two_phones_neither_meet_nor_call_each_other(case):
+    nights = both_ways(monthly(A, B, range(1, 13), (4, 19), hour=2))
+    case.add_calls(homes(A, B, C) + visits(A, 0) + visits(B, 5) + nights)
+    (before,) = signals(case, "co_location")
+    assert signals(case, "night")
+
+    case.upload(
+        as_csv([["Ada", own, "6200000000000001"] for own in (A, B)], ["姓名", "手机号码", "银行账号"]), kind="people"
+    )
+
+    assert [s["kind"] for s in signals(case) if {*s["personPhones"], s["otherPhone"]} == {A, B}] == []
+    assert case.get("/meetings")["total"] == case.get("/meetings/times")["total"] == 0
+    assert case.post("/evidence", source=before["sources"][0])["total"] > 0

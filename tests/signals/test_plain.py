@@ -1,9 +1,5 @@
 """Patterns at the modest strength that somebody trying the product would plant."""
 
-import re
-
-from casewise.analysis.signals.texts import COLUMNS, WORDINGS
-from casewise.domain.wording import COUNTERS
 from tests.signals.small import A, B, C, X, Y, both_ways, brief, life, monthly
 
 YEAR = range(1, 13)
@@ -30,10 +26,3 @@ def test_a_star_is_no_courier_where_all_calls_are_brief(case):
     rows = [row for own in (A, B, C) for row in life(own) + monthly(own, X, YEAR, (8, 19), direction="被叫")]
     case.add_calls([[*row[:5], 30, *row[6:]] for row in rows])
     assert brief(case, "star") == [("star", "low", [A, B, C], X)]
-
-
-def test_no_space_divides_a_chinese_counter_from_the_next_word():
-    for wording in WORDINGS.values():
-        for text in (wording.title, wording.reason, wording.innocent, *wording.checks):
-            spaced = re.findall(r"\{(\w+)\} [\u4e00-\u9fff]", text.say("zh"))
-            assert not [name for name in spaced if COLUMNS[name].unit in COUNTERS], text

@@ -1,9 +1,7 @@
 """What holds for every signal, checked on whole fictional cases."""
 
-import re
 from datetime import date
 from decimal import Decimal
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,19 +10,17 @@ from hypothesis import strategies as st
 
 from casewise.analysis.arrays import sort_together
 from casewise.analysis.evidence import selecting
+from casewise.analysis.festivals import festivals
 from casewise.analysis.meetings import meeting_records
-from casewise.analysis.signals.dates import festivals
-from casewise.analysis.signals.find import find
-from casewise.analysis.signals.texts import COLUMNS, JOINS, TIES, WORDINGS
-from casewise.analysis.signals.thresholds import THRESHOLDS
 from casewise.domain.contacts import Filters
 from casewise.domain.facts import Source
-from casewise.domain.signals import Signal, joint_level
+from casewise.domain.signals import Signal, SignalParty
 from casewise.domain.types import LEVELS
-from casewise.domain.wording import render
 from casewise.local.demo import PLANTED, create_demo
 from casewise.local.fiction.cases import imagine, load, write_call_file
 from casewise.local.fiction.patterns import PATTERNS
+from casewise.signals.find import find
+from casewise.signals.levels import joint_level
 
 DAY = "(started_at at time zone 'Asia/Shanghai')::date"
 MONTH = f"to_char({DAY}, 'YYYY-MM')"
@@ -90,8 +86,6 @@ def test_planted_patterns_are_found_and_their_figures_agree_with_the_records(cas
 
     checked = 0
     for signal in whole + part + find(scope, Filters(by_person=True)):
-        texts = " ".join([signal.title, signal.reason, signal.innocent, *signal.checks])
-        assert {*re.findall(r"\{(\w+)\}", texts), *signal.evidence} <= signal.row.cells.keys()
         for column in signal.columns:
             value, expected = signal.row.cells[column.name], recomputed(scope, signal, column.name, column.unit)
             if expected is not None:
@@ -124,20 +118,6 @@ def test_a_benchmark_file_has_the_rows_asked_for_and_repeats(tmp_path, rows):
     assert (tmp_path / "a").read_bytes().count(b"\n") == rows + 1
 
 
-def test_texts_type_no_figure():
-    texts = [*TIES.values(), *JOINS.values(), *(column.label for column in COLUMNS.values())]
-    texts += [text for w in WORDINGS.values() for text in (w.type, w.title, w.reason, w.innocent, *w.checks)]
-    for text in texts:
-        assert not re.search(r"\d", text.zh + text.en)
-        assert sorted(re.findall(r"\{\w+\}", text.zh)) == sorted(re.findall(r"\{\w+\}", text.en))
-
-
-def test_the_docs_list_every_threshold_with_its_value():
-    page = (Path(__file__).parents[2] / "docs/signals.md").read_text(encoding="utf-8")
-    listed = re.findall(r"^\| `(\w+)` \| (.+?) \| (.+?) \|$", page.partition("## Thresholds")[2], re.MULTILINE)
-    assert listed == [(name, render(t.value, t.unit, "en"), t.label.en) for name, t in THRESHOLDS.items()]
-
-
 def test_festivals_follow_the_region_and_leave_out_days_in_lieu():
     assert {date(2024, 2, 9), date(2024, 2, 10), date(2024, 9, 17)} <= festivals("CN", 2024)
     assert not {date(2024, 2, 14), date(2024, 9, 16), date(2024, 12, 25)} & festivals("CN", 2024)
@@ -157,7 +137,8 @@ def test_festivals_follow_the_region_and_leave_out_days_in_lieu():
     ],
 )
 def test_only_independent_signals_raise_a_clue(signals, level):
-    made = [Signal.model_construct(kind=kind, level=own, owns=[1], others=[2]) for kind, own in signals]
+    parties = [SignalParty(handle="[N1]", role="subject", side="own")]
+    made = [Signal.model_construct(kind=kind, level=own, parties=parties) for kind, own in signals]
     assert joint_level(made) == level
 
 

@@ -1460,6 +1460,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/cases/{case_id}/signals/kinds": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List signal kinds */
+        get: operations["getCasesCaseIdSignalsKinds"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/cases/{case_id}/subjects": {
         parameters: {
             query?: never;
@@ -3466,6 +3483,26 @@ export interface components {
              */
             name?: string | null;
         };
+        /** KindView */
+        KindView: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "co_location" | "money_link" | "night" | "number_swap" | "one_way" | "sensitive_date" | "sparse" | "star" | "sudden_stop" | "unknown_party";
+            label: components["schemas"]["Words"];
+            /**
+             * Page
+             * @description The page that shows its records
+             * @enum {string}
+             */
+            page: "/records" | "/heatmap" | "/graph" | "/transfers" | "/meetings" | "/signals" | "/imports";
+            /**
+             * Oneholder
+             * @description Its two sides are taken to be one person's, and not two in contact
+             */
+            oneHolder: boolean;
+        };
         /** KnowledgeBase */
         KnowledgeBase: {
             /** Id */
@@ -5208,6 +5245,23 @@ export interface components {
              */
             tag?: ("family" | "colleague" | "service") | null;
         };
+        /** PartyView */
+        PartyView: {
+            /** Handle */
+            handle: string;
+            /** Role */
+            role: string;
+            /**
+             * Side
+             * @description Null for a party that is named, but is on neither side
+             * @default null
+             */
+            side: ("own" | "other") | null;
+            /** Name */
+            name: string | null;
+            /** Number */
+            number: string | null;
+        };
         /** PeopleProfileQuery */
         PeopleProfileQuery: {
             /** Parties */
@@ -5925,17 +5979,22 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "night" | "sparse" | "one_way" | "star" | "unknown_party" | "sudden_stop" | "sensitive_date" | "number_swap" | "money_link" | "co_location";
+            kind: "co_location" | "money_link" | "night" | "number_swap" | "one_way" | "sensitive_date" | "sparse" | "star" | "sudden_stop" | "unknown_party";
             /**
              * Level
              * @enum {string}
              */
             level: "high" | "medium" | "low";
+            /**
+             * Parties
+             * @description Of any type, in the order of a chain
+             */
+            parties: components["schemas"]["PartyView"][];
             /** Personphones */
             personPhones: string[];
             /**
              * Otherphone
-             * @description The first of `otherPhones`
+             * @description The first of `otherPhones`; empty where that side has no phone
              */
             otherPhone: string;
             /**
@@ -6056,7 +6115,7 @@ export interface components {
              * Kind
              * @default []
              */
-            kind?: ("night" | "sparse" | "one_way" | "star" | "unknown_party" | "sudden_stop" | "sensitive_date" | "number_swap" | "money_link" | "co_location")[];
+            kind?: ("co_location" | "money_link" | "night" | "number_swap" | "one_way" | "sensitive_date" | "sparse" | "star" | "sudden_stop" | "unknown_party")[];
             /**
              * Level
              * @default []
@@ -11482,7 +11541,7 @@ export interface operations {
                 others?: string[];
                 hideTags?: ("family" | "colleague" | "service")[];
                 byPerson?: boolean;
-                kind?: ("night" | "sparse" | "one_way" | "star" | "unknown_party" | "sudden_stop" | "sensitive_date" | "number_swap" | "money_link" | "co_location")[];
+                kind?: ("co_location" | "money_link" | "night" | "number_swap" | "one_way" | "sensitive_date" | "sparse" | "star" | "sudden_stop" | "unknown_party")[];
                 level?: ("high" | "medium" | "low")[];
                 sort?: "strongest" | "weakest" | "kind" | "subject";
             };
@@ -11501,6 +11560,44 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Page_SignalView_"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getCasesCaseIdSignalsKinds: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KindView"][];
                 };
             };
             /** @description Done. The answer is over 6 MB, and is at `Location` */

@@ -1,11 +1,12 @@
 <script setup lang="ts">
 import { NSelect } from 'naive-ui'
+import { computed } from 'vue'
 import { api, ask, type Schemas } from '@/api/client'
 import { useLoad } from '@/api/requests'
 import DataTable from '@/components/DataTable.vue'
 import EmptyState from '@/components/EmptyState.vue'
 import FilterBar from '@/components/FilterBar.vue'
-import { known } from '@/components/format'
+import { nameAndNumber } from '@/components/format'
 import FilterSelect from '@/components/FilterSelect.vue'
 import FormField from '@/components/FormField.vue'
 import LoadState from '@/components/LoadState.vue'
@@ -15,24 +16,13 @@ import PageTurner from '@/components/PageTurner.vue'
 import PartyLink from '@/components/PartyLink.vue'
 import { OF_PAIRS, useQuery } from '@/components/query'
 import TableExport from '@/components/TableExport.vue'
-import { choices, t } from '@/i18n'
+import { choices, language, t } from '@/i18n'
 import ClueFacts from '@/insight/ClueFacts.vue'
 import EvidenceLines from '@/insight/EvidenceLines.vue'
 import { useCase } from '@/shell/state'
+import { loadSignalKinds } from './signalKinds'
 
 type Signal = Schemas['SignalView']
-const KINDS: Signal['kind'][] = [
-  'night',
-  'sparse',
-  'one_way',
-  'star',
-  'unknown_party',
-  'sudden_stop',
-  'sensitive_date',
-  'number_swap',
-  'money_link',
-  'co_location',
-]
 const SORTS = ['strongest', 'weakest', 'kind', 'subject'] as const
 const current = useCase()
 const query = useQuery({
@@ -45,13 +35,24 @@ const signals = useLoad(() => {
   void current.version
   return ask(api.GET('/cases/{case_id}/signals', { params: { path: current.path, query: { ...query } } }))
 })
+const declared = useLoad(() => loadSignalKinds(current.path))
+const kinds = computed(() =>
+  (declared.data ?? []).map(({ kind, label }) => ({ value: kind, label: label[language()] })),
+)
+/** A contact with several numbers is named once. */
+function sideOf(signal: Signal, wanted: 'own' | 'other') {
+  const parties = signal.parties.filter(({ side }) => side === wanted)
+  return parties.filter(
+    ({ name }, at) => wanted === 'own' || !name || parties.findIndex((one) => one.name === name) === at,
+  )
+}
 </script>
 
 <template>
   <PageFrame :hint="t('signals.hint')">
     <template #actions><TableExport table="signals" :query :disabled="!signals.data?.total" /></template>
     <FilterBar :query>
-      <FilterSelect v-model="query.kind" :label="t('signals.kind')" :width="150" :options="choices('kind', KINDS)" />
+      <FilterSelect v-model="query.kind" :label="t('signals.kind')" :width="150" :options="kinds" />
       <FilterSelect
         v-model="query.level"
         :label="t('signals.level')"
@@ -81,16 +82,18 @@ const signals = useLoad(() => {
           <template #cell-level="{ row: signal }">
             <span class="chip" :class="signal.level">● {{ t(`level.${signal.level}`) }}</span>
           </template>
-          <template #cell-kind="{ row: signal }">{{ t(`kind.${signal.kind}`) }}</template>
+          <template #cell-kind="{ row: signal }">
+            {{ kinds.find(({ value }) => value === signal.kind)?.label }}
+          </template>
           <template #cell-subject="{ row: signal }">
-            <div v-for="(handle, n) in signal.ownParties" :key="handle">
-              <PartyLink :handle>{{ signal.personNames[n] ?? signal.personPhones[n] }}</PartyLink>
+            <div v-for="party in sideOf(signal, 'own')" :key="party.handle">
+              <PartyLink :handle="party.handle">{{ party.name ?? nameAndNumber(party) }}</PartyLink>
             </div>
           </template>
           <template #cell-contact="{ row: signal }">
-            <PartyLink :handle="signal.otherParties[0]">
-              {{ signal.otherName ?? known(signal.otherPhone) }}
-            </PartyLink>
+            <div v-for="party in sideOf(signal, 'other')" :key="party.handle">
+              <PartyLink :handle="party.handle">{{ party.name ?? nameAndNumber(party) }}</PartyLink>
+            </div>
           </template>
           <template #cell-title="{ row: signal }">
             <MarkedText :text="signal.title" />

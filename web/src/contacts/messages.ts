@@ -65,16 +65,4 @@ export default {
       subject: ['按对象', 'By subject'],
     },
   },
-  kind: {
-    night: ['夜间通话', 'Night calls'],
-    sparse: ['低频维系', 'Thin, regular contact'],
-    one_way: ['单向联系', 'One-way calling'],
-    star: ['共同联系人', 'Shared contact'],
-    unknown_party: ['身份不明', 'Unidentified contact'],
-    sudden_stop: ['骤然断联', 'Sudden stop'],
-    sensitive_date: ['敏感日期', 'Sensitive dates'],
-    number_swap: ['换号', 'Change of number'],
-    money_link: ['资金往来', 'Money link'],
-    co_location: ['同基站', 'Co-location'],
-  },
 } satisfies Messages

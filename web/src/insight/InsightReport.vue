@@ -5,6 +5,7 @@ import { shallowRef } from 'vue'
 import { useRouter } from 'vue-router'
 import { api, type Schemas } from '@/api/client'
 import MarkedText from '@/components/MarkedText.vue'
+import { loadSignalKinds } from '@/contacts/signalKinds'
 import { t } from '@/i18n'
 import { useCase } from '@/shell/state'
 import { useAnalysis } from './analysis'
@@ -30,10 +31,11 @@ async function keep(decision: Schemas['LeadChange'] & { anew?: boolean }) {
   await api.POST('/insight/leads', { body }).finally(current.changed)
 }
 
-function take(step: Schemas['NextStep']) {
+async function take(step: Schemas['NextStep']) {
+  const kinds = await loadSignalKinds(current.path)
   analysis.full = false
   void router.push(
-    destinationOfStep(step, props.report.clues, conversation.session!.context!.filters, current.subjects),
+    destinationOfStep(step, props.report.clues, conversation.session!.context!.filters, current.subjects, kinds),
   )
 }
 </script>

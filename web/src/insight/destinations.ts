@@ -17,13 +17,6 @@ const PAGES: Partial<Record<Link['action'], Route>> = {
   openGraph: '/graph',
   openMeetings: '/meetings',
 }
-/** The signals whose clue a next step is most likely about. */
-const KINDS: Partial<Record<Route, string[]>> = {
-  '/heatmap': ['night'],
-  '/graph': ['star', 'number_swap'],
-  '/transfers': ['money_link'],
-  '/meetings': ['co_location'],
-}
 
 const phones = (numbers: number[] = []) => numbers.map((no) => `[N${no}]`)
 const period = ({ startDate, endDate }: Pick<Source, 'startDate' | 'endDate'>) => ({
@@ -55,22 +48,21 @@ export function destinationOfStep(
   clues: Schemas['Clue'][],
   filters: Schemas['Filters-Output'],
   subjects: Schemas['Subject'][],
+  kinds: Schemas['KindView'][],
 ): Destination {
   const { route } = step.entry!
   if (route === '/imports') return { name: 'imports', query: {} }
   if (route === '/signals')
     return { name: 'signals', query: { subjects: filters.subjects, others: filters.others, ...period(filters) } }
-  const named = handlesIn(`${step.title} ${step.purpose}`).filter((handle) => handle[1] === 'N')
+  const named = handlesIn(`${step.title} ${step.purpose}`).filter((handle) => handle[1] !== 'P')
   const sides = (clue: Schemas['Clue']) =>
-    clue.pair.split('>').map((side) =>
-      side
-        .split(',')
-        .filter((no) => /^\d+$/.test(no))
-        .map((no) => `[N${no}]`),
-    )
+    clue.pair
+      .split('>')
+      .map((side) => handlesIn(side.replace(/([A-Z]?)(\d+)/g, (_, type, no) => `[${type || 'N'}${no}]`)))
+  const declared = (clue: Schemas['Clue']) => kinds.filter(({ kind }) => clue.kinds.includes(kind))
   const clue = named.length
     ? clues.find((clue) => named.every((handle) => sides(clue).flat().includes(handle)))
-    : (clues.find(({ kinds }) => kinds.some((kind) => KINDS[route]?.includes(kind))) ?? clues[0])
+    : (clues.find((clue) => declared(clue).some(({ page }) => page === route)) ?? clues[0])
   const isSubject = (handle: string) => subjects.some((subject) => subject.handle === handle)
   let [owns, others = []] = clue
     ? sides(clue)
@@ -78,11 +70,15 @@ export function destinationOfStep(
       ? [named.filter(isSubject), named.filter((handle) => !isSubject(handle))]
       : [filters.subjects, filters.others]
   // These are two numbers of one person, and not a pair in contact.
-  if (clue?.kinds.includes('number_swap')) [owns, others] = [[...owns, ...others], []]
+  if (clue && declared(clue).some(({ oneHolder }) => oneHolder)) [owns, others] = [[...owns, ...others], []]
   // Only subjects have cells on record.
   if (route === '/meetings') others = others.filter(isSubject)
-  // Accounts belong to people, and not to their phones.
-  if (route === '/transfers')
-    [owns, others] = [[...new Set(subjects.flatMap((s) => (owns.includes(s.handle) && s.person) || []))], []]
+  // A page's filters take people and one type of party. Accounts belong to people, and not to their phones.
+  if (route === '/transfers') owns = [...owns, ...subjects.flatMap((s) => (owns.includes(s.handle) && s.person) || [])]
+  const fitting = (side: string[]) =>
+    [...new Set(side)].filter(
+      (handle) => route === '/graph' || ['P', route === '/transfers' ? 'A' : 'N'].includes(handle[1]),
+    )
+  ;[owns, others] = [fitting(owns), fitting(others)]
   return to(route, owns.slice(0, MOST), others.slice(0, MOST), period(filters))
 }

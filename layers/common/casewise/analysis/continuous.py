@@ -10,7 +10,7 @@ from casewise.analysis.arrays import distinct
 from casewise.analysis.directory import Directory
 from casewise.analysis.selection import Selection, select
 from casewise.db.rollup import blocks, pair_months
-from casewise.db.rollup.month_runs import Entries, Runs, pair_key, reaching
+from casewise.db.rollup.month_runs import Entries, MonthRuns, pair_key, reaching
 from casewise.db.scope import CaseScope, Keyed, Record
 from casewise.domain.contacts import Filters, Pair
 from casewise.domain.facts import Row, Source, Table, column
@@ -63,7 +63,7 @@ def ranked(case: CaseScope, filters: Filters, offset: int, size: int) -> tuple[l
             entries, total = _filtered(tx, filters, select(tx, filters)), None
             if filters.by_person:
                 entries, members = _by_person(tx, entries)
-    runs = Runs.of(entries, filters.month_val)
+    runs = MonthRuns.of(entries, filters.month_val)
     first, score = runs.ranks()
     at, skip = reaching(score, offset, size)
     index = runs.pair[first[at]]
@@ -106,7 +106,7 @@ def _by_person(case: CaseScope, entries: Entries) -> tuple[Entries, Members]:
 
 
 def _pairs(rows: list[Record], page: Entries, shortest: int, members: Members) -> list[Pair]:
-    runs = Runs.of(page, shortest)
+    runs = MonthRuns.of(page, shortest)
     months, counts = list(map(month_text, page.months.tolist())), page.counts.tolist()
     starts, lengths, calls = runs.start.tolist(), runs.length.tolist(), runs.calls.tolist()
     # Where each pair's runs begin and end, and then its entries.

@@ -1,4 +1,4 @@
-"""What the case has declared about its phones: whose they are, their tags, and who is related."""
+"""What the case has declared about its phones: whose they are, and their tags."""
 
 from functools import cached_property
 
@@ -20,7 +20,7 @@ class Directory:
     """Arrays indexed by phone."""
 
     def __init__(self, case: CaseScope) -> None:
-        (phones,), (people,), relations = case.batch(
+        (phones,), (people,) = case.batch(
             (
                 f"""
                 select max(no) as last,
@@ -35,7 +35,6 @@ class Directory:
                 " where case_id = %(case_id)s and name is null and standing",
                 {},
             ),
-            ("select person_no, other_no from relation where case_id = %(case_id)s", {}),
         )
         held, person = _rows(phones["held"], 2).T
         tagged, tag = _rows(phones["tagged"], 2).T
@@ -47,7 +46,6 @@ class Directory:
         self.tag[tagged] = tag
         self.service: Array = self.tag == TAGS.index("service")
         self.named: Array = (self.person > 0) & ~np.isin(self.person, _rows(people["nameless"], 1))
-        self._related = {frozenset(row.values()) for row in relations}
 
     @cached_property
     def impersonal(self) -> Array:
@@ -75,12 +73,3 @@ class Directory:
         """All the phones of this phone's person, itself included."""
         leader = int(self.leader[phone])
         return [leader, *self._followers.get(leader, ())]
-
-    def tie(self, owns: list[int], others: list[int]) -> str | None:
-        """The declared tie between two sides, as a key of `signals.texts.TIES`."""
-        ours, theirs = ({int(self.person[no]) for no in side} - {0} for side in (owns, others))
-        if ours & theirs:
-            return "same_person"
-        if tag := next((TAGS[self.tag[no]] for no in others if self.tag[no]), None):
-            return tag
-        return "relation" if any(frozenset((a, b)) in self._related for a in ours for b in theirs) else None

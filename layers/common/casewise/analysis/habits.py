@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from casewise.analysis import questions
-from casewise.analysis.signals.thresholds import NIGHT_HOURS
 from casewise.analysis.tables import CALLS, CONTACT, SUBJECT, TEXTS, analysis, listed, narrowed, share, source_in
+from casewise.analysis.thresholds import NIGHT_HOURS
 from casewise.analysis.traffic import calls_of, chosen, second_sightings, with_others
 from casewise.db.parties import phones_of
 from casewise.db.rollup import blocks

@@ -5,10 +5,9 @@ from datetime import UTC, datetime, timedelta
 import numpy as np
 
 from casewise.analysis import questions
-from casewise.analysis.signals.colocation import meeting_cells
-from casewise.analysis.signals.texts import COLUMNS
-from casewise.analysis.signals.visits import Coincidences, load_visits
+from casewise.analysis.directory import Directory
 from casewise.analysis.tables import CONTACT, SUBJECT, analysis
+from casewise.analysis.visits import Coincidences, PairMeetings, load_visits
 from casewise.db.parties import phones_of
 from casewise.db.rollup.blocks import EPOCH
 from casewise.db.rollup.month_runs import Array, group_starts
@@ -17,13 +16,26 @@ from casewise.domain.facts import Row, Source, Table, column
 from casewise.domain.free_text import text_column
 from casewise.domain.handles import phone_handle
 from casewise.domain.precision import HAS_TIME
+from casewise.domain.signals import Cells
 from casewise.domain.types import Period, words
 
 Visit = tuple[int, int, int, int]
+MEETING_FIGURES = [
+    column(
+        "meetingDays",
+        "days",
+        "同时出现在同一基站的天数（不计繁忙基站）",
+        "Days on the same cell at the same time, busy cells aside",
+    ),
+    column("meetingCells", "count", "涉及的基站数", "Different cells of those meetings"),
+    column("chanceDays", "days", "按各自活动规律偶遇的预期天数", "Days expected by chance from where each usually is"),
+    column("firstMeeting", "date", "首次同基站日期", "First day on the same cell"),
+    column("lastMeeting", "date", "末次同基站日期", "Last day on the same cell"),
+]
 PAIRS = [
     *SUBJECT,
     *CONTACT,
-    *(COLUMNS[name] for name in ("meetingDays", "meetingCells", "chanceDays", "firstMeeting", "lastMeeting")),
+    *MEETING_FIGURES,
     column("busyDays", "days", "仅在繁忙基站同现的天数", "Further days together on busy cells only"),
 ]
 SINGLE = [
@@ -41,11 +53,27 @@ NO_CELLS = words(
 )
 
 
+def meeting_cells(met: PairMeetings, period: Period) -> Cells:
+    source = Source(records="meetings", owns=[met.a], others=[met.b], **vars(period))
+    days = met.days
+    cells: Cells = {"meetingDays": (len(days), source), "meetingCells": (met.cells, source)}
+    # An expectation is computed from all the records of both.
+    cells["chanceDays"] = (
+        round(met.expected, 1 if met.expected >= 0.1 else 3),
+        Source(owns=[met.a, met.b], **vars(period)),
+    )
+    for name, day in zip(("firstMeeting", "lastMeeting"), days[:1] + days[-1:], strict=False):
+        when = EPOCH + timedelta(days=day)
+        cells[name] = (when.isoformat(), source.model_copy(update={"dates": [when]}))
+    return cells
+
+
 def _asked(case: CaseScope, question: questions.OfPairs) -> tuple[Coincidences, Array, str | None]:
     # An empty list does not restrict, so a person without a phone stands for one that nobody has.
     ours, theirs = ((phones_of(case, side) or [-1]) if side else [] for side in (question.subjects, question.others))
     found = Coincidences(load_visits(case, question))
-    return found, found.pairs((ours, theirs)), None if found.subjects else NO_CELLS.say(case.language)
+    pairs = found.of_two_people(found.pairs((ours, theirs)), Directory(case).leader)
+    return found, pairs, None if found.subjects else NO_CELLS.say(case.language)
 
 
 def _sides(a: int, b: int) -> dict[str, str]:
@@ -58,11 +86,11 @@ def co_located(case: CaseScope, question: questions.OfPairs, part: slice) -> Tab
     found, pairs, note = _asked(case, question)
     period, rows = Period(start_date=question.start_date, end_date=question.end_date), []
     for pair, expected in zip(*(values[part].tolist() for values in found.ranked(pairs, part.stop)), strict=True):
-        company = found.company(pair, expected)
-        figures = meeting_cells(company, period) | {"busyDays": (company.busy_days, None)}
+        met = found.summary(pair, expected)
+        figures = meeting_cells(met, period) | {"busyDays": (met.busy_days, None)}
         rows.append(
             Row(
-                cells={**_sides(company.a, company.b), **{name: value for name, (value, _) in figures.items()}},
+                cells={**_sides(met.a, met.b), **{name: value for name, (value, _) in figures.items()}},
                 source=figures["meetingDays"][1],
                 cell_sources={name: source for name, (_, source) in figures.items()},
             )
@@ -100,7 +128,11 @@ def meeting_records(case: CaseScope, source: Source) -> list[tuple[int, int, int
     """The import, sheet and row of both subjects' records in the meetings that count."""
     with case.transaction(snapshot=True) as tx:
         coincidences = Coincidences(load_visits(tx, source, source.through))
-        met = coincidences.meetings(coincidences.pairs((source.owns, source.others)))
+        pairs = coincidences.pairs((source.owns, source.others))
+        # A report names both sides, and its evidence still opens after the two have been joined.
+        if not (source.owns and source.others):
+            pairs = coincidences.of_two_people(pairs, Directory(tx).leader)
+        met = coincidences.meetings(pairs)
         chosen = met.counts & (np.isin(met.day, [(day - EPOCH).days for day in source.dates]) | (not source.dates))
         visits = met.ours[chosen].tolist() + met.theirs[chosen].tolist()
         return sorted({_place(record) for found in _records(tx, visits, source.through).values() for record in found})

@@ -1,33 +1,36 @@
 """A signal is a pattern that code found in the records, with all that a clue needs to say about it."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from pydantic import Field
 
-from casewise.domain.facts import Column, Row
-from casewise.domain.types import LEVELS, Level, Model
+from casewise.domain.facts import Column, Row, Source, Value
+from casewise.domain.handles import number_in, phone_handle
+from casewise.domain.types import Level, Model
 
-SignalKind = Literal[
-    "night", "sparse", "one_way", "star", "unknown_party", "sudden_stop", "sensitive_date", "number_swap",
-    "money_link", "co_location",
-]  # fmt: skip
-ENTANGLED = (
-    {"one_way", "unknown_party"},  # a courier or a seller
-    {"sparse", "sensitive_date"},  # a duty call
-    {"sudden_stop", "unknown_party"},  # a tradesman whose job is done
-    {"sudden_stop", "number_swap"},
-)
-"""Kinds that one ordinary cause produces together, so that their agreement adds nothing."""
+Cells = dict[str, tuple[Value, Source | None]]
+"""Figures by column name, each with the records behind it."""
+Side = Literal["own", "other"]
+Sides = tuple[tuple[str, ...], tuple[str, ...]]
+"""The handles of the own side, and of the other."""
+Route = Literal["/records", "/heatmap", "/graph", "/transfers", "/meetings", "/signals", "/imports"]
+"""The pages that a signal or a report's next step can lead to."""
+
+
+class SignalParty(Model):
+    handle: str
+    role: str
+    side: Side | None = Field(default=None, description="Null for a party that is named, but is on neither side")
 
 
 class Signal(Model):
     """Texts are in the case's language. They hold handles, and figures only as `{cellName}`."""
 
-    kind: SignalKind
+    kind: str
     level: Level
     strength: float = Field(description="Orders signals of one level; higher is stronger")
-    owns: list[int] = Field(description="The subjects' phones")
-    others: list[int] = Field(description="The phones on the other side")
+    parties: list[SignalParty] = Field(description="In the order of a chain")
     columns: list[Column]
     row: Row
     evidence: list[str] = Field(description="The cells that make the evidence lines, baseline included")
@@ -39,22 +42,30 @@ class Signal(Model):
     tie: str | None = Field(default=None, description="Says which declared tie lowered the level")
 
     @property
+    def sides(self) -> Sides:
+        owns, others = (tuple(p.handle for p in self.parties if p.side == side) for side in ("own", "other"))
+        return owns, others
+
+    @property
+    def owns(self) -> list[int]:
+        """The phones on the own side."""
+        return phones_among(self.sides[0])
+
+    @property
+    def others(self) -> list[int]:
+        return phones_among(self.sides[1])
+
+    @property
     def pair(self) -> str:
-        """Signals with the same value make one clue, and a lead is recognised by it."""
-        return ",".join(map(str, sorted(self.owns))) + ">" + ",".join(map(str, sorted(self.others)))
+        """Signals with the same value make one clue."""
+        return pair_text(self.sides)
 
 
-def joint_level(signals: list[Signal]) -> Level:
-    """The level that signals support together. Two independent kinds that agree on one pair raise it by a step.
+def phones_among(handles: Iterable[str]) -> list[int]:
+    return [no for handle in handles if phone_handle(no := number_in(handle)) == handle]
 
-    A weak signal raises nothing above medium, and neither does one that a declared tie explains.
-    """
-    best = max((LEVELS.index(signal.level) for signal in signals), default=0)
-    for floor in (0, 1):
-        kinds: dict[str, set[str]] = {}
-        for signal in signals:
-            if LEVELS.index(signal.level) >= floor and not signal.tie:
-                kinds.setdefault(signal.pair, set()).add(signal.kind)
-        if any(len(agreeing) > 1 and agreeing not in ENTANGLED for agreeing in kinds.values()):
-            best = max(best, floor + 1)
-    return LEVELS[best]
+
+def pair_text(sides: Sides) -> str:
+    """Such as `1,2>40` or `A3>A7`. A phone has no letter."""
+    ordered = (sorted(side, key=lambda handle: (len(handle), handle)) for side in sides)
+    return ">".join(",".join(handle[1:-1].removeprefix("N") for handle in side) for side in ordered)

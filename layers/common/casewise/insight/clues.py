@@ -9,13 +9,15 @@ from casewise.agent.facts import Cited, Fact, Facts
 from casewise.domain import measures
 from casewise.domain.facts import Source
 from casewise.domain.handles import HANDLE, UNKNOWN_NAME, Party, handles_in, phone_handle
-from casewise.domain.signals import Signal, joint_level
+from casewise.domain.signals import Signal, pair_text
 from casewise.domain.types import LEVELS, Language, Level, words
 from casewise.domain.wording import render
 from casewise.insight import pins
 from casewise.insight.context import Context
 from casewise.insight.pins import Pins
 from casewise.insight.report import ACTIONS, Action, Clue, Link, Origin, Subjects
+from casewise.signals.levels import joint_level
+from casewise.signals.registry import KINDS
 
 PLAIN_TYPE = words("通联异常", "Unusual contact")
 INTERPRETATION = words("模型解读：", "The model's interpretation: ")
@@ -115,7 +117,7 @@ def by_pair(signals: Iterable[Signal]) -> list[list[Signal]]:
 
 def signal_parties(signal: Signal) -> list[str]:
     """The party that it centres on comes last."""
-    return list(map(phone_handle, [*signal.owns, *signal.others]))
+    return [handle for side in signal.sides for handle in side]
 
 
 def with_baselines(facts: list[Fact]) -> list[Fact]:
@@ -209,7 +211,7 @@ class Writer:
         used = pins.thresholds_of({signal.kind for signal in proposal.signals})
         sources = [fact.cited.row.source_of(fact.column.name) for fact in proposal.facts]
         days = {day for source in sources if source for day in source.dates}
-        on_marked_days = any(signal.kind == "sensitive_date" for signal in proposal.signals)
+        on_marked_days = any(KINDS[signal.kind].rests_on_events for signal in proposal.signals)
         known.thresholds = {name: value for name, value in then.thresholds.items() if name in used}
         known.dates = [day for day in then.dates if on_marked_days and day in days]
         return known
@@ -278,7 +280,7 @@ def of_row(row: Cited, text: str) -> str:
 
 def _sides(row: Cited) -> tuple[list[str], list[str]]:
     if signal := row.shown.signal:
-        return list(map(phone_handle, signal.owns)), list(map(phone_handle, signal.others))
+        return list(signal.sides[0]), list(signal.sides[1])
     cells = [str(row.row.cells.get(c.name) or "") for c in row.shown.table.columns if c.unit == "party"]
     sides = [cell.split() for cell in cells if cell and cell[1] != "P"] or [cell.split() for cell in cells if cell]
     if not sides and (source := row.row.source) and source.records in ("calls", "meetings"):
@@ -288,5 +290,5 @@ def _sides(row: Cited) -> tuple[list[str], list[str]]:
 
 def _pair_of(row: Cited) -> str:
     """In the form of `Signal.pair`."""
-    sides = [sorted(side, key=lambda handle: (len(handle), handle)) for side in _sides(row)]
-    return ">".join(",".join(handle[1:-1].removeprefix("N") for handle in side) for side in sides)
+    owns, others = _sides(row)
+    return pair_text((tuple(owns), tuple(others)))

@@ -2,8 +2,8 @@
 
 from string import Template
 
+from casewise.domain.signals import Route
 from casewise.domain.types import Language, Words, words
-from casewise.insight.report import Route
 
 PHRASES = {
     "label": words(
@@ -23,11 +23,11 @@ PHRASES = {
         "$own and $other have the most: {R1.pairContMonthCount} in all, with {R1.pairTotalCalls}.",
     ),
     "found": words(
-        "对照各对象自己的通话习惯，有 $found 处情况值得核实。",
+        "对照各对象自己的习惯，有 $found 处情况值得核实。",
         "Measured against each subject's own habits, $found patterns stand out.",
     ),
     "found 1": words(
-        "对照各对象自己的通话习惯，有 1 处情况值得核实。",
+        "对照各对象自己的习惯，有 1 处情况值得核实。",
         "Measured against each subject's own habits, one pattern stands out.",
     ),
     "only supplied": words(

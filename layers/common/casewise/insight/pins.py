@@ -8,7 +8,6 @@ from typing import Self
 
 from pydantic import Field
 
-from casewise.analysis.signals.thresholds import THRESHOLDS
 from casewise.db.cases import sensitive_dates
 from casewise.db.parties import describe
 from casewise.db.scope import CaseScope
@@ -87,13 +86,18 @@ def current(case: CaseScope, handles: Iterable[str]) -> Pins:
         identities=identities,
         same_person=[pair for theirs in by_person.values() for pair in combinations(theirs, 2)],
         related=sorted(related),
-        thresholds={name: threshold.value for name, threshold in THRESHOLDS.items()},
+        thresholds=thresholds_of(None),
         dates=[marked.day for marked in sensitive_dates(case)],
     )
 
 
-def thresholds_of(kinds: Collection[str]) -> set[str]:
-    return set(THRESHOLDS) if kinds else set()
+def thresholds_of(kinds: Collection[str] | None) -> dict[str, int]:
+    """Today's values of those that these kinds of signal read, or that any does."""
+    # The signals load numpy, which a run's first token must not wait for.
+    from casewise.signals import registry
+
+    read = registry.thresholds_of(registry.KINDS if kinds is None else kinds)
+    return {name: threshold.value for name, threshold in read.items()}
 
 
 def without_holders(handles: set[str]) -> set[str]:

@@ -11,10 +11,11 @@ from casewise.agent.facts import Shown
 from casewise.agent.listing import row_text, table_text, with_parties
 from casewise.domain.contacts import Filters
 from casewise.domain.facts import Column, Row
-from casewise.domain.handles import handles_in, phone_handle
+from casewise.domain.handles import handles_in
 from casewise.domain.types import Language, words
 from casewise.domain.wording import render
 from casewise.insight.snapshot import Snapshot
+from casewise.signals.registry import KINDS
 
 SCOPES = {"BATCH": words("整批号码对", "all matching pairs"), "PAIR": words("深入分析一个号码对", "one pair, in depth")}
 NAMED_OF_CROWD = 12
@@ -82,11 +83,12 @@ def _signals(signals: list[Shown]) -> str:
     for shown in signals:
         assert shown.signal
         signal, row = shown.signal, shown.table.rows[0]
-        sides = " > ".join(" ".join(map(phone_handle, side)) for side in (signal.owns, signal.others))
+        sides = " > ".join(" ".join(side) for side in signal.sides)
         if sides != last_sides:
             lines.append(f"\n{sides}")
             last_sides = sides
-        cells = [c for c in signal.columns if c.name not in ("personPhone", "otherPhone")]
+        in_heading = {role.column.name for role in KINDS[signal.kind].roles if role.side}
+        cells = [column for column in signal.columns if column.name not in in_heading]
         lines.append(f"{row.id} {signal.kind}, {signal.level}: {row_text(row, cells)}")
         wording = f"{signal.title} | {signal.reason} {signal.tie or ''}".strip()
         first = worded.setdefault(wording, row.id)

@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from casewise.domain.facts import Source
+from casewise.domain.signals import Route
 from casewise.domain.types import Id, Language, Level, Model, Words, words
 from casewise.insight.context import Coverage
 from casewise.insight.pins import Pins
@@ -14,7 +15,6 @@ MAX_CLUES = 6
 LeadStatus = Literal["pursue", "explained", "dismissed"]
 StaleReason = Literal["import", "identity", "thresholds", "dates", "reversal"]
 Action = Literal["openCallRecord", "openHeatmap", "openGraph", "openTransfers", "openMeetings", "openDocument"]
-Route = Literal["/records", "/heatmap", "/graph", "/transfers", "/meetings", "/signals", "/imports"]
 
 ACTIONS: dict[Action, Words] = {
     "openCallRecord": words("查看话单", "Call records"),

@@ -2,20 +2,15 @@
 
 from functools import partial
 
+from casewise.domain.signals import Route
 from casewise.domain.types import Language
 from casewise.domain.wording import render
 from casewise.insight.clues import Proposal, Writer, by_pair, of_row, with_baselines
 from casewise.insight.context import Context
 from casewise.insight.phrases import STEPS, phrase
-from casewise.insight.report import Clue, Metric, NextStep, Route, entry
+from casewise.insight.report import Clue, Metric, NextStep, entry
+from casewise.signals.registry import KINDS
 
-LEADS_TO: dict[str, Route] = {
-    "night": "/heatmap",
-    "star": "/graph",
-    "number_swap": "/graph",
-    "money_link": "/transfers",
-    "co_location": "/meetings",
-}
 NAMED_SUBJECTS = 12
 
 
@@ -38,10 +33,12 @@ def proposals(writer: Writer) -> list[Proposal]:
 
 def summary(writer: Writer) -> str:
     context, say = writer.context, partial(phrase, language=writer.language)
-    if not context.subjects and not context.supplied:
+    if not (context.subjects or context.supplied or context.found or context.dismissed):
         return say("no records")
     months = render(context.filters.month_val, "months", writer.language)
-    sentences = [say("total 1" if context.total == 1 else "total", total=context.total, months=months)]
+    sentences = []
+    if context.subjects or context.supplied:
+        sentences.append(say("total 1" if context.total == 1 else "total", total=context.total, months=months))
     if top := writer.facts.rows.get("R1"):
         own, other = (top.row.cells[f"{side}Name"] or top.row.cells[f"{side}Phone"] for side in ("person", "other"))
         sentences.append(say("top", own=own, other=other))
@@ -67,8 +64,10 @@ def metrics(writer: Writer, clues: list[Clue]) -> list[Metric]:
 
 def next_steps(writer: Writer, clues: list[Clue]) -> list[NextStep]:
     context, language = writer.context, writer.language
-    routes: list[Route] = ["/records"] if clues else []
-    routes += [LEADS_TO[kind] for clue in clues for kind in clue.kinds if kind in LEADS_TO]
+    routes: list[Route] = (
+        ["/records"] if any(link.action == "openCallRecord" for c in clues for link in c.links) else []
+    )
+    routes += [KINDS[kind].page for clue in clues for kind in clue.kinds]
     if context.found > len(clues):
         routes.append("/signals")
     if not clues or all(pinned.kind == "calls" for pinned in context.imports):

@@ -7,8 +7,6 @@ from functools import partial
 from casewise.agent.facts import Shown, show
 from casewise.analysis import continuous, habits, questions
 from casewise.analysis.selection import select
-from casewise.analysis.signals.find import find
-from casewise.analysis.signals.thresholds import HEADLINE, THRESHOLDS
 from casewise.db.parties import describe
 from casewise.db.rollup.blocks import load_coverage
 from casewise.db.scope import CaseScope
@@ -18,12 +16,14 @@ from casewise.domain.facts import Row, Source, Table, column
 from casewise.domain.handles import Party, handles_in, number_in, phone_handle
 from casewise.domain.months import month_text, stretches, stretches_text
 from casewise.domain.phrases import Phrase
-from casewise.domain.signals import Signal
+from casewise.domain.signals import Signal, phones_among
 from casewise.insight import pins, supplied
 from casewise.insight.clues import by_pair, labelled, signal_parties
 from casewise.insight.context import Context, Coverage, PinnedImport, PinnedThreshold
 from casewise.insight.decisions import Decisions, Topic
 from casewise.insight.supplied import SuppliedRow
+from casewise.signals.find import find
+from casewise.signals.registry import KINDS, thresholds_of
 
 SIGNAL_PAIRS = 12
 """The pairs whose signals a model is shown: twice what a report holds."""
@@ -108,9 +108,9 @@ def take(case: CaseScope, filters: Filters, top_n: int, rows: list[SuppliedRow] 
             imports=imports,
             thresholds={
                 name: PinnedThreshold(
-                    value=t.value, unit=t.unit, label=t.label.say(case.language), in_prompt=name in HEADLINE
+                    value=t.value, unit=t.unit, label=t.label.say(case.language), in_prompt=t.in_prompt
                 )
-                for name, t in THRESHOLDS.items()
+                for name, t in thresholds_of(KINDS).items()
             },
             pins=pins.current(tx, _parties([*pairs.rows, *(signal.row for signal in kept)])),
         )
@@ -153,8 +153,8 @@ def _in_depth(case: CaseScope, filters: Filters, row: Row) -> list[Table]:
 def _concerns(signal: Signal, row: Row) -> bool:
     own, other = (number_in(str(row.cells[name])) for name in ("personPhone", "otherPhone"))
     owns, others = (row.source.owns, row.source.others) if row.source else ([own], [other])
-    involved = {*signal.owns, *signal.others}
-    return not involved.isdisjoint(owns) and not involved.isdisjoint(others)
+    involved = phones_among(party.handle for party in signal.parties)
+    return not set(owns).isdisjoint(involved) and not set(others).isdisjoint(involved)
 
 
 def _coverage(

@@ -1,36 +1,61 @@
 """The signals of a case, in words."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field, WithJsonSchema
 
-from casewise.analysis.signals.find import find
 from casewise.api.routing import Router
 from casewise.db.parties import describe
 from casewise.db.scope import CaseScope
 from casewise.domain.contacts import Filters
 from casewise.domain.facts import Source
 from casewise.domain.handles import HANDLE, Party, handles_in, phone_handle
+from casewise.domain.phrases import Phrase
 from casewise.domain.placeholders import UNKNOWN_NUMBER_WORDS
-from casewise.domain.signals import Signal, SignalKind
-from casewise.domain.types import Language, Level, Model
+from casewise.domain.signals import Route, Signal, SignalParty
+from casewise.domain.types import Language, Level, Model, Words
 from casewise.domain.wording import render
 from casewise.infra.paging import Page, PageRequest
+from casewise.signals.declaration import Shape
+from casewise.signals.find import find, in_order
+from casewise.signals.registry import KINDS
 
 router = Router()
 
 
+def _declared(name: str) -> str:
+    if name not in KINDS:
+        raise ValueError(Phrase("validation.not_a_choice", choices=list(KINDS)))
+    return name
+
+
+KindName = Annotated[str, AfterValidator(_declared), WithJsonSchema({"type": "string", "enum": [*KINDS]})]
+
+
+class KindView(Model):
+    kind: KindName
+    label: Words
+    page: Route = Field(description="The page that shows its records")
+    one_holder: bool = Field(description="Its two sides are taken to be one person's, and not two in contact")
+
+
+class PartyView(SignalParty):
+    name: str | None
+    number: str | None
+
+
 class SignalsQuery(Filters, PageRequest):
-    kind: list[SignalKind] = Field(default=[], max_length=20)
+    kind: list[KindName] = Field(default=[], max_length=100)
     level: list[Level] = Field(default=[], max_length=3)
     sort: Literal["strongest", "weakest", "kind", "subject"] = "strongest"
 
 
 class SignalView(Model):
-    kind: SignalKind
+    kind: KindName
     level: Level
+    parties: list[PartyView] = Field(description="Of any type, in the order of a chain")
     person_phones: list[str]
-    other_phone: str = Field(description="The first of `otherPhones`")
+    other_phone: str = Field(description="The first of `otherPhones`; empty where that side has no phone")
     other_phones: list[str] = Field(description="Several where one person has several numbers")
     person_names: list[str | None] = Field(description="In step with `personPhones`")
     other_name: str | None
@@ -65,11 +90,15 @@ def _view(signal: Signal, parties: dict[str, Party], language: Language, through
     return SignalView(
         kind=signal.kind,
         level=signal.level,
+        parties=[
+            PartyView(**vars(one), name=parties[one.handle].name, number=parties[one.handle].number)
+            for one in signal.parties
+        ],
         person_phones=[party.number or unknown for party in owns],
-        other_phone=others[0].number or unknown,
+        other_phone=(others[0].number or unknown) if others else "",
         other_phones=[party.number or unknown for party in others],
         person_names=[party.name for party in owns],
-        other_name=others[0].name,
+        other_name=next((parties[handle].name for handle in signal.sides[1]), None),
         own_parties=[party.handle for party in owns],
         other_parties=[party.handle for party in others],
         pair=signal.pair,
@@ -84,6 +113,14 @@ def _view(signal: Signal, parties: dict[str, Party], language: Language, through
     )
 
 
+@router.get("/cases/{case_id}/signals/kinds")
+def list_signal_kinds(case: CaseScope) -> list[KindView]:
+    return [
+        KindView(kind=kind.name, label=kind.label, page=kind.page, one_holder=kind.shape is Shape.SUCCESSION)
+        for kind in KINDS.values()
+    ]
+
+
 @router.get("/cases/{case_id}/signals")
 def list_signals(case: CaseScope, query: SignalsQuery, asked_language: Language | None = None) -> Page[SignalView]:
     case.audit("signals.read")
@@ -93,7 +130,7 @@ def list_signals(case: CaseScope, query: SignalsQuery, asked_language: Language 
         if query.sort == "weakest":
             found.reverse()
         elif query.sort != "strongest":
-            found.sort(key=lambda s: s.kind if query.sort == "kind" else s.owns)
+            found.sort(key=lambda s: s.kind if query.sort == "kind" else in_order(s.sides)[0])
         shown = found[query.offset : query.offset + query.size]
         parties, through = describe(tx, set().union(*map(_parties, shown))), tx.last_import()
     unknown = UNKNOWN_NUMBER_WORDS.say(asked_language or "zh")

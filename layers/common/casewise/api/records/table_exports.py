@@ -19,6 +19,7 @@ from casewise.domain.facts import Row, Source, Table, Value, column
 from casewise.domain.phrases import Phrase
 from casewise.domain.types import Input, Model
 from casewise.domain.validation import explain
+from casewise.signals.registry import KINDS
 
 MOST_ROWS = 2_000_000
 BATCH = 20_000
@@ -33,6 +34,7 @@ SIGNAL_COLUMNS = [
     column("innocent", "label", "正常解释", "Innocent explanation"),
     column("tie", "label", "已知关系", "Declared tie"),
     column("checks", "label", "待核查", "To check"),
+    column("parties", "party", "涉及各方", "All parties"),
 ]
 Pieces = Generator[Table, None, None]
 router = Router()
@@ -55,10 +57,12 @@ def _continuous(case: CaseScope, filters: Filters, part: slice) -> Table:
 def _signals(case: CaseScope, query: EverySignal) -> Pieces:
     found, rows = list_signals(case, query), []
     for signal in found.records:
-        cells: dict[str, Value] = signal.model_dump(include={"level", "kind", "title", "reason", "innocent", "tie"})
+        cells: dict[str, Value] = signal.model_dump(include={"level", "title", "reason", "innocent", "tie"})
         cells |= {
             "personPhone": " ".join(signal.own_parties),
             "otherPhone": " ".join(signal.other_parties),
+            "parties": " ".join(party.handle for party in signal.parties),
+            "kind": KINDS[signal.kind].label.say(case.language),
             "evidence": "\n".join(signal.evidence),
             "checks": "\n".join(signal.checks),
         }

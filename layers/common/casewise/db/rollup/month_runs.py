@@ -93,7 +93,7 @@ class Entries:
 
 
 @dataclass(frozen=True)
-class Runs:
+class MonthRuns:
     """Each run is a slice of the entries, and one pair's runs stand together."""
 
     pair: Array
@@ -102,7 +102,7 @@ class Runs:
     calls: Array
 
     @classmethod
-    def of(cls, entries: Entries, shortest: int) -> "Runs":
+    def of(cls, entries: Entries, shortest: int) -> "MonthRuns":
         # Without its count, the cell of a pair's next month is greater by one.
         places = entries.cells >> COUNT_BITS
         breaks = np.ones(len(places) + 1, bool)
@@ -114,9 +114,9 @@ class Runs:
         np.cumsum(entries.counts, out=before[1:])
         return cls(places.take(start) >> MONTH_BITS, start, end - start, before.take(end) - before.take(start))
 
-    def at_least(self, shortest: int) -> "Runs":
+    def at_least(self, shortest: int) -> "MonthRuns":
         at = np.flatnonzero(self.length >= shortest)
-        return Runs(*(values.take(at) for values in vars(self).values()))
+        return MonthRuns(*(values.take(at) for values in vars(self).values()))
 
     def ranks(self) -> tuple[Array, Array]:
         """Each pair's first run, and its score: lower is better, by months and then by calls."""
@@ -136,7 +136,7 @@ def reaching(score: Array, offset: int, size: int) -> tuple[Array, int]:
 def leaders(entries: Entries, size: int) -> tuple[Array, list[int]]:
     """The pairs that reach the top `size` for some shortest run, and the number of pairs for each from 1 up."""
     leads, totals = np.zeros(len(entries.own), bool), list[int]()
-    runs = Runs.of(entries, 1)
+    runs = MonthRuns.of(entries, 1)
     while len(runs.pair):
         first, score = runs.ranks()
         leads[runs.pair[first[reaching(score, 0, size)[0]]]] = True

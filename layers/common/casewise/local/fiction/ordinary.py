@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
-from casewise.analysis.signals.dates import festivals
+from casewise.analysis.festivals import festivals
 from casewise.db.rollup.month_runs import Array
 from casewise.local.fiction.world import Subject, World
 

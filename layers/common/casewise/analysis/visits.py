@@ -1,5 +1,7 @@
 """Two subjects on one cell at one time, and how much of that their routines explain."""
 
+# ruff: noqa: E501
+
 from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
@@ -7,17 +9,22 @@ from itertools import pairwise
 import numpy as np
 
 from casewise.analysis.arrays import distinct, sort_together
-from casewise.analysis.signals.chance import Figure, count_surprise
-from casewise.analysis.signals.thresholds import limit
+from casewise.analysis.chance import Figure, count_surprise
+from casewise.analysis.thresholds import COMMON, Threshold
 from casewise.db.rollup.blocks import DAY, EPOCH
 from casewise.db.rollup.month_runs import Array, group_starts, pair_key, split_key, spread
 from casewise.db.scope import CaseScope
 from casewise.domain.months import month_of
-from casewise.domain.types import Period
+from casewise.domain.types import Period, words
 
+MEETING_THRESHOLDS = limit = COMMON.plus(
+    Threshold("meeting_seconds", 1800, "seconds", words("同基站两条记录的最长间隔", "Longest gap between two records on one cell"), in_prompt=True),
+    Threshold("meeting_days", 3, "days", words("同基站的最少天数", "Fewest days on the same cell")),
+    Threshold("meeting_crowd", 5, "contacts", words("有这么多对象反复同现，即视为繁忙基站", "Subjects who keep coinciding on a cell that make it busy")),
+)  # fmt: skip
 PACKED = np.dtype([("cell", ">i8"), ("local", ">i8"), ("own", ">i4"), ("other", ">i4")])
-THRONG = 16
-"""A record with more than this many others just after it on its cell is lost in a throng."""
+MOST_NEIGHBOURS = 16
+"""A record with more than this many others just after it on its cell is left out, as the cell is crowded."""
 ACTIVE_SECONDS = 8 * 3600
 """People use a place for part of the day only, which makes chance meetings likelier."""
 ROUTINE_RECORDS, ROUTINE_SHARE = 30, 1 / 4
@@ -27,7 +34,7 @@ Among = tuple[list[int], list[int]]
 
 
 def beyond_chance(days: Figure, expected: Figure) -> Array:
-    """A first hurdle, which more days or a lower expectation never make harder."""
+    """A quick first test. More days or a lower expectation never make a pair fail it."""
     enough = days >= np.maximum(limit("meeting_days"), 2 * expected)
     return np.asarray(enough & (count_surprise(days, expected) >= 2))
 
@@ -62,7 +69,7 @@ class Meetings:
 
 
 @dataclass(frozen=True)
-class Company:
+class PairMeetings:
     """Two subjects, and what their meetings that count come to."""
 
     a: int
@@ -73,7 +80,7 @@ class Company:
     expected: float
 
 
-class Haunts:
+class CellUse:
     """How often each subject is on each cell."""
 
     def __init__(self, own: Array, cell: Array, day: Array) -> None:
@@ -117,10 +124,10 @@ class Haunts:
 def _coinciding(visits: Array, own: Array, seconds: Array) -> tuple[Array, Array, Array]:
     """Each visit's cell as a small number, and the two visits of every coincidence, the lower subject's first."""
     window, size = int(limit("meeting_seconds")), len(visits)
-    # One word orders by cell and time: as much of the cell's hash as fits, then the time with a bit to spare.
+    # One word orders by cell and time: the place's number, then the time.
     width = (int(seconds.max(initial=0)) + window).bit_length()
-    key = np.full(size + THRONG + 1, 2**62 + window, np.int64)
-    key[:size] = visits["cell"] >> width + 1 << width | seconds
+    key = np.full(size + MOST_NEIGHBOURS + 1, 2**62 + window, np.int64)
+    key[:size] = visits["cell"] << width | seconds
     order = np.argsort(key[:size])
     key.sort()
     starts = group_starts(key[:size] >> width)
@@ -128,8 +135,8 @@ def _coinciding(visits: Array, own: Array, seconds: Array) -> tuple[Array, Array
     cell[order] = np.repeat(np.arange(len(starts), dtype=np.int32), np.diff(starts, append=size))
 
     at = np.flatnonzero(np.diff(key[:size]) <= window)
-    at, found = at[key[at + THRONG + 1] - window > key[at]], []
-    for lag in range(1, THRONG + 1):
+    at, found = at[key[at + MOST_NEIGHBOURS + 1] - window > key[at]], []
+    for lag in range(1, MOST_NEIGHBOURS + 1):
         at = at[key[at + lag] - window <= key[at]]
         found.append(order[np.stack([at, at + lag])])
     near = np.concatenate(found, axis=1)
@@ -153,7 +160,7 @@ class Coincidences:
         self._visits, self._origin = visits, int(seconds.min()) // DAY if len(visits) else 0
         seconds -= self._origin * DAY
         (cells, ours, theirs), days = _coinciding(visits, own, seconds), (seconds // DAY).astype(np.int32)
-        self._haunts = haunts = Haunts(own, cells, days)
+        self._cell_use = cell_use = CellUse(own, cells, days)
 
         pair, cell, day = pair_key(own[ours], own[theirs]), cells[ours], np.minimum(days[ours], days[theirs])
         order = np.lexsort((pair_key(cell, day), pair))
@@ -164,7 +171,7 @@ class Coincidences:
         repeated = self._spot_days >= limit("meeting_days")
         regulars = distinct(pair_key(self._spot_cell, np.stack([a, b]))[:, repeated])
         self._crowded = np.bincount(regulars >> 32, minlength=cells.max(initial=0) + 1) >= limit("meeting_crowd")
-        usual = haunts.expected(a, b, haunts.records(a, self._spot_cell), haunts.records(b, self._spot_cell))
+        usual = cell_use.expected(a, b, cell_use.records(a, self._spot_cell), cell_use.records(b, self._spot_cell))
         quiet = ~self._busy(self._spot_cell, self._spot_days, usual)
         self._counts = np.repeat(quiet, np.diff(self._spots))
 
@@ -184,6 +191,10 @@ class Coincidences:
         (a1, b1), (a2, b2) = ([np.isin(side, listed) | (not listed) for side in (self.a, self.b)] for listed in among)
         return np.flatnonzero(a1 & b2 | b1 & a2)
 
+    def of_two_people(self, pairs: Array, leader: Array) -> Array:
+        """Without the pairs that are one person's two phones. `leader` is the same for a person's phones."""
+        return np.asarray(pairs[leader[self.a[pairs]] != leader[self.b[pairs]]])
+
     def meetings(self, pairs: Array) -> Meetings:
         at = spread(self._bounds[pairs], self._bounds[pairs + 1] - self._bounds[pairs])
         ours, theirs = self._visits[self._ours[at]], self._visits[self._theirs[at]]
@@ -195,8 +206,8 @@ class Coincidences:
         totals, starts = self._much_used[pairs], group_starts(self.a[pairs])
         for start, end in pairwise([*starts.tolist(), len(pairs)]):
             a, partners = int(self.a[pairs[start]]), self.b[pairs[start:end]]
-            partner, cells, ours, theirs = self._haunts.shared(a, partners)
-            usual = self._haunts.expected(a, partners[partner], ours, theirs)
+            partner, cells, ours, theirs = self._cell_use.shared(a, partners)
+            usual = self._cell_use.expected(a, partners[partner], ours, theirs)
             totals[start:end] += np.bincount(partner, usual * ~self._busy(cells, 0, usual), end - start)
         # Equal sums must tie, whatever the order in which they were added.
         return np.asarray(totals.round(9))
@@ -212,23 +223,25 @@ class Coincidences:
         order = np.argsort(expected - days, kind="stable")[:size]
         return pairs[order], expected[order]
 
-    def company(self, pair: int, expected: float) -> Company:
+    def summary(self, pair: int, expected: float) -> PairMeetings:
         theirs = slice(self._bounds[pair], self._bounds[pair + 1])
         day, counts = self._day[theirs] + self._origin, self._counts[theirs]
         days = sorted(set(day[counts].tolist()))
         cells = int(self._counts[self._spots[self._pair_spots[pair] : self._pair_spots[pair + 1]]].sum())
-        return Company(int(self.a[pair]), int(self.b[pair]), days, cells, len(set(day.tolist())) - len(days), expected)
+        return PairMeetings(
+            int(self.a[pair]), int(self.b[pair]), days, cells, len(set(day.tolist())) - len(days), expected
+        )
 
     def judged(self, pair: int) -> tuple[float, bool]:
         """The surprise of a pair's meetings, and whether the two share a home or a workplace."""
         a, b, spots = int(self.a[pair]), int(self.b[pair]), slice(*self._pair_spots[pair : pair + 2])
-        _, cells, ours, theirs = self._haunts.shared(a, np.array([b]))
-        expected, observed = self._haunts.expected(a, b, ours, theirs), np.zeros(len(cells))
+        _, cells, ours, theirs = self._cell_use.shared(a, np.array([b]))
+        expected, observed = self._cell_use.expected(a, b, ours, theirs), np.zeros(len(cells))
         observed[cells.searchsorted(self._spot_cell[spots])] = self._spot_days[spots]
         routine = (np.minimum(ours, theirs) >= ROUTINE_RECORDS) & (
-            np.minimum(ours / self._haunts.of(a)[1].sum(), theirs / self._haunts.of(b)[1].sum()) >= ROUTINE_SHARE
+            np.minimum(ours / self._cell_use.of(a)[1].sum(), theirs / self._cell_use.of(b)[1].sum()) >= ROUTINE_SHARE
         )
-        # Meetings on cells that both seldom use must not drown in the chance of cells that both often use.
+        # Meetings on cells that both seldom use are judged apart from those on cells that both often use.
         quiet = np.flatnonzero(~self._busy(cells, observed, expected))
         quiet = quiet[np.argsort(expected[quiet], kind="stable")]
         seen, due = np.cumsum(observed[quiet]), np.cumsum(expected[quiet])

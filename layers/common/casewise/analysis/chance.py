@@ -1,4 +1,4 @@
-"""How unlikely a count is. The tails are Chernoff bounds, which err on the side of silence.
+"""How unlikely a count is. The tails are Chernoff bounds, which overstate the chance and so never add a signal.
 
 A surprise is minus the natural logarithm of a probability.
 """
@@ -7,11 +7,12 @@ from math import log
 
 import numpy as np
 
-from casewise.analysis.signals.thresholds import limit
+from casewise.analysis.thresholds import COMMON
 from casewise.db.rollup.month_runs import Array
 
 Figure = Array | float
 TINY = 1e-9
+CHANCE = COMMON("chance")
 
 
 def ratio(part: Figure, whole: Figure) -> Array:
@@ -30,6 +31,6 @@ def count_surprise(count: Figure, expected: Figure) -> Array:
     return np.where(k > mean, k * np.log(k / mean) - k + mean, 0.0)
 
 
-def bar(examined: float, chance: str = "chance") -> float:
+def needed_surprise(examined: float, chance: float = CHANCE) -> float:
     """The surprise that one of so many candidates must reach."""
-    return log(max(examined, 1) / limit(chance))
+    return log(max(examined, 1) / chance)

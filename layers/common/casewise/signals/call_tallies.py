@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from casewise.analysis.arrays import sort_together
+from casewise.analysis.arrays import distinct, sort_together
 from casewise.analysis.directory import Directory
-from casewise.analysis.signals.thresholds import BUSINESS_HOURS, NIGHT_HOURS, limit
 from casewise.analysis.tables import MOST_IN_SOURCE
+from casewise.analysis.thresholds import BUSINESS_HOURS, COMMON, NIGHT_HOURS
 from casewise.db.rollup.blocks import DAY, EPOCH, INCOMING, OUTGOING, Calls
 from casewise.db.rollup.month_runs import Array, group_starts, pair_key
 from casewise.domain.facts import Source
@@ -29,7 +29,7 @@ BANDS = np.array(
 
 
 @dataclass(frozen=True)
-class Runs:
+class LongestRuns:
     """Each pair's longest run of months, the latest of equals. A month missing from the log does not break it."""
 
     months: Array
@@ -40,7 +40,7 @@ class Runs:
     later: Array  # months after the run in which the subject has calls
 
 
-class Ledger:
+class CallTallies:
     """`day`, `band`, `direction` and `brief` have an entry per call; the other arrays have one per pair.
 
     Service numbers are left out. Days count from the first call. Grouped by person, a leader stands for their phones.
@@ -55,7 +55,7 @@ class Ledger:
             own, other = directory.leader[own], directory.leader[other]
         hours = (records.local // 3600).astype(np.int32)
         day = hours // 24
-        brief = (records.duration >= 0) & (records.duration < int(limit("brief_seconds")))
+        brief = (records.duration >= 0) & (records.duration < int(COMMON("brief_seconds")))
         flags = np.where(records.day_only, DAY_ONLY, BANDS[hours - day * 24]) * 8 + records.direction * 2 + brief
         day = day[keep]
         self.origin = int(day.min()) if len(day) else 0
@@ -69,8 +69,10 @@ class Ledger:
         self.first, self.last = self.day[self.starts], self.day[self.starts + self.calls - 1]
         self.new_day = self._changes(self.day)
         self.days = self.count(self.new_day)
-        # Calls without a number may be anybody's, so they are nobody's pattern.
-        self.real: Array = (self.other != NO_NUMBER) & (self.other != self.own)
+        # Calls without a number may be anybody's, and a person's other phone is no contact of theirs.
+        self.is_contact: Array = (self.other != NO_NUMBER) & (
+            directory.leader[self.other] != directory.leader[self.own]
+        )
 
         self._subject_starts = group_starts(self.own)
         self._subject_sizes = np.diff(self._subject_starts, append=len(self.own))
@@ -93,7 +95,7 @@ class Ledger:
 
     def rest(self, values: Array) -> Array:
         """Per pair, the sum over the same subject's other contacts."""
-        values = values * self.real
+        values = values * self.is_contact
         totals = np.add.reduceat(values, self._subject_starts, dtype=np.int64)
         return np.asarray(np.repeat(totals, self._subject_sizes) - values)
 
@@ -136,7 +138,7 @@ class Ledger:
         return self.count(self._new_month)
 
     @cached_property
-    def runs(self) -> Runs:
+    def runs(self) -> LongestRuns:
         cells = np.flatnonzero(self._new_month)
         pair = np.repeat(np.arange(len(self.own)), self.months)
         month = self.month_of_day[self.day[cells]] - self.month_of_day[0]
@@ -156,7 +158,7 @@ class Ledger:
         ranked = lengths * len(starts) + np.arange(len(starts))
         best = np.maximum.reduceat(ranked, group_starts(pair[starts])) % len(starts)
         ends = starts[best] + lengths[best] - 1
-        return Runs(
+        return LongestRuns(
             months=lengths[best],
             calls=np.add.reduceat(calls, starts)[best],
             peak=np.maximum.reduceat(calls, starts)[best],
@@ -167,18 +169,19 @@ class Ledger:
 
     @cached_property
     def regular(self) -> Array:
-        return np.asarray(self.real & (self.runs.months >= limit("regular_months")))
+        return np.asarray(self.is_contact & (self.runs.months >= COMMON("regular_months")))
 
     @cached_property
     def office(self) -> Array:
         """Calls in business hours, with a number that other subjects have too."""
-        shared = self.real & (np.bincount(self.other)[self.other] > 1)
-        return np.asarray(shared & (self.maybe_business >= limit("day_share") * self.calls))
+        listed = distinct(pair_key(self.other, self.directory.leader[self.own])) >> 32
+        shared = self.is_contact & (np.bincount(listed)[self.other] > 1)
+        return np.asarray(shared & (self.maybe_business >= COMMON("day_share") * self.calls))
 
     @cached_property
     def delivery(self) -> Array:
         """Brief calls that come in during business hours, to a subject whose other calls are longer."""
-        routine = np.minimum(self.maybe_business, self.incoming) >= limit("day_share") * self.calls
+        routine = np.minimum(self.maybe_business, self.incoming) >= COMMON("day_share") * self.calls
         brief = self.count(self.brief)
         like_one = routine & (2 * brief > self.calls)
         return np.asarray(like_one & (2 * self.rest(brief * ~like_one) <= self.rest(self.calls * ~like_one)))
@@ -218,7 +221,7 @@ class Ledger:
         return EPOCH + timedelta(days=self.origin + int(day))
 
     def phones(self, nos: Any) -> list[int]:
-        """The phones that one or several of the ledger's numbers stand for."""
+        """The phones that one or several of these numbers stand for."""
         listed: list[int] = [int(nos)] if isinstance(nos, int | np.integer) else np.asarray(nos).tolist()
         return sorted({p for no in listed for p in self.directory.siblings(no)} if self.by_person else listed)
 
@@ -235,7 +238,7 @@ class Ledger:
     def rest_source(self, pair: int, among: Array, **narrowed: Any) -> Source | None:
         """The same subject's calls with those other contacts for which `among` holds; with none, no records."""
         pairs = self.pairs_of(self.own[pair])
-        others = self.other[pairs][(among[pairs] > 0) & self.real[pairs]]
+        others = self.other[pairs][(among[pairs] > 0) & self.is_contact[pairs]]
         others = others[others != self.other[pair]]
         return self.source(self.own[pair], others, **narrowed) if len(others) else self.nothing(self.own[pair])
 

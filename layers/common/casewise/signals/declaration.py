@@ -1,0 +1,136 @@
+"""How a kind of signal is declared, and what its detector reports."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import TYPE_CHECKING
+
+from casewise.analysis.thresholds import Thresholds
+from casewise.domain.facts import Column, Row, Value
+from casewise.domain.signals import Cells, Route, Side, Sides, Signal, SignalParty
+from casewise.domain.types import LEVELS, Language, Level, Words
+
+if TYPE_CHECKING:
+    from casewise.signals.records import CaseRecords
+
+
+@dataclass(frozen=True)
+class Role:
+    """A part that one or more parties play. Sentences name them by the column, as in `{otherPhone}`.
+
+    The two sides say whom the signal is about. Filters choose by them, and signals with equal sides make one clue.
+    """
+
+    name: str
+    column: Column
+    side: Side | None = None
+
+
+class Shape(Enum):
+    """How a signal's two sides relate."""
+
+    PAIR = auto()
+    """Contact between the two. If both are subjects, each one's records show it and it is told once."""
+    FLOW = auto()
+    """Something passes from one to the other, so the opposite direction is another signal."""
+    HUB = auto()
+    """Several subjects around one party. It is the same signal when a period has fewer of them."""
+    PEERS = auto()
+    """Both are subjects and their order means nothing."""
+    SUCCESSION = auto()
+    """Both are taken to be one person's, such as an old number and a new one."""
+
+
+@dataclass(frozen=True)
+class Wording:
+    """All that a signal says. A text holds no figure or party, only `{cell}`."""
+
+    type: Words
+    title: Words
+    reason: Words
+    innocent: Words
+    checks: tuple[Words, ...]
+
+
+@dataclass
+class Finding:
+    level: Level
+    strength: float
+    parties: dict[str, list[str]]
+    """Handles by the name of their role. A role that nobody plays may be left out."""
+    evidence: Cells
+    variant: str = ""
+    """Which of the kind's wordings fits."""
+    context: Cells = field(default_factory=dict)
+    """Cells that the texts use, and that make no evidence line."""
+    tie: Words | None = None
+    """Says what explains the pattern, which lowers it by a level. Declared ties are filled in for every kind."""
+    preferred: bool = True
+    """False where the other side's view of the same records reads better."""
+
+
+@dataclass(frozen=True, eq=False)
+class SignalKind:
+    name: str
+    label: Words
+    detect: Callable[["CaseRecords"], Iterable[Finding]]
+    thresholds: Thresholds
+    roles: tuple[Role, ...]
+    """In the order of a chain."""
+    columns: tuple[Column, ...]
+    wordings: Mapping[str, Wording]
+    shape: Shape = Shape.PAIR
+    page: Route = "/records"
+    same_cause_as: tuple[str, ...] = ()
+    """Kinds that one ordinary cause produces together with this one, so that their agreement adds nothing."""
+    rests_on_events: bool = False
+    """Its clue no longer holds once a day that it counted is unmarked."""
+
+    def sides(self, finding: Finding) -> Sides:
+        owns, others = (
+            tuple(handle for role in self.roles if role.side == side for handle in finding.parties.get(role.name, ()))
+            for side in ("own", "other")
+        )
+        return owns, others
+
+    def signal(self, finding: Finding, language: Language) -> Signal:
+        wording, figures = self.wordings[finding.variant], finding.evidence | finding.context
+        roles = [role for role in self.roles if finding.parties.get(role.name)]
+        columns = {column.name: column for column in (*self.columns, *(role.column for role in roles))}
+        cells: dict[str, Value] = {
+            role.column.name: " ".join(finding.parties[role.name])
+            for role in sorted(roles, key=lambda role: ("own", "other", None).index(role.side))
+        }
+        cells |= {name: value for name, (value, _) in figures.items()}
+        source = next(iter(figures.values()))[1]
+        return Signal(
+            kind=self.name,
+            level=LEVELS[max(LEVELS.index(finding.level) - 1, 0)] if finding.tie else finding.level,
+            strength=round(float(finding.strength), 3),
+            parties=[
+                SignalParty(handle=handle, role=role.name, side=role.side)
+                for role in roles
+                for handle in finding.parties[role.name]
+            ],
+            columns=[columns[name] for name in cells],
+            row=Row(
+                cells=cells,
+                source=source,
+                cell_sources={name: own for name, (_, own) in figures.items() if own is not source},
+            ),
+            evidence=list(finding.evidence),
+            type=wording.type.say(language),
+            title=wording.title.say(language),
+            reason=wording.reason.say(language),
+            innocent=wording.innocent.say(language),
+            checks=[check.say(language) for check in wording.checks],
+            tie=finding.tie.say(language) if finding.tie else None,
+        )
+
+
+def graded(high: object, medium: object) -> Level:
+    return "high" if high and medium else "medium" if medium else "low"
+
+
+def percent(part: float, whole: float) -> float:
+    return round(100 * float(part) / max(float(whole), 1), 1)

@@ -1,0 +1,101 @@
+"""Every signal of a case, strongest first.
+
+Detectors always see the whole case and filters only choose among their findings, so no filter can create one.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from casewise.analysis.directory import Directory
+from casewise.db.scope import CaseScope
+from casewise.domain.contacts import Filters
+from casewise.domain.handles import number_in
+from casewise.domain.signals import Sides, Signal
+from casewise.domain.types import LEVELS, Period
+from casewise.signals.declaration import Finding, Shape, SignalKind
+from casewise.signals.filtering import SignalFilter
+from casewise.signals.records import CaseRecords
+from casewise.signals.registry import KINDS
+from casewise.signals.ties import Ties
+
+
+@dataclass
+class Found:
+    kind: SignalKind
+    finding: Finding
+
+    @cached_property
+    def sides(self) -> Sides:
+        return self.kind.sides(self.finding)
+
+    def turned(self) -> "Found":
+        """The same finding of two peers, told from the other side."""
+        own, other = (next(role.name for role in self.kind.roles if role.side == side) for side in ("own", "other"))
+        parties = self.finding.parties
+        return Found(self.kind, replace(self.finding, parties=parties | {own: parties[other], other: parties[own]}))
+
+
+def find(case: CaseScope, filters: Filters) -> list[Signal]:
+    period = Period(start_date=filters.start_date, end_date=filters.end_date)
+    with case.transaction(snapshot=True) as tx:
+        directory = Directory(tx)
+        found = _detect(CaseRecords(tx, directory, period, filters.by_person))
+        ties = Ties(tx, {handle for one in found for side in one.sides for handle in side})
+        wanted = SignalFilter(tx, filters, directory, ties.parties)
+        found = [one for one in found if wanted.admits(one.kind.shape, one.sides) and not _with_oneself(one, ties)]
+        if found and (period.start_date or period.end_date):
+            found = _confirmed(found, _detect(CaseRecords(tx, directory, Period(), filters.by_person)))
+    for one in found:
+        one.finding.tie = one.finding.tie or ties.between(*one.sides)
+    signals = [one.kind.signal(one.finding, case.language) for one in _told_once(found)]
+    return sorted(signals, key=lambda s: (-LEVELS.index(s.level), -s.strength, s.kind, in_order(s.sides)))
+
+
+def in_order(sides: Sides) -> list[list[tuple[str, int]]]:
+    """A key that sorts handles by type and number."""
+    return [[(handle[1], number_in(handle)) for handle in side] for side in sides]
+
+
+def _detect(records: CaseRecords) -> list[Found]:
+    return [Found(kind, finding) for kind in KINDS.values() for finding in records.findings(kind)]
+
+
+def _with_oneself(one: Found, ties: Ties) -> bool:
+    """One person's two phones or accounts do not call, meet or pay each other in any sense that matters."""
+    owns, others = one.sides
+    return bool(others) and one.kind.shape is not Shape.SUCCESSION and ties.one_person(owns + others)
+
+
+def _confirmed(found: list[Found], whole: list[Found]) -> list[Found]:
+    """Keeps what all the records bear out too, at no higher a level, since dates can be chosen to make a pattern."""
+
+    def key(one: Found) -> tuple[SignalKind, Sides]:
+        owns, others = one.sides
+        return one.kind, (() if one.kind.shape is Shape.HUB else owns, others)
+
+    borne_out = {key(one): one.finding for one in whole}
+    kept = [one for one in found if key(one) in borne_out]
+    for one in kept:
+        one.finding.level = min(one.finding.level, borne_out[key(one)].level, key=LEVELS.index)
+        one.finding.tie = one.finding.tie or borne_out[key(one)].tie
+    return kept
+
+
+def _told_once(found: list[Found]) -> list[Found]:
+    """Two subjects' logs show the same calls twice. Each kind is told once, from one side where it can be."""
+
+    def rank(one: Found) -> tuple[object, ...]:
+        finding = one.finding
+        return -LEVELS.index(finding.level), not finding.preferred, -finding.strength, in_order(one.sides)
+
+    ranked = sorted(found, key=rank)
+    told_from: dict[frozenset[tuple[str, ...]], Sides] = {}
+    for one in ranked:
+        told_from.setdefault(frozenset(one.sides), one.sides)
+    kept: dict[tuple[SignalKind, object], Found] = {}
+    for one in sorted(ranked, key=lambda one: one.sides != told_from[frozenset(one.sides)]):
+        both = frozenset(one.sides)
+        directed = one.kind.shape in (Shape.FLOW, Shape.SUCCESSION)
+        turn = one.kind.shape is Shape.PEERS and one.sides != told_from[both]
+        kept.setdefault((one.kind, one.sides if directed else both), one.turned() if turn else one)
+    return list(kept.values())

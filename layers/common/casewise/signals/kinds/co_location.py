@@ -1,0 +1,70 @@
+"""Two subjects who keep turning up on the same quiet cells."""
+
+# ruff: noqa: E501
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from casewise.analysis.chance import needed_surprise
+from casewise.analysis.meetings import MEETING_FIGURES, meeting_cells
+from casewise.analysis.thresholds import Threshold
+from casewise.analysis.visits import MEETING_THRESHOLDS, Coincidences, beyond_chance
+from casewise.domain.types import words
+from casewise.signals.declaration import Finding, Role, Shape, SignalKind, Wording, graded
+from casewise.signals.pairs import OTHER_PHONE, SUBJECT, phone_handles
+from casewise.signals.records import CaseRecords
+
+limit = MEETING_THRESHOLDS.plus(
+    Threshold("meeting_high_days", 6, "days", words("高等级所需的同基站天数", "Days on the same cell for a high level")),
+    Threshold("meeting_high_cells", 3, "count", words("高等级所需的不同基站数", "Different cells for a high level")),
+)  # fmt: skip
+
+
+def co_location(records: CaseRecords) -> Iterator[Finding]:
+    if not len(records.visits):
+        return
+    tallies, found = records.calls, Coincidences(records.visits)
+    needed = needed_surprise(found.subjects * (found.subjects - 1) / 2)
+    pairs = found.of_two_people(np.flatnonzero(beyond_chance(found.days, 0)), records.directory.leader)
+    expected = found.expected(pairs)
+    for at in np.flatnonzero(beyond_chance(found.days[pairs], expected)).tolist():
+        surprise, routine = found.judged(pairs[at])
+        if surprise < needed:
+            continue
+        met = found.summary(pairs[at], float(expected[at]))
+        days, owns, others = len(met.days), tallies.phones(met.a), tallies.phones(met.b)
+        if records.directory.service[owns + others].any():
+            continue
+        roaming = days >= limit("meeting_high_days") and met.cells >= limit("meeting_high_cells")
+        # People who live or work together also go out together.
+        level = graded(roaming, days > limit("meeting_days") and not routine)
+        parties = {"subject": phone_handles(tallies, owns), "companion": phone_handles(tallies, others)}
+        yield Finding(level, surprise, parties, meeting_cells(met, records.period))
+
+
+# fmt: off
+WORDING = Wording(
+    type=words("时空伴随", "Moving together"),
+    title=words("{personPhone} 与 {otherPhone} 多次同时出现在同一基站", "{personPhone} and {otherPhone} are repeatedly on the same cell at the same time"),
+    reason=words("不计繁忙基站，双方有 {meetingDays}同时出现在同一基站，按各自活动规律预期为 {chanceDays}。", "Busy cells aside, they share a cell at the same time on {meetingDays}, where chance would give {chanceDays}."),
+    innocent=words("基站覆盖范围很大，同基站不等于见面；同路通勤、同住或同场活动都会如此。", "A cell covers a wide area, so sharing it is not meeting. A common commute, home or event has the same effect."),
+    checks=(
+        words("查明这些基站的位置和覆盖范围", "Find out where these cells are and what they cover"),
+        words("用其他记录核实双方是否见面，并查看前后的通话", "Check other records for an actual meeting, and look at the calls before and after"),
+    ),
+)
+SIGNAL = SignalKind(
+    name="co_location",
+    label=words("同基站", "Co-location"),
+    detect=co_location,
+    thresholds=limit,
+    roles=(SUBJECT, Role("companion", OTHER_PHONE, "other")),
+    columns=(
+        *MEETING_FIGURES,
+    ),
+    wordings={"": WORDING},
+    shape=Shape.PEERS,
+    page="/meetings",
+)
+# fmt: on

@@ -1,0 +1,56 @@
+"""What detectors read. Each kind of record is loaded when the first of them asks for it."""
+
+from datetime import date
+from functools import cached_property
+
+from casewise.analysis.directory import Directory
+from casewise.analysis.visits import load_visits
+from casewise.db.cases import sensitive_dates
+from casewise.db.rollup.blocks import load_calls
+from casewise.db.rollup.month_runs import Array
+from casewise.db.scope import CaseScope
+from casewise.domain.types import Period
+from casewise.signals.call_tallies import CallTallies
+from casewise.signals.declaration import Finding, SignalKind
+from casewise.signals.payments import Payment, load_payments
+from casewise.signals.stays import Stay, load_stays
+
+
+class CaseRecords:
+    """One period of the whole case. With `by_person`, a person's phones count as one."""
+
+    def __init__(self, case: CaseScope, directory: Directory, period: Period, by_person: bool) -> None:
+        self.case, self.directory, self.period, self.by_person = case, directory, period, by_person
+        self._findings: dict[SignalKind, list[Finding]] = {}
+
+    @cached_property
+    def calls(self) -> CallTallies:
+        records = load_calls(self.case, None, self.period.start_date, self.period.end_date)
+        return CallTallies(records, self.directory, self.period, self.by_person)
+
+    @cached_property
+    def visits(self) -> Array:
+        return load_visits(self.case, self.period)
+
+    @cached_property
+    def transfers(self) -> list[Payment]:
+        """Every payment, oldest first."""
+        return load_payments(self.case, self.period)
+
+    def payments(self, accounts: list[int]) -> list[Payment]:
+        """Only those to or from these accounts, which is much less to read."""
+        return load_payments(self.case, self.period, accounts)
+
+    @cached_property
+    def stays(self) -> list[Stay]:
+        return load_stays(self.case, self.period)
+
+    @cached_property
+    def event_days(self) -> list[date]:
+        return [marked.day for marked in sensitive_dates(self.case)]
+
+    def findings(self, kind: SignalKind) -> list[Finding]:
+        """A detector runs once, also when others build on it."""
+        if kind not in self._findings:
+            self._findings[kind] = list(kind.detect(self))
+        return self._findings[kind]

@@ -1,0 +1,41 @@
+"""What the case has declared about a signal's two sides."""
+
+# ruff: noqa: E501
+
+from collections.abc import Iterable
+
+from casewise.db.parties import describe
+from casewise.db.scope import CaseScope
+from casewise.domain.handles import Party, person_handle
+from casewise.domain.types import Words, words
+
+TIES = {
+    "family": words("对方已标记为家人，等级已相应下调。", "The other party is tagged as family, which lowers the level."),
+    "colleague": words("对方已标记为同事，等级已相应下调。", "The other party is tagged as a colleague, which lowers the level."),
+    "relation": words("人员资料载明双方有已知关系，等级已相应下调。", "The case records a known relation between them, which lowers the level."),
+    "same_person": words("双方号码登记在同一人名下，等级已相应下调。", "The numbers belong to the same person, which lowers the level."),
+}  # fmt: skip
+
+
+class Ties:
+    """For these parties, of any type."""
+
+    def __init__(self, case: CaseScope, handles: Iterable[str]) -> None:
+        self.parties: dict[str, Party] = describe(case, handles)
+        relations = case.rows("select person_no, other_no from relation where case_id = %(case_id)s")
+        self._related = {frozenset(map(person_handle, row.values())) for row in relations}
+
+    def _people(self, side: Iterable[str]) -> set[str]:
+        """A party with no known holder stands for itself."""
+        return {self.parties[handle].person or handle for handle in side}
+
+    def one_person(self, handles: Iterable[str]) -> bool:
+        return len(self._people(handles)) == 1
+
+    def between(self, owns: tuple[str, ...], others: tuple[str, ...]) -> Words | None:
+        ours, theirs = self._people(owns), self._people(others)
+        if ours & theirs:
+            return TIES["same_person"]
+        if tag := next((tag for handle in others if (tag := self.parties[handle].tag) in TIES), None):
+            return TIES[tag]
+        return TIES["relation"] if any(frozenset((a, b)) in self._related for a in ours for b in theirs) else None

@@ -1,0 +1,59 @@
+"""A signal between two accounts, declared for tests only. docs/development.md points to it as the smallest example."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from casewise.analysis.thresholds import COMMON, Threshold
+from casewise.domain.facts import column
+from casewise.domain.handles import account_handle
+from casewise.domain.types import words
+from casewise.local.fiction.world import TRANSFER_TITLES
+from casewise.signals.declaration import Finding, Role, Shape, SignalKind, Wording
+from casewise.signals.payments import source_of
+from casewise.signals.records import CaseRecords
+from tests.signals.test_money import GLOVE, SUBJECT, paid
+from tests.support.client import as_csv
+
+limit = COMMON.plus(Threshold("round_sums", 3, "transfers", words("整数转账的最少笔数", "Fewest round payments")))
+
+
+def detect(records: CaseRecords) -> Iterator[Finding]:
+    by_ends = defaultdict(list)
+    for payment in records.transfers:
+        if payment.payer and payment.payee and payment.amount % 10_000 == 0:
+            by_ends[payment.payer, payment.payee].append(payment)
+    for (payer, payee), payments in by_ends.items():
+        if len(payments) >= limit("round_sums"):
+            parties = {"payer": [account_handle(payer)], "payee": [account_handle(payee)]}
+            yield Finding("medium", len(payments), parties, {"roundPayments": (len(payments), source_of(payments))})
+
+
+ROUND_SUMS = SignalKind(
+    name="round_sums",
+    label=words("整数转账", "Round sums"),
+    detect=detect,
+    thresholds=limit,
+    roles=(
+        Role("payer", column("payerAccount", "party", "付款账户", "Paying account"), "other"),
+        Role("payee", column("payeeAccount", "party", "收款账户", "Receiving account"), "own"),
+    ),
+    columns=(column("roundPayments", "transfers", "整数转账", "Round payments"),),
+    wordings={
+        "": Wording(
+            type=words("资金异常", "Unusual payments"),
+            title=words(
+                "{payerAccount} 多次向 {payeeAccount} 转入整数", "{payerAccount} pays round sums to {payeeAccount}"
+            ),
+            reason=words("整数转账共 {roundPayments}。", "There were {roundPayments} of a round sum."),
+            innocent=words("房租和还款通常是整数。", "Rent and repayments are usually round."),
+            checks=(words("询问转账事由", "Ask what the payments were for"),),
+        )
+    },
+    shape=Shape.FLOW,
+    page="/transfers",
+)
+
+
+def add_round_sums(case):
+    rows = [row for month in ("03", "06", "09") for row in paid(GLOVE, SUBJECT, f"{month}-12", "50000")]
+    case.upload(as_csv(rows, TRANSFER_TITLES), kind="transfers")
