@@ -104,7 +104,7 @@ def _mark_reversed(tx: CaseScope) -> None:
 
 
 def _match_twins(tx: CaseScope) -> None:
-    """See sql/021_both_ends.sql."""
+    """See sql/024_money.sql."""
     tx.rows("select match_twins(%(case_id)s) where exists (select from transfer where case_id = %(case_id)s)")
 
 
@@ -156,7 +156,7 @@ KIND = RecordKind(
     " case when grain < 2 then floor(date_part('epoch', booked_at) / 60) end, hashtextextended(ltrim(serial, '0'), 0)",
     filters={("direction", "out"): "amount < 0", ("direction", "in"): "amount >= 0"},
     # A payment that was taken back moved no money, but a report from before that was known still opens it.
-    counted="(reversed_in is null or reversed_in > %(through)s::int)",
+    counted="(uncounted_in is null or uncounted_in > %(through)s::int)",
     both_ends="transfer_end",
     after_change=lambda tx, import_nos: _mark_reversed(tx),
     after_identity=_match_twins,

@@ -1,0 +1,105 @@
+-- Money as banks and wallets give it.
+
+alter table transfer
+    add balance numeric, add cash boolean not null default false, add branch text,
+    add currency text not null default '', add nature text check (nature in ('own', 'refund', 'closed')), add card text,
+    add echo_in int, add card_account int;
+alter table transfer_repeat
+    add balance numeric, add cash boolean not null default false, add branch text,
+    add currency text not null default '', add nature text, add card text;
+alter table transfer add uncounted_in int generated always as (
+    least(reversed_in, echo_in, case when nature in ('own', 'closed') then import_no end)
+) stored;
+comment on column transfer.balance is 'After this entry, where the file gives it';
+comment on column transfer.currency is 'An ISO 4217 code, or empty for the currency of the case''s region';
+comment on column transfer.nature is
+    'own: between the holder''s own pockets. refund: of an earlier payment. closed: an order that was closed or sent back';
+comment on column transfer.card is
+    'Only in a wallet''s bill: the last digits of the bank card that the money came from or went to, or empty';
+comment on column transfer.echo_in is 'On a card''s entry that a wallet''s bill shows too: the import that made that known';
+comment on column transfer.card_account is 'On that entry of the wallet: the account of the card';
+comment on column transfer.uncounted_in is 'The import since which this entry is in no total';
+
+update transfer set cash = true
+where other = 0 and memo ~* '现金|取现|现存|现支|卡取|卡存|(ATM|CRS|柜台|柜面|自助).{0,2}[存取]|\mcash\M'
+  and memo !~* '费|转|理财|分红|管理|红包|奖励|返|\mfee|back';
+
+-- Each entry as its own account sees it, and again as the other end does until that end has an entry of its own.
+create view transfer_end with (security_invoker) as
+select case_id, booked_at, import_no, row_no, own, other, sheet, amount, memo, serial, grain, balance, cash, branch,
+       currency, nature, card, reversed_in, echo_in, uncounted_in, null::int as twin_in
+from transfer
+union all
+select case_id, booked_at, import_no, row_no, other, own, sheet, -amount, memo, serial, grain, null, cash, branch,
+       currency, nature, card, reversed_in, echo_in, least(uncounted_in, twin_in), twin_in
+from transfer where other <> 0;
+
+-- Each sum that really moved, once, however many statements show it. An end is 0 where nobody is named, as with cash.
+create view movement with (security_invoker) as
+select case_id, booked_at, grain, import_no, sheet, row_no,
+       case when amount < 0 then own else far end as payer, case when amount < 0 then far else own end as payee,
+       abs(amount) as amount, currency, cash, nature, memo, branch, own, balance, card_account
+from (
+    select *, coalesce(case when nature = 'own' then card_account end, twin_account, other) as far from transfer
+) entry
+where reversed_in is null and echo_in is null and second_in is null and nature is distinct from 'closed' and amount <> 0;
+
+-- Those that are neither a wallet's own move nor a refund, and in the case's currency, so that they can be added up.
+create view payment with (security_invoker) as select * from movement where nature is null and currency = '';
+
+-- Banks book one payment up to three days apart. That much is allowed where both entries name each other, by account,
+-- holder or name. Otherwise the twin must be on the same day. An entry is the twin of at most one other.
+create function match_twins(wanted bigint) returns void language plpgsql as $$
+begin
+    create temporary table entry on commit drop as
+    select row_number() over (order by import_no, sheet, row_no) as id, import_no, sheet, row_no, own, other, amount,
+           (booked_at at time zone (select timezone from cases where case_id = wanted))::date as day, booked_at, grain,
+           currency, coalesce(-mine.person_no, own) as holder, coalesce(-theirs.person_no, other) as other_holder,
+           my_name.name, their_name.name as other_name, theirs.number !~ '^$|\*' as definite
+    from transfer t join account mine on (mine.case_id, mine.no) = (wanted, own)
+    left join account theirs on (theirs.case_id, theirs.no) = (wanted, other)
+    left join person my_name on (my_name.case_id, my_name.no) = (wanted, mine.person_no)
+    left join person their_name on (their_name.case_id, their_name.no) = (wanted, theirs.person_no)
+    where t.case_id = wanted and uncounted_in is null and amount <> 0;
+    analyze entry;
+
+    create temporary table twin (paid bigint unique, received bigint unique) on commit drop;
+    insert into twin
+    select case when e.amount < 0 then e.id else t.id end, case when e.amount < 0 then t.id else e.id end
+    from (select *, day + generate_series(-3, 3) as near from entry where other_holder in (select holder from entry)) e
+    join entry t on (t.holder, t.amount, t.currency, t.day) = (e.other_holder, -e.amount, e.currency, e.near),
+    lateral (select coalesce(t.other_holder = e.holder or t.other_name = e.name, false) as mutual) naming
+    where (mutual or t.day = e.day) and (t.own = e.other or mutual or not e.definite) and t.own <> e.own
+    order by mutual desc, t.own = e.other desc, abs(date_part('epoch', t.booked_at - e.booked_at)), e.id, t.id
+    on conflict do nothing;
+    analyze twin;
+
+    with sides as (
+        select e.id, t.own, greatest(e.import_no, t.import_no) as known,
+               coalesce(e.other_holder = t.holder or e.other_name = t.name, false) as names_it,
+               coalesce(t.other_holder = e.holder or t.other_name = e.name, false) as is_named,
+               (e.grain, e.amount) > (t.grain, t.amount) as later
+        from (table twin union all select received, paid from twin) as pair (id, twin_id)
+        join entry e using (id) join entry t on t.id = twin_id
+    ), found as (
+        select id, case when names_it then known end as twin_in, case when names_it then own end as twin_account,
+               case when not names_it or is_named and later then known end as second_in
+        from sides
+    )
+    update transfer t set (twin_in, twin_account, second_in) = (found.twin_in, found.twin_account, found.second_in)
+    from entry left join found using (id)
+    where t.case_id = wanted and (t.import_no, t.sheet, t.row_no) = (entry.import_no, entry.sheet, entry.row_no)
+      and (t.twin_in, t.twin_account, t.second_in) is distinct from (found.twin_in, found.twin_account, found.second_in);
+    drop table entry, twin;
+end $$;
+select match_twins(case_id) from (select distinct case_id from transfer) as with_transfers;
+
+-- Another currency has a column of its own, so that no sum of `amount` mixes two.
+create or replace view model_views.transfers with (security_barrier) as
+select '[A' || own::text || ']' as own, '[A' || nullif(other, 0)::text || ']' as other,
+       case when grain < 2 then booked_at at time zone (select timezone from model_gate.scope) end as booked_at,
+       case when currency = '' then amount end as amount,
+       (booked_at at time zone (select timezone from model_gate.scope))::date as day,
+       cash, nature is not distinct from 'refund' as refund, balance,
+       nullif(currency, '') as foreign_currency, case when currency <> '' then amount end as foreign_amount
+from transfer_end where uncounted_in is null and case_id = model_gate.scoped_case('transfers');
