@@ -95,7 +95,7 @@ def test_a_new_question_abandons_the_call_and_says_so(chat, model, calculator, a
 
     chat.run("Never mind")
 
-    assert "did not run" in results(model.requests[-1])[0]
+    assert "未执行" in results(model.requests[-1])[0]
     assert [message["status"] for message in chat.messages()] == ["DONE", "DONE", "INTERRUPTED", "DONE"]
     assert (decide(chat, approval).status_code, chat.get()["approval"], calculator.calls) == (409, None, [])
 

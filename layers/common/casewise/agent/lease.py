@@ -173,13 +173,13 @@ def free_expired(case: CaseScope, store: Store) -> int:
         turn, content = Turn(**row["turn"]), row["partial"]
         if doubt := turn.approved:
             content = f"{content}\n\n{IN_DOUBT.say(row['language']).format(doubt['name'])}".lstrip()
-        answer = turn.as_message(content, row["partial_raw"], "INTERRUPTED", "lease expired", case.language)
+        answer = turn.as_message(content, row["partial_raw"], "INTERRUPTED", "lease expired", row["language"])
         ref, when = SessionRef(case, store, row["id"]), f"{HELD} and lease_until < now()"
         if not case.batch(messages.append(ref, answer, when=when, also=RELEASE, token=row["lease_token"]))[0]:
             continue
         freed += 1
         if doubt:
-            unknown = outcome_unknown(case.language)
+            unknown = outcome_unknown(row["language"])
             call, end = (doubt["name"], as_json(doubt["input"]) or ""), (unknown["error"], as_json(unknown) or "")
             call_log.record(CaseScope(case.id, User(doubt["approvedBy"])), row["agent_row_id"], ref.id, call, end, 0)
     return freed
