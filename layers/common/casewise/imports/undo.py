@@ -37,7 +37,8 @@ def undo(case: CaseScope, import_id: int) -> None:
 
 def _withdraw_records(tx: CaseScope, kind: RecordKind, no: int) -> None:
     """Rows of later files that repeated this one's now count."""
-    rows = f"select * from {kind.table} {ITS_ROWS} union all select * from {kind.repeats} {ITS_ROWS}"
+    columns = ", ".join(kind.stored_columns)
+    rows = " union all ".join(f"select {columns} from {table} {ITS_ROWS}" for table in (kind.table, kind.repeats))
     changed = find_changes(tx, kind, no, rows, leaving=True)
     for source, target, counts in ((kind.repeats, kind.table, True), (kind.table, kind.repeats, False)):
         tx.rows(f"delete from {source} {ITS_ROWS}", no=no)
@@ -48,7 +49,7 @@ def _withdraw_records(tx: CaseScope, kind: RecordKind, no: int) -> None:
                     delete from {source} r using {changed} c
                     where r.case_id = %(case_id)s and {SAME_ROW} and c.counts = %(counts)s returning r.*
                 )
-                insert into {target} select * from moved
+                insert into {target} ({columns}) select {columns} from moved
                 """,
                 counts=counts,
             )
