@@ -95,6 +95,7 @@ end $$;
 select match_twins(case_id) from (select distinct case_id from transfer) as with_transfers;
 
 -- Another currency has a column of its own, so that no sum of `amount` mixes two.
+-- It cannot read transfer_end, which runs with its reader's rights.
 create or replace view model_views.transfers with (security_barrier) as
 select '[A' || own::text || ']' as own, '[A' || nullif(other, 0)::text || ']' as other,
        case when grain < 2 then booked_at at time zone (select timezone from model_gate.scope) end as booked_at,
@@ -102,4 +103,10 @@ select '[A' || own::text || ']' as own, '[A' || nullif(other, 0)::text || ']' as
        (booked_at at time zone (select timezone from model_gate.scope))::date as day,
        cash, nature is not distinct from 'refund' as refund, balance,
        nullif(currency, '') as foreign_currency, case when currency <> '' then amount end as foreign_amount
-from transfer_end where uncounted_in is null and case_id = model_gate.scoped_case('transfers');
+from (
+    select case_id, own, other, booked_at, grain, amount, cash, nature, balance, currency, uncounted_in from transfer
+    union all
+    select case_id, other, own, booked_at, grain, -amount, cash, nature, null, currency, uncounted_in
+    from transfer where other <> 0 and twin_in is null
+) ends
+where uncounted_in is null and case_id = model_gate.scoped_case('transfers');
