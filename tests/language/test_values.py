@@ -4,7 +4,7 @@ import httpx2
 import pytest
 
 from casewise.api.accept_language import asked_language
-from tests.support.analysis import Session
+from tests.support.analysis import Session, night_calls, two_contacts
 from tests.support.client import NO_TLS, ok, record
 from tests.support.leads import exported
 from tests.tools.test_exports import sheets_of
@@ -62,3 +62,13 @@ def test_reports_and_exports_use_the_language_of_the_case(ann, language, number)
 
     assert [number in text for text in texts] == [True] * 5
     assert language == "zh" or "未知" not in "".join(texts)
+
+
+def test_a_clue_on_an_unnamed_contact_reads_in_english(ann):
+    two_contacts(case := ann.new_case(language="en"))
+    night_calls(case, name="")
+
+    stream = Session(case).run()
+
+    assert stream.report["clues"][0]["subjects"]["otherName"] == "Unnamed"
+    assert "未知" not in str(exported(case, messageId=stream.end["messageId"]))

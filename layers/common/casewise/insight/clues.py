@@ -8,7 +8,8 @@ from casewise.agent.claims import Reference, claims_in, fill
 from casewise.agent.facts import Cited, Fact, Facts
 from casewise.domain import measures
 from casewise.domain.facts import Source
-from casewise.domain.handles import HANDLE, UNKNOWN_NAME, Party, handles_in, phone_handle
+from casewise.domain.handles import HANDLE, Party, handles_in, phone_handle
+from casewise.domain.placeholders import UNKNOWN_NAME_WORDS
 from casewise.domain.signals import Signal, pair_text
 from casewise.domain.types import LEVELS, Language, Level, words
 from casewise.domain.wording import render
@@ -258,7 +259,7 @@ class Writer:
         own = [name or parties[handle].shown() for name, handle in zip(names(owns, "personName"), owns, strict=True)]
         return Subjects(
             own=comma.join(own),
-            other_name=comma.join(name or UNKNOWN_NAME for name in names(others, "otherName")),
+            other_name=comma.join(name or UNKNOWN_NAME_WORDS.say(self.language) for name in names(others, "otherName")),
             other_phone=comma.join(parties[handle].shown() for handle in others if handle[1] != "P"),
         )
 
