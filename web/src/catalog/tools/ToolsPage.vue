@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { Eye } from 'lucide-vue-next'
 import { NButton } from 'naive-ui'
-import { computed, ref } from 'vue'
+import { computed, ref, watch } from 'vue'
 import { api, ask } from '@/api/client'
 import { useLoad } from '@/api/requests'
 import DataTable from '@/components/DataTable.vue'
@@ -12,7 +12,7 @@ import LoadState from '@/components/LoadState.vue'
 import PageFrame from '@/components/PageFrame.vue'
 import { useQuery } from '@/components/query'
 import TextFilter from '@/components/TextFilter.vue'
-import { t } from '@/i18n'
+import { language, t } from '@/i18n'
 import { byGroup, groupName, isAdmin, readTools, toolName } from '../lists'
 import AddButton from '../parts/AddButton.vue'
 import FormDialog from '../parts/FormDialog.vue'
@@ -25,6 +25,8 @@ import ToolSwitch from './ToolSwitch.vue'
 
 const query = useQuery({ search: null as string | null, group: null as string | null })
 const tools = useLoad(readTools)
+// The server words the descriptions.
+watch(language, tools.reload)
 const [previewing, newCode, opened] = [ref(false), ref<string | null>(null), ref<{ code: string; tab: Tab }>()]
 
 const groups = computed(() => byGroup(tools.data ?? []).map(({ group }) => ({ value: group, label: groupName(group) })))
