@@ -43,14 +43,27 @@ class Source(Period):
     through: No | None = Field(default=None, description="The last import that counts; all of them when absent")
 
 
+class Sentence(Words):
+    """States a cell with the parties in their roles: `{payer} paid {payee} {amount}`. Names are cells of the row."""
+
+    when: dict[str, Words] = {}  # noqa: RUF012
+    """It fits only a row whose label cells say this."""
+
+
+def states(zh: str, en: str, **when: Words) -> Sentence:
+    return Sentence(zh=zh, en=en, when=when)
+
+
 class Column(Model):
     name: str
     unit: Unit
     label: Words
+    sentences: list[Sentence] = Field(default=[], exclude=True)
+    """The first that fits a row states its cell. With none, the label does, after the row's parties and dates."""
 
 
-def column(name: str, unit: Unit, zh: str, en: str) -> Column:
-    return Column(name=name, unit=unit, label=words(zh, en))
+def column(name: str, unit: Unit, zh: str, en: str, *sentences: Sentence) -> Column:
+    return Column(name=name, unit=unit, label=words(zh, en), sentences=list(sentences))
 
 
 class Row(Model):
