@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from casewise.analysis.arrays import sort_together
 from casewise.analysis.evidence import selecting
 from casewise.analysis.festivals import festivals
 from casewise.analysis.meetings import meeting_records
+from casewise.db.rollup.arrays import sort_together
 from casewise.domain.contacts import Filters
 from casewise.domain.facts import Source
 from casewise.domain.signals import Signal, SignalParty

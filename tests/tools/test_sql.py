@@ -9,11 +9,11 @@ import pytest
 
 from casewise.db.agent_sql import gate
 from casewise.db.agent_sql.parser import checked
-from casewise.db.agent_sql.views import VIEWS
 from casewise.db.connection import borrow, close_all
 from casewise.db.migrate import migrate
 from casewise.domain.errors import ToolRefusal
-from casewise.tools.registry import Group
+from casewise.domain.tool_groups import Group
+from casewise.records.kinds import sql_views
 from tests.support.client import record
 from tests.tools.parties import A, B, X, Y, fill
 
@@ -58,7 +58,7 @@ def test_the_views_are_as_described_and_hold_no_name_or_number(desk, owner):
         table["name"] for table in desk.run("list_tables", AGENT).data["tables"]
     }
 
-    for name, view in VIEWS.items():
+    for name, view in sql_views().items():
         answer = read(desk.scope, f"select * from {name}")
         assert answer.columns == list(view.columns)
         assert not any(
@@ -100,7 +100,7 @@ def test_without_the_parser_each_view_opens_to_its_own_groups_alone(desk):
     assert gate.views_of(["base"]) == []
 
     for group in GROUPS:
-        for view in VIEWS.keys() - gate.views_of([group]):
+        for view in sql_views().keys() - gate.views_of([group]):
             for query in (f"select count(*) from {view}", f"select query_to_xml('table {view}', true, true, '')"):
                 with pytest.raises(ToolRefusal, match=f"may not read {view}"):
                     read(desk.scope, query, [group])
@@ -185,7 +185,7 @@ def test_without_the_parser_time_rows_and_bytes_are_bounded(desk, monkeypatch):
 )
 def test_the_parser_takes_one_plain_select_only(query):
     with pytest.raises(ToolRefusal):
-        checked(query)
+        checked(query, sql_views())
 
 
 def test_a_dump_restored_without_owners_is_confined_again_by_the_migration(

@@ -6,7 +6,6 @@ from itertools import combinations
 import numpy as np
 
 from casewise.analysis import questions
-from casewise.analysis.arrays import distinct
 from casewise.analysis.directory import Directory
 from casewise.analysis.tables import (
     CALLS,
@@ -22,9 +21,11 @@ from casewise.analysis.tables import (
     share,
     source_in,
 )
-from casewise.analysis.traffic import PairTotals, calls_of, chosen, day_text, pair_totals
+from casewise.analysis.traffic import calls_of, chosen, day_text
 from casewise.db.rollup import blocks
+from casewise.db.rollup.arrays import distinct
 from casewise.db.rollup.month_runs import Array, group_starts, pair_key
+from casewise.db.rollup.pair_totals import PairTotals, pair_totals
 from casewise.db.scope import CaseScope
 from casewise.domain.facts import Row, Source, Table, Value, column
 from casewise.domain.handles import phone_handle

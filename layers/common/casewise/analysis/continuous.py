@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from casewise.analysis.arrays import distinct
 from casewise.analysis.directory import Directory
 from casewise.analysis.selection import Selection, select
 from casewise.db.rollup import blocks, pair_months
+from casewise.db.rollup.arrays import distinct
 from casewise.db.rollup.month_runs import Entries, MonthRuns, pair_key, reaching
 from casewise.db.scope import CaseScope, Keyed, Record
 from casewise.domain.contacts import Filters, Pair

@@ -81,7 +81,7 @@ def selecting(case: CaseScope, source: Source) -> tuple[str, dict[str, Any]]:
             f"{local}::date = any(%(dates)s::date[])": bool(source.dates),
             f"{HAS_TIME} and date_part('hour', {local}) = any(%(hours)s::float8[])": bool(source.hours),
             f"date_part('isodow', {local}) - 1 = any(%(weekdays)s::float8[])": bool(source.weekdays),
-            **{condition: params[field] == value for (field, value), condition in kind.filters.items()},
+            **{choice.values[params[name]][1]: True for name, choice in kind.filters.items() if params[name]},
         }
         for i, (first, last) in enumerate(_spans(source)):
             params[f"from{i}"] = datetime.combine(first, time(), case.zone)
@@ -215,7 +215,7 @@ def asked_for(case: CaseScope, question: questions.CallRecords | questions.Trans
         (members(case, side, role.type) or [NOBODY]) if side else []
         for side, role in ((question.subjects, kind.own), (question.others, kind.other))
     )
-    fields = question.model_dump(include={"start_date", "end_date", "hours", *(field for field, _ in kind.filters)})
+    fields = question.model_dump(include={"start_date", "end_date", "hours", *kind.filters})
     return Source(records=kind.name, owns=owns, others=others, both_ends=bool(owns and kind.both_ends), **fields)
 
 

@@ -6,9 +6,9 @@ from heapq import nlargest
 import numpy as np
 
 from casewise.analysis import questions
-from casewise.analysis.arrays import distinct
 from casewise.analysis.links import BY_RELATIONS, COLUMNS, Links, nodes_of
 from casewise.analysis.tables import analysis
+from casewise.db.rollup.arrays import distinct
 from casewise.db.rollup.month_runs import Array, pair_key
 from casewise.db.scope import CaseScope
 from casewise.domain.errors import CallerError

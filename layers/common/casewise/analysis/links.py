@@ -12,9 +12,10 @@ import numpy as np
 from casewise.analysis import money, questions
 from casewise.analysis.directory import Directory
 from casewise.analysis.tables import CALLS, FIRST, LAST, TEXTS, known, narrowed, source_in
-from casewise.analysis.traffic import day_text, pair_totals
+from casewise.analysis.traffic import day_text
 from casewise.db.rollup import blocks
 from casewise.db.rollup.month_runs import Array, group_starts, pair_key
+from casewise.db.rollup.pair_totals import pair_totals
 from casewise.db.scope import CaseScope
 from casewise.domain.categories import relation_category
 from casewise.domain.facts import Row, Source, Value, column

@@ -21,8 +21,7 @@ MOST_IN_SOURCE = 10_000
 
 SUBJECT, CONTACT = calls.KIND.own.columns, calls.KIND.other.columns
 ACCOUNTS = transfers.KIND.own.columns + transfers.KIND.other.columns
-CALLS = column("calls", "calls", "通话", "Calls")
-TEXTS = column("texts", "texts", "短信", "Texts")
+CALLS, TEXTS = calls.CALLS, calls.TEXTS
 FIRST = column("firstDate", "date", "最早记录", "First record")
 LAST = column("lastDate", "date", "最近记录", "Last record")
 TAG = column("tag", "label", "标签", "Tag")

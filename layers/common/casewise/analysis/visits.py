@@ -8,9 +8,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from casewise.analysis.arrays import distinct, sort_together
 from casewise.analysis.chance import Figure, count_surprise
 from casewise.analysis.thresholds import COMMON, Threshold
+from casewise.db.rollup.arrays import distinct, sort_together
 from casewise.db.rollup.blocks import DAY, EPOCH
 from casewise.db.rollup.month_runs import Array, group_starts, pair_key, split_key, spread
 from casewise.db.scope import CaseScope

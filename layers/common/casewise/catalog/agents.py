@@ -14,8 +14,8 @@ from casewise.db.scope import Db
 from casewise.domain.edits import Edit
 from casewise.domain.errors import Forbidden, NotFound
 from casewise.domain.phrases import Phrase
+from casewise.domain.tool_groups import Group
 from casewise.domain.types import Id, Input, Model, Name, User
-from casewise.tools.registry import Group
 
 ReasoningMode = Literal["plan_execute", "react"]
 Budget = Annotated[int, Field(ge=1, le=100_000_000, description="Tokens for one run, within the operator's limit")]

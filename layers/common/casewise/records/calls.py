@@ -1,11 +1,15 @@
 """Calls and texts, each from one number's own records."""
 
+from datetime import date
+from typing import Any
+
+from casewise.db.agent_sql.views import SQL_DAY, SQL_TIME, View
 from casewise.db.scope import CaseScope
 from casewise.domain.facts import column
 from casewise.domain.free_text import text_column
 from casewise.domain.party_types import HANDSET, PHONE, PLACE
 from casewise.domain.types import words
-from casewise.records.kind import Detail, RecordKind, Role, titled
+from casewise.records.kind import Choice, Detail, Measure, RecordKind, Role, titled
 
 FIELDS = {
     "ownNumber": titled(
@@ -70,6 +74,21 @@ FIELDS = {
 }
 TYPES = {False: words("通话", "call"), True: words("短信", "text")}
 DIRECTIONS = {1: words("主叫", "outgoing"), 2: words("被叫", "incoming")}
+CALLS = column("calls", "calls", "通话", "Calls")
+TEXTS = column("texts", "texts", "短信", "Texts")
+
+
+def _totals(case: CaseScope, start: date | None, end: date | None) -> dict[str, Any]:
+    from casewise.db.rollup import blocks, pair_totals
+
+    totals = pair_totals.pair_totals(blocks.load_calls(case, None, start, end))
+    return vars(totals) | {"records": totals.calls + totals.texts}
+
+
+def _coverage(case: CaseScope) -> dict[int, list[int]]:
+    from casewise.db.rollup import blocks
+
+    return blocks.load_coverage(case)
 
 
 def _refresh_rollup(tx: CaseScope, import_nos: list[int]) -> None:
@@ -81,6 +100,7 @@ def _refresh_rollup(tx: CaseScope, import_nos: list[int]) -> None:
 KIND = RecordKind(
     name="calls",
     label=words("话单", "calls"),
+    one=TYPES[False],
     table="call_record",
     repeats="call_repeat",
     time="started_at",
@@ -136,12 +156,39 @@ KIND = RecordKind(
     same="(started_at at time zone %(zone)s)::date, is_text",
     agreeing="case when grain = 0 then date_part('second', started_at) end,"
     " case when grain < 2 then floor(date_part('epoch', started_at) / 60) end, nullif(direction, 0), duration",
+    group="call",
+    tool="get_call_records",
+    about=words("逐条列出通话和短信，从早到晚。", "Single calls and texts, oldest first."),
+    view=View(
+        "Calls and texts, each from one subject's own records. A call between two subjects can appear once for each.",
+        "通话 话单 通联 短信 电话 时长 主叫 被叫 时间 夜间 sms night",
+        {
+            "own": "text: the subject's phone, such as '[N1]'",
+            "other": "text: the other phone; '[N0]' where unknown",
+            "started_at": SQL_TIME,
+            "duration": "int: seconds, or null",
+            "direction": "text: 'out', 'in' or null",
+            "is_text": "boolean: a text message and no call",
+            "day": SQL_DAY,
+        },
+    ),
+    via=words("通联", "calls"),
+    measures=[
+        Measure(CALLS, "count(*) filter (where not is_text)", {"kind": "call"}),
+        Measure(TEXTS, "count(*) filter (where is_text)", {"kind": "text"}),
+    ],
     filters={
-        ("direction", "out"): "direction = 1",
-        ("direction", "in"): "direction = 2",
-        ("kind", "text"): "is_text",
-        ("kind", "call"): "not is_text",
+        "direction": Choice(
+            words("方向", "Direction"),
+            {"out": (DIRECTIONS[1], "direction = 1"), "in": (DIRECTIONS[2], "direction = 2")},
+        ),
+        "kind": Choice(
+            words("类型", "Kind"), {"call": (TYPES[False], "not is_text"), "text": (TYPES[True], "is_text")}
+        ),
     },
+    quick_totals=_totals,
+    quick_coverage=_coverage,
+    own_page=True,
     other_as_written="dialled",
     after_change=_refresh_rollup,
 )

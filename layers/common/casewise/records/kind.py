@@ -1,13 +1,16 @@
-"""What a kind of record declares. Import, overlap, undo, evidence and export read nothing else about it."""
+"""What a kind of record declares. Imports, evidence, tables, the graph and tools read nothing else about it."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from datetime import date
 from functools import cached_property
 from typing import Any, Literal
 
+from casewise.db.agent_sql.views import View
 from casewise.db.scope import CaseScope
 from casewise.domain.facts import Column, Value, column
 from casewise.domain.party_types import PartyType
+from casewise.domain.tool_groups import Group
 from casewise.domain.types import Words, words
 
 Parser = Literal["text", "time", "precision"]
@@ -75,6 +78,30 @@ class Detail:
     show: Callable[[Mapping[str, Any], CaseScope], Value] | None = None
     """From a stored record to its cell. Without this, the value is shown as it is."""
     preview: Callable[[Any], str] = str
+    order: str | None = None
+    """In SQL, what its cell follows from, where that is not the stored value. A table is sorted by it."""
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A figure over the records between two parties, as on an edge of the graph."""
+
+    column: Column
+    sql: str
+    narrowing: dict[str, str] = field(default_factory=dict)
+    """The fields of a source that select the records behind it."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A filter that takes one of a few values. Its name is a field of a source."""
+
+    label: Words
+    values: dict[str, tuple[Words, str]]
+    """Each value's label, and the SQL condition on the records that it selects."""
+
+
+QuickTotals = Callable[[CaseScope, date | None, date | None], Mapping[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -83,6 +110,8 @@ class RecordKind:
 
     name: str
     label: Words
+    one: Words
+    """What the timeline calls a single record."""
     table: str
     repeats: str
     """A table like it, for the rows that an earlier file holds too."""
@@ -97,9 +126,24 @@ class RecordKind:
     """What two rows of one event always share beside their two sides, in SQL."""
     agreeing: str
     """Whole numbers that two rows of one event share, unless one of them is null."""
+    group: Group
+    tool: str
+    """The code of the tool that lists the records."""
+    about: Words
+    """Describes that tool, and the page of the records."""
+    view: View
+    """Describes the view of this kind's name in `model_views`."""
+    via: Words
+    """What the graph calls an edge of this kind."""
+    measures: list[Measure]
     more_roles: list[Role] = field(default_factory=list)
-    filters: dict[tuple[str, str], str] = field(default_factory=dict)
-    """For a field of a source and its value, the records that it selects."""
+    filters: dict[str, Choice] = field(default_factory=dict)
+    quick_totals: QuickTotals | None = None
+    """The arrays of analysis/pair_sums.py for a period, from a rollup, where there are too many records for SQL."""
+    quick_coverage: Callable[[CaseScope], dict[int, list[int]]] | None = None
+    """Likewise, the months in which each own side has a record."""
+    own_page: bool = False
+    """The web app has a page made for these records."""
     counted: str = "true"
     """The records that count as of the import `through`, which is null for now."""
     both_ends: str | None = None

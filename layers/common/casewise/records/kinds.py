@@ -5,6 +5,7 @@ import pkgutil
 from functools import cache
 
 from casewise import records
+from casewise.db.agent_sql.views import PARTY_VIEWS, View
 from casewise.db.scope import CaseScope
 from casewise.domain.errors import CallerError
 from casewise.domain.phrases import Phrase
@@ -21,6 +22,11 @@ def record_kind(name: str) -> RecordKind:
     if name not in record_kinds():
         raise CallerError(Phrase("parties.no_such_record_kind", kind=name, kinds=list(record_kinds())))
     return record_kinds()[name]
+
+
+def sql_views() -> dict[str, View]:
+    """Every view that model SQL can read."""
+    return {kind.name: kind.view for kind in record_kinds().values()} | PARTY_VIEWS
 
 
 def follow_identity(tx: CaseScope) -> None:

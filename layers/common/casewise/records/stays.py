@@ -1,11 +1,12 @@
 """Hotel and travel records: who was where, from when to when, in which room or seat."""
 
+from casewise.db.agent_sql.views import SQL_DAY, SQL_TIME, View
 from casewise.domain.facts import column
 from casewise.domain.free_text import text_column
 from casewise.domain.party_types import PERSON, PLACE
 from casewise.domain.precision import time_text
 from casewise.domain.types import words
-from casewise.records.kind import Detail, RecordKind, Role, titled
+from casewise.records.kind import Detail, Measure, RecordKind, Role, titled
 
 FIELDS = {
     "name": titled(
@@ -71,6 +72,7 @@ FIELDS = {
 KIND = RecordKind(
     name="stays",
     label=words("住宿与出行记录", "stays"),
+    one=words("住宿或出行", "stay"),
     table="stay",
     repeats="stay_repeat",
     time="started_at",
@@ -98,4 +100,21 @@ KIND = RecordKind(
     same="(started_at at time zone %(zone)s)::date",
     agreeing="case when grain < 2 then floor(date_part('epoch', started_at) / 60) end,"
     " hashtextextended(ltrim(room, '0'), 0), hashtextextended(service, 0)",
+    group="track",
+    tool="get_stay_records",
+    about=words("逐条列出住宿和出行记录，从早到晚。", "Single hotel stays and journeys, oldest first."),
+    view=View(
+        "Hotel stays and journeys, each of one person.",
+        "住宿 酒店 宾馆 旅馆 出行 航班 火车 入住 hotel travel trip flight train",
+        {
+            "own": "text: the guest or passenger, such as '[P1]'",
+            "other": "text: the hotel or destination, such as '[L1]'",
+            "started_at": SQL_TIME,
+            "day": SQL_DAY,
+            "ended_at": "timestamp: when it ended; null where the file gave no time",
+            "end_day": "date: the day on which it ended, or null",
+        },
+    ),
+    via=words("住宿与出行", "stays"),
+    measures=[Measure(column("stays", "count", "住宿与出行次数", "Stays"), "count(*)")],
 )

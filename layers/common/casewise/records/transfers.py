@@ -2,13 +2,14 @@
 
 from decimal import Decimal
 
+from casewise.db.agent_sql.views import SQL_DAY, SQL_TIME, View
 from casewise.db.scope import CaseScope
 from casewise.domain.categories import memo_category
 from casewise.domain.facts import column
 from casewise.domain.free_text import text_column
 from casewise.domain.party_types import ACCOUNT
 from casewise.domain.types import words
-from casewise.records.kind import Detail, RecordKind, Role, titled
+from casewise.records.kind import Choice, Detail, Measure, RecordKind, Role, titled
 
 FIELDS = {
     "ownAccount": titled(
@@ -111,6 +112,7 @@ def _match_twins(tx: CaseScope) -> None:
 KIND = RecordKind(
     name="transfers",
     label=words("转账记录", "transfers"),
+    one=words("转账", "transfer"),
     table="transfer",
     repeats="transfer_repeat",
     time="booked_at",
@@ -139,6 +141,7 @@ KIND = RecordKind(
             "numeric",
             column=column("direction", "label", "方向", "Direction"),
             show=lambda record, case: FLOWS[record["amount"] < 0].say(case.language),
+            order="amount < 0",
         ),
         Detail(
             "amount",
@@ -146,6 +149,7 @@ KIND = RecordKind(
             "amount",
             column=column("amount", "money", "金额", "Amount"),
             show=lambda record, case: f"{record['amount'].copy_abs():f}",
+            order="abs(amount)",
         ),
         Detail("memo", "text", "memo", column=text_column("memo", "摘要", "Memo", category=memo_category)),
         Detail("serial", "text", "serial"),
@@ -154,7 +158,48 @@ KIND = RecordKind(
     same="amount, (booked_at at time zone %(zone)s)::date",
     agreeing="case when grain = 0 then date_part('second', booked_at) end,"
     " case when grain < 2 then floor(date_part('epoch', booked_at) / 60) end, hashtextextended(ltrim(serial, '0'), 0)",
-    filters={("direction", "out"): "amount < 0", ("direction", "in"): "amount >= 0"},
+    group="trans",
+    tool="get_transfer_records",
+    about=words(
+        "逐笔列出转账及其摘要的类别，从早到晚。可指定人员或账户。",
+        "Single transfers with the category of their memos, oldest first. Takes people or accounts.",
+    ),
+    view=View(
+        "Bank transfers, each from one account's own statement. A transfer between two can appear once for each.",
+        "转账 交易 资金 流水 银行 金额 收入 支出 money payment transaction",
+        {
+            "own": "text: the statement's account, such as '[A1]'",
+            "other": "text: the other account, or null",
+            "booked_at": SQL_TIME,
+            "amount": "numeric: positive into the own account, negative out of it; null in a foreign currency",
+            "day": SQL_DAY,
+            "cash": "boolean: cash paid in or taken out",
+            "refund": "boolean: gives back an earlier payment",
+            "balance": "numeric: of the own account afterwards, in the row's currency, or null",
+            "foreign_currency": "text: such as 'USD'; null in the case's own currency",
+            "foreign_amount": "numeric: in foreign_currency, so always group by that",
+        },
+    ),
+    via=words("转账", "transfers"),
+    measures=[
+        Measure(column("transfers", "transfers", "交易笔数", "Transfers"), "count(*)"),
+        Measure(
+            column("received", "money", "收入合计", "Received"),
+            "coalesce(sum(amount) filter (where amount > 0 and currency = ''), 0)",
+            {"direction": "in"},
+        ),
+        Measure(
+            column("paid", "money", "支出合计", "Paid"),
+            "coalesce(-sum(amount) filter (where amount < 0 and currency = ''), 0)",
+            {"direction": "out"},
+        ),
+    ],
+    filters={
+        "direction": Choice(
+            words("方向", "Direction"), {"out": (FLOWS[True], "amount < 0"), "in": (FLOWS[False], "amount >= 0")}
+        )
+    },
+    own_page=True,
     # A payment that was taken back moved no money, but a report from before that was known still opens it.
     counted="(uncounted_in is null or uncounted_in > %(through)s::int)",
     both_ends="transfer_end",

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from casewise.analysis.arrays import distinct, sort_together
 from casewise.analysis.directory import Directory
 from casewise.analysis.tables import MOST_IN_SOURCE
 from casewise.analysis.thresholds import BUSINESS_HOURS, COMMON, NIGHT_HOURS
+from casewise.db.rollup.arrays import distinct, sort_together
 from casewise.db.rollup.blocks import DAY, EPOCH, INCOMING, OUTGOING, Calls
 from casewise.db.rollup.month_runs import Array, group_starts, pair_key
 from casewise.domain.facts import Source

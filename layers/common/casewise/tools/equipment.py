@@ -4,8 +4,9 @@ from pydantic import Field
 
 from casewise.db.scope import CaseScope
 from casewise.domain.facts import Plain
+from casewise.domain.tool_groups import Group
 from casewise.domain.types import Input, words
-from casewise.tools.registry import Group, RunContext, tool
+from casewise.tools.registry import RunContext, tool
 
 
 class Groups(Input):

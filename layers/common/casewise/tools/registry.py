@@ -6,13 +6,13 @@ import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Any, Literal, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from casewise import tools
 from casewise.domain.facts import Column, Plain, Row, Table
+from casewise.domain.tool_groups import Group
 from casewise.domain.types import CHINESE_DESCRIPTION, Input, Language, Words
 
-Group = Literal["base", "call", "trans", "track", "graph", "person", "file"]
 Result = Table | Plain
 F = TypeVar("F", bound=Callable[..., Result])
 BOUNDS = {"minimum", "maximum", "ge", "le", "minLength", "maxLength", "minItems", "maxItems"}

@@ -6,10 +6,11 @@ from typing import Protocol
 from pydantic import Field
 
 from casewise.db.agent_sql import gate
-from casewise.db.agent_sql.views import VIEWS, View
+from casewise.db.agent_sql.views import View
 from casewise.db.scope import CaseScope
 from casewise.domain.facts import Plain
 from casewise.domain.types import Input, described, words
+from casewise.records.kinds import sql_views
 from casewise.tools.registry import tool
 
 
@@ -20,7 +21,7 @@ class SqlContext(Protocol):
 
 def _readable(run: SqlContext) -> dict[str, View]:
     names = gate.views_of(run.sql_groups())
-    return {name: view for name, view in VIEWS.items() if name in names}
+    return {name: view for name, view in sql_views().items() if name in names}
 
 
 class Nothing(Input):
@@ -68,4 +69,4 @@ def search_table_schema(case: CaseScope, args: Keywords, run: SqlContext) -> Pla
 def execute_sql(case: CaseScope, args: Query, run: SqlContext) -> Plain:
     from casewise.db.agent_sql import parser
 
-    return Plain(data=vars(gate.run(case, run.sql_groups(), parser.checked(args.sql))))
+    return Plain(data=vars(gate.run(case, run.sql_groups(), parser.checked(args.sql, sql_views()))))

@@ -5,6 +5,7 @@ values that grow without bound. What runs is written anew from the checked tree,
 """
 
 import logging
+from collections.abc import Collection
 
 import sqlglot
 from sqlglot import exp
@@ -12,7 +13,6 @@ from sqlglot.errors import ErrorLevel, ParseError, SqlglotError
 from sqlglot.optimizer.normalize_identifiers import normalize_identifiers
 from sqlglot.optimizer.scope import traverse_scope
 
-from casewise.db.agent_sql.views import VIEWS
 from casewise.domain.errors import ToolRefusal
 from casewise.domain.phrases import Phrase
 
@@ -42,14 +42,14 @@ def _refusal(why: Phrase) -> ToolRefusal:
     return ToolRefusal("sql_refused", why)
 
 
-def checked(query: str) -> str:
+def checked(query: str, views: Collection[str]) -> str:
     # Its warnings quote the query, which must stay out of the logs.
     logging.getLogger("sqlglot").setLevel(logging.CRITICAL)
     try:
         statements = [s for s in sqlglot.parse(query, read="postgres") if s and not isinstance(s, exp.Semicolon)]
         if len(statements) != 1 or not isinstance(tree := statements[0], exp.Query):
             raise _refusal(Phrase("refusals.sql_one_select"))
-        _check(normalize_identifiers(tree, dialect="postgres"))
+        _check(normalize_identifiers(tree, dialect="postgres"), views)
         return tree.sql(dialect="postgres", comments=False, unsupported_level=ErrorLevel.RAISE)
     except ParseError as error:
         near = error.errors[0].get("highlight") if error.errors else None
@@ -60,7 +60,7 @@ def checked(query: str) -> str:
         raise _refusal(Phrase("refusals.sql_unparsed")) from None
 
 
-def _check(tree: exp.Query) -> None:
+def _check(tree: exp.Query, views: Collection[str]) -> None:
     for node in tree.walk():
         if type(node).__name__ not in ALLOWED:
             name = node.name if isinstance(node, exp.Anonymous) else node.key
@@ -70,9 +70,9 @@ def _check(tree: exp.Query) -> None:
         if isinstance(node, exp.With) and node.args.get("recursive"):
             raise _refusal(Phrase("refusals.sql_recursive"))
         if isinstance(node, exp.Table) and (node.db or node.catalog or node.name.startswith("pg_")):
-            raise _refusal(Phrase("refusals.sql_tables", tables=list(VIEWS)))
+            raise _refusal(Phrase("refusals.sql_tables", tables=list(views)))
     for scope in traverse_scope(tree):
-        if any(isinstance(source, exp.Table) and source.name not in VIEWS for source in scope.sources.values()):
-            raise _refusal(Phrase("refusals.sql_tables", tables=list(VIEWS)))
+        if any(isinstance(source, exp.Table) and source.name not in views for source in scope.sources.values()):
+            raise _refusal(Phrase("refusals.sql_tables", tables=list(views)))
     if len(list(tree.find_all(exp.DPipe))) > MOST_JOINED_TEXTS:
         raise _refusal(Phrase("refusals.sql_concatenation", most=MOST_JOINED_TEXTS))

@@ -13,9 +13,9 @@ from typing import Any
 
 import numpy as np
 
-from casewise.analysis.arrays import sort_together
 from casewise.analysis.chance import needed_surprise, share_surprise
 from casewise.analysis.thresholds import COMMON, Threshold
+from casewise.db.rollup.arrays import sort_together
 from casewise.db.rollup.month_runs import Array, group_starts, pair_key, split_key, spread
 from casewise.domain.facts import Source, column
 from casewise.domain.signals import Cells

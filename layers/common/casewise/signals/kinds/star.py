@@ -10,9 +10,9 @@ from math import log
 
 import numpy as np
 
-from casewise.analysis.arrays import sort_together
 from casewise.analysis.chance import count_surprise, needed_surprise
 from casewise.analysis.thresholds import BUSINESS_HOURS, COMMON, Threshold
+from casewise.db.rollup.arrays import sort_together
 from casewise.db.rollup.month_runs import Array, group_starts
 from casewise.domain.facts import column
 from casewise.domain.signals import Cells
