@@ -10,8 +10,8 @@ def test_a_signal_between_two_accounts_is_listed_and_leads_to_its_page(app, fill
     monkeypatch.setitem(KINDS, ROUND_SUMS.name, ROUND_SUMS)
     add_round_sums(filled)
 
-    app.visit(f"{filled.path}/signals")
-    app.choose(app.field("Kind").locator(".n-select"), "Round sums")
+    app.visit(f"{filled.path}/signals?kind=round_sums")
+    expect(app.field("Kind")).to_contain_text("Round sums")
     expect(app.rows).to_have_count(1)
     expect(app.rows.first.get_by_role("button", name="Glen", exact=True)).to_be_visible()
     expect(app.rows.first).to_contain_text("pays round sums to")

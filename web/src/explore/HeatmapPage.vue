@@ -37,9 +37,9 @@ const grid = useLoad(async () => {
       <div class="card-head">
         <h2>{{ t('heatmap.title') }}</h2>
         <span class="grow muted small">{{ t('common.zone', { zone: current.info.timezone }) }}</span>
+        <span v-if="grid.data?.note" class="muted small">{{ grid.data.note }}</span>
         <TableExport table="calls/profile" :query="{ ...query, by: 'grid' }" />
       </div>
-      <p v-if="grid.data?.note" class="muted small">{{ grid.data.note }}</p>
       <LoadState
         v-slot="{ data }"
         :load="grid"
