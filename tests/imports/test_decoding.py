@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from casewise.imports.formats.decoding import SAMPLE, encoding_of, opened
@@ -18,17 +20,32 @@ TEXTS = {
 }
 
 
-def read(content, folder):
+def read(content, folder, region="CN"):
     path = folder / "file"
     path.write_bytes(content)
-    with opened(path, encoding_of(path)) as file:
+    with opened(path, encoding_of(path, region)) as file:
         return file.read()
 
 
 @pytest.mark.parametrize(("name", "encoding"), [(name, one) for name, (_, some) in TEXTS.items() for one in some])
 def test_text_is_read_as_it_was_written(name, encoding, tmp_path):
     text = TEXTS[name][0]
-    assert read(text.encode(encoding), tmp_path) == text
+    assert read(text.encode(encoding), tmp_path, "HK" if encoding == "big5" else "CN") == text
+
+
+@pytest.mark.parametrize(
+    ("region", "encoding", "names"),
+    [
+        ("CN", "gb18030", "王伟 李娜 张敏 刘洋 陈静 杨磊 赵军 周艳 吴涛 孙丽娟 欧阳杰"),
+        ("DE", "cp1252", "José Jürgen François Søren Zoë Peña Gonçalves Jäger Renée João Ibáñez"),
+        ("TW", "big5", "陳志明 林淑芬 黃美玲 張家豪 李俊傑 吳雅婷"),
+    ],
+)
+def test_a_few_names_under_english_titles_are_read_as_the_region_writes_them(region, encoding, names, tmp_path):
+    rng = random.Random(1)
+    for _ in range(40):
+        text = ENGLISH + "".join(map(ROW.format, rng.sample(names.split(), rng.randint(1, 3))))
+        assert read(text.encode(encoding), tmp_path, region) == text
 
 
 @pytest.mark.parametrize("encoding", ["gb18030", "utf-8"])

@@ -21,7 +21,7 @@ def test_rows_are_the_same_from_wherever_they_are_read(encoding, tmp_path, monke
     breaks = ["两\r行" if encoding == "gb18030" else "两\n\n行", '"', "张三", "x" * 90]
     rows = [[f"r{number}", rng.choice(breaks), rng.choice(breaks)] for number in range(200)]
     (tmp_path / "file").write_bytes(SAVED[encoding](rows))
-    for sheet in sheets.sheets_of(tmp_path / "file", encoding, lambda _: False):
+    for sheet in sheets.sheets_of(tmp_path / "file", encoding, "CN", lambda _: False):
         for after in [0, *range(200, -1, -1)]:
             assert [tuple(row) for row in sheet.rows(after)] == list(enumerate(rows, 1))[after:]
     assert len(sheet.marks) > 3

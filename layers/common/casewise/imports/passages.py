@@ -20,7 +20,7 @@ def _other_copy(tx: CaseScope, sha256: str | None) -> int | None:
 
 
 def import_document(tx: CaseScope, import_id: int, reading: Reading, sha256: str) -> None:
-    document, found = extract(reading.path, reading.options.encoding), reading.found
+    document, found = extract(reading.path, reading.options.encoding, tx.region), reading.found
     found.rows_read = len(document.passages)
     found.sample = [{"page": str(p.page or ""), "text": p.body} for p in document.passages[:SHOWN_ROWS]]
     if blank := document.blank_pages:

@@ -71,7 +71,7 @@ class Reading:
         def is_title(cell: str) -> bool:
             return bool(cell) and (bool(fields_of(self.options.kind, cell)) or exact(cell) in mapped)
 
-        for sheet in sheets_of(self.path, self.options.encoding, is_title):
+        for sheet in sheets_of(self.path, self.options.encoding, self.case.region, is_title):
             head = list(islice(((number, cells) for number, cells in sheet.rows() if any(map(clean, cells))), 100))
             if section := self._first_section(sheet, head):
                 self.found.sheets.append(sheet.name)

@@ -7,7 +7,7 @@ from casewise.imports import receipts
 from casewise.imports.locks import changing
 from casewise.imports.overlap import SAME_ROW, count_lines, find_changes
 from casewise.imports.passages import withdraw_document
-from casewise.parties import claims, register
+from casewise.parties import claims, places, register
 from casewise.parties.derive import derive
 from casewise.records.kind import RecordKind
 from casewise.records.kinds import follow_identity, record_kinds
@@ -30,6 +30,7 @@ def undo(case: CaseScope, import_id: int) -> None:
             withdraw_document(tx, receipt.no, receipt.sha256)
         elif kind := record_kinds().get(receipt.kind):
             _withdraw_records(tx, kind, receipt.no)
+        places.withdraw(tx, receipt.no)
         derive(tx, {*claims.withdraw(tx, "import_no", receipt.no), *register.forget_import(tx, receipt.no)})
         follow_identity(tx)
         tx.audit("import.undo", importId=str(import_id))

@@ -11,7 +11,13 @@ import chardet
 from casewise.domain.phrases import Phrase
 from casewise.imports.options import Unreadable, named
 
-ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp1252"]
+EVERYWHERE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+# A name or two cannot tell these apart, so only those that the region's programs write are offered.
+REGIONAL = {
+    **dict.fromkeys(["CN", "SG", "MY"], ("gb18030",)),
+    **dict.fromkeys(["HK", "MO", None], ("gb18030", "big5")),
+    "TW": ("big5",),
+}
 SAMPLE = 64 * 1024
 
 
@@ -19,9 +25,11 @@ def _undecodable() -> Unreadable:
     return Unreadable(Phrase("formats.unknown_encoding", option=named("encoding")), "encoding")
 
 
-def encoding_of(path: Path) -> str:
+def encoding_of(path: Path, region: str | None) -> str:
+    """A file that belongs to no case has no region."""
+    encodings = [*EVERYWHERE, *REGIONAL.get(region, ())]
     found = chardet.detect(
-        _sample(path), max_bytes=SAMPLE, include_encodings=ENCODINGS, no_match_encoding=None, compat_names=False
+        _sample(path), max_bytes=SAMPLE, include_encodings=encodings, no_match_encoding=None, compat_names=False
     )
     if not found["encoding"]:
         raise _undecodable()

@@ -32,10 +32,10 @@ class Extract:
     """Pages of a PDF that have no text layer."""
 
 
-def extract(path: Path, encoding: str | None = None) -> Extract:
+def extract(path: Path, encoding: str | None = None, region: str | None = None) -> Extract:
     """Raises Unreadable, with a message for whoever sent the file. The kind of file is told by its bytes."""
     passages, blank, size = [], [], 0
-    for page, text in _pages(path, encoding):
+    for page, text in _pages(path, encoding, region):
         if (size := size + len(text)) > MAX_CHARACTERS:
             raise Unreadable(Phrase("formats.document_too_long", n=MAX_CHARACTERS))
         bodies = list(split(text))
@@ -64,13 +64,13 @@ def split(text: str) -> Iterator[str]:
         start = end
 
 
-def _pages(path: Path, encoding: str | None) -> Iterator[tuple[int | None, str]]:
+def _pages(path: Path, encoding: str | None, region: str | None) -> Iterator[tuple[int | None, str]]:
     with path.open("rb") as file:
         magic = file.read(4)
     if magic == OLE:
         raise Unreadable(Phrase("formats.old_office_file"))
     if magic not in (b"%PDF", ZIP):
-        with opened(path, encoding or encoding_of(path)) as file:
+        with opened(path, encoding or encoding_of(path, region)) as file:
             text = file.read(MAX_CHARACTERS + 1)
         if len(re.findall(r"[\x00-\x08\x0e-\x19]", text[:10_000])) > len(text[:10_000]) / 50:
             raise Unreadable(Phrase("formats.not_a_document"))

@@ -17,15 +17,17 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from itertools import islice
-from typing import BinaryIO, Literal
+from typing import Any, BinaryIO, Literal
 
 Format = Literal["workbook", "docx", "pdf"]
+Range = tuple[tuple[int, int], tuple[int, int]]
 DAMAGED, TOO_HEAVY, TOO_MANY_PAGES, ROW_TOO_LONG, UNREADABLE_SHEET, DISK_FULL = range(10, 16)
 """Exit codes. An end by a signal also means too heavy."""
 MB = 1024 * 1024
 MAX_MEMORY, MAX_SECONDS, PAGE_SECONDS = 2048 * MB, 240, 10
 MAX_CHARACTERS, MAX_PAGES, LONGEST_ROW = 10_000_000, 5_000, 250_000
 ZIP = b"PK\x03\x04"
+DATED = re.compile(r"^[0-9]{4}[-/.年][0-9]{1,2}[-/.月][0-9]")
 XML_NO_MEMORY = 2
 WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
@@ -52,21 +54,45 @@ def _check_parts(file: BinaryIO) -> None:
 
 def _workbook(file: BinaryIO) -> Iterator[object]:
     """For each sheet, its name and length, then lists of its numbered rows. Empty rows are left out."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
+    from python_calamine import CalamineError, CalamineWorkbook, MergedCellsNotSupported, SheetTypeEnum
 
     with CalamineWorkbook.from_filelike(file) as book:
         for about in book.sheets_metadata:
             if about.typ != SheetTypeEnum.WorkSheet:
                 continue
             try:
-                sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
+                sheet = book.get_sheet_by_name(about.name, load_merged_cells=True)
             except CalamineError:
                 # It has one class of error for a damaged sheet and for one that spans too many cells.
                 sys.exit(UNREADABLE_SHEET)
-            if sheet.end:
+            if sheet.start:
+                merged = []
+                with suppress(MergedCellsNotSupported):
+                    merged = sheet.merged_cell_ranges
                 yield {"name": about.name, "length": sheet.total_height + 1}
-                yield from _batches(sheet.iter_rows(preserve_errors=True))
+                yield from _batches(_unmerged(sheet.iter_rows(preserve_errors=True), merged, sheet.start[1]))
             del sheet
+
+
+def _unmerged(rows: Iterator[list[Any]], merged: list[Range], left: int) -> Iterator[list[Any]]:
+    """Repeats a merged cell in each row that it spans. The rows begin at the column `left`."""
+    beginning: dict[int, list[tuple[int, int]]] = {}
+    for (top, column), (bottom, _) in merged:
+        if bottom > top:
+            beginning.setdefault(top, []).append((column - left, bottom))
+    spanning: dict[int, tuple[int, object]] = {}
+    for number, row in enumerate(rows):
+        if spanning:
+            spanning = {at: span for at, span in spanning.items() if span[0] >= number}
+            own = [cell for cell in row if cell != ""]
+            # A row with little of its own is the second line of one record, which must not become two.
+            if len(own) > len(spanning) or any(DATED.search(str(cell)) for cell in own):
+                for at, (_, cell) in spanning.items():
+                    row[at] = cell if row[at] == "" else row[at]
+        for at, bottom in beginning.get(number, ()):
+            if 0 <= at < len(row) and row[at] != "":
+                spanning[at] = bottom, row[at]
+        yield row
 
 
 def _batches(rows: Iterator[Sequence[object]]) -> Iterator[list[tuple[int, list[str]]]]:

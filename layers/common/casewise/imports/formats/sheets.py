@@ -49,7 +49,7 @@ class Sheet:
             self.marks.append(mark)
 
 
-def sheets_of(path: Path, encoding: str | None, is_title: Callable[[str], bool]) -> Iterator[Sheet]:
+def sheets_of(path: Path, encoding: str | None, region: str, is_title: Callable[[str], bool]) -> Iterator[Sheet]:
     with path.open("rb") as file:
         magic = file.read(4)
     if magic in (ZIP, OLE):
@@ -57,7 +57,7 @@ def sheets_of(path: Path, encoding: str | None, is_title: Callable[[str], bool])
         return
     if magic == b"%PDF":
         raise Unreadable(Phrase("formats.pdf_as_records"), "kind")
-    length, encoding = _count_lines(path), encoding or encoding_of(path)
+    length, encoding = _count_lines(path), encoding or encoding_of(path, region)
     with opened(path, encoding) as text:
         head = text.read(SAMPLE)
     if head.lstrip().startswith("<"):
