@@ -28,5 +28,8 @@ export default defineConfig({
     },
   },
   // `npm run dev` works against `casewise serve` on its default port.
-  server: { host: '127.0.0.1', proxy: { '^/(config.json|me$|users|cases|insight/|chat/|api/)': 'http://127.0.0.1:8320' } },
+  server: {
+    host: '127.0.0.1',
+    proxy: { '^/(config.json|me$|users|cases|insight/|chat/|api/)': 'http://127.0.0.1:8320' },
+  },
 })

@@ -24,8 +24,7 @@ def fill(desk):
             rows.append(record(other, own, at + timedelta(seconds=2), direction="被叫"))
     desk.add_people(
         [
-            ["张三", A, CARD_A, "李四", "同学"],
-            ["张三", A2, "", "", ""],
+            ["张三", f"{A}、{A2}", CARD_A, "李四", "同学"],
             ["李四", B, CARD_B, "", ""],
             ["王五", X, CARD_X, "", ""],
         ]

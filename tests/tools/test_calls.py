@@ -117,7 +117,7 @@ def test_top_contacts_rank_by_calls_and_say_when_they_are_cut(desk):
 
 
 def test_common_contacts_count_people_and_leave_out_service_numbers(desk):
-    desk.add_people([["张三", A, "", "", ""], ["张三", A2, "", "", ""]])
+    desk.add_people([["张三", f"{A}、{A2}", "", "", ""]])
     pairs = [(A, X), (B, X), (A, Y), (A2, Y), (A, BANK), (B, BANK), (A, ""), (B, ""), (C, Z)]
     desk.case.add_calls([record(own, other, f"2024-01-0{n} 10:00:00") for n, (own, other) in enumerate(pairs, 1)])
 

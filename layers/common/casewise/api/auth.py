@@ -5,25 +5,25 @@ import re
 import time
 import urllib.request
 from functools import cache, lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import jwt
 
-from casewise.db import users
-from casewise.db.connection import Lane
-from casewise.db.scope import Db
 from casewise.domain.errors import Unauthorized, Unavailable
 from casewise.domain.phrases import Phrase
 from casewise.domain.types import User
 from casewise.infra.settings import settings
 from casewise.infra.signing import signing_key
 
+if TYPE_CHECKING:
+    from casewise.db.connection import Lane
+
 LOCAL = "casewise-local"
 ALGORITHMS = ["RS256", "RS384", "RS512", "PS256", "ES256", "ES384"]
 HAN = re.compile(r"[\u3400-\u9fff]+")
 
 
-def authenticate(header: str, lane: Lane) -> User:
+def authenticate(header: str, lane: "Lane") -> User:
     scheme, _, token = header.partition(" ")
     if scheme.lower() != "bearer" or not token:
         raise Unauthorized(Phrase("requests.no_token"))
@@ -64,8 +64,12 @@ def _text(claims: dict[str, Any], claim: str) -> str | None:
 
 
 @lru_cache(maxsize=4096)
-def _remember_once(key: tuple[str, float], lane: Lane, user_id: str, name: str | None, username: str | None) -> None:
+def _remember_once(key: tuple[str, float], lane: "Lane", user_id: str, name: str | None, username: str | None) -> None:
     """`key` is the database and the token's expiry, so that each new token costs one write."""
+    # `casewise token` signs one without loading the database driver.
+    from casewise.db import users
+    from casewise.db.scope import Db
+
     db = Db()
     db.lane = lane
     users.remember(db, user_id, name, username)
