@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from tests.signals.small import A, B, C, X, Y, both_ways, brief, life, monthly, signals, ten_days
-from tests.support.client import as_csv, record
+from tests.support.client import as_csv, ok, record
 
 YEAR = range(1, 13)
 FRIENDS = [f"1360000000{n}" for n in range(6)]
@@ -224,14 +224,15 @@ def test_filters_choose_among_signals_and_keep_the_baseline(case):
     assert "kind" in case.client.get(case.path + "/signals?kind=dusk").json()["message"]
 
 
-def test_a_tag_lowers_a_signal_which_says_so(case, owner):
+def test_a_tag_lowers_a_signal_which_says_so(case):
     case.add_calls(life(A) + nights())
-    owner.execute("update person set tag = 'family' where name = 'Owl'")
+    contact = f"{case.path}/parties/{signals(case)[0]['otherParties'][0].strip('[]')}"
+    ok(case.client.patch(contact, json={"tag": "family"}))
     (signal,) = signals(case)
     assert (signal["level"], "家人" in signal["tie"]) == ("medium", True)
     assert signals(case, hideTags="family") == []
 
-    owner.execute("update phone set tag = 'service' where number = %s", [X])
+    ok(case.client.patch(contact, json={"tag": "service"}))
     assert signals(case) == []
 
 
@@ -246,7 +247,8 @@ def test_a_known_relation_lowers_a_signal(case):
 
 def test_two_numbers_of_one_person_lower_a_stop_and_merge_when_grouped(case):
     case.add_calls(life(A) + steady() + both_ways(monthly(A, Y, range(7, 13), range(6, 28, 3), other_name="Steady")))
-    case.upload(as_csv([["Steady", X], ["Steady", Y]], ["姓名", "手机号码"]), kind="people")
+    people = [["Steady", number, "6200000000000001"] for number in (X, Y)]
+    case.upload(as_csv(people, ["姓名", "手机号码", "银行账号"]), kind="people")
 
     (signal,) = signals(case)
     assert (signal["kind"], signal["level"], "其他号码" in signal["tie"]) == ("sudden_stop", "low", True)

@@ -125,3 +125,12 @@ def test_money_is_passed_on_only_if_it_is_known_to_come_later(ann, day, relayed)
     (link,) = signals(case, "money_link")
 
     assert ("from a third party" in link["title"], link["level"]) == (relayed, "high" if relayed else "medium")
+
+
+def test_a_reversal_with_a_date_alone_takes_back_an_entry_of_that_day(case):
+    entry = paid(GLOVE, SUBJECT, "03-02", "500")[0]
+    case.upload(
+        as_csv([entry, [*GLOVE, "2024-03-02", "进", "500", *SUBJECT, "冲正"]], TRANSFER_TITLES), kind="transfers"
+    )
+
+    assert cells(case, "/transfers/records") == []

@@ -36,7 +36,7 @@ BY_UNIT = {
 }
 BY_NAME = {
     "starSubjects": "count(distinct own)",
-    "meetingCells": "count(distinct cell)",
+    "meetingCells": "count(distinct place)",
     "usualReceipt": "percentile_disc(0.5) within group (order by amount)",
     "usualMonthlyCalls": f"round(count(*)::numeric / count(distinct (other, {MONTH})), 1)",
 }

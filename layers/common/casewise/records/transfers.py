@@ -8,6 +8,7 @@ from casewise.domain.categories import memo_category
 from casewise.domain.facts import column
 from casewise.domain.free_text import text_column
 from casewise.domain.party_types import ACCOUNT
+from casewise.domain.precision import HAS_TIME
 from casewise.domain.types import words
 from casewise.records.kind import Choice, Detail, Measure, RecordKind, Role, titled
 
@@ -76,12 +77,14 @@ FLOWS = {False: words("收入", "in"), True: words("支出", "out")}
 def _mark_reversed(tx: CaseScope) -> None:
     """Pairs each reversal with the latest entry that it takes back, in whichever file that came."""
     rows = tx.rows(
-        """
+        f"""
         select import_no, sheet, row_no, own, other, amount, reversal from transfer
         where case_id = %(case_id)s and (own, other, abs(amount)) in (
             select own, other, abs(amount) from transfer where case_id = %(case_id)s and reversal
         )
-        order by booked_at, reversal, import_no, sheet, row_no
+        -- A reversal with a date alone may take back any entry of that day.
+        order by booked_at + case when reversal and not {HAS_TIME} then interval '23:59:59' else interval '0' end,
+                 reversal, import_no, sheet, row_no
         """
     )
     standing: dict[tuple[int, int, Decimal], list[dict[str, int]]] = {}
