@@ -5,6 +5,7 @@ create table decision (
     case_id    bigint not null references cases on delete cascade,
     no         int not null,
     action     text not null,
+    names      jsonb not null default '{}',
     taken_back boolean not null default false,
     created_by text not null,
     create_at  timestamptz not null default now(),
@@ -12,6 +13,7 @@ create table decision (
 );
 call confine_to_case('decision');
 comment on table decision is 'One edit of parties by an analyst. Taking it back deletes its claims';
+comment on column decision.names is 'By handle, what its parties were called just before';
 
 create table claim (
     case_id     bigint not null references cases on delete cascade,
@@ -113,11 +115,14 @@ select case_id, import_no, kind, party, other, value from (
 create temporary table decided on commit drop as
 select *, dense_rank() over (partition by case_id order by step, about) as decision_no from (
     select case_id, 0 as step, 'join' as action, '[P' || person_no || ']' as about, 'holds' as kind, handle as party,
-           '[P' || person_no || ']' as other, null as value
+           '[P' || person_no || ']' as other, absorbed as value
     from (
         select case_id, '[N' || no || ']' as handle, person_no from phone where pinned
         union all select case_id, '[A' || no || ']', person_no from account where pinned
-    ) pinned
+    ) pinned left join (
+        select case_id, coalesce('[N' || phone_no || ']', '[A' || account_no || ']') as handle, min(folded) as absorbed
+        from name_claim where rank = -1 group by 1, 2
+    ) former using (case_id, handle)
     -- Naming or tagging a person pinned their one number too, which joined nothing.
     where person_no is not null and (
         not exists (select from person p where (p.case_id, p.no, p.qualifier) = (pinned.case_id, pinned.person_no, handle))
@@ -126,6 +131,14 @@ select *, dense_rank() over (partition by case_id order by step, about) as decis
     union all
     select case_id, 1, 'name', '[P' || person_no || ']', 'typed', '[P' || person_no || ']', null, name
     from name_claim where rank = 2
+    union all
+    -- An undo left this person nothing but the name that an analyst had typed.
+    select case_id, 1, 'name', '[P' || person_no || ']', 'added', '[P' || person_no || ']', null, 'yes'
+    from name_claim where rank = 2 and (case_id, person_no) not in (
+        select case_id, person_no from name_claim where rank in (0, 1)
+        union all select case_id, person_no from phone where person_no is not null
+        union all select case_id, person_no from account where person_no is not null
+    )
     union all
     select case_id, 2, 'tag', '[P' || no || ']', 'tagged', '[P' || no || ']', null, coalesce(tag, 'none')
     from person where tagged_by = 'analyst'

@@ -3061,6 +3061,7 @@ export interface components {
             action: "add" | "name" | "tag" | "organisation" | "join" | "part" | "relate" | "unrelate" | "tell_apart";
             /**
              * Parties
+             * @description Under the names that they had just before
              * @default []
              */
             parties: components["schemas"]["Party"][];
@@ -3482,6 +3483,14 @@ export interface components {
              * @default null
              */
             name?: string | null;
+            /**
+             * Expected
+             * @description Each party's `person` as the caller read it. If one has changed, the answer is 409 EDIT_CONFLICT
+             * @default {}
+             */
+            expected?: {
+                [key: string]: string | null;
+            };
         };
         /** KindView */
         KindView: {
@@ -3730,6 +3739,11 @@ export interface components {
              * @description A person's first few numbers, which tell namesakes apart
              */
             holds: components["schemas"]["Party"][];
+            /**
+             * Knownthrough
+             * @description For namesakes without numbers: a few relations, and those in whose records the name stands
+             */
+            knownThrough: components["schemas"]["Party"][];
         };
         /** LoggedCall */
         LoggedCall: {
@@ -5100,6 +5114,12 @@ export interface components {
         };
         /** Parting */
         Parting: {
+            /**
+             * Expected
+             * @description Its `person` as the caller read it. Else 409
+             * @default null
+             */
+            expected?: string | null;
             /**
              * Alone
              * @description Take this number only, and not the person that it was joined with.
@@ -11197,6 +11217,7 @@ export interface operations {
     postCasesCaseIdPartiesHandlePart: {
         parameters: {
             query?: {
+                expected?: string | null;
                 alone?: boolean;
             };
             header?: never;

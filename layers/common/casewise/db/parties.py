@@ -61,10 +61,45 @@ def holdings(case: CaseScope, people: Iterable[str], most: int | None = None) ->
     return {person: theirs[:most] for person, theirs in held.items()}
 
 
+def _known_through(case: CaseScope, standing_for: dict[str, list[str]]) -> dict[str, list[Party]]:
+    """Organisations come first, since an employer says the most about which namesake this is."""
+    rows = case.rows(
+        """
+        select party, other from unnest(%(handles)s::text[]) wanted, lateral (
+            select distinct party, other from claim
+            where case_id = %(case_id)s and party = wanted collate "C" and kind = 'named' and other is not null
+            order by other limit %(most)s
+        ) beside
+        union all
+        select '[P' || wanted || ']', '[P' || no || ']' from unnest(%(people)s::int[]) wanted, lateral (
+            select other_no as no from relation where case_id = %(case_id)s and person_no = wanted
+            order by other_no limit %(most)s
+        ) related
+        union all
+        select '[P' || other_no || ']', '[P' || min(person_no) || ']' from relation
+        where case_id = %(case_id)s and other_no = any(%(people)s::int[]) group by other_no
+        """,
+        handles=[handle for handles in standing_for.values() for handle in handles],
+        people=numbers_by_type(standing_for).get(PERSON, []),
+        most=HOLDINGS_SHOWN,
+    )
+    others = describe(case, (row["other"] for row in rows))
+    found = {}
+    for handle, handles in standing_for.items():
+        theirs = [others[row["other"]] for row in rows if row["party"] in handles]
+        distinct = {party.person or party.handle: party for party in theirs}.values()
+        found[handle] = sorted(distinct, key=lambda party: not party.organisation)[:HOLDINGS_SHOWN]
+    return found
+
+
 def with_holdings(case: CaseScope, handles: Iterable[str]) -> dict[str, ListedParty]:
     parties = describe(case, handles)
     held = holdings(case, [h for h in parties if type_of(h) is PERSON], HOLDINGS_SHOWN)
-    return {handle: ListedParty(**vars(party), holds=held.get(handle, [])) for handle, party in parties.items()}
+    through = _known_through(case, {h: [h, *(each.handle for each in held.get(h, []))] for h in parties})
+    return {
+        handle: ListedParty(**vars(party), holds=held.get(handle, []), known_through=through[handle])
+        for handle, party in parties.items()
+    }
 
 
 def parties_in(case: CaseScope, tables: Iterable[Table]) -> dict[str, Party]:

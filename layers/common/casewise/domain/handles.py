@@ -74,3 +74,6 @@ class Party(Model):
 
 class ListedParty(Party):
     holds: list[Party] = Field(description="A person's first few numbers, which tell namesakes apart")
+    known_through: list[Party] = Field(
+        description="For namesakes without numbers: a few relations, and those in whose records the name stands"
+    )

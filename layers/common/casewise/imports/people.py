@@ -1,9 +1,11 @@
 """Imports a list of people: their names, numbers, accounts and relations. Each row is a claim of its own."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import pairwise
 
 from casewise.db.scope import CaseScope
 from casewise.domain.cells import clean, name_in, value
@@ -22,6 +24,7 @@ from casewise.imports.staging import SHOWN_ROWS
 from casewise.parties import claims, register
 from casewise.parties.claims import Claim
 from casewise.parties.derive import derive
+from casewise.parties.grouping import head, is_person
 from casewise.parties.mentions import BY_NAME_ALONE, Mention, digest, person_key, side_key
 from casewise.parties.people import People
 from casewise.parties.register import Key
@@ -35,7 +38,7 @@ TAGS: dict[Tag, str] = {
 }
 HELD = {"number": PHONE, "account": ACCOUNT}
 """By the field that lists them."""
-EMPLOYEE = words("任职于", "employee")
+EMPLOYEE = words("员工", "employee")
 Number = tuple[PartyType, Key]
 Handles = dict[PartyType, dict[Key, str]]
 
@@ -143,15 +146,16 @@ def import_people(tx: CaseScope, import_id: int, reading: Reading) -> None:
     no = receipts.take_number(tx, import_id)
     handles = _register(tx, [person for entry in roster.entries for person in entry.people])
     rows = [list(_claims(entry, handles, EMPLOYEE.say(tx.language))) for entry in roster.entries]
-    earlier = {Claim(*claim[:4]) for claim in claims.load(tx, "kind <> 'named' and import_no is not null")}
-    found.duplicates = sum(map(earlier.issuperset, rows))
-    found.stored = len(rows) - found.duplicates
+    earlier = claims.load(tx, "kind <> 'named' and import_no is not null")
     found.sample = [_understood(entry) for entry in roster.entries[:SHOWN_ROWS]]
     said = list(dict.fromkeys(claim for row in rows for claim in row))
     claims.add(tx, (claim._replace(import_no=no) for claim in said))
     for party_type, nos in numbers_by_type(h for known in handles.values() for h in known.values()).items():
         register.mention(tx, no, party_type, nos)
-    if _overruled(derive(tx, []), said):
+    people = derive(tx, [])
+    found.duplicates = _count_known(people, earlier, rows)
+    found.stored = len(rows) - found.duplicates
+    if _overruled(people, said):
         reading.note(Phrase("imports.analyst_choice_kept"))
     follow_identity(tx)
 
@@ -177,6 +181,28 @@ def _claims(entry: Entry, handles: Handles, employee: str) -> Iterator[Claim]:
     if entry.employer:
         yield Claim("organisation", handle(entry.employer), value="yes")
         yield Claim("related", handle(entry.person), handle(entry.employer), employee)
+
+
+def _count_known(people: People, earlier: list[Claim], rows: list[list[Claim]]) -> int:
+    """The rows that say nothing which earlier lists did not, under whatever mentions those said it."""
+    if not earlier:
+        return 0
+
+    def meaning(claim: Claim) -> tuple[str | None, ...]:
+        ends = [handle for handle in (claim.party, claim.other) if handle]
+        return claim.kind, claim.value, *(head(people.grouping.group[h]) if is_person(h) else h for h in ends)
+
+    holders: dict[str, set[str | None]] = defaultdict(set)
+    for claim in earlier:
+        if claim.kind == "holds":
+            holders[claim.party].add(claim.other)
+
+    def joins_nobody(row: list[Claim]) -> bool:
+        held = [claim for claim in row if claim.kind == "holds"]
+        return all(holders[one.party] & holders[two.party] for one, two in pairwise(held) if one.other == two.other)
+
+    known = set(map(meaning, earlier))
+    return sum(known.issuperset(map(meaning, row)) and joins_nobody(row) for row in rows)
 
 
 def _overruled(people: People, said: list[Claim]) -> bool:

@@ -13,7 +13,7 @@ ClaimKind = Literal[
     "listed",  # A people file calls this person `value`.
     "typed",  # An analyst calls the party's person `value`, or with none leaves that to the files again.
     "added",  # An analyst made this person, who stands without any file.
-    "holds",  # The person `other` holds this number.
+    "holds",  # The person `other` holds this number. In a join kept from 0.1.0, `value` is the name that it absorbed.
     "uses",  # The person `other` gave this number as theirs. It is never taken from a holder with another name.
     "tagged",  # With no `value`, the analyst's earlier tags go.
     "organisation",  # `value` is "yes" or "no".

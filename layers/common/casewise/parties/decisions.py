@@ -7,11 +7,12 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Literal
 
+from psycopg.types.json import Jsonb
 from pydantic import Field
 
 from casewise.db.parties import describe
 from casewise.db.scope import CaseScope
-from casewise.domain.errors import CallerError, NotFound
+from casewise.domain.errors import CallerError, Conflict, NotFound
 from casewise.domain.handles import NO_NUMBER, Party, number_in
 from casewise.domain.party_types import type_of
 from casewise.domain.phrases import Phrase
@@ -24,12 +25,14 @@ from casewise.parties.grouping import is_person, numbers_in
 from casewise.parties.mentions import BY_DECISION
 
 Action = Literal["add", "name", "tag", "organisation", "join", "part", "relate", "unrelate", "tell_apart"]
+WITH_VALUE = ("typed", "tagged", "organisation", "related", "unrelated")
 
 
 class Decision(Model):
     no: int
     action: Action
-    parties: list[Party] = Field(default=[])
+    parties: list[Party] = Field(default=[], description="Under the names that they had just before")
+    names: dict[str, str | None] = Field(default={}, exclude=True)
     value: str | None = Field(default=None, description="The name, tag or relation that was given")
     created_by: str = Field(description="Empty for an edit from before decisions were kept")
     create_at: datetime
@@ -40,6 +43,12 @@ def find(case: CaseScope, handle: str) -> Party:
     if party is None or number_in(handle) == NO_NUMBER:
         raise NotFound(Phrase("parties.no_such_handle", handle=handle))
     return party
+
+
+def require_person(tx: CaseScope, handle: str, expected: str | None) -> None:
+    """Refuses an edit from a page that saw the party with somebody else."""
+    if find(tx, handle).person != expected:
+        raise Conflict(Phrase("parties.changed_meanwhile"), code="EDIT_CONFLICT")
 
 
 def _personal(tx: CaseScope, handle: str) -> Party:
@@ -66,12 +75,18 @@ def _new_person(tx: CaseScope) -> str:
     return register.person_for(tx, f"{BY_DECISION}{_next_no(tx)}")
 
 
-def _decide(tx: CaseScope, action: Action, said: Iterable[Claim]) -> None:
-    no = _next_no(tx)
+def _spoken_of(said: Iterable[Claim]) -> list[str]:
+    return list(dict.fromkeys(handle for claim in said for handle in (claim.party, claim.other) if handle))
+
+
+def _decide(tx: CaseScope, action: Action, said: list[Claim]) -> None:
+    no, parties = _next_no(tx), describe(tx, _spoken_of(said))
     tx.rows(
-        "insert into decision (case_id, no, action, created_by) values (%(case_id)s, %(no)s, %(action)s, %(user)s)",
+        "insert into decision (case_id, no, action, names, created_by)"
+        " values (%(case_id)s, %(no)s, %(action)s, %(names)s, %(user)s)",
         no=no,
         action=action,
+        names=Jsonb({handle: party.name for handle, party in parties.items()}),
         user=tx.user.id,
     )
     claims.add(tx, (claim._replace(decision_no=no) for claim in said))
@@ -125,8 +140,10 @@ def join(tx: CaseScope, handles: list[str], name: str | None = None) -> str:
     first = parties[0].handle
     if len({party.person or party.handle for party in parties}) > 1:
         spare = _new_person(tx)
-        members = [Claim("joined", party.handle, value=spare) for party in parties]
-        _decide(tx, "join", [*members, Claim("typed", first, value=name)] if name else members)
+        # A mention that a rule has matched stands for that whole person, and is not to be taken from them.
+        whole = [party.person if party.person and is_person(party.handle) else party.handle for party in parties]
+        members = [Claim("joined", handle, value=spare) for handle in dict.fromkeys(whole)]
+        _decide(tx, "join", [*members, Claim("typed", whole[0], value=name)] if name else members)
     elif name:
         rename(tx, first, name)
     return find(tx, first).person or first
@@ -164,6 +181,8 @@ def relate(tx: CaseScope, handle: str, other: str, label: str, replaces: str | N
     said = [] if _is_related(tx, ours, theirs, label) else [Claim("related", handle, other, label)]
     if replaces not in (None, label) and _is_related(tx, ours, theirs, replaces or ""):
         said.append(Claim("unrelated", handle, other, replaces))
+    elif said and replaces is not None:
+        raise Conflict(Phrase("parties.changed_meanwhile"), code="EDIT_CONFLICT")
     if said:
         _decide(tx, "relate", said)
 
@@ -190,7 +209,7 @@ def listed(case: CaseScope, request: PageRequest, about: str | None = None) -> P
             Decision,
             request,
             """
-            select no, action, created_by, create_at from decision
+            select no, action, names, created_by, create_at from decision
             where case_id = %(case_id)s and not taken_back and (%(members)s::text[] is null or no in (
                 select decision_no from claim
                 where case_id = %(case_id)s and kind <> 'named' and array[party, other] && %(members)s::text[]
@@ -200,10 +219,12 @@ def listed(case: CaseScope, request: PageRequest, about: str | None = None) -> P
         )
         nos = [decision.no for decision in page.records]
         said = claims.load(tx, "kind <> 'named' and decision_no = any(%(nos)s::int[]) order by no", nos=nos)
-        parties = describe(tx, (handle for claim in said for handle in (claim.party, claim.other) if handle))
+        parties = describe(tx, _spoken_of(said))
     for decision in page.records:
         its = [claim for claim in said if claim.decision_no == decision.no]
-        handles = dict.fromkeys(handle for claim in its for handle in (claim.party, claim.other) if handle)
-        decision.parties = [parties[handle] for handle in handles]
-        decision.value = next((c.value for c in its if c.kind != "added" and c.value not in c.parties), None)
+        decision.parties = [
+            parties[handle].model_copy(update={"name": decision.names.get(handle, parties[handle].name)})
+            for handle in _spoken_of(its)
+        ]
+        decision.value = next((claim.value for claim in its if claim.kind in WITH_VALUE), None)
     return page

@@ -55,6 +55,7 @@ class Grouping:
         """What an analyst has parted is never joined again by a rule."""
         self.decided: list[tuple[Claim, Group, Group]] = []
         """The analysts' other claims, each with the groups that it was said of."""
+        self._joins: dict[int | None, list[str]] = {}
 
         listings = [claim for claim in claims if claim.import_no and claim.kind in ("holds", "uses")]
         self._users: dict[str, set[frozenset[str]]] = defaultdict(set)
@@ -66,8 +67,11 @@ class Grouping:
         self.by_files = {handle: members for group in self.groups() for members in [tuple(group)] for handle in group}
         for _, said in groupby(decisions, lambda claim: claim.decision_no):
             self._decide(list(said))
+        by_analysts = dict(self.group)
         self._join_within_statements(claims)
         self._match_bare_names()
+        self._by_rule = {handle for handle, group in self.group.items() if group is not by_analysts[handle]}
+        self.decided = [(claim, now, other) for claim, then, other in self.decided if (now := self._about(claim, then))]
 
     def groups(self) -> list[Group]:
         return list({id(group): group for group in self.group.values()}.values())
@@ -120,14 +124,34 @@ class Grouping:
 
     def _decide(self, said: list[Claim]) -> None:
         if members := [claim for claim in said if claim.kind == "joined"]:
-            self._join([claim.party for claim in members], str(members[0].value))
+            self._joins[members[0].decision_no] = [claim.party for claim in members]
+            self._join(self._joins[members[0].decision_no], str(members[0].value))
         for claim in said:
             if claim.kind == "holds":
-                self._give(claim.party, self.group[str(claim.other)])
+                source, target = self.group[claim.party], self.group[str(claim.other)]
+                self._give(claim.party, target)
+                if claim.value in self._called(source) and not numbers_in(source):
+                    self._move(source, target)
             elif claim.kind in ("parted", "released"):
                 self._part(claim)
             elif claim.kind != "joined":
                 self.decided.append((claim, self.group[claim.party][:], self.group[claim.other or claim.party][:]))
+
+    def _about(self, claim: Claim, then: Group) -> Group:
+        """Of those whom it was said of, the ones who are still together, and any that a rule has put with them.
+
+        So whoever is parted gets back what was said of them before. A name given with a join lasts as long as the join.
+        """
+        group = self.group[head(then) or claim.party]
+        if members := self._joins.get(claim.decision_no):
+            together = [self.group[member] for member in members]
+            group = max(together, key=together.count)
+            if together.count(group) < 2:
+                return []
+        said_of = set(then)
+        by_rule = said_of <= self._by_rule
+        stayed = [handle for handle in then if self.group[handle] is group]
+        return stayed + [handle for handle in group if handle not in said_of and (by_rule or handle in self._by_rule)]
 
     def _join(self, members: list[str], spare: str) -> None:
         """A person brings all that they hold. A number comes alone, but brings a person who has no other."""

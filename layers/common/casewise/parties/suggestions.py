@@ -72,6 +72,10 @@ def _namesakes(tx: CaseScope, differ: Differ) -> Iterator[tuple[str, str, Phrase
                 yield first, person, Phrase("parties.same_name", name=name)
 
 
+def _mask_reason(mask: str, other: str) -> Phrase:
+    return Phrase("parties.same_mask", mask=mask) if mask == other else Phrase("parties.mask_fits", mask=mask, to=other)
+
+
 def _masks(tx: CaseScope, party_type: PartyType, differ: Differ) -> Iterator[tuple[str, str, Phrase]]:
     by_ending: dict[str, list[Number]] = defaultdict(list)
     for no, person, number, name in tx.tuples(
@@ -94,7 +98,7 @@ def _masks(tx: CaseScope, party_type: PartyType, differ: Differ) -> Iterator[tup
             for theirs in islice(tried, 0 if is_whole(ours.number) else MOST_TRIED):
                 alike = _fits(ours.number, theirs.number) and _fits(ours.name, theirs.name)
                 if alike and theirs.holder != ours.holder and not differ(theirs.holder, ours.holder):
-                    yield theirs.holder, ours.holder, Phrase("parties.mask_fits", mask=ours.number, to=theirs.number)
+                    yield theirs.holder, ours.holder, _mask_reason(ours.number, theirs.number)
                     if not is_whole(theirs.number):
                         break
             earlier[ours.name if named else "*"].append(ours)

@@ -76,9 +76,15 @@ class PartyChange(Edit):
 class Joining(Input):
     handles: Annotated[list[Handle], Field(min_length=2, max_length=100)]
     name: Name | None = None
+    expected: dict[Handle, Handle | None] = Field(
+        default={},
+        max_length=100,
+        description="Each party's `person` as the caller read it. If one has changed, the answer is 409 EDIT_CONFLICT",
+    )
 
 
 class Parting(Input):
+    expected: Handle | None = Field(default=None, description="Its `person` as the caller read it. Else 409")
     alone: bool = Field(default=False, description="Take this number only, and not the person that it was joined with.")
 
 
@@ -223,6 +229,8 @@ def change_party(case: CaseScope, handle: Handle, body: PartyChange) -> PartyDet
 @router.post("/cases/{case_id}/parties/join")
 def join_parties(case: CaseScope, body: Joining) -> PartyDetail:
     with deciding(case, "party.join", handles=body.handles) as tx:
+        for handle, person_read in body.expected.items():
+            decisions.require_person(tx, handle, person_read)
         person = decisions.join(tx, body.handles, _name(body.name))
     return _detail(case, person)
 
@@ -230,6 +238,8 @@ def join_parties(case: CaseScope, body: Joining) -> PartyDetail:
 @router.post("/cases/{case_id}/parties/{handle}/part")
 def part_number(case: CaseScope, handle: Handle, query: Parting) -> PartyDetail:
     with deciding(case, "party.part", handle=handle) as tx:
+        if query.expected:
+            decisions.require_person(tx, handle, query.expected)
         decisions.part(tx, handle, alone=query.alone)
     return _detail(case, handle)
 
