@@ -52,9 +52,7 @@ const restored = (text: string) => text.replace(/\[[A-Z]\d+\]/g, (handle) => pro
 
 function named(handle: string) {
   const party = props.parties?.[handle]
-  return handle === '[N0]'
-    ? t('common.unknownNumber')
-    : (party?.number ?? party?.name ?? props.shown?.[handle] ?? handle)
+  return handle === '[N0]' ? t('common.unknownNumber') : party?.number || party?.name || props.shown?.[handle] || handle
 }
 </script>
 
@@ -68,7 +66,9 @@ function named(handle: string) {
           class="parties"
           :class="{ 'muted small': name !== filled[at].name && row.cells[filled[at].name] }"
         >
-          <PartyLink v-for="handle in handlesIn(row.cells[name])" :key="handle" :handle>{{ named(handle) }}</PartyLink>
+          <PartyLink v-for="handle in handlesIn(row.cells[name])" :key="handle" :handle>
+            {{ name !== filled[at].name && parties?.[handle]?.number === '' ? t('parties.nameOnly') : named(handle) }}
+          </PartyLink>
         </div>
       </template>
       <button

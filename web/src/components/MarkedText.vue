@@ -1,12 +1,13 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { t } from '@/i18n'
+import { HANDLE } from '@/parties/types'
 import { useCaseIfAny } from '@/shell/state'
 
 /** Plain text in which handles open their party and `[?]` explains itself. */
 const props = defineProps<{ text: string }>()
 const current = useCaseIfAny()
-const pieces = computed(() => props.text.split(/(\[(?:[PNA]\d{1,9}|\?)\])/))
+const pieces = computed(() => props.text.split(new RegExp(`(${HANDLE}|\\[\\?\\])`)))
 </script>
 
 <template>

@@ -1,31 +1,46 @@
 <script setup lang="ts">
 import { NSelect, type SelectOption } from 'naive-ui'
 import { computed, reactive, ref, watchEffect } from 'vue'
-import { api, ask, explain } from '@/api/client'
+import { api, ask, explain, type Schemas } from '@/api/client'
 import { useLoad } from '@/api/requests'
 import { t } from '@/i18n'
+import { type Described, inFull } from '@/parties/describe'
 import { useCase } from '@/shell/state'
-import { nameAndNumber, type Party } from './format'
+import { nameAndNumber } from './format'
 
 /** `among` is the subjects, or the letters of the handles that may be chosen, such as `PN`. */
-const props = defineProps<{ among: 'subjects' | 'PN' | 'PA' | 'PNA'; placeholder?: string }>()
+const props = defineProps<{
+  among: string
+  /** Neither it nor anything of its person's is offered. */
+  except?: Schemas['Party']
+  placeholder?: string
+}>()
 const chosen = defineModel<string[]>({ required: true })
 const current = useCase()
 const search = ref('')
 const names = reactive(new Map<string, string>())
+const known = new Map<string, Described>()
+defineExpose({ known })
 const asked = new Set<string>()
 let timer = 0
 
-const found = useLoad<Party[]>(async () => {
+const found = useLoad<{ handle: string }[]>(async () => {
   for (const subject of current.subjects) names.set(subject.handle, nameAndNumber(subject))
   if (props.among === 'subjects') return current.subjects
   if (!search.value) return []
   const params = { path: current.path, query: { search: search.value, limit: 100 } }
   const { records } = await ask(api.GET('/cases/{case_id}/parties', { params }))
-  for (const party of records) names.set(party.handle, nameAndNumber(party))
-  return records.filter(({ handle }) => props.among.includes(handle[1]))
+  const labels = records.map(inFull)
+  records.forEach((party, at) => {
+    // Namesakes of whom nothing else is known still differ in their handles.
+    const ambiguous = labels.indexOf(labels[at]) !== labels.lastIndexOf(labels[at])
+    names.set(party.handle, ambiguous ? `${labels[at]} ${party.handle}` : labels[at])
+    known.set(party.handle, party)
+  })
+  const excepted = props.except && (props.except.person ?? props.except.handle)
+  return records.filter(({ handle, person }) => props.among.includes(handle[1]) && (person ?? handle) !== excepted)
 })
-const options = computed(() => found.data?.map((party) => ({ value: party.handle, label: nameAndNumber(party) })))
+const options = computed(() => found.data?.map(({ handle }) => ({ value: handle, label: names.get(handle) })))
 
 // A link brings handles alone. One that cannot be looked up is shown as it is.
 watchEffect(() => {
@@ -34,7 +49,7 @@ watchEffect(() => {
     if (handle === '[N0]') names.set(handle, t('common.unknownNumber'))
     else
       ask(api.GET('/cases/{case_id}/parties/{handle}', { params: { path: { ...current.path, handle } } })).then(
-        (party) => names.set(handle, nameAndNumber(party)),
+        (party) => names.set(handle, inFull(party)),
         () => names.set(handle, handle),
       )
   }

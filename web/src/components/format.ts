@@ -1,5 +1,6 @@
 import type { Schemas } from '@/api/client'
 import { language, t } from '@/i18n'
+import { HANDLE } from '@/parties/types'
 import { openCase } from '@/shell/state'
 
 export type Column = Schemas['Column']
@@ -12,7 +13,7 @@ export const isFigure = (column: Column) => !NAMING.includes(column.unit)
 export const labelOf = (column: Column) => column.label[language()]
 export const count = (n: number) =>
   n.toLocaleString('en', Math.abs(n) < 0.1 ? { maximumSignificantDigits: 1 } : { maximumFractionDigits: 1 })
-export const handlesIn = (text: Value): string[] => String(text ?? '').match(/\[[PNA]\d+\]/g) ?? []
+export const handlesIn = (text: Value): string[] => String(text ?? '').match(new RegExp(HANDLE, 'g')) ?? []
 export const sourceOf = (row: Row, cell: string) => (cell in row.cellSources ? row.cellSources[cell] : row.source)
 
 export function formatted(value: Value | undefined, unit: Column['unit']): string {
@@ -52,4 +53,4 @@ export const known = (text: string) =>
 export const nameAndNumber = (party: Party) =>
   party.handle === '[N0]'
     ? t('common.unknownNumber')
-    : [party.name, party.number].filter(Boolean).join(' ') || party.handle
+    : [party.name, party.number].filter(Boolean).join(' ') || `${t('parties.unnamed')} ${party.handle}`

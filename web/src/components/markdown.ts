@@ -1,11 +1,12 @@
 import DOMPurify from 'dompurify'
 import MarkdownIt from 'markdown-it'
 import { t } from '@/i18n'
+import { HANDLE } from '@/parties/types'
 
 // A model has nowhere to send an analyst, and an address could carry case data out. Links and images stay text.
 const parser = new MarkdownIt({ html: false, breaks: true }).disable(['link', 'image', 'autolink', 'reference'])
 const MASK = /(?<=\d)\*{4}(?=\d)|\*{4}(?=\S{2,4} \[[NA]\d+\])/y
-const MARK = /\[(?:[PNA]\d{1,9}|\?)\]/y
+const MARK = new RegExp(`${HANDLE}|\\[\\?\\]`, 'y')
 
 parser.inline.ruler.before('emphasis', 'marks', (state, silent) => {
   MASK.lastIndex = MARK.lastIndex = state.pos

@@ -11,6 +11,7 @@ import PageFrame from '@/components/PageFrame.vue'
 import PartyPicker from '@/components/PartyPicker.vue'
 import { PERIOD, useQuery } from '@/components/query'
 import { choices, t } from '@/i18n'
+import { LETTERS } from '@/parties/types'
 import { useCase } from '@/shell/state'
 import { PALETTE } from '@/theme'
 import TableCard from './TableCard.vue'
@@ -34,7 +35,7 @@ const network = useLoad(() => {
 
 const drawing = computed(() => {
   const { nodes = [], edges = [] } = network.data ?? {}
-  const names = new Map(nodes.map((node) => [node.handle, node.name ?? node.number ?? node.handle]))
+  const names = new Map(nodes.map((node) => [node.handle, node.name || node.number || node.handle]))
   return {
     nodes: nodes.map(({ handle, subject }) => ({ handle, label: names.get(handle)!, main: subject })),
     edges: edges.map(({ source, target, via, weight, rows }) => ({
@@ -54,7 +55,7 @@ const drawing = computed(() => {
     <FilterBar :query>
       <template #first>
         <FormField :label="t('graph.centre')" :width="260">
-          <PartyPicker v-model="query.parties" among="PNA" :placeholder="t('filter.everySubject')" />
+          <PartyPicker v-model="query.parties" :among="LETTERS" :placeholder="t('filter.everySubject')" />
         </FormField>
       </template>
       <FilterSelect v-model="query.via" :label="t('graph.via')" :width="170" :options="choices('graph', VIAS)" />

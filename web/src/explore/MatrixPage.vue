@@ -34,7 +34,7 @@ const matrix = useLoad(async () => {
   )
   return {
     note,
-    names: sides.map((side) => parties[handlesIn(side)[0]]).map((party) => party.name ?? party.number ?? party.handle),
+    names: sides.map((side) => parties[handlesIn(side)[0]]).map((party) => party.name || party.number || party.handle),
     cells: sides.map((a) => sides.map((b) => between.get(`${a}|${b}`) ?? between.get(`${b}|${a}`))),
   }
 })

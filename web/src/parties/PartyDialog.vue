@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { NButton, NInput } from 'naive-ui'
-import { computed, ref, watch } from 'vue'
+import { computed, ref, useTemplateRef, watch } from 'vue'
 import { api, ask, type Schemas } from '@/api/client'
-import { useAction, useLoad } from '@/api/requests'
+import { useLoad } from '@/api/requests'
 import { nameAndNumber } from '@/components/format'
 import FormField from '@/components/FormField.vue'
 import LoadState from '@/components/LoadState.vue'
@@ -11,13 +11,18 @@ import PartyPicker from '@/components/PartyPicker.vue'
 import { t } from '@/i18n'
 import { useAnalysis } from '@/insight/analysis'
 import { useCase } from '@/shell/state'
+import { useEditing } from './editing'
+import EditList from './EditList.vue'
 import PartyField from './PartyField.vue'
+import PartyHoldings from './PartyHoldings.vue'
+import PartyRelations from './PartyRelations.vue'
+import { PERSONAL, typeName, typeOf } from './types'
 
 const props = defineProps<{ handle: string }>()
 const emit = defineEmits<{ close: [] }>()
-const [current, analysis, action] = [useCase(), useAnalysis(), useAction()]
+const [current, analysis, { at, edit }] = [useCase(), useAnalysis(), useEditing()]
 const [same, fullNumber] = [ref<string[]>([]), ref('')]
-const at = (handle: string) => ({ path: { ...current.path, handle } })
+const picker = useTemplateRef('picker')
 const party = useLoad(
   () => {
     void current.version
@@ -27,34 +32,26 @@ const party = useLoad(
 )
 const clear = () => ([same.value, fullNumber.value] = [[], ''])
 watch(() => props.handle, clear)
-const held = computed(() => [...(party.data?.phones ?? []), ...(party.data?.accounts ?? [])])
+const type = computed(() => typeOf(props.handle))
 const side = computed(() =>
   current.subjects.some(({ handle, person }) => [handle, person].includes(props.handle)) ? 'subjects' : 'others',
 )
 
-const edit = (request: () => Promise<unknown>) =>
-  action.run(async () => {
-    await request()
-    clear()
-    current.changed()
-  }, t('common.saved'))
-
-async function join() {
-  const body = { handles: [props.handle, ...same.value] }
-  await edit(async () =>
-    current.showParty(
-      (await ask(api.POST('/cases/{case_id}/parties/join', { params: { path: current.path }, body }))).handle,
-    ),
-  )
+function join(ours: Schemas['Party']) {
+  const read = [ours, ...same.value.flatMap((handle) => picker.value?.known.get(handle) ?? [])]
+  const expected = Object.fromEntries(read.map(({ handle, person }) => [handle, person]))
+  const body = { handles: [ours.handle, ...same.value], expected }
+  clear()
+  return edit(async () => {
+    const joined = await ask(api.POST('/cases/{case_id}/parties/join', { params: { path: current.path }, body }))
+    current.showParty(joined.handle)
+  }, t('parties.joined'))
 }
-const part = (handle: string) => edit(() => api.POST('/cases/{case_id}/parties/{handle}/part', { params: at(handle) }))
-const map = () =>
-  edit(() =>
-    api.PUT('/cases/{case_id}/parties/{handle}/full-number', {
-      params: at(props.handle),
-      body: { number: fullNumber.value },
-    }),
-  )
+
+async function map() {
+  const request = { params: at(props.handle), body: { number: fullNumber.value } }
+  if (await edit(() => api.PUT('/cases/{case_id}/parties/{handle}/full-number', request))) clear()
+}
 const unmap = ({ short, owner }: Schemas['ShortNumber']) =>
   edit(() =>
     api.DELETE('/cases/{case_id}/parties/{handle}/full-number', {
@@ -69,62 +66,63 @@ function leave() {
 </script>
 
 <template>
-  <ModalDialog :title="party.data ? nameAndNumber(party.data) : handle" :width="560" @close="emit('close')">
+  <ModalDialog
+    :title="party.data ? nameAndNumber(party.data) : t('common.loading')"
+    :width="620"
+    @close="emit('close')"
+  >
     <LoadState v-slot="{ data }" :load="party">
-      <div class="stack">
+      <div :key="data.handle" class="stack">
         <div class="row wrap">
-          <span class="chip">{{ t(`parties.${data.handle[1]}`) }} {{ data.handle }}</span>
+          <span class="chip">{{ typeName(data) }} {{ data.handle }}</span>
+          <span v-if="data.number === ''" class="muted small">{{ t('parties.nameOnlyHint') }}</span>
           <span class="grow" />
-          <RouterLink v-if="handle[1] !== 'A'" :to="{ name: 'records', query: { [side]: handle } }" @click="leave">
+          <RouterLink v-if="type.records" :to="{ name: 'records', query: { [side]: handle } }" @click="leave">
             {{ t('page.records') }}
           </RouterLink>
           <RouterLink :to="{ name: 'graph', query: { parties: handle } }" @click="leave">
             {{ t('page.graph') }}
           </RouterLink>
         </div>
-        <div class="row">
-          <FormField class="grow" :label="t('parties.name')"><PartyField :party="data" field="name" /></FormField>
-          <FormField :label="t('parties.tag')" :width="160"><PartyField :party="data" field="tag" /></FormField>
-        </div>
-        <section v-if="held.length" class="stack tight">
-          <h3>{{ t('parties.holds') }}</h3>
-          <div v-for="one in held" :key="one.handle" class="row">
-            <button class="link" @click="current.showParty(one.handle)">{{ one.number }}</button>
-            <span class="grow muted small">{{ t(`parties.${one.handle[1]}`) }} {{ one.handle }}</span>
-            <NButton v-if="held.length > 1" size="tiny" quaternary @click="part(one.handle)">
-              {{ t('parties.part') }}
-            </NButton>
-          </div>
-        </section>
-        <section v-if="data.relations.length" class="stack tight">
-          <h3>{{ t('graph.relations') }}</h3>
-          <div v-for="({ label, other, declaredByOther }, n) in data.relations" :key="n" class="row">
-            <button class="link" @click="current.showParty(other.handle)">{{ nameAndNumber(other) }}</button>
-            <span class="muted">{{ declaredByOther ? t('parties.declared', { label }) : label }}</span>
-          </div>
-        </section>
-        <section v-if="data.shortNumbers.length" class="stack tight">
-          <h3>{{ t('parties.short') }}</h3>
-          <div v-for="(one, n) in data.shortNumbers" :key="n" class="row">
-            <span>{{ one.short.number }} → {{ one.full.number }}</span>
-            <span class="grow muted small">
-              {{ one.owner && t('parties.onlyFor', { owner: nameAndNumber(one.owner) }) }}
-            </span>
-            <NButton size="tiny" quaternary @click="unmap(one)">{{ t('common.remove') }}</NButton>
-          </div>
-        </section>
-        <FormField v-else-if="data.handle[1] === 'N' && data.number!.length < 9" :label="t('parties.fullNumber')">
+        <p v-if="!type.personal" class="muted">{{ t('parties.nobodys') }}</p>
+        <template v-else>
           <div class="row">
-            <NInput v-model:value="fullNumber" :placeholder="t('parties.number')" />
-            <NButton :disabled="!fullNumber" @click="map">{{ t('common.save') }}</NButton>
+            <FormField class="grow" :label="t('parties.name')"><PartyField :party="data" field="name" /></FormField>
+            <FormField :label="t('parties.tag')" :width="160"><PartyField :party="data" field="tag" /></FormField>
           </div>
-        </FormField>
-        <FormField :label="t('parties.same')">
-          <div class="row">
-            <PartyPicker v-model="same" among="PNA" />
-            <NButton :disabled="!same.length" @click="join">{{ t('parties.join') }}</NButton>
-          </div>
-        </FormField>
+          <PartyField v-if="data.person" :party="data" field="organisation" />
+          <PartyHoldings v-if="data.holds.length" :party="data" />
+          <PartyRelations :party="data" />
+          <section v-if="data.shortNumbers.length" class="stack tight">
+            <h3>{{ t('parties.short') }}</h3>
+            <div v-for="(one, n) in data.shortNumbers" :key="n" class="row">
+              <span>{{ one.short.number }} → {{ one.full.number }}</span>
+              <span class="grow muted small">
+                {{ one.owner && t('parties.onlyFor', { owner: nameAndNumber(one.owner) }) }}
+              </span>
+              <NButton size="tiny" quaternary @click="unmap(one)">{{ t('common.remove') }}</NButton>
+            </div>
+          </section>
+          <FormField
+            v-else-if="type.kind === 'phone' && data.number && data.number.length < 9"
+            :label="t('parties.fullNumber')"
+          >
+            <div class="row">
+              <NInput v-model:value="fullNumber" :placeholder="t('parties.number')" />
+              <NButton :disabled="!fullNumber" @click="map">{{ t('common.save') }}</NButton>
+            </div>
+          </FormField>
+          <FormField :label="t('parties.same')">
+            <div class="row">
+              <PartyPicker ref="picker" v-model="same" :among="PERSONAL" :except="data" />
+              <NButton :disabled="!same.length" @click="join(data)">{{ t('parties.join') }}</NButton>
+            </div>
+          </FormField>
+          <section class="stack tight">
+            <h3>{{ t('parties.view.edits') }}</h3>
+            <EditList :party="data.handle" />
+          </section>
+        </template>
       </div>
     </LoadState>
   </ModalDialog>

@@ -1,14 +1,15 @@
 <script setup lang="ts">
-import { NInput, NSelect } from 'naive-ui'
+import { NCheckbox, NInput, NSelect } from 'naive-ui'
 import { ref, watch } from 'vue'
 import { api, type Schemas } from '@/api/client'
+import { edits } from '@/api/edits'
 import { useAction } from '@/api/requests'
 import { choices, t } from '@/i18n'
 import { useCase } from '@/shell/state'
 import { TAGS } from './tags'
 
-/** Edits a party's name or tag in place. */
-const props = defineProps<{ party: Schemas['Party']; field: 'name' | 'tag'; size?: 'small' }>()
+/** Edits a party's name, its tag or whether it is an organisation, in place. */
+const props = defineProps<{ party: Schemas['Party']; field: 'name' | 'tag' | 'organisation'; size?: 'small' }>()
 const [current, action] = [useCase(), useAction()]
 const name = ref(props.party.name ?? '')
 watch(
@@ -17,11 +18,11 @@ watch(
 )
 let sent: string | undefined
 
-const save = (body: Schemas['PartyChange']) =>
+const save = (draft: Schemas['PartyChange']) =>
   action.run(async () => {
     await api.PATCH('/cases/{case_id}/parties/{handle}', {
       params: { path: { ...current.path, handle: props.party.handle } },
-      body,
+      body: edits(props.party, draft, 'person'),
     })
     current.changed()
   }, t('common.saved'))
@@ -49,6 +50,13 @@ watch(
     @blur="rename"
     @keydown.enter="$event.isComposing || rename()"
   />
+  <NCheckbox
+    v-else-if="field === 'organisation'"
+    :checked="party.organisation"
+    @update:checked="save({ organisation: $event })"
+  >
+    {{ t('parties.isOrganisation') }}
+  </NCheckbox>
   <NSelect
     v-else
     :value="party.tag"

@@ -8,6 +8,7 @@ import { moment } from '@/components/format'
 import MarkedText from '@/components/MarkedText.vue'
 import type { Conversation } from '@/conversation/conversation'
 import { t } from '@/i18n'
+import { HANDLE } from '@/parties/types'
 import { userName } from '@/shell/users'
 import { toolName } from '../lists'
 
@@ -32,7 +33,7 @@ watch(
 function readable(value: unknown): string {
   if (Array.isArray(value) && value.length && !value.some(Array.isArray)) return value.map(readable).join('\n')
   const text = typeof value === 'string' ? value : JSON.stringify(value)
-  return text.replace(/\[[PNA]\d+\]/g, (handle) => {
+  return text.replace(new RegExp(HANDLE, 'g'), (handle) => {
     const name = approval.value!.shown[handle] ?? handle
     return name.includes(handle) ? name : `${name} ${handle}`
   })
