@@ -47,12 +47,3 @@ def test_bad_input_names_the_field(ann, body, field):
 
 def test_no_body_is_an_empty_one(case):
     assert ok(case.client.patch(case.path))["name"] == "Test case"
-
-
-def test_sensitive_dates_are_kept_by_day(case):
-    case.post("/dates", day="2024-05-20", label="Tender closes")
-    case.post("/dates", day="2024-05-20", label="Tender opens")
-    case.post("/dates", day="2024-06-01", label="Search")
-    ok(case.client.delete(f"{case.path}/dates/2024-06-01"))
-
-    assert case.get("/dates") == [{"day": "2024-05-20", "label": "Tender opens"}]

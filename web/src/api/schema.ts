@@ -934,6 +934,42 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/cases/{case_id}/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List events */
+        get: operations["getCasesCaseIdEvents"];
+        put?: never;
+        /** Add event */
+        post: operations["postCasesCaseIdEvents"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/cases/{case_id}/events/{event_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Remove event */
+        delete: operations["deleteCasesCaseIdEventsEventId"];
+        options?: never;
+        head?: never;
+        /** Change event */
+        patch: operations["patchCasesCaseIdEventsEventId"];
+        trace?: never;
+    };
     "/cases/{case_id}/evidence": {
         parameters: {
             query?: never;
@@ -3153,6 +3189,63 @@ export interface components {
             /** Message */
             message: string;
         };
+        /** Event */
+        Event: {
+            /** Id */
+            id: string;
+            /**
+             * Day
+             * Format: date
+             */
+            day: string;
+            /** Label */
+            label: string;
+            /** Daysbefore */
+            daysBefore: number;
+            /** Daysafter */
+            daysAfter: number;
+            /**
+             * Byhand
+             * @description An analyst added or edited it, so undoing an import leaves it
+             */
+            byHand: boolean;
+            /**
+             * Files
+             * @description The imported files that list it
+             */
+            files: string[];
+        };
+        /** EventChange */
+        EventChange: {
+            /**
+             * Expected
+             * @description Fields as the caller last read them. If one has changed since, the answer is 409 EDIT_CONFLICT
+             * @default {}
+             */
+            expected?: {
+                [key: string]: unknown;
+            };
+            /**
+             * Day
+             * @default null
+             */
+            day?: string | null;
+            /**
+             * Label
+             * @default null
+             */
+            label?: string | null;
+            /**
+             * Daysbefore
+             * @default null
+             */
+            daysBefore?: number | null;
+            /**
+             * Daysafter
+             * @default null
+             */
+            daysAfter?: number | null;
+        };
         /** EvidenceRequest */
         EvidenceRequest: {
             /**
@@ -4405,6 +4498,26 @@ export interface components {
              * @default null
              */
             title?: string | null;
+        };
+        /** NewEvent */
+        NewEvent: {
+            /**
+             * Day
+             * Format: date
+             */
+            day: string;
+            /** Label */
+            label: string;
+            /**
+             * Daysbefore
+             * @default 7
+             */
+            daysBefore?: number;
+            /**
+             * Daysafter
+             * @default 3
+             */
+            daysAfter?: number;
         };
         /** NewImport */
         NewImport: {
@@ -10105,6 +10218,168 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["TableView"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getCasesCaseIdEvents: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Event"][];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    postCasesCaseIdEvents: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewEvent"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Event"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    deleteCasesCaseIdEventsEventId: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+                event_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": Record<string, never>;
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    patchCasesCaseIdEventsEventId: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+                event_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EventChange"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Event"];
                 };
             };
             /** @description Done. The answer is over 6 MB, and is at `Location` */

@@ -1,12 +1,12 @@
-"""Cases, their sensitive dates and their audit log."""
+"""Cases and their audit log."""
 
-from datetime import date, datetime
+from datetime import datetime
 from typing import Any
 
 from casewise.db.scope import CaseScope, Db, open_case
 from casewise.domain.errors import NotFound
 from casewise.domain.phrases import Phrase
-from casewise.domain.types import Day, Id, Language, Model, Name, User, new_id
+from casewise.domain.types import Id, Language, Model, User, new_id
 from casewise.infra.paging import Page, PageRequest
 
 COLUMNS = "case_id as id, name, timezone, region, language, fictional, created_by, create_at"
@@ -21,11 +21,6 @@ class Case(Model):
     fictional: bool
     created_by: str
     create_at: datetime
-
-
-class SensitiveDate(Model):
-    day: Day
-    label: Name
 
 
 class AuditEntry(Model):
@@ -82,28 +77,6 @@ def change(case: CaseScope, name: str | None, language: Language | None) -> None
             {"name": name, "language": language},
         ),
         case.audit_statement("case.change"),
-    )
-
-
-def sensitive_dates(case: CaseScope) -> list[SensitiveDate]:
-    return case.models(SensitiveDate, "select day, label from sensitive_date where case_id = %(case_id)s order by day")
-
-
-def mark_date(case: CaseScope, marked: SensitiveDate) -> None:
-    case.batch(
-        (
-            "insert into sensitive_date values (%(case_id)s, %(day)s, %(label)s)"
-            " on conflict (case_id, day) do update set label = excluded.label",
-            {"day": marked.day, "label": marked.label},
-        ),
-        case.audit_statement("date.add", day=marked.day.isoformat()),
-    )
-
-
-def unmark_date(case: CaseScope, day: date) -> None:
-    case.batch(
-        ("delete from sensitive_date where case_id = %(case_id)s and day = %(day)s", {"day": day}),
-        case.audit_statement("date.remove", day=day.isoformat()),
     )
 
 

@@ -8,7 +8,7 @@ from typing import Self
 
 from pydantic import Field
 
-from casewise.db.cases import sensitive_dates
+from casewise.db import events
 from casewise.db.parties import describe
 from casewise.db.scope import CaseScope
 from casewise.domain.handles import number_in, person_handle
@@ -87,7 +87,7 @@ def current(case: CaseScope, handles: Iterable[str]) -> Pins:
         same_person=[pair for theirs in by_person.values() for pair in combinations(theirs, 2)],
         related=sorted(related),
         thresholds=thresholds_of(None),
-        dates=[marked.day for marked in sensitive_dates(case)],
+        dates=sorted({event.day for event in events.of_case(case)}),
     )
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from casewise.analysis.directory import Directory
 from casewise.analysis.visits import load_visits
-from casewise.db.cases import sensitive_dates
+from casewise.db import events
 from casewise.db.rollup.blocks import load_calls
 from casewise.db.rollup.month_runs import Array
 from casewise.db.scope import CaseScope
@@ -46,8 +46,12 @@ class CaseRecords:
         return load_stays(self.case, self.period)
 
     @cached_property
+    def events(self) -> list[events.Event]:
+        return events.of_case(self.case)
+
+    @cached_property
     def event_days(self) -> list[date]:
-        return [marked.day for marked in sensitive_dates(self.case)]
+        return sorted({event.day for event in self.events})
 
     def findings(self, kind: SignalKind) -> list[Finding]:
         """A detector runs once, also when others build on it."""

@@ -1,4 +1,4 @@
-"""Cases, their dates, and the audit log."""
+"""Cases and their audit log."""
 
 from typing import Annotated
 
@@ -6,11 +6,11 @@ from pydantic import AfterValidator
 
 from casewise.api.routing import Router
 from casewise.db import cases, deletion
-from casewise.db.cases import AuditEntry, Case, SensitiveDate
+from casewise.db.cases import AuditEntry, Case
 from casewise.db.scope import CaseScope
 from casewise.domain.edits import Edit
 from casewise.domain.phrases import Phrase
-from casewise.domain.types import Day, Input, Language, Name, User, Zone
+from casewise.domain.types import Input, Language, Name, User, Zone
 from casewise.infra.paging import Page, PageRequest
 
 router = Router()
@@ -64,22 +64,6 @@ def change_case(case: CaseScope, body: CaseChange) -> Case:
 @router.delete("/cases/{case_id}")
 def delete_case(case: CaseScope) -> None:
     deletion.delete_case(case)
-
-
-@router.get("/cases/{case_id}/dates")
-def list_dates(case: CaseScope) -> list[SensitiveDate]:
-    return cases.sensitive_dates(case)
-
-
-@router.post("/cases/{case_id}/dates")
-def add_date(case: CaseScope, body: SensitiveDate) -> list[SensitiveDate]:
-    cases.mark_date(case, body)
-    return cases.sensitive_dates(case)
-
-
-@router.delete("/cases/{case_id}/dates/{day}")
-def remove_date(case: CaseScope, day: Day) -> None:
-    cases.unmark_date(case, day)
 
 
 @router.get("/cases/{case_id}/audit")

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from casewise.db import cases
+from casewise.db import events
 from casewise.db.scope import CaseScope
 from casewise.domain.types import Language
 from casewise.imports.options import Kind
@@ -51,7 +51,7 @@ def load(case: CaseScope, world: World, document: str | None = None) -> None:
                 raise RuntimeError(f"{path.name} did not import cleanly: {receipt.message or receipt.problems}")
     label = "虚构事件" if world.language == "zh" else "Fictional event"
     for day in world.marked:
-        cases.mark_date(case, cases.SensitiveDate(day=day, label=label))
+        events.add(case, events.NewEvent(day=day, label=label))
 
 
 def write_call_file(path: Path, rows: int, seed: int = 0, *, cells: bool = True) -> None:

@@ -1,0 +1,33 @@
+from tests.support.client import ok
+
+
+def listed(case):
+    return [(one["day"], one["label"], one["daysBefore"], one["daysAfter"]) for one in case.get("/events")]
+
+
+def test_several_events_share_a_day_and_dates_are_events(case):
+    case.post("/dates", day="2024-05-20", label="Tender opens")
+    case.post("/events", day="2024-05-20", label="Approval", daysBefore=30, daysAfter=0)
+    case.post("/dates", day="2024-05-20", label="Approval")
+    case.post("/dates", day="2024-06-01", label="Search")
+    case.post("/events", day="2024-06-01", label="Interview")
+    ok(case.client.delete(f"{case.path}/dates/2024-06-01"))
+
+    assert listed(case) == [("2024-05-20", "Approval", 30, 0), ("2024-05-20", "Tender opens", 7, 3)]
+    assert case.get("/dates") == [{"day": "2024-05-20", "label": label} for label in ("Approval", "Tender opens")]
+
+
+def test_an_edit_is_refused_from_a_stale_page_or_onto_another_event(case):
+    case.post("/events", day="2024-05-20", label="Approval")
+    path = f"{case.path}/events/{case.post('/events', day='2024-05-21', label='Approval')['id']}"
+
+    ok(case.client.patch(path, json={"daysAfter": 0, "expected": {"daysAfter": 3}}))
+    assert case.client.patch(path, json={"daysAfter": 9, "expected": {"daysAfter": 3}}).status_code == 409
+    assert case.client.patch(path, json={"day": "2024-05-20"}).status_code == 409
+    assert case.client.patch(path, json={"daysBefore": -1}).status_code == 400
+    assert listed(case) == [("2024-05-20", "Approval", 7, 3), ("2024-05-21", "Approval", 7, 0)]
+
+    ok(case.client.delete(path))
+    ok(case.client.delete(path))
+    assert case.client.patch(path, json={"label": "Late"}).status_code == 404
+    assert listed(case) == [("2024-05-20", "Approval", 7, 3)]
