@@ -8,7 +8,7 @@ from casewise.domain.facts import column
 from casewise.domain.handles import account_handle
 from casewise.domain.types import words
 from casewise.local.fiction.world import TRANSFER_TITLES
-from casewise.signals.declaration import Finding, Role, Shape, SignalKind, Wording
+from casewise.signals.declaration import Finding, Role, Shape, SignalKind, Thing, Wording
 from casewise.signals.payments import source_of
 from casewise.signals.records import CaseRecords
 from tests.signals.test_money import GLOVE, SUBJECT, paid
@@ -31,6 +31,7 @@ def detect(records: CaseRecords) -> Iterator[Finding]:
 ROUND_SUMS = SignalKind(
     name="round_sums",
     label=words("整数转账", "Round sums"),
+    thing=Thing.MONEY,
     detect=detect,
     thresholds=limit,
     roles=(

@@ -14,13 +14,11 @@ from casewise.analysis.meetings import meeting_records
 from casewise.db.rollup.arrays import sort_together
 from casewise.domain.contacts import Filters
 from casewise.domain.facts import Source
-from casewise.domain.signals import Signal, SignalParty
 from casewise.domain.types import LEVELS
 from casewise.local.demo import PLANTED, create_demo
 from casewise.local.fiction.cases import imagine, load, write_call_file
 from casewise.local.fiction.patterns import PATTERNS
 from casewise.signals.find import find
-from casewise.signals.levels import joint_level
 
 DAY = "(started_at at time zone 'Asia/Shanghai')::date"
 MONTH = f"to_char({DAY}, 'YYYY-MM')"
@@ -124,22 +122,6 @@ def test_festivals_follow_the_region_and_leave_out_days_in_lieu():
     assert date(2025, 1, 27) not in festivals("CN", 2025)
     assert date(2024, 12, 25) in festivals("GB", 2024)
     assert festivals("AC", 2024) == festivals("CN", 9000) == frozenset()
-
-
-@pytest.mark.parametrize(
-    ("signals", "level"),
-    [
-        ([("night", "medium"), ("one_way", "medium")], "high"),
-        ([("night", "low"), ("one_way", "low")], "medium"),
-        ([("night", "medium"), ("one_way", "low")], "medium"),
-        ([("unknown_party", "medium"), ("one_way", "medium")], "medium"),
-        ([("unknown_party", "medium"), ("one_way", "medium"), ("night", "medium")], "high"),
-    ],
-)
-def test_only_independent_signals_raise_a_clue(signals, level):
-    parties = [SignalParty(handle="[N1]", role="subject", side="own")]
-    made = [Signal.model_construct(kind=kind, level=own, parties=parties) for kind, own in signals]
-    assert joint_level(made) == level
 
 
 @given(st.lists(st.tuples(*[st.integers(0, 2**31 - 1) | st.integers(0, 3)] * 3), min_size=1))

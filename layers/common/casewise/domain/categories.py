@@ -73,6 +73,10 @@ _kind_of_relation = _first_match(
 _THROUGH_ANOTHER = re.compile(r"的|['’]s |s['’] | of (?:the|his|her) ", re.IGNORECASE)
 
 
+def is_kinship(label: str) -> bool:
+    return relation_category(label).en in ("spouse", "parent or child", "sibling", "relative")
+
+
 def relation_category(label: str) -> Words:
     """A wife's driver is no spouse, so a label that may lead through a third person gets no word of its own."""
     return OTHER if _THROUGH_ANOTHER.search(label) else _kind_of_relation(label)

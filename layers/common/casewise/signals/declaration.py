@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from casewise.analysis.thresholds import Thresholds
 from casewise.domain.facts import Column, Row, Value
 from casewise.domain.signals import Cells, Route, Side, Sides, Signal, SignalParty
-from casewise.domain.types import LEVELS, Language, Level, Words
+from casewise.domain.types import LEVELS, Language, Level, Words, words
 
 if TYPE_CHECKING:
     from casewise.signals.records import CaseRecords
@@ -24,6 +24,16 @@ class Role:
     name: str
     column: Column
     side: Side | None = None
+
+
+class Thing(Enum):
+    """What a signal is evidence from. Signals agree independently only if these differ."""
+
+    MONEY = words("资金", "money")
+    CALLS = words("通联", "calls")
+    PLACES = words("行踪", "places")
+    HANDSETS = words("号码与终端", "numbers and handsets")
+    EVENTS = words("案件事件", "the case's events")
 
 
 class Shape(Enum):
@@ -73,6 +83,7 @@ class Finding:
 class SignalKind:
     name: str
     label: Words
+    thing: Thing
     detect: Callable[["CaseRecords"], Iterable[Finding]]
     thresholds: Thresholds
     roles: tuple[Role, ...]
@@ -82,7 +93,7 @@ class SignalKind:
     shape: Shape = Shape.PAIR
     page: Route = "/records"
     same_cause_as: tuple[str, ...] = ()
-    """Kinds that one ordinary cause produces together with this one, so that their agreement adds nothing."""
+    """Kinds of another thing that one ordinary cause produces together with this one, which then adds nothing."""
     rests_on_events: bool = False
     """Its clue no longer holds once a day that it counted is unmarked."""
 

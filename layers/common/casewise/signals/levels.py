@@ -1,27 +1,32 @@
 """The level that several signals support together."""
 
+from collections.abc import Iterable
+
 from casewise.domain.signals import Signal
 from casewise.domain.types import LEVELS, Level
+from casewise.signals.declaration import Shape, Thing
 from casewise.signals.registry import KINDS
 
 
-def _independent(kinds: set[str]) -> bool:
-    if len(kinds) != 2:
-        return len(kinds) > 2
-    return not any(kinds.intersection(KINDS[kind].same_cause_as) for kind in kinds)
+def things_in(signals: Iterable[Signal], least: Level = "low") -> list[Thing]:
+    """The independent things that show something at this level or above, and that no declared tie explains."""
+    kinds = {KINDS[s.kind] for s in signals if LEVELS.index(s.level) >= LEVELS.index(least) and not s.tie}
+    names = {kind.name for kind in kinds}
+    things = {kind.thing for kind in kinds if names.isdisjoint(kind.same_cause_as)}
+    return [thing for thing in Thing if thing in things]
+
+
+def _is_between_people(signal: Signal) -> bool:
+    """Anybody may change phones or handle cash, so what one person does alone confirms nothing about another."""
+    return len(signal.parties) > 2 if KINDS[signal.kind].shape is Shape.SUCCESSION else all(signal.sides)
 
 
 def joint_level(signals: list[Signal]) -> Level:
-    """Two independent kinds that agree on one pair raise the level by a step.
+    """Of signals on the same people. Two independent things at medium make high, and two at low make medium.
 
-    A weak signal raises nothing above medium, and one that a declared tie explains raises nothing at all.
+    The calling habits of a pair are one thing however many they are, since a sick parent produces them all.
     """
+    shared = list(filter(_is_between_people, signals))
     best = max((LEVELS.index(signal.level) for signal in signals), default=0)
-    for floor in (0, 1):
-        kinds: dict[str, set[str]] = {}
-        for signal in signals:
-            if LEVELS.index(signal.level) >= floor and not signal.tie:
-                kinds.setdefault(signal.pair, set()).add(signal.kind)
-        if any(map(_independent, kinds.values())):
-            best = max(best, floor + 1)
-    return LEVELS[best]
+    agreed = max((at + 1 for at, least in enumerate(LEVELS[:-1]) if len(things_in(shared, least)) > 1), default=0)
+    return LEVELS[max(best, agreed)]

@@ -11,7 +11,7 @@ from casewise.analysis.meetings import MEETING_FIGURES, meeting_cells
 from casewise.analysis.thresholds import Threshold
 from casewise.analysis.visits import MEETING_THRESHOLDS, Coincidences, beyond_chance
 from casewise.domain.types import words
-from casewise.signals.declaration import Finding, Role, Shape, SignalKind, Wording, graded
+from casewise.signals.declaration import Finding, Role, Shape, SignalKind, Thing, Wording, graded
 from casewise.signals.pairs import OTHER_PHONE, SUBJECT, phone_handles
 from casewise.signals.records import CaseRecords
 
@@ -57,6 +57,7 @@ WORDING = Wording(
 SIGNAL = SignalKind(
     name="co_location",
     label=words("同基站", "Co-location"),
+    thing=Thing.PLACES,
     detect=co_location,
     thresholds=limit,
     roles=(SUBJECT, Role("companion", OTHER_PHONE, "other")),

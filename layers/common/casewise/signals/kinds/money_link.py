@@ -20,7 +20,7 @@ from casewise.domain.handles import account_handle
 from casewise.domain.signals import Cells
 from casewise.domain.types import words
 from casewise.signals.call_tallies import CallTallies
-from casewise.signals.declaration import Finding, Role, Shape, SignalKind, Wording, graded
+from casewise.signals.declaration import Finding, Role, Shape, SignalKind, Thing, Wording, graded
 from casewise.signals.pairs import (
     OTHER_PHONE,
     PAIR_CALLS,
@@ -241,6 +241,7 @@ DIRECT_WORDING = replace(
 SIGNAL = SignalKind(
     name="money_link",
     label=words("资金往来", "Money link"),
+    thing=Thing.MONEY,
     detect=money_link,
     thresholds=limit,
     roles=(

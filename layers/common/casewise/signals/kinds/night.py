@@ -13,7 +13,7 @@ from casewise.domain.facts import column
 from casewise.domain.signals import Cells
 from casewise.domain.types import words
 from casewise.signals.call_tallies import DAY_ONLY, LATE, SMALL_HOURS, CallTallies
-from casewise.signals.declaration import Finding, SignalKind, Wording, graded, percent
+from casewise.signals.declaration import Finding, SignalKind, Thing, Wording, graded, percent
 from casewise.signals.pairs import (
     CONTACT,
     IDENTIFY,
@@ -104,6 +104,7 @@ ALONE_WORDING = replace(
 SIGNAL = SignalKind(
     name="night",
     label=words("夜间通话", "Night calls"),
+    thing=Thing.CALLS,
     detect=in_calls(night),
     thresholds=limit,
     roles=(SUBJECT, CONTACT),

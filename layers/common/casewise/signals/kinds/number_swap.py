@@ -21,7 +21,7 @@ from casewise.domain.facts import Source, column
 from casewise.domain.signals import Cells
 from casewise.domain.types import words
 from casewise.signals.call_tallies import CallTallies
-from casewise.signals.declaration import Finding, Role, Shape, SignalKind, Wording, graded, percent
+from casewise.signals.declaration import Finding, Role, Shape, SignalKind, Thing, Wording, graded, percent
 from casewise.signals.pairs import OTHER_PHONE, PERSON_PHONE, in_calls, phone_handles
 
 limit = COMMON.plus(
@@ -241,6 +241,7 @@ CIRCLE_WORDING = replace(
 SIGNAL = SignalKind(
     name="number_swap",
     label=words("换号", "Change of number"),
+    thing=Thing.HANDSETS,
     detect=in_calls(number_swap),
     thresholds=limit,
     roles=(Role("old", PERSON_PHONE, "own"), Role("new", OTHER_PHONE, "other")),

@@ -13,7 +13,7 @@ from casewise.domain.facts import column
 from casewise.domain.signals import Cells
 from casewise.domain.types import words
 from casewise.signals.call_tallies import CallTallies
-from casewise.signals.declaration import Finding, SignalKind, Wording, graded, percent
+from casewise.signals.declaration import Finding, SignalKind, Thing, Wording, graded, percent
 from casewise.signals.pairs import CONTACT, IDENTIFY, SUBJECT, UNUSUAL_CALLING, about_pair, in_calls
 
 limit = COMMON.plus(
@@ -87,6 +87,7 @@ IN_WORDING = replace(
 SIGNAL = SignalKind(
     name="one_way",
     label=words("单向联系", "One-way calling"),
+    thing=Thing.CALLS,
     detect=in_calls(one_way),
     thresholds=limit,
     roles=(SUBJECT, CONTACT),
@@ -99,6 +100,5 @@ SIGNAL = SignalKind(
         column("usualInShare", "percent", "本方与其他联系人的呼入占比", "Share received by the subject from other contacts"),
     ),
     wordings={"out": OUT_WORDING, "in": IN_WORDING},
-    same_cause_as=("unknown_party",),  # A courier or a seller
 )
 # fmt: on

@@ -15,7 +15,7 @@ from casewise.domain.facts import column
 from casewise.domain.signals import Cells
 from casewise.domain.types import words
 from casewise.signals.call_tallies import CallTallies
-from casewise.signals.declaration import Finding, SignalKind, Wording, graded, percent
+from casewise.signals.declaration import Finding, SignalKind, Thing, Wording, graded, percent
 from casewise.signals.pairs import CONTACT, IDENTIFY, PAIR_CALLS, SUBJECT, about_pair
 from casewise.signals.records import CaseRecords
 
@@ -112,6 +112,7 @@ MARKED_WORDING = replace(
 SIGNAL = SignalKind(
     name="sensitive_date",
     label=words("敏感日期", "Sensitive dates"),
+    thing=Thing.CALLS,
     detect=sensitive_date,
     thresholds=limit,
     roles=(SUBJECT, CONTACT),

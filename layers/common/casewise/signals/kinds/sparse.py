@@ -13,7 +13,7 @@ from casewise.domain.facts import column
 from casewise.domain.signals import Cells
 from casewise.domain.types import words
 from casewise.signals.call_tallies import CallTallies
-from casewise.signals.declaration import Finding, SignalKind, Wording, graded
+from casewise.signals.declaration import Finding, SignalKind, Thing, Wording, graded
 from casewise.signals.pairs import (
     CONTACT,
     IDENTIFY,
@@ -80,6 +80,7 @@ WORDING = Wording(
 SIGNAL = SignalKind(
     name="sparse",
     label=words("低频维系", "Thin, regular contact"),
+    thing=Thing.CALLS,
     detect=in_calls(sparse),
     thresholds=limit,
     roles=(SUBJECT, CONTACT),
@@ -89,6 +90,5 @@ SIGNAL = SignalKind(
         column("usualMonthlyCalls", "calls", "本方其他长期联系人在有联系月份的月均通话", "Average per month of contact with the subject's other lasting contacts"),
     ),
     wordings={"": WORDING},
-    same_cause_as=("sensitive_date",),  # A regular call to a relative
 )
 # fmt: on

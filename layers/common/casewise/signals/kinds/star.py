@@ -18,7 +18,7 @@ from casewise.domain.facts import column
 from casewise.domain.signals import Cells
 from casewise.domain.types import words
 from casewise.signals.call_tallies import CallTallies
-from casewise.signals.declaration import Finding, Shape, SignalKind, Wording, graded, percent
+from casewise.signals.declaration import Finding, Shape, SignalKind, Thing, Wording, graded, percent
 from casewise.signals.pairs import (
     CONTACT,
     IDENTIFY,
@@ -136,6 +136,7 @@ DAY_ONLY_WORDING = replace(
 SIGNAL = SignalKind(
     name="star",
     label=words("共同联系人", "Shared contact"),
+    thing=Thing.CALLS,
     detect=in_calls(star),
     thresholds=limit,
     roles=(SUBJECT, CONTACT),

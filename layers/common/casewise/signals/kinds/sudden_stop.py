@@ -13,7 +13,7 @@ from casewise.domain.facts import column
 from casewise.domain.signals import Cells
 from casewise.domain.types import words
 from casewise.signals.call_tallies import CallTallies
-from casewise.signals.declaration import Finding, SignalKind, Wording, graded
+from casewise.signals.declaration import Finding, SignalKind, Thing, Wording, graded
 from casewise.signals.kinds.number_swap import SIGNAL as NUMBER_SWAP
 from casewise.signals.pairs import CONTACT, RUN_COLUMNS, SUBJECT, about_pair, in_calls, run_cells, with_run
 from casewise.signals.records import CaseRecords
@@ -111,6 +111,7 @@ WORDING = Wording(
 SIGNAL = SignalKind(
     name="sudden_stop",
     label=words("骤然断联", "Sudden stop"),
+    thing=Thing.CALLS,
     detect=detect,
     thresholds=limit,
     roles=(SUBJECT, CONTACT),
@@ -121,6 +122,6 @@ SIGNAL = SignalKind(
         column("laterCalls", "calls", "此后本方与其他人的通话", "The subject's later calls with others"),
     ),
     wordings={"": WORDING},
-    same_cause_as=("unknown_party", "number_swap"),  # A tradesman whose job is done; a new phone
+    same_cause_as=("number_swap",),  # A new phone
 )
 # fmt: on

@@ -15,7 +15,7 @@ from casewise.domain.handles import NO_NUMBER
 from casewise.domain.signals import Cells
 from casewise.domain.types import words
 from casewise.signals.call_tallies import CallTallies
-from casewise.signals.declaration import Finding, SignalKind, Wording, graded, percent
+from casewise.signals.declaration import Finding, SignalKind, Thing, Wording, graded, percent
 from casewise.signals.pairs import CONTACT, IDENTIFY, RUN_COLUMNS, SUBJECT, about_pair, in_calls, run_cells, with_run
 
 limit = COMMON.plus(
@@ -83,6 +83,7 @@ WITHHELD_WORDING = replace(
 SIGNAL = SignalKind(
     name="unknown_party",
     label=words("身份不明", "Unidentified contact"),
+    thing=Thing.CALLS,
     detect=in_calls(unknown_party),
     thresholds=limit,
     roles=(SUBJECT, CONTACT),
