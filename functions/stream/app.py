@@ -6,11 +6,9 @@ from casewise.api.http import Context, routes_of
 from casewise.api.invocation import logged
 from casewise.api.routing import Event
 from casewise.api.streaming import Begin, stream
-from casewise.tools.registry import implemented
 
 # What the first run would otherwise import, while the garbage collector is still off.
 routes_of("stream")
-implemented()
 importlib.import_module("casewise.model.client")
 
 

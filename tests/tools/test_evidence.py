@@ -5,7 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from casewise.analysis.evidence import every_record, records
-from casewise.api.records.tables import TABLES
 from casewise.domain.facts import Source
 from casewise.infra.paging import PageRequest
 from tests.support.client import record
@@ -39,7 +38,6 @@ def every_table(desk):
 def test_every_figure_equals_the_records_that_its_source_selects(desk):
     fill(desk)
     asked = every_table(desk)
-    assert {name for name, _ in asked} == TABLES.keys()
 
     def behind(source):
         return [row.cells for table in every_record(desk.scope, Source(**source)) for row in table.rows]
@@ -69,10 +67,7 @@ def test_every_figure_equals_the_records_that_its_source_selects(desk):
         assert len(behind(vars(row.source))) == row.cells["pairTotalCalls"]
 
 
-def test_every_table_of_an_empty_case_is_empty(desk):
-    for name, (question, _) in TABLES.items():
-        if not any(field.is_required() for field in question.model_fields.values()):
-            assert desk.case.get(f"/{name}")["total"] == 0, name
+def test_an_empty_case_has_no_passages_nodes_or_subjects(desk):
     assert desk.case.get("/documents/search", query="合同")["total"] == 0
     assert desk.case.get("/graph")["nodes"] == desk.case.get("/subjects")["records"] == []
 

@@ -5,7 +5,7 @@ import httpx2
 import pytest
 from python_calamine import CalamineWorkbook
 
-from casewise.analysis import evidence, workbook
+from casewise.analysis import declaration, evidence, workbook
 from casewise.api.records import table_exports
 from casewise.domain.errors import TooLarge
 from tests.support.client import NO_TLS, record
@@ -26,11 +26,10 @@ def export(desk, table, query=None, **body):
 @pytest.mark.parametrize("language", ["zh", "en"])
 def test_every_table_exports_whole_and_masked(desk, monkeypatch, language):
     desk.case.client.patch(desk.case.path, json={"language": language}).raise_for_status()
-    monkeypatch.setattr(table_exports, "BATCH", 7)
+    monkeypatch.setattr(declaration, "BATCH", 7)
     monkeypatch.setattr(evidence, "BATCH", 150)
     fill(desk)
     asked = [*every_table(desk), *((name, {}) for name in ("continuous", "signals", "meetings", "meetings/times"))]
-    assert {name for name, _ in asked} | {"evidence"} == table_exports.EXPORTS.keys()
 
     for name, query in asked:
         rows = export(desk, name, query | {"page": 2, "limit": 1})

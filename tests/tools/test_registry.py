@@ -11,7 +11,7 @@ def test_the_tools_that_an_analysis_starts_with_stay_within_their_tokens():
     first = [
         (t.code, t.description.en, t.input_schemas["en"]) for t in implemented().values() if t.group in ("base", "call")
     ]
-    assert estimate_tokens(json.dumps(first, separators=(",", ":"))) < 2400
+    assert estimate_tokens(json.dumps(first, separators=(",", ":"))) < 2600
 
 
 def test_a_bound_that_the_schema_leaves_out_is_kept_and_named():

@@ -5,17 +5,24 @@ from datetime import date
 from itertools import pairwise
 
 import numpy as np
+from pydantic import Field
 
+from casewise.analysis.declaration import AsTool, analysis
 from casewise.analysis.directory import Directory
+from casewise.analysis.questions import (
+    OfPairs,
+)
 from casewise.analysis.selection import Selection, select
+from casewise.analysis.sorting import Sort
 from casewise.db.rollup import blocks, pair_months
 from casewise.db.rollup.arrays import distinct
-from casewise.db.rollup.month_runs import Entries, MonthRuns, pair_key, reaching
+from casewise.db.rollup.month_runs import Array, Entries, MonthRuns, pair_key, reaching
 from casewise.db.scope import CaseScope, Keyed, Record
 from casewise.domain.contacts import Filters, Pair
 from casewise.domain.facts import Row, Source, Table, column
 from casewise.domain.handles import UNKNOWN_NAME, UNKNOWN_NUMBER, person_handle, phone_handle
 from casewise.domain.months import first_day, last_day, month_of, month_text
+from casewise.domain.types import described, words
 from casewise.infra.paging import Page, PageRequest
 
 COLUMNS = [
@@ -32,8 +39,7 @@ COLUMNS = [
 ]
 Members = dict[int, list[tuple[int, int]]]
 """For a pair of people, the pairs of numbers behind it."""
-# Unprepared, this look-up of handles would add a tenth to the unfiltered summary's time.
-SETTLE_TIES = Keyed("""
+NAMED = """
     select t.at, t.own, t.other, a.number as own_number, a.name as own_name, a.person_no as own_person,
            b.number as other_number, b.name as other_name, b.person_no as other_person, b.tag
     from unnest(
@@ -41,19 +47,24 @@ SETTLE_TIES = Keyed("""
     ) t (at, score, own, other)
     cross join lateral (select * from party where case_id = %(case_id)s and no = t.own limit 1) a
     left join lateral (select * from party where case_id = %(case_id)s and no = t.other limit 1) b on true
-    order by t.score, a.number, b.number limit (select %(size)s::int) offset (select %(skip)s::bigint)
-""")
+    order by {} t.score, a.number, b.number limit (select %(size)s::int) offset (select %(skip)s::bigint)
+"""
+# Unprepared, this look-up of handles would add a tenth to the unfiltered summary's time.
+SETTLE_TIES = Keyed(NAMED.format(""))
+PARTY_ORDER = {"personName": "a.name", "personPhone": "a.number", "otherName": "b.name", "otherPhone": "b.number"}
 
 
-def continuous(case: CaseScope, filters: Filters, page: PageRequest) -> Page[Pair]:
-    pairs, total = ranked(case, filters, page.offset, page.size)
+def continuous(case: CaseScope, filters: Filters, page: PageRequest, sort: Sort | None = None) -> Page[Pair]:
+    pairs, total = ranked(case, filters, page.offset, page.size, sort)
     return Page.of(pairs, total, page)
 
 
-def ranked(case: CaseScope, filters: Filters, offset: int, size: int) -> tuple[list[Pair], int]:
+def ranked(
+    case: CaseScope, filters: Filters, offset: int, size: int, sort: Sort | None = None
+) -> tuple[list[Pair], int]:
     """A slice of the pairs in rank order, and how many there are."""
     members: Members = {}
-    if offset + size <= pair_months.LEADERS and not filters.restricts:
+    if offset + size <= pair_months.LEADERS and not filters.restricts and not sort:
         entries, totals = pair_months.load_leaders(case)
         total = sum(totals[filters.month_val - 1 : filters.month_val])
     else:
@@ -65,14 +76,34 @@ def ranked(case: CaseScope, filters: Filters, offset: int, size: int) -> tuple[l
                 entries, members = _by_person(tx, entries)
     runs = MonthRuns.of(entries, filters.month_val)
     first, score = runs.ranks()
-    at, skip = reaching(score, offset, size)
+    if sort and sort.column in PARTY_ORDER:
+        at, skip = np.arange(len(score)), offset
+        sql = NAMED.format(f'{PARTY_ORDER[sort.column]} collate "C" {sort.sql},')
+    else:
+        if sort:
+            figure = _figures(entries, runs, first)[sort.column] * (-1 if sort.descending else 1)
+            score = (figure << 32) + np.unique(score, return_inverse=True)[1]
+        (at, skip), sql = reaching(score, offset, size), SETTLE_TIES
     index = runs.pair[first[at]]
     # The database, which has the numbers, settles the ties that reach the slice.
     arrays = {"at": index, "score": score[at], "own": entries.own[index], "other": entries.other[index]}
     literals = {name: f"{{{str(values.tolist())[1:-1]}}}" for name, values in arrays.items()}
-    rows = case.rows(SETTLE_TIES, size=size, skip=skip, **literals)
+    rows = case.rows(sql, size=size, skip=skip, **literals)
     page = entries.of_pairs(np.array([row["at"] for row in rows], np.int64))
     return _pairs(rows, page, filters.month_val, members), len(score) if total is None else total
+
+
+def _figures(entries: Entries, runs: MonthRuns, first: Array) -> dict[str, Array]:
+    """The cells of every pair, to sort by."""
+    months = entries.months
+    return {
+        "pairContMonthCount": np.add.reduceat(runs.length, first),
+        "pairTotalCalls": np.add.reduceat(runs.calls, first),
+        "continuousStartMonth": months[runs.start[first]],
+        "continuousEndMonth": np.maximum.reduceat(months[runs.start + runs.length - 1], first),
+        "runs": np.diff(first, append=len(runs.pair)),
+        "longestRun": np.maximum.reduceat(runs.length, first),
+    }
 
 
 def _cut(filters: Filters) -> dict[int, tuple[date, date]]:
@@ -171,3 +202,31 @@ def as_table(pairs: list[Pair], total: int, filters: Filters) -> Table:
         for pair in pairs
     ]
     return Table(columns=COLUMNS, rows=rows, total=total)
+
+
+class ByHandle(OfPairs):
+    """A model may not filter by a name or a number, which would confirm a guess at one."""
+
+    month_val: int = Field(default=2, ge=1, le=1200, **described("至少连续的月数", "Fewest adjacent months in a run"))
+    by_person: bool = False
+
+
+def _for_model(case: CaseScope, question: ByHandle, part: slice, sort: Sort | None = None) -> Table:
+    return summary.compute(case, Filters(**question.model_dump(include={*ByHandle.model_fields})), part, sort)
+
+
+@analysis(
+    "continuous",
+    label=words("持续联系", "Continuous contact"),
+    about=words(
+        "列出连续多个月都有通话的关系对，并排序。", "Ranks the pairs that called each other in runs of adjacent months."
+    ),
+    group="call",
+    columns=COLUMNS,
+    tool=AsTool("stat_call_continuous_summary", compute=_for_model),
+    sorts=[column.name for column in COLUMNS],
+    own_page=True,
+    own_route=True,
+)
+def summary(case: CaseScope, question: Filters, part: slice, sort: Sort | None = None) -> Table:
+    return as_table(*ranked(case, question, part.start, part.stop - part.start, sort), question)

@@ -5,7 +5,9 @@ from datetime import date, datetime, time, timedelta
 from typing import Any
 
 from casewise.analysis import questions
-from casewise.analysis.tables import analysis, name_holders
+from casewise.analysis.record_order import sort_key
+from casewise.analysis.sorting import Sort
+from casewise.analysis.tables import name_holders
 from casewise.db.parties import describe, members
 from casewise.db.scope import CaseScope, Record
 from casewise.domain.facts import Column, Row, Source, Table, Value, column
@@ -45,8 +47,23 @@ def _columns(source: Source) -> list[Column]:
     return kind.columns + ORIGIN if (kind := _kind(source)) else PASSAGE
 
 
-def _order(source: Source) -> str:
-    return f"{kind.time}, import_no, sheet, row_no, own" if (kind := _kind(source)) else "import_no, row_no"
+def whereabouts(kind: RecordKind) -> tuple[str, ...]:
+    """The columns that only help a reader to find a record in its file."""
+    return *(shown.name for shown in ORIGIN), *(role.written.name for role in kind.roles if role.written)
+
+
+def _order(case: CaseScope, source: Source, sort: Sort | None) -> tuple[str, dict[str, Any]]:
+    if not (kind := _kind(source)):
+        return "order by import_no, row_no", {}
+    usual = f"{kind.time}, import_no, sheet, row_no, own"
+    if not sort:
+        return f"order by {usual}", {}
+    key, params = sort_key(case, kind, next(shown for shown in _columns(source) if shown.name == sort.column))
+    return f"order by {key} {sort.sql}, {usual}", params
+
+
+def limited_to(part: slice) -> str:
+    return f"limit {'all' if part.stop is None else part.stop - part.start} offset {part.start:d}"
 
 
 def _spans(source: Source) -> Iterator[tuple[date, date]]:
@@ -139,19 +156,18 @@ def as_table(case: CaseScope, source: Source, found: list[Record], total: int, *
     return table
 
 
-def _part(case: CaseScope, source: Source, part: slice) -> Table:
-    sql, params = selecting(case, source)
-    size = "all" if part.stop is None else f"{part.stop - part.start:d}"
+def some_records(case: CaseScope, source: Source, part: slice, sort: Sort | None = None) -> Table:
+    (sql, params), (order, keyed) = selecting(case, source), _order(case, source, sort)
     counted, found = case.batch(
         (f"select count(*) {sql}", params),
-        (f"select * {sql} order by {_order(source)} limit {size} offset {part.start:d}", params),
+        (f"select * {sql} {order} {limited_to(part)}", params | keyed),
     )
     return as_table(case, source, found, counted[0]["count"])
 
 
 def records(case: CaseScope, source: Source, page: PageRequest) -> Evidence:
     with case.transaction(snapshot=True) as tx:
-        table = _part(tx, plain(tx, source), questions.part_of(page))
+        table = some_records(tx, plain(tx, source), questions.part_of(page))
         predates, withdrawn = standing(tx, source)
     paged = Page.of(table.rows, table.total, page)
     return Evidence.model_construct(**vars(paged), columns=table.columns, predates=predates, withdrawn=withdrawn)
@@ -163,13 +179,14 @@ def outline(case: CaseScope, source: Source) -> Table:
     return Table(columns=_columns(source), rows=[], total=case.value(f"select count(*) {sql}", **params))
 
 
-def every_record(case: CaseScope, source: Source) -> Generator[Table, None, None]:
+def every_record(case: CaseScope, source: Source, sort: Sort | None = None) -> Generator[Table, None, None]:
     """All the records, a few thousand at a time. There is always a first table, and each gives the whole total."""
     with case.transaction(snapshot=True) as tx:
         source = plain(tx, source)
         (sql, params), total = selecting(tx, source), outline(tx, source).total
+        order, keyed = _order(tx, source, sort)
         with tx.connection.cursor("evidence", binary=True) as cursor:
-            cursor.execute(f"select * {sql} order by {_order(source)}", params | {"case_id": tx.id})
+            cursor.execute(f"select * {sql} {order}", params | keyed | {"case_id": tx.id})
             for _ in range(0, total or 1, BATCH):
                 yield as_table(tx, source, cursor.fetchmany(BATCH), total, citable=False)
 
@@ -208,17 +225,11 @@ def standing(case: CaseScope, source: Source) -> tuple[bool, bool]:
     return found["predates"], found["withdrawn"]
 
 
-def asked_for(case: CaseScope, question: questions.CallRecords | questions.Transfers) -> Source:
+def asked_for(case: CaseScope, kind: RecordKind, question: questions.OfPairs) -> Source:
     """Parties who are asked for by name get the records of either end, as they may have none of their own."""
-    kind = record_kind("calls" if isinstance(question, questions.CallRecords) else "transfers")
     owns, others = (
         (members(case, side, role.type) or [NOBODY]) if side else []
         for side, role in ((question.subjects, kind.own), (question.others, kind.other))
     )
     fields = question.model_dump(include={"start_date", "end_date", "hours", *kind.filters})
     return Source(records=kind.name, owns=owns, others=others, both_ends=bool(owns and kind.both_ends), **fields)
-
-
-@analysis
-def single_records(case: CaseScope, question: questions.CallRecords | questions.Transfers, part: slice) -> Table:
-    return _part(case, asked_for(case, question), part)

@@ -1,17 +1,32 @@
-"""What each analysis can be asked. Tools and routes share these, so parties are named by handle only."""
+"""What analyses are commonly asked. Tools and routes share a question, so it names parties by handle only."""
 
+from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from casewise.domain.handles import Handle
-from casewise.domain.types import Input, Period, described
+from casewise.domain.types import Input, Period, Words, described, words
 from casewise.infra.paging import PageRequest
+
+
+@dataclass(frozen=True, eq=False)
+class Label:
+    """In a field's annotation: what a page calls the filter, and each of its values."""
+
+    words: Words
+    choices: dict[str, Words] = field(default_factory=dict)
+
+
+def labelled(zh: str, en: str, **choices: Words) -> Label:
+    return Label(words(zh, en), choices)
+
 
 Handles = Annotated[list[Handle], Field(max_length=200)]
 Hour = Annotated[int, Field(ge=0, le=23)]
 Direction = Literal["out", "in"]
-Via = Literal["calls", "transfers", "relations"]
+HOURS = labelled("时段", "Hours", **{str(hour): words(f"{hour}时", f"{hour:02}:00") for hour in range(24)})
+SUBJECTS, OTHERS = labelled("调查对象", "Subjects"), labelled("对方", "Other side")
 
 
 def part_of(page: PageRequest) -> slice:
@@ -19,79 +34,18 @@ def part_of(page: PageRequest) -> slice:
 
 
 class OfSubjects(Period):
-    subjects: Handles = Field(default=[], **described("查谁的记录，默认为全部", "Whose records; default all"))
+    subjects: Annotated[Handles, SUBJECTS] = Field(
+        default=[], **described("查谁的记录，默认为全部", "Whose records; default all")
+    )
 
 
 class OfPairs(OfSubjects):
-    others: Handles = Field(default=[])
-
-
-class PairMonths(Period):
-    subject: Handle
-    other: Handle
-
-
-class CallRecords(OfPairs):
-    direction: Direction | None = None
-    kind: Literal["call", "text"] | None = None
-    hours: list[Hour] = Field(default=[], max_length=24)
-
-
-class Profile(OfPairs):
-    by: Literal["total", "hour", "weekday", "grid"] = "total"
-    night_from: Hour | None = Field(default=None, **described("整点时刻", "An hour"))
-    night_to: Hour | None = None
-
-
-class CommonContacts(OfSubjects):
-    min_subjects: int = Field(default=2, ge=2, le=10_000)
-
-
-class Changes(OfSubjects):
-    change: Literal["new", "vanished"] | None = None
-    quiet_days: int = Field(
-        default=14,
-        ge=1,
-        le=10_000,
-        **described(
-            "调查对象有话单而未与该号码联系的最少天数",
-            "Fewest days on which the subject has records without the contact",
-        ),
-    )
-    min_records: int = Field(default=3, ge=1, le=1_000_000)
-
-
-class Transfers(OfPairs):
-    direction: Direction | None = None
-
-
-class TransferTotals(Transfers):
-    by: Literal["counterparty", "month"] = "counterparty"
-
-
-class Links(Period):
-    via: list[Via] = Field(default=[], max_length=3, **described("默认为全部", "Default: all"))
-
-
-class Paths(Links):
-    source: Handle
-    target: Handle
-    max_steps: int = Field(default=3, ge=1, le=5, **described("最多 5 步", "5 at most"))
-
-
-class Network(Links):
-    parties: Handles = Field(
-        default=[], **described("中心对象，默认为全部调查对象", "The centre; every subject by default")
-    )
+    others: Annotated[Handles, OTHERS] = Field(default=[])
 
 
 class People(Input):
-    parties: Annotated[Handles, Field(min_length=1)]
+    parties: Annotated[Handles, Field(min_length=1), labelled("人员", "People")]
 
 
 class Everything(Input):
     pass
-
-
-class Search(Input):
-    query: str = Field(min_length=1, max_length=200, **described("关键词或代号", "Keywords or handles"))

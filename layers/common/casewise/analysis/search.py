@@ -1,19 +1,25 @@
 """Search in a case's documents."""
 
 import re
+from typing import Annotated
 
-from casewise.analysis import questions
-from casewise.analysis.evidence import as_table
+from pydantic import Field
+
+from casewise.analysis.declaration import AsTool, analysis
+from casewise.analysis.evidence import PASSAGE, as_table
+from casewise.analysis.questions import labelled
 from casewise.analysis.ranking import Term, form, ranked, terms_of
-from casewise.analysis.tables import analysis, known
+from casewise.analysis.tables import known
 from casewise.db.redaction import redact
 from casewise.db.scope import CaseScope
 from casewise.domain.facts import Source, Table
 from casewise.domain.handles import HANDLE, Party, handles_in, number_in
+from casewise.domain.party_types import HELD_TYPES, LETTERS, PERSON, type_of
 from casewise.domain.redaction import MASKED, SHORTEST_NUMBER
 from casewise.domain.spellings import other_spellings
+from casewise.domain.types import Input, described, words
 
-WRITTEN_HANDLE = re.compile(r"(?<![A-Za-z0-9])\[?([PNA])([0-9]{1,9})(?![A-Za-z0-9])\]?")
+WRITTEN_HANDLE = re.compile(rf"(?<![A-Za-z0-9])\[?([{LETTERS}])([0-9]{{1,9}})(?![A-Za-z0-9])\]?")
 REPLACED = re.compile(f"{HANDLE.pattern}|{MASKED.pattern}")
 BATCH = 200
 FIRST_MARK = 0x100000
@@ -22,21 +28,26 @@ PASSAGES = """
     select import_no, 0 as sheet, no as row_no, page, body, search from passage
     where case_id = %(case_id)s order by import_no, no
 """
+THEIRS = "where case_id = %(case_id)s and person_no = %(no)s"
+
+
+class Question(Input):
+    query: Annotated[str, labelled("关键词", "Keywords")] = Field(
+        min_length=1, max_length=200, **described("关键词或代号", "Keywords or handles")
+    )
 
 
 def _aliases(case: CaseScope, party: Party) -> list[tuple[str, str]]:
     """Each handle that means the party, with a piece of text that any mention of it holds."""
-    if party.handle[1] != "P":
+    if type_of(party.handle) is not PERSON:
         return [(party.handle, party.number[-SHORTEST_NUMBER:])] if party.number else []
     found = case.rows(
-        """
-        select '[P' || person_no || ']' as handle, folded as text from known_name
-        where case_id = %(case_id)s and person_no = %(no)s
-        union all select '[N' || no || ']', right(number, %(digits)s) from phone
-        where case_id = %(case_id)s and person_no = %(no)s
-        union all select '[A' || no || ']', right(number, %(digits)s) from account
-        where case_id = %(case_id)s and person_no = %(no)s
-        """,
+        f"select '[{PERSON.letter}' || person_no || ']' as handle, folded as text from known_name {THEIRS}"
+        + "".join(
+            f" union all select '[{held.letter}' || no || ']', right(number, %(digits)s) from {held.table} {THEIRS}"
+            " and number <> ''"
+            for held in HELD_TYPES
+        ),
         no=number_in(party.handle),
         digits=SHORTEST_NUMBER,
     )
@@ -48,8 +59,7 @@ def _redacted(case: CaseScope, bodies: list[str]) -> list[str]:
     return [text for at in range(0, len(bodies), BATCH) for text in redact(case, bodies[at : at + BATCH])]
 
 
-@analysis
-def documents(case: CaseScope, question: questions.Search, part: slice, *, for_model: bool = False) -> Table:
+def _search(case: CaseScope, question: Question, part: slice, *, for_model: bool) -> Table:
     """Passages, best first. A handle in the query finds the party's names and numbers."""
     query, handles = question.query, []
     for match in WRITTEN_HANDLE.finditer(question.query):
@@ -75,3 +85,30 @@ def documents(case: CaseScope, question: questions.Search, part: slice, *, for_m
 
     found = ranked(case, terms, PASSAGES, read)
     return as_table(case, Source(records="document"), found[part], len(found))
+
+
+def _for_model(case: CaseScope, question: Question, part: slice) -> Table:
+    return _search(case, question, part, for_model=True)
+
+
+@analysis(
+    "documents/search",
+    label=words("案卷检索", "Search documents"),
+    about=words("在案卷中检索段落，最相关的在前。", "Finds passages in the case's documents, best first."),
+    group="file",
+    columns=PASSAGE,
+    tool=AsTool(
+        "search_documents",
+        rows=5,
+        about=words(
+            "在案卷中检索段落，最相关的在前，并给出每段提及的代号。要查找某个人或号码，请在查询中写入其代号。"
+            "即使你看不到段落原文，办案人员也看得到。",
+            "Finds passages in the case's documents, best first, and the handles that each mentions."
+            " To find a person or number, put its handle in the query."
+            " The analyst sees each passage, even if you do not.",
+        ),
+        compute=_for_model,
+    ),
+)
+def documents(case: CaseScope, question: Question, part: slice) -> Table:
+    return _search(case, question, part, for_model=False)

@@ -1,21 +1,19 @@
 """What the tables of the analyses have in common."""
 
-from collections.abc import Callable
-from functools import cache, wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import Any
 
 from casewise.db.parties import describe
 from casewise.db.scope import CaseScope
 from casewise.domain.errors import NotFound
-from casewise.domain.facts import Source, Table, Value, column
+from casewise.domain.facts import Column, Source, Table, Value, column
 from casewise.domain.handles import Party, handles_in
 from casewise.domain.phrases import Phrase
 from casewise.domain.types import Period, words
 from casewise.records import calls, transfers
 from casewise.records.kinds import record_kinds
 
-P = ParamSpec("P")
-T = TypeVar("T", bound=Table)
 MOST_IN_CELL = 20
 MOST_IN_SOURCE = 10_000
 
@@ -33,20 +31,12 @@ TAGS = {
 HOLDERS = {role.column.name: role.holder.name for kind in record_kinds().values() for role in kind.roles if role.holder}
 
 
-def analysis(function: Callable[Concatenate[CaseScope, P], T]) -> Callable[Concatenate[CaseScope, P], T]:
-    """Reads one moment of the case, pins the sources to it, and says who holds each number and account."""
-
-    @wraps(function)
-    def run(case: CaseScope, /, *args: P.args, **kwargs: P.kwargs) -> T:
-        with case.transaction(snapshot=True) as tx:
-            table, through = function(tx, *args, **kwargs), tx.last_import()
-            name_holders(tx, table)
-        for row in table.rows:
-            for source in filter(None, (row.source, *row.cell_sources.values())):
-                source.through = through
-        return table
-
-    return run
+def distinct_columns(columns: Iterable[Column]) -> list[Column]:
+    """The first of each name."""
+    first: dict[str, Column] = {}
+    for one in columns:
+        first.setdefault(one.name, one)
+    return list(first.values())
 
 
 def name_holders(case: CaseScope, table: Table) -> None:

@@ -1,6 +1,8 @@
 """Resolves an agent's tools and model in one statement, for runs, previews and each single call alike."""
 
+import json
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from casewise.catalog.endpoints import ModelChoice, choose
@@ -9,7 +11,6 @@ from casewise.db.scope import Db, Keyed
 from casewise.domain.errors import NotFound, ToolRefusal
 from casewise.domain.phrases import Phrase
 from casewise.domain.types import Language
-from casewise.tools.registry import implemented
 
 DEFAULT_AGENT, INSIGHT_AGENT = 1, 2
 MCP_SEPARATOR = "__"
@@ -32,7 +33,7 @@ ASSEMBLE = Keyed("""
          where agent_id is null or agent_id = %(agent)s) as rules,
         (select json_agg(json_build_array(
             t.code, t.tool_group, t.description, t.arguments, t.sort, t.enabled, s.enabled is not false,
-            t.server_id, coalesce(t.definition, t.listed), t.listed is not null, t.accepted,
+            t.server_id, coalesce(t.definition, t.listed), t.listed is not null, t.accepted, t.declared,
             case
                 when t.code = 'load_skill' then exists (select from agent_skill_bind where agent_id = a.id)
                 when t.code = 'search_knowledge' then exists (select from agent_knowledge_bind where agent_id = a.id)
@@ -55,6 +56,7 @@ ASSEMBLE = Keyed("""
          where %(code)s::text is null or t.code = %(code)s) as tools
     from (select) as one left join agent a on a.id = %(agent)s
 """)
+_parsed = cache(json.loads)
 
 
 @dataclass(frozen=True)
@@ -74,11 +76,12 @@ class Standing:
     remote: dict[str, Any] | None
     listed: bool
     accepted: bool
+    declared: str | None
     granted: bool
 
     @property
     def implemented(self) -> bool:
-        return self.listed if self.server_id else self.code in implemented()
+        return self.listed if self.server_id else self.declared is not None
 
     @property
     def effect(self) -> Effect:
@@ -101,10 +104,10 @@ class Standing:
         """The description and the input schema, as the code or the server has them."""
         if self.remote:
             return self.remote["description"], self.remote["inputSchema"]
-        tool = implemented().get(self.code)
-        if tool is None:
+        if self.declared is None:
             return "", {"type": "object", "properties": {}}
-        return tool.description.say(language), tool.input_schemas[language]
+        description, schema = _parsed(self.declared)[language]
+        return description, schema
 
     def definition(self, language: Language = "en") -> dict[str, Any]:
         """A model is sent the English in every case, so one preview and one provider's cache serve them all."""

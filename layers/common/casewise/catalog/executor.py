@@ -135,14 +135,4 @@ def _run(caller: Caller, tool: Tool, args: Any) -> Result:
     result = tool.function(caller.case, args, *[caller] * tool.needs_run)
     if isinstance(result, Table):
         add_stand_ins(result, caller.case.language, partial(redact, caller.case, guests=caller.guests))
-        _pin(caller.case, result)
     return result
-
-
-def _pin(case: CaseScope, table: Table) -> None:
-    """So that a row opens the same records after later imports."""
-    sources = [source for row in table.rows for source in (row.source, *row.cell_sources.values()) if source]
-    if loose := [source for source in sources if source.through is None]:
-        through = case.last_import()
-        for source in loose:
-            source.through = through

@@ -15,11 +15,12 @@ def install(owner_url: str) -> None:
             "delete from agent_tool_pack_item where pack_id = any(%s) and code = any(%s)",
             [built_in, list(implemented())],
         )
+        connection.execute("update agent_tool set declared = null where code <> all(%s)", [list(implemented())])
         for tool in implemented().values():
             connection.execute(
-                "insert into agent_tool (code, tool_group) values (%s, %s)"
-                " on conflict (code) do update set tool_group = excluded.tool_group",
-                [tool.code, tool.group],
+                "insert into agent_tool (code, tool_group, declared) values (%s, %s, %s)"
+                " on conflict (code) do update set tool_group = excluded.tool_group, declared = excluded.declared",
+                [tool.code, tool.group, tool.declared],
             )
             if pack := BUILT_IN_PACKS.get(tool.group):
                 connection.execute(

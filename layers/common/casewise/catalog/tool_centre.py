@@ -86,8 +86,9 @@ def register(db: Db, new: NewTool, language: Language) -> None:
     if new.code not in implemented():
         raise CallerError(Phrase("catalog.not_implemented", codes=list(implemented())))
     with rows.unique(Phrase("catalog.tool_registered")), db.transaction() as tx:
-        add = "insert into agent_tool (code, tool_group) values (%(code)s, %(group)s)"
-        tx.rows(add, code=new.code, group=implemented()[new.code].group)
+        add = "insert into agent_tool (code, tool_group, declared) values (%(code)s, %(group)s, %(declared)s)"
+        tool = implemented()[new.code]
+        tx.rows(add, code=new.code, group=tool.group, declared=tool.declared)
         _save(tx, standing(tx, new.code), new, language)
 
 

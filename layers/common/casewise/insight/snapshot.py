@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from casewise.agent.facts import Shown, show
-from casewise.analysis import continuous, habits, questions
+from casewise.analysis import continuous
+from casewise.analysis.call_profile import ProfileQuestion, profile
+from casewise.analysis.pair_by_month import OnePair, pair_by_month
 from casewise.analysis.selection import select
 from casewise.db.parties import describe
 from casewise.db.rollup.blocks import load_coverage
@@ -145,9 +147,9 @@ def _in_depth(case: CaseScope, filters: Filters, row: Row) -> list[Table]:
     period = {"start_date": filters.start_date, "end_date": filters.end_date}
     kind = "Name" if filters.by_person else "Phone"
     own, other = (row.cells[f"{side}{kind}"] or row.cells[f"{side}Phone"] for side in ("person", "other"))
-    by_month = questions.PairMonths.model_validate(period | {"subject": own, "other": other})
-    profile = questions.Profile.model_validate(period | {"subjects": [own], "others": [other]})
-    return [habits.pair_by_month(case, by_month, slice(0, 120)), habits.profile(case, profile, slice(None))]
+    by_month = OnePair.model_validate(period | {"subject": own, "other": other})
+    habits = ProfileQuestion.model_validate(period | {"subjects": [own], "others": [other]})
+    return [pair_by_month(case, by_month, slice(0, 120)), profile(case, habits, slice(None))]
 
 
 def _concerns(signal: Signal, row: Row) -> bool:

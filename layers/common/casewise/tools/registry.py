@@ -2,6 +2,7 @@
 
 import importlib
 import inspect
+import json
 import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -44,6 +45,12 @@ class Tool:
         schema.pop("description", None)
         return {"zh": _slim(schema, "zh"), "en": _slim(schema, "en")}
 
+    @property
+    def declared(self) -> str:
+        """What the catalog's row keeps, so that the tool can be offered without being imported."""
+        by_language = {name: [self.description.say(name), schema] for name, schema in self.input_schemas.items()}
+        return json.dumps(by_language, ensure_ascii=False, separators=(",", ":"))
+
 
 def _slim(schema: Any, language: Language) -> Any:
     """Drops what costs tokens on every request and tells a model nothing. Validation still applies it, and says so."""
@@ -68,21 +75,27 @@ def _slim(schema: Any, language: Language) -> Any:
 _registered: dict[str, Tool] = {}
 
 
-def tool(group: Group, description: Words) -> Callable[[F], F]:
-    """Registers `def code(case, args)` or `def code(case, args, run)`."""
+def register(new: Tool) -> None:
+    assert new.code not in _registered, f"two tools are called {new.code}"
+    _registered[new.code] = new
 
-    def register(function: F) -> F:
+
+def tool(group: Group, description: Words) -> Callable[[F], F]:
+    """Registers `def code(case, args)` or `def code(case, args, run)`. A table's tool comes from its analysis."""
+
+    def declare(function: F) -> F:
         parameters = inspect.signature(function).parameters
-        _registered[function.__name__] = Tool(
-            function.__name__, group, description, parameters["args"].annotation, function, "run" in parameters
+        register(
+            Tool(function.__name__, group, description, parameters["args"].annotation, function, "run" in parameters)
         )
         return function
 
-    return register
+    return declare
 
 
 @cache
 def implemented() -> dict[str, Tool]:
+    """Imports every analysis, and numpy. A run needs this only once it calls a tool."""
     for module in pkgutil.iter_modules(tools.__path__):
         importlib.import_module(f"{tools.__name__}.{module.name}")
     return dict(sorted(_registered.items()))

@@ -2,7 +2,9 @@
 
 from pydantic import Field
 
-from casewise.analysis import graph, questions
+from casewise.analysis import questions
+from casewise.analysis.links import RELATIONS, Via
+from casewise.analysis.neighbours import Network, neighbours
 from casewise.api.records.tables import Portion
 from casewise.api.routing import Router
 from casewise.api.views import view
@@ -10,22 +12,23 @@ from casewise.db.scope import CaseScope
 from casewise.domain.facts import Column, Row
 from casewise.domain.handles import Party
 from casewise.domain.types import Model
+from casewise.records.kinds import record_kind
 
 router = Router()
 
 
-class GraphQuery(Portion, questions.Network):
+class GraphQuery(Portion, Network):
     pass
 
 
 class NetworkNode(Party):
-    subject: bool = Field(description="An edge here comes from this party's own calls or transfers")
+    subject: bool = Field(description="An edge here comes from this party's own records")
 
 
 class NetworkEdge(Model):
     source: str
     target: str
-    via: questions.Via
+    via: Via
     weight: int = Field(description="The records of the side that has more, for the width of the line")
     rows: list[Row] = Field(description="What each side's own records say")
 
@@ -39,14 +42,15 @@ class CaseNetwork(Model):
 
 @router.get("/cases/{case_id}/graph")
 def read_graph(case: CaseScope, query: GraphQuery) -> CaseNetwork:
-    table = view(case, graph.neighbours(case, query, questions.part_of(query)), "graph.read")
+    table = view(case, neighbours(case, query, questions.part_of(query)), "graph.read")
     edges: dict[tuple[frozenset[str], str], NetworkEdge] = {}
     for row in table.rows:
         source, target = str(row.cells["subject"]), str(row.cells["other"])
-        via: questions.Via = row.source.records if row.source else "relations"  # type: ignore[assignment]
+        via = row.source.records if row.source else RELATIONS
         edge = NetworkEdge(source=source, target=target, via=via, weight=1, rows=[])
         edge = edges.setdefault((frozenset((source, target)), via), edge)
-        edge.weight = max(edge.weight, sum(int(row.cells[name] or 0) for name in ("calls", "texts", "transfers")))
+        counts = [m.column.name for m in record_kind(via).measures if m.column.unit != "money"] if row.source else []
+        edge.weight = max(edge.weight, sum(int(row.cells[name] or 0) for name in counts))
         edge.rows.append(row)
     subjects = {row.cells["subject"] for row in table.rows if row.source}
     nodes = [NetworkNode(**vars(party), subject=handle in subjects) for handle, party in table.parties.items()]

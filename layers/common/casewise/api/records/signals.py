@@ -1,9 +1,13 @@
 """The signals of a case, in words."""
 
-from typing import Annotated, Literal
+from collections.abc import Callable
+from operator import attrgetter
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field, WithJsonSchema
+from pydantic.alias_generators import to_camel
 
+from casewise.analysis.sorting import Sort, sort_by
 from casewise.api.routing import Router
 from casewise.db.parties import describe
 from casewise.db.scope import CaseScope
@@ -13,7 +17,7 @@ from casewise.domain.handles import HANDLE, Party, handles_in, phone_handle
 from casewise.domain.phrases import Phrase
 from casewise.domain.placeholders import UNKNOWN_NUMBER_WORDS
 from casewise.domain.signals import Route, Signal, SignalParty
-from casewise.domain.types import Language, Level, Model, Words
+from casewise.domain.types import LEVELS, Language, Level, Model, Words
 from casewise.domain.wording import render
 from casewise.infra.paging import Page, PageRequest
 from casewise.signals.declaration import Shape
@@ -44,10 +48,26 @@ class PartyView(SignalParty):
     number: str | None
 
 
+ORDERS = ("strongest", "weakest", "subject")
+SORT_KEYS: dict[str, Callable[["SignalView"], Any]] = {
+    "level": lambda view: LEVELS.index(view.level),
+    "parties": lambda view: [party.name or party.number or "" for party in view.parties],
+    "personNames": lambda view: next(filter(None, view.person_names), None),
+    **{
+        to_camel(name): attrgetter(name)
+        for name in ("kind", "person_phones", "other_phone", "other_name", "type", "title", "evidence", "tie")
+    },
+}
+SortBy: Any = sort_by([*ORDERS, *SORT_KEYS])
+
+
 class SignalsQuery(Filters, PageRequest):
     kind: list[KindName] = Field(default=[], max_length=100)
     level: list[Level] = Field(default=[], max_length=3)
-    sort: Literal["strongest", "weakest", "kind", "subject"] = "strongest"
+    sort: SortBy = Field(
+        default="strongest",
+        description="`strongest`, `weakest`, `subject`, or a field, after a minus for descending order",
+    )
 
 
 class SignalView(Model):
@@ -127,11 +147,15 @@ def list_signals(case: CaseScope, query: SignalsQuery, asked_language: Language 
     with case.transaction(snapshot=True) as tx:
         found = [s for s in find(tx, query) if s.kind in (query.kind or [s.kind])]
         found = [s for s in found if s.level in (query.level or [s.level])]
-        if query.sort == "weakest":
+        sort = Sort.of(query.sort) or Sort("strongest")
+        if sort.column == "subject":
+            found = sort.apply(found, lambda s: in_order(s.sides)[0])
+        elif sort.column in ORDERS and (sort.column == "weakest") != sort.descending:
             found.reverse()
-        elif query.sort != "strongest":
-            found.sort(key=lambda s: s.kind if query.sort == "kind" else in_order(s.sides)[0])
-        shown = found[query.offset : query.offset + query.size]
+        # An order by a field needs every signal in words.
+        part, key = slice(query.offset, query.offset + query.size), SORT_KEYS.get(sort.column)
+        shown = found if key else found[part]
         parties, through = describe(tx, set().union(*map(_parties, shown))), tx.last_import()
     unknown = UNKNOWN_NUMBER_WORDS.say(asked_language or "zh")
-    return Page.of([_view(signal, parties, case.language, through, unknown) for signal in shown], len(found), query)
+    views = [_view(signal, parties, case.language, through, unknown) for signal in shown]
+    return Page.of(sort.apply(views, key)[part] if key else views, len(found), query)

@@ -1,28 +1,29 @@
 """Any table of this function, whole, as xlsx."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from contextlib import closing
 from itertools import chain
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
-from pydantic import AfterValidator, Field, ValidationError
+from pydantic import AfterValidator, Field, ValidationError, create_model
 
-from casewise.analysis import continuous, evidence, meetings, questions, workbook
+from casewise.analysis import evidence, workbook
+from casewise.analysis.declaration import Analysis, Pieces
+from casewise.analysis.sorting import Sort
 from casewise.analysis.tables import CONTACT, SUBJECT, name_holders
 from casewise.api.records.signals import SignalsQuery, list_signals
-from casewise.api.records.tables import TABLES, Analysis
+from casewise.api.records.tables import sort_field
 from casewise.api.routing import Router
 from casewise.db.scope import CaseScope
-from casewise.domain.contacts import Filters
 from casewise.domain.errors import CallerError, TooLarge
 from casewise.domain.facts import Row, Source, Table, Value, column
 from casewise.domain.phrases import Phrase
 from casewise.domain.types import Input, Model
 from casewise.domain.validation import explain
 from casewise.signals.registry import KINDS
+from casewise.tools.analyses import analyses
 
 MOST_ROWS = 2_000_000
-BATCH = 20_000
 SIGNAL_COLUMNS = [
     column("level", "label", "等级", "Level"),
     column("kind", "label", "信号", "Signal"),
@@ -36,7 +37,6 @@ SIGNAL_COLUMNS = [
     column("checks", "label", "待核查", "To check"),
     column("parties", "party", "涉及各方", "All parties"),
 ]
-Pieces = Generator[Table, None, None]
 router = Router()
 
 
@@ -48,10 +48,6 @@ class EverySignal(SignalsQuery):
     @property
     def size(self) -> int:
         return MOST_ROWS
-
-
-def _continuous(case: CaseScope, filters: Filters, part: slice) -> Table:
-    return continuous.as_table(*continuous.ranked(case, filters, part.start, part.stop - part.start), filters)
 
 
 def _signals(case: CaseScope, query: EverySignal) -> Pieces:
@@ -72,32 +68,15 @@ def _signals(case: CaseScope, query: EverySignal) -> Pieces:
     yield table
 
 
-def _in_batches(analysis: Analysis) -> Callable[[CaseScope, Any], Pieces]:
-    def pieces(case: CaseScope, question: Any) -> Pieces:
-        start, total = 0, 1
-        while start < total:
-            table = analysis(case, question, slice(start, start + BATCH))
-            if len(table.rows) < min(BATCH, table.total - start):
-                raise TooLarge(Phrase("tables.too_many_to_list", n=table.total))
-            start, total = start + BATCH, table.total
-            yield table
-
-    return pieces
-
-
-def _records(case: CaseScope, question: questions.CallRecords | questions.Transfers) -> Pieces:
-    return evidence.every_record(case, evidence.asked_for(case, question))
+def _export_of(table: Analysis) -> tuple[type[Input], Callable[[CaseScope, Any], Pieces]]:
+    query = cast(type[Input], create_model("Sorted", __base__=table.question, sort=sort_field(table)))
+    return query, lambda case, asked: table.pieces(case, asked, Sort.of(asked.sort))
 
 
 EXPORTS: dict[str, tuple[type[Input], Callable[[CaseScope, Any], Pieces]]] = {
-    **{name: (question, _in_batches(analysis)) for name, (question, analysis) in TABLES.items()},
-    "calls/records": (questions.CallRecords, _records),
-    "transfers/records": (questions.Transfers, _records),
+    **{name: _export_of(table) for name, table in analyses().items()},
     "evidence": (EvidenceOf, lambda case, query: evidence.every_record(case, query.source)),
-    "continuous": (Filters, _in_batches(_continuous)),
     "signals": (EverySignal, _signals),
-    "meetings": (questions.OfPairs, _in_batches(meetings.co_located)),
-    "meetings/times": (questions.OfPairs, _in_batches(meetings.single_meetings)),
 }
 
 

@@ -1,36 +1,20 @@
-"""The agent's analyses, for the analyst. Each entry of TABLES is a route, and can be exported."""
+"""The route of each analysis."""
 
-from collections.abc import Callable
 from typing import Any
 
 from pydantic import Field, create_model
 
-from casewise.analysis import contacts, evidence, graph, habits, money, people, questions, search
-from casewise.analysis.people import Subject
+from casewise.analysis import coverage
+from casewise.analysis.coverage import Subject
+from casewise.analysis.declaration import Analysis
+from casewise.analysis.questions import part_of
+from casewise.analysis.sorting import Sort, sort_by
 from casewise.api.routing import Router
 from casewise.api.views import TableView, view
 from casewise.db.scope import CaseScope
-from casewise.domain.facts import Table
-from casewise.domain.types import Input
 from casewise.infra.paging import Page, PageRequest
+from casewise.tools.analyses import analyses
 
-Analysis = Callable[[CaseScope, Any, slice], Table]
-TABLES: dict[str, tuple[type[Input], Analysis]] = {
-    "calls/records": (questions.CallRecords, evidence.single_records),
-    "calls/top": (questions.OfPairs, contacts.top_contacts),
-    "calls/profile": (questions.Profile, habits.profile),
-    "calls/months": (questions.PairMonths, habits.pair_by_month),
-    "calls/common": (questions.CommonContacts, contacts.common_contacts),
-    "calls/matrix": (questions.OfSubjects, contacts.shared_matrix),
-    "calls/changes": (questions.Changes, contacts.changes),
-    "transfers/records": (questions.Transfers, evidence.single_records),
-    "transfers/totals": (questions.TransferTotals, money.totals),
-    "graph/neighbours": (questions.Network, graph.neighbours),
-    "graph/paths": (questions.Paths, graph.paths),
-    "subjects/coverage": (questions.Everything, people.coverage),
-    "people/profile": (questions.People, people.holdings),
-    "documents/search": (questions.Search, search.documents),
-}
 router = Router()
 
 
@@ -44,21 +28,29 @@ class Portion(PageRequest):
         return min(self.limit or 100, 1500)
 
 
-def _serve(name: str, question: type[Input], analysis: Analysis) -> None:
+def sort_field(table: Analysis) -> Any:
+    names = [column.name for column in table.columns]
+    return sort_by(names), Field(default=None, description="A column's name, after a minus for descending order")
+
+
+def _serve(table: Analysis) -> None:
     def read(case: CaseScope, query: Any) -> TableView:
-        return view(case, analysis(case, query, questions.part_of(query)), f"{name.replace('/', '.')}.read")
+        found = table(case, query, part_of(query), Sort.of(query.sort))
+        return view(case, found, f"{table.name.replace('/', '.')}.read")
 
-    read.__name__ = read.__qualname__ = f"read_{name.replace('/', '_')}"
-    read.__doc__ = analysis.__doc__
-    read.__annotations__["query"] = create_model(f"{name.title().replace('/', '')}Query", __base__=(Portion, question))
-    router.get(f"/cases/{{case_id}}/{name}")(read)
+    read.__name__ = read.__qualname__ = f"read_{table.name.replace('/', '_')}"
+    read.__doc__ = table.about.en
+    title = f"{table.name.title().replace('/', '')}Query"
+    read.__annotations__["query"] = create_model(title, __base__=(Portion, table.question), sort=sort_field(table))
+    router.get(f"/cases/{{case_id}}/{table.name}")(read)
 
 
-for _name, _entry in TABLES.items():
-    _serve(_name, *_entry)
+for _table in analyses().values():
+    if not _table.own_route:
+        _serve(_table)
 
 
 @router.get("/cases/{case_id}/subjects")
 def list_subjects(case: CaseScope, query: Portion) -> Page[Subject]:
     case.audit("subjects.read")
-    return people.subjects(case, query)
+    return coverage.subjects(case, query)

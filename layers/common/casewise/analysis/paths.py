@@ -1,52 +1,44 @@
-"""Neighbours and paths."""
+"""The shortest paths between two parties."""
 
 from collections import Counter
 from heapq import nlargest
+from typing import Annotated
 
 import numpy as np
+from pydantic import Field
 
-from casewise.analysis import questions
-from casewise.analysis.links import BY_RELATIONS, COLUMNS, Links, nodes_of
-from casewise.analysis.tables import analysis
+from casewise.analysis.declaration import AsTool, analysis
+from casewise.analysis.links import COLUMNS, Links, OfLinks, nodes_of, stands_for_someone
+from casewise.analysis.questions import (
+    labelled,
+)
 from casewise.db.rollup.arrays import distinct
-from casewise.db.rollup.month_runs import Array, pair_key
+from casewise.db.rollup.month_runs import Array
 from casewise.db.scope import CaseScope
 from casewise.domain.errors import CallerError
 from casewise.domain.facts import Table, column
+from casewise.domain.handles import Handle
 from casewise.domain.phrases import Phrase
-from casewise.domain.types import words
+from casewise.domain.types import described, words
 
 MOST_PATHS = 10_000
 PATH = [column("path", "count", "路径", "Path"), column("step", "count", "第几步", "Step"), *COLUMNS]
-AS_RECORDED = words(
-    "每行只依据“记录所属”一方的记录，双方的行不可相加。不含服务号码和未知号码。",
-    "Each row reads one side's records, so two sides' rows must not be added."
-    " Service numbers and the unknown number are left out.",
-)
 SHORTEST = words(
     "仅列最短路径，每步取记录最多的一条联系。路径不表示先后或知情。",
     "Shortest paths only, each step by its link with most records. A path implies neither order nor knowledge.",
 )
 NO_PATH = words(
-    "在所给步数内没有路径。路径不经过服务号码和未知号码。",
-    "There is no path within the steps allowed. Paths never pass through service numbers or the unknown number.",
+    "在所给步数内没有路径。路径不经过地点、服务号码和未知号码。",
+    "There is no path within the steps allowed. None passes through places, service numbers or the unknown number.",
 )
 
 
-@analysis
-def neighbours(case: CaseScope, question: questions.Network, part: slice) -> Table:
-    """Links within the centre come first, then those to nodes that more of it reaches, then the heavier."""
-    links = Links(case, question)
-    centre = nodes_of(case, question.parties) if question.parties else links.own[links.means != BY_RELATIONS]
-    from_centre, to_centre = np.isin(links.own, centre), np.isin(links.other, centre)
-    at = np.flatnonzero(from_centre | to_centre)
-    near = np.where(from_centre, links.own, links.other)[at]
-    far = np.where(from_centre, links.other, links.own)[at]
-    reach = np.bincount(distinct(pair_key(far, near)) >> 32)[far]
-    # Calls are so many that a transfer or a declared relation would never reach the first page.
-    order = np.lexsort((-links.weight[at], -links.means[at], -reach, ~(from_centre & to_centre)[at]))
-    rows = [links.row(link) for link in at[order][part].tolist()]
-    return Table(columns=COLUMNS, rows=rows, total=len(at), note=AS_RECORDED.say(case.language))
+class Question(OfLinks):
+    source: Annotated[Handle, labelled("起点", "From")]
+    target: Annotated[Handle, labelled("终点", "To")]
+    max_steps: Annotated[int, labelled("最多几步", "Most steps")] = Field(
+        default=3, ge=1, le=5, **described("最多 5 步", "5 at most")
+    )
 
 
 def _steps(links: Links, source: int, target: int, most: int) -> list[list[tuple[int, int, int]]]:
@@ -60,6 +52,8 @@ def _steps(links: Links, source: int, target: int, most: int) -> list[list[tuple
         outward.append(np.flatnonzero(np.isin(tail, frontier) & ~np.isin(head, seen)))
         frontier = distinct(head[outward[-1]])
         seen = np.concatenate([seen, frontier])
+        # Two guests of one hotel, perhaps years apart, are not linked by it.
+        frontier = frontier[stands_for_someone(frontier) | (frontier == target)]
     steps: list[list[tuple[int, int, int]]] = []
     wanted = np.array([target])
     for edges in reversed(outward):
@@ -70,8 +64,18 @@ def _steps(links: Links, source: int, target: int, most: int) -> list[list[tuple
     return steps
 
 
-@analysis
-def paths(case: CaseScope, question: questions.Paths, part: slice) -> Table:
+@analysis(
+    "graph/paths",
+    label=words("关联路径", "Paths"),
+    about=words(
+        "两个对象之间由通话、转账和已知关系构成的最短路径，每一步一行。",
+        "The shortest chains of calls, transfers and known relations between two parties, one row a step.",
+    ),
+    group="graph",
+    columns=PATH,
+    tool=AsTool("find_paths"),
+)
+def paths(case: CaseScope, question: Question, part: slice) -> Table:
     """One row a step. The path whose lightest link is heaviest comes first."""
     source, target = nodes_of(case, [question.source, question.target])
     if source == target:

@@ -1,0 +1,142 @@
+"""The records of every kind, in the order of time."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from casewise.analysis import evidence
+from casewise.analysis.declaration import AsTool, Pieces, analysis
+from casewise.analysis.questions import Handles, Label, labelled
+from casewise.analysis.record_order import sort_key
+from casewise.analysis.sorting import Sort
+from casewise.analysis.tables import distinct_columns, known
+from casewise.db.parties import members
+from casewise.db.scope import CaseScope, Record
+from casewise.domain.errors import ToolRefusal
+from casewise.domain.facts import Row, Source, Table, column
+from casewise.domain.party_types import PERSON, type_of
+from casewise.domain.phrases import Phrase
+from casewise.domain.types import Period, described, words
+from casewise.records.kind import TIME, RecordKind
+from casewise.records.kinds import record_kinds
+
+KINDS = record_kinds()
+KIND = column("kind", "label", "类型", "Kind")
+COLUMNS = distinct_columns([
+    TIME, KIND,
+    *(shown for kind in KINDS.values() for shown in kind.own.columns),
+    *(shown for kind in KINDS.values() for shown in kind.other.columns),
+    *(shown for kind in KINDS.values() for shown in kind.columns),
+    *evidence.ORIGIN,
+])  # fmt: skip
+BY_NAME = {one.name: one for one in COLUMNS}
+AS_RECORDED = words(
+    "双方文件中都有的通话或转账各列一次。只有日期的记录排在当天最前，不表示先后。",
+    "A call or payment in both sides' files is listed once for each."
+    " A record with a date alone comes first in its day, which says nothing of its order.",
+)
+KindName: Any = Literal[tuple(KINDS)]
+
+
+class Question(Period):
+    parties: Annotated[Handles, labelled("涉及对象", "Parties")] = Field(
+        default=[], **described("任何类型、任何角色，默认为全部", "Of any type, in any role; default all")
+    )
+    kinds: Annotated[
+        list[KindName], Label(words("记录类型", "Kinds of record"), {name: kind.label for name, kind in KINDS.items()})
+    ] = Field(default=[], max_length=20)
+
+
+def _selecting(case: CaseScope, kind: RecordKind, question: Question) -> tuple[str, dict[str, Any]]:
+    period = Source(records=kind.name, start_date=question.start_date, end_date=question.end_date)
+    sql, params = evidence.selecting(case, period)
+    if not question.parties:
+        return sql, params
+    conditions = []
+    for party_type in dict.fromkeys(role.type for role in kind.roles):
+        handles = [handle for handle in question.parties if type_of(handle) in (PERSON, party_type)]
+        if nos := handles and members(case, handles, party_type):
+            params[party_type.table] = nos
+            names = [role.name for role in kind.roles if role.type is party_type]
+            names += [kind.other_as_written] if kind.other_as_written and kind.other.type is party_type else []
+            conditions += [f"{name} = any(%({party_type.table})s::int[])" for name in names]
+    return f"{sql} and ({' or '.join(conditions) or 'false'})", params
+
+
+def _query(case: CaseScope, question: Question, sort: Sort | None, most: int | None) -> tuple[str, int, dict[str, Any]]:
+    """The query for where the first records are stored, in order; the total; and the parameters."""
+    known(case, question.parties)
+    sort = sort or Sort(TIME.name)
+    order = f"order by key {sort.sql}, at, import_no, sheet, row_no, own"
+    selects, counts, params = [], [], dict[str, Any]()
+    for name in dict.fromkeys(question.kinds or KINDS):
+        kind = KINDS[name]
+        sql, selected = _selecting(case, kind, question)
+        key, keyed = sort_key(
+            case, kind, BY_NAME[sort.column], kind.one.say(case.language) if sort.column == KIND.name else None
+        )
+        params |= selected | keyed
+        counts.append(f"(select count(*) {sql})")
+        selects.append(
+            f"(select '{name}' as kind, ctid as stored_at, {key} as key, {kind.time} as at,"
+            f" import_no, sheet, row_no, own {sql} {order} limit {'all' if most is None else most})"
+        )
+    total = case.value(f"select {' + '.join(counts)}", **params)
+    return f"select kind, stored_at::text from ({' union all '.join(selects)}) as every_kind {order}", total, params
+
+
+def _table(case: CaseScope, places: Sequence[Record], total: int, *, citable: bool = True) -> Table:
+    """A row's `ctid` stays the same within the snapshot that found it."""
+    rows: dict[tuple[str, str], Row] = {}
+    for name in {place["kind"] for place in places}:
+        kind = KINDS[name]
+        found = case.rows(
+            f"select ctid::text as stored_at, * from {kind.table} where ctid = any(%(wanted)s::text[]::tid[])",
+            wanted=[place["stored_at"] for place in places if place["kind"] == name],
+        )
+        table = evidence.as_table(case, Source(records=name), found, total, citable=citable)
+        for record, row in zip(found, table.rows, strict=True):
+            row.cells.setdefault(KIND.name, kind.one.say(case.language))
+            rows[name, record["stored_at"]] = row
+    listed = [rows[place["kind"], place["stored_at"]] for place in places]
+    return Table(columns=COLUMNS, rows=listed, total=total, note=AS_RECORDED.say(case.language))
+
+
+def _stream(case: CaseScope, question: Question, sort: Sort | None) -> Pieces:
+    with case.transaction(snapshot=True) as tx:
+        sql, total, params = _query(tx, question, sort, None)
+        with tx.connection.cursor("timeline", binary=True) as cursor:
+            cursor.execute(sql, params | {"case_id": tx.id})
+            for _ in range(0, total or 1, evidence.BATCH):
+                yield _table(tx, cursor.fetchmany(evidence.BATCH), total, citable=False)
+
+
+def _within_grants(question: Question, groups: list[str]) -> Question:
+    granted = [name for name, kind in KINDS.items() if kind.group in groups]
+    if not granted or not set(question.kinds) <= set(granted):
+        raise ToolRefusal("ungranted", Phrase("tables.other_kinds", kinds=granted or Phrase("common.none")))
+    return question.model_copy(update={"kinds": question.kinds or granted})
+
+
+@analysis(
+    "timeline",
+    label=words("时间线", "Timeline"),
+    about=words("各类记录合在一起，从早到晚。", "The records of every kind together, oldest first."),
+    group="person",
+    columns=COLUMNS,
+    tool=AsTool(
+        "get_timeline",
+        about=words(
+            "本方案有权读取的各类记录（通话、转账、住宿等）合在一起，从早到晚。",
+            "Calls, transfers, stays and any other records that this agent is granted, together, oldest first.",
+        ),
+        omits=tuple(name for kind in KINDS.values() for name in evidence.whereabouts(kind)),
+        within_grants=_within_grants,
+    ),
+    sorts=BY_NAME,
+    stream=_stream,
+)
+def timeline(case: CaseScope, question: Question, part: slice, sort: Sort | None = None) -> Table:
+    sql, total, params = _query(case, question, sort, part.stop)
+    return _table(case, case.rows(f"{sql} {evidence.limited_to(part)}", **params), total)

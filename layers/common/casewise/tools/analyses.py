@@ -1,0 +1,58 @@
+"""Every analysis, and the tool that follows from each."""
+
+import importlib
+import pkgutil
+from dataclasses import replace
+from functools import cache
+from typing import Any, cast
+
+from pydantic import Field, create_model
+
+from casewise import analysis, signals
+from casewise.analysis.declaration import DECLARED, Analysis, AsTool
+from casewise.analysis.questions import part_of
+from casewise.analysis.sorting import Sort, sort_by
+from casewise.analysis.tables import without
+from casewise.db.scope import CaseScope
+from casewise.domain.facts import Table
+from casewise.domain.types import Input, described
+from casewise.infra.paging import PageRequest
+from casewise.tools.registry import Tool, register
+from casewise.tools.sql import SqlContext
+
+MOST_ROWS = 60
+
+
+@cache
+def analyses() -> dict[str, Analysis]:
+    for package in (analysis, signals):
+        for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+            importlib.import_module(module.name)
+    return dict(sorted(DECLARED.items()))
+
+
+def _tool(table: Analysis, tool: AsTool) -> Tool:
+    table = replace(table, compute=tool.compute or table.compute)
+
+    class Paged(PageRequest):
+        limit: int | None = Field(default=tool.rows, ge=1)
+
+        @property
+        def size(self) -> int:
+            return min(self.limit or tool.rows, MOST_ROWS)
+
+    # An order by names or by free text would tell a model something of them.
+    sortable = [c.name for c in table.columns if c.unit not in ("party", "text") and c.name not in tool.omits]
+    sort = (sort_by(sortable), Field(default=None, **described("列名，前加 - 为降序", "column or -column")))
+    arguments = cast(type[Input], create_model(tool.code, __base__=(Paged, table.question), sort=sort))
+
+    def answer(case: CaseScope, args: Any, run: SqlContext) -> Table:
+        question = tool.within_grants(args, run.sql_groups()) if tool.within_grants else args
+        return without(table(case, question, part_of(args), Sort.of(args.sort)), *tool.omits)
+
+    return Tool(tool.code, table.group, tool.about or table.about, arguments, answer, needs_run=True)
+
+
+for _table in analyses().values():
+    if _table.tool:
+        register(_tool(_table, _table.tool))
