@@ -107,7 +107,7 @@ def test_an_unknown_layout_is_mapped_imported_and_undone(app, ann):
     assert case.pairs() == []
 
 
-def test_parties_members_and_dates_are_edited_in_place_and_audited(app, filled, sign_in):
+def test_parties_and_members_are_edited_in_place_and_audited(app, filled, sign_in):
     sign_in("bob").get("/me")
     app.visit(f"{filled.path}/parties")
     row = app.rows.filter(has_text=LI)
@@ -125,12 +125,8 @@ def test_parties_members_and_dates_are_edited_in_place_and_audited(app, filled, 
     app.choose(app.field("User").locator(".n-select"), "bob")
     app.button("Add member").click()
     expect(app.rows.filter(has_text="bob")).to_be_visible()
-    app.main.get_by_role("textbox", name="Day").fill("2024-03-05")
-    app.main.get_by_label("What happened").fill("Bids opened")
-    app.button("Add date").click()
-    expect(app.rows.filter(has_text="Bids opened")).to_contain_text("2024-03-05")
     app.go("Audit log")
-    for action in ("Edited a party", "Added a member", "Added a date"):
+    for action in ("Edited a party", "Added a member"):
         expect(app.main).to_contain_text(action)
 
     app.go("Case settings")

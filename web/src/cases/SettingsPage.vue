@@ -11,7 +11,6 @@ import ModalDialog from '@/components/ModalDialog.vue'
 import PageFrame from '@/components/PageFrame.vue'
 import { t } from '@/i18n'
 import { useCase } from '@/shell/state'
-import CaseDates from './CaseDates.vue'
 import CaseMembers from './CaseMembers.vue'
 import { LANGUAGES } from './languages'
 
@@ -56,7 +55,6 @@ const remove = () =>
       </form>
     </section>
     <CaseMembers />
-    <CaseDates />
     <section class="card pad row">
       <div class="grow">
         <h2>{{ t('cases.delete') }}</h2>

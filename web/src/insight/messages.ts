@@ -71,7 +71,7 @@ export default {
       'The names, numbers, accounts, tags or relations of its people have been changed.',
     ],
     thresholds: ['信号的阈值已有改动。', 'The thresholds of its signals have changed.'],
-    dates: ['所依据的敏感日期已被删除。', 'A sensitive date that it rested on has been removed.'],
+    dates: ['所依据的事件已被修改或删除。', 'An event that it rested on has been changed or removed.'],
     reversal: ['之后导入的流水显示，所引款项已被冲正。', 'A later statement shows that a payment in it was reversed.'],
     advice: ['内容可能不再成立，请重新分析。', 'It may no longer hold, so analyse again.'],
   },

@@ -3,14 +3,16 @@
 from datetime import date, timedelta
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from casewise.db.scope import CaseScope
 from casewise.domain.errors import Conflict, NotFound
 from casewise.domain.phrases import Phrase
-from casewise.domain.types import Day, Id, Input, Model, Name, new_id
+from casewise.domain.types import Day, Id, Input, Model, new_id, not_blank
 
 DAYS_BEFORE, DAYS_AFTER, MOST_DAYS = 7, 3, 365
+LONGEST_LABEL = 500
+Label = Annotated[str, Field(max_length=LONGEST_LABEL), AfterValidator(not_blank)]
 Days = Annotated[int, Field(ge=0, le=MOST_DAYS)]
 SELECT = """
     select id, day, label, days_before, days_after, by_hand, array(
@@ -23,7 +25,7 @@ SELECT = """
 
 class NewEvent(Input):
     day: Day
-    label: Name
+    label: Label
     days_before: Days = DAYS_BEFORE
     days_after: Days = DAYS_AFTER
 

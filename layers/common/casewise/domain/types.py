@@ -68,14 +68,14 @@ def _known_zone(name: str) -> str:
     return name
 
 
-def _not_blank(text: str) -> str:
+def not_blank(text: str) -> str:
     if not text.strip():
         raise ValueError(Phrase("validation.blank"))
     return text.strip()
 
 
 Zone = Annotated[str, AfterValidator(_known_zone)]
-Name = Annotated[str, Field(max_length=128), AfterValidator(_not_blank)]
+Name = Annotated[str, Field(max_length=128), AfterValidator(not_blank)]
 Day = Annotated[date, Field(ge=date(1900, 1, 1), le=date(9998, 12, 31))]
 Month = Annotated[str, Field(pattern=r"^[1-9][0-9]{3}-(0[1-9]|1[0-2])$")]
 

@@ -1,4 +1,4 @@
-"""What an analysis or a clue rested on besides its records: who its parties were, thresholds and marked dates."""
+"""What an analysis or a clue rested on besides its records: who its parties were, thresholds and events."""
 
 import hashlib
 from collections.abc import Collection, Iterable
@@ -38,7 +38,8 @@ class Pins(Model):
     same_person: list[tuple[str, str]]
     related: list[tuple[str, str]]
     thresholds: dict[str, int]
-    dates: list[date] = Field(description="Days that the case had marked as sensitive")
+    dates: list[date] = Field(description="The days of events")
+    windows: list[tuple[date, date, date]] = Field(default=[], description="Each event's first day, day and last day")
 
     def about(self, handles: Collection[str]) -> Self:
         def among(pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
@@ -47,6 +48,11 @@ class Pins(Model):
         identities = {handle: digest for handle, digest in self.identities.items() if handle in handles}
         ties = {"same_person": among(self.same_person), "related": among(self.related)}
         return self.model_copy(update={"identities": identities, **ties})
+
+    def windows_around(self, days: Collection[date]) -> list[tuple[date, date, date]]:
+        """All of them where no day falls in one, as it is then unknown which a clue counted."""
+        touched = [window for window in self.windows if any(window[0] <= day <= window[-1] for day in days)]
+        return touched or self.windows
 
     def same_identity(self, now: Self) -> bool:
         then, now = self.about(self.identities), now.about(self.identities)
@@ -82,12 +88,14 @@ def current(case: CaseScope, handles: Iterable[str]) -> Pins:
         for row in related_rows
         for pair in product(by_person[person_handle(row["person_no"])], by_person[person_handle(row["other_no"])])
     }
+    happenings = events.of_case(case)
     return Pins(
         identities=identities,
         same_person=[pair for theirs in by_person.values() for pair in combinations(theirs, 2)],
         related=sorted(related),
         thresholds=thresholds_of(None),
-        dates=sorted({event.day for event in events.of_case(case)}),
+        dates=sorted({event.day for event in happenings}),
+        windows=sorted({(event.first_day, event.day, event.last_day) for event in happenings}),
     )
 
 

@@ -35,7 +35,7 @@ def _changes(then: Pins, now: Pins, thresholds: Collection[str], withdrawn: bool
         "import": withdrawn,
         "identity": not then.same_identity(now),
         "thresholds": any(then.thresholds[name] != now.thresholds[name] for name in compared),
-        "dates": not set(then.dates) <= set(now.dates),
+        "dates": not (set(then.dates) <= set(now.dates) and set(then.windows) <= set(now.windows)),
     }
     return [reason for reason, differs in changed.items() if differs]
 

@@ -95,7 +95,9 @@ class SignalKind:
     same_cause_as: tuple[str, ...] = ()
     """Kinds of another thing that one ordinary cause produces together with this one, which then adds nothing."""
     rests_on_events: bool = False
-    """Its clue no longer holds once a day that it counted is unmarked."""
+    """Its clue no longer holds once a day that it counted has no event."""
+    rests_on_event_windows: bool = False
+    """Nor once the days before or after such an event have changed."""
 
     def sides(self, finding: Finding) -> Sides:
         owns, others = (

@@ -2,10 +2,10 @@
 
 from casewise.api.routing import Router
 from casewise.db import events
-from casewise.db.events import Days, Event, NewEvent
+from casewise.db.events import Days, Event, Label, NewEvent
 from casewise.db.scope import CaseScope
 from casewise.domain.edits import Edit
-from casewise.domain.types import Day, Id, Model, Name
+from casewise.domain.types import Day, Id, Model
 from casewise.imports.locks import changing
 
 router = Router()
@@ -13,14 +13,14 @@ router = Router()
 
 class EventChange(Edit):
     day: Day | None = None
-    label: Name | None = None
+    label: Label | None = None
     days_before: Days | None = None
     days_after: Days | None = None
 
 
 class SensitiveDate(Model):
     day: Day
-    label: Name
+    label: Label
 
 
 @router.get("/cases/{case_id}/events")
