@@ -738,9 +738,7 @@ export interface paths {
         };
         /**
          * Read calls changes
-         * @description Absence counts only on days when the subject has other records, so the ends and gaps of a log change nothing.
-         *
-         *     The period selects when the change happened. What came before and after it is read from the whole log.
+         * @description Numbers that appeared or vanished in the period while the subject's records went on.
          */
         get: operations["getCasesCaseIdCallsChanges"];
         put?: never;
@@ -760,7 +758,7 @@ export interface paths {
         };
         /**
          * Read calls common
-         * @description Counts people: two numbers of one subject share nothing, and a contact may use a number for each subject.
+         * @description Contacts that several subjects share.
          */
         get: operations["getCasesCaseIdCallsCommon"];
         put?: never;
@@ -780,7 +778,7 @@ export interface paths {
         };
         /**
          * Read calls matrix
-         * @description One row for every two subjects, also where they share nobody.
+         * @description How many contacts every two subjects share.
          */
         get: operations["getCasesCaseIdCallsMatrix"];
         put?: never;
@@ -800,7 +798,7 @@ export interface paths {
         };
         /**
          * Read calls months
-         * @description From the first month with a record of the subject to the last, or over the period where one is given.
+         * @description One pair, month by month. Tells a month without calls from a month without records.
          */
         get: operations["getCasesCaseIdCallsMonths"];
         put?: never;
@@ -818,7 +816,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Read calls profile */
+        /**
+         * Read calls profile
+         * @description Calling habits: night share, share initiated and mean duration, or calls by hour or weekday.
+         */
         get: operations["getCasesCaseIdCallsProfile"];
         put?: never;
         post?: never;
@@ -835,7 +836,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Read calls records */
+        /**
+         * Read calls records
+         * @description Single calls and texts, oldest first.
+         */
         get: operations["getCasesCaseIdCallsRecords"];
         put?: never;
         post?: never;
@@ -852,7 +856,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Read calls top */
+        /**
+         * Read calls top
+         * @description Ranks pairs by calls, with direction, duration and first and last dates.
+         */
         get: operations["getCasesCaseIdCallsTop"];
         put?: never;
         post?: never;
@@ -914,6 +921,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/cases/{case_id}/declarations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read declarations */
+        get: operations["getCasesCaseIdDeclarations"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/cases/{case_id}/documents/search": {
         parameters: {
             query?: never;
@@ -923,7 +947,7 @@ export interface paths {
         };
         /**
          * Read documents search
-         * @description Passages, best first. A handle in the query finds the party's names and numbers.
+         * @description Finds passages in the case's documents, best first.
          */
         get: operations["getCasesCaseIdDocumentsSearch"];
         put?: never;
@@ -1030,7 +1054,7 @@ export interface paths {
         };
         /**
          * Read graph neighbours
-         * @description Links within the centre come first, then those to nodes that more of it reaches, then the heavier.
+         * @description Who and what is linked to the parties by records of any kind, or by known relations.
          */
         get: operations["getCasesCaseIdGraphNeighbours"];
         put?: never;
@@ -1050,7 +1074,7 @@ export interface paths {
         };
         /**
          * Read graph paths
-         * @description One row a step. The path whose lightest link is heaviest comes first.
+         * @description The shortest chains of calls, transfers and known relations between two parties, one row a step.
          */
         get: operations["getCasesCaseIdGraphPaths"];
         put?: never;
@@ -1214,7 +1238,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List co located */
+        /**
+         * Read meetings
+         * @description Ranks pairs of subjects by days on the same cell at the same time, against chance. Busy cells do not count.
+         */
         get: operations["getCasesCaseIdMeetings"];
         put?: never;
         post?: never;
@@ -1231,7 +1258,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List meetings */
+        /**
+         * Read meetings times
+         * @description When, and on which cell, two subjects coincided. Sharing a cell does not prove that they met.
+         */
         get: operations["getCasesCaseIdMeetingsTimes"];
         put?: never;
         post?: never;
@@ -1468,9 +1498,29 @@ export interface paths {
         };
         /**
          * Read people profile
-         * @description A number or account stands for its holder, so asking about one finds the others.
+         * @description All numbers and accounts of these people, with tags and record counts.
          */
         get: operations["getCasesCaseIdPeopleProfile"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/cases/{case_id}/people/relations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read people relations
+         * @description The declared relations of these people, such as spouse or colleague.
+         */
+        get: operations["getCasesCaseIdPeopleRelations"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1513,6 +1563,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/cases/{case_id}/stays/records": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read stays records
+         * @description Single hotel stays and journeys, oldest first.
+         */
+        get: operations["getCasesCaseIdStaysRecords"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/cases/{case_id}/subjects": {
         parameters: {
             query?: never;
@@ -1537,8 +1607,31 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Read subjects coverage */
+        /**
+         * Read subjects coverage
+         * @description The numbers, accounts and people whose own records the case holds, and the months that those cover.
+         */
         get: operations["getCasesCaseIdSubjectsCoverage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/cases/{case_id}/timeline": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read timeline
+         * @description The records of every kind together, oldest first.
+         */
+        get: operations["getCasesCaseIdTimeline"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1554,7 +1647,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Read transfers records */
+        /**
+         * Read transfers records
+         * @description Single transfers with the category of their memos, oldest first. Takes people or accounts.
+         */
         get: operations["getCasesCaseIdTransfersRecords"];
         put?: never;
         post?: never;
@@ -1573,7 +1669,7 @@ export interface paths {
         };
         /**
          * Read transfers totals
-         * @description A payment counts for both of its ends, and once for each where both statements show it.
+         * @description Money that each subject's account received and paid, by counterparty or month. Takes people or accounts.
          */
         get: operations["getCasesCaseIdTransfersTotals"];
         put?: never;
@@ -2245,6 +2341,35 @@ export interface components {
             /** Name */
             name: string;
         };
+        /** AnalysisView */
+        AnalysisView: {
+            /**
+             * Name
+             * @description Its route, after /cases/{id}/
+             */
+            name: string;
+            label: components["schemas"]["Words"];
+            about: components["schemas"]["Words"];
+            /**
+             * Group
+             * @enum {string}
+             */
+            group: "base" | "call" | "trans" | "track" | "graph" | "person" | "file";
+            /** Filters */
+            filters: components["schemas"]["FilterView"][];
+            /**
+             * Hasperiod
+             * @description It takes `startDate` and `endDate` too
+             */
+            hasPeriod: boolean;
+            /**
+             * Partyletters
+             * @description The types of party that its filters take
+             */
+            partyLetters: string;
+            /** Ownpage */
+            ownPage: boolean;
+        };
         /** Approval */
         Approval: {
             /** Id */
@@ -2477,6 +2602,12 @@ export interface components {
              * @default null
              */
             limit?: number | null;
+            /**
+             * Sort
+             * @description A column's name, after a minus for descending order
+             * @default null
+             */
+            sort?: string | null;
         };
         /** CallsCommonQuery */
         CallsCommonQuery: {
@@ -2512,6 +2643,12 @@ export interface components {
              * @default null
              */
             limit?: number | null;
+            /**
+             * Sort
+             * @description A column's name, after a minus for descending order
+             * @default null
+             */
+            sort?: string | null;
         };
         /** CallsMatrixQuery */
         CallsMatrixQuery: {
@@ -2542,6 +2679,12 @@ export interface components {
              * @default null
              */
             limit?: number | null;
+            /**
+             * Sort
+             * @description A column's name, after a minus for descending order
+             * @default null
+             */
+            sort?: string | null;
         };
         /** CallsMonthsQuery */
         CallsMonthsQuery: {
@@ -2570,6 +2713,12 @@ export interface components {
              * @default null
              */
             limit?: number | null;
+            /**
+             * Sort
+             * @description A column's name, after a minus for descending order
+             * @default null
+             */
+            sort?: string | null;
         };
         /** CallsProfileQuery */
         CallsProfileQuery: {
@@ -2622,6 +2771,12 @@ export interface components {
              * @default null
              */
             limit?: number | null;
+            /**
+             * Sort
+             * @description A column's name, after a minus for descending order
+             * @default null
+             */
+            sort?: string | null;
         };
         /** CallsRecordsQuery */
         CallsRecordsQuery: {
@@ -2672,6 +2827,12 @@ export interface components {
              * @default null
              */
             limit?: number | null;
+            /**
+             * Sort
+             * @description A column's name, after a minus for descending order
+             * @default null
+             */
+            sort?: string | null;
         };
         /** CallsTopQuery */
         CallsTopQuery: {
@@ -2707,6 +2868,12 @@ export interface components {
              * @default null
              */
             limit?: number | null;
+            /**
+             * Sort
+             * @description A column's name, after a minus for descending order
+             * @default null
+             */
+            sort?: string | null;
         };
         /** Cancelled */
         Cancelled: {
@@ -3056,6 +3223,12 @@ export interface components {
              * @default false
              */
             byPerson?: boolean;
+            /**
+             * Sort
+             * @description A column's name, after a minus for descending order
+             * @default null
+             */
+            sort?: string | null;
         };
         /** Coverage */
         Coverage: {
@@ -3137,6 +3310,21 @@ export interface components {
              */
             party?: string | null;
         };
+        /** Declarations */
+        Declarations: {
+            /**
+             * Partytypes
+             * @description By the letter of their handles
+             */
+            partyTypes: components["schemas"]["Option"][];
+            /**
+             * Links
+             * @description What an edge of the graph can stand for
+             */
+            links: components["schemas"]["Option"][];
+            /** Analyses */
+            analyses: components["schemas"]["AnalysisView"][];
+        };
         /** DocumentsSearchQuery */
         DocumentsSearchQuery: {
             /**
@@ -3155,6 +3343,12 @@ export interface components {
              * @default null
              */
             limit?: number | null;
+            /**
+             * Sort
+             * @description A column's name, after a minus for descending order
+             * @default null
+             */
+            sort?: string | null;
         };
         /** DoneEvent */
         DoneEvent: {
@@ -3308,6 +3502,25 @@ export interface components {
             docxUrl: string;
             /** Xlsxurl */
             xlsxUrl: string;
+        };
+        /** FilterView */
+        FilterView: {
+            /** Name */
+            name: string;
+            label: components["schemas"]["Words"];
+            /**
+             * Type
+             * @enum {string}
+             */
+            type: "party" | "choice" | "integer" | "number" | "boolean" | "string";
+            /** Many */
+            many: boolean;
+            /** Required */
+            required: boolean;
+            /** Default */
+            default: string | number | boolean | null;
+            /** Choices */
+            choices: components["schemas"]["Option"][];
         };
         /** Filters */
         "Filters-Input": {
@@ -3467,7 +3680,7 @@ export interface components {
              * @description Default: all
              * @default []
              */
-            via?: ("calls" | "transfers" | "relations")[];
+            via?: ("calls" | "stays" | "transfers" | "relations")[];
             /**
              * Parties
              * @description The centre; every subject by default
@@ -3485,6 +3698,12 @@ export interface components {
              * @default null
              */
             limit?: number | null;
+            /**
+             * Sort
+             * @description A column's name, after a minus for descending order
+             * @default null
+             */
+            sort?: string | null;
         };
         /** GraphPathsQuery */
         GraphPathsQuery: {
@@ -3503,7 +3722,7 @@ export interface components {
              * @description Default: all
              * @default []
              */
-            via?: ("calls" | "transfers" | "relations")[];
+            via?: ("calls" | "stays" | "transfers" | "relations")[];
             /** Source */
             source: string;
             /** Target */
@@ -3525,6 +3744,12 @@ export interface components {
              * @default null
              */
             limit?: number | null;
+            /**
+             * Sort
+             * @description A column's name, after a minus for descending order
+             * @default null
+             */
+            sort?: string | null;
         };
         /** GraphQuery */
         GraphQuery: {
@@ -3543,7 +3768,7 @@ export interface components {
              * @description Default: all
              * @default []
              */
-            via?: ("calls" | "transfers" | "relations")[];
+            via?: ("calls" | "stays" | "transfers" | "relations")[];
             /**
              * Parties
              * @description The centre; every subject by default
@@ -4066,15 +4291,46 @@ export interface components {
         /** MeetingsQuery */
         MeetingsQuery: {
             /**
+             * Startdate
+             * @default null
+             */
+            startDate?: string | null;
+            /**
+             * Enddate
+             * @default null
+             */
+            endDate?: string | null;
+            /**
+             * Subjects
+             * @description Whose records; default all
+             * @default []
+             */
+            subjects?: string[];
+            /**
+             * Others
+             * @default []
+             */
+            others?: string[];
+            /**
              * Page
              * @default 1
              */
             page?: number;
             /**
              * Limit
+             * @description 100 by default, cut to 1,500
              * @default null
              */
             limit?: number | null;
+            /**
+             * Sort
+             * @description A column's name, after a minus for descending order
+             * @default null
+             */
+            sort?: string | null;
+        };
+        /** MeetingsTimesQuery */
+        MeetingsTimesQuery: {
             /**
              * Startdate
              * @default null
@@ -4096,6 +4352,23 @@ export interface components {
              * @default []
              */
             others?: string[];
+            /**
+             * Page
+             * @default 1
+             */
+            page?: number;
+            /**
+             * Limit
+             * @description 100 by default, cut to 1,500
+             * @default null
+             */
+            limit?: number | null;
+            /**
+             * Sort
+             * @description A column's name, after a minus for descending order
+             * @default null
+             */
+            sort?: string | null;
         };
         /**
          * Member
@@ -4313,7 +4586,7 @@ export interface components {
              * Via
              * @enum {string}
              */
-            via: "calls" | "transfers" | "relations";
+            via: "calls" | "stays" | "transfers" | "relations";
             /**
              * Weight
              * @description The records of the side that has more, for the width of the line
@@ -4358,7 +4631,7 @@ export interface components {
             organisation: boolean;
             /**
              * Subject
-             * @description An edge here comes from this party's own calls or transfers
+             * @description An edge here comes from this party's own records
              */
             subject: boolean;
         };
@@ -4854,6 +5127,12 @@ export interface components {
             /** Purpose */
             purpose: string;
             entry: components["schemas"]["Entry"] | null;
+        };
+        /** Option */
+        Option: {
+            /** Value */
+            value: string;
+            label: components["schemas"]["Words"];
         };
         /** Options */
         Options: {
@@ -5410,6 +5689,34 @@ export interface components {
              * @default null
              */
             limit?: number | null;
+            /**
+             * Sort
+             * @description A column's name, after a minus for descending order
+             * @default null
+             */
+            sort?: string | null;
+        };
+        /** PeopleRelationsQuery */
+        PeopleRelationsQuery: {
+            /** Parties */
+            parties: string[];
+            /**
+             * Page
+             * @default 1
+             */
+            page?: number;
+            /**
+             * Limit
+             * @description 100 by default, cut to 1,500
+             * @default null
+             */
+            limit?: number | null;
+            /**
+             * Sort
+             * @description A column's name, after a minus for descending order
+             * @default null
+             */
+            sort?: string | null;
         };
         /** Persona */
         Persona: {
@@ -5486,9 +5793,19 @@ export interface components {
             };
             /**
              * Dates
-             * @description Days that the case had marked as sensitive
+             * @description The days of events
              */
             dates: string[];
+            /**
+             * Windows
+             * @description Each event's first day, day and last day
+             * @default []
+             */
+            windows: [
+                string,
+                string,
+                string
+            ][];
         };
         /**
          * Plan
@@ -6256,10 +6573,10 @@ export interface components {
             level?: ("high" | "medium" | "low")[];
             /**
              * Sort
+             * @description `strongest`, `weakest`, `subject`, or a field, after a minus for descending order
              * @default strongest
-             * @enum {string}
              */
-            sort?: "strongest" | "weakest" | "kind" | "subject";
+            sort?: string | null;
         };
         /** Skill */
         Skill: {
@@ -6488,6 +6805,52 @@ export interface components {
              */
             existingSessionId: string | null;
         };
+        /** StaysRecordsQuery */
+        StaysRecordsQuery: {
+            /**
+             * Startdate
+             * @default null
+             */
+            startDate?: string | null;
+            /**
+             * Enddate
+             * @default null
+             */
+            endDate?: string | null;
+            /**
+             * Subjects
+             * @description Whose records; default all
+             * @default []
+             */
+            subjects?: string[];
+            /**
+             * Others
+             * @default []
+             */
+            others?: string[];
+            /**
+             * Hours
+             * @default []
+             */
+            hours?: number[];
+            /**
+             * Page
+             * @default 1
+             */
+            page?: number;
+            /**
+             * Limit
+             * @description 100 by default, cut to 1,500
+             * @default null
+             */
+            limit?: number | null;
+            /**
+             * Sort
+             * @description A column's name, after a minus for descending order
+             * @default null
+             */
+            sort?: string | null;
+        };
         /** StoredClue */
         StoredClue: {
             /** Id */
@@ -6617,6 +6980,12 @@ export interface components {
              * @default null
              */
             limit?: number | null;
+            /**
+             * Sort
+             * @description A column's name, after a minus for descending order
+             * @default null
+             */
+            sort?: string | null;
         };
         /** Suggestion */
         Suggestion: {
@@ -6689,7 +7058,7 @@ export interface components {
              * @description The table's route, after /cases/{id}/
              * @enum {string}
              */
-            table: "calls/records" | "calls/top" | "calls/profile" | "calls/months" | "calls/common" | "calls/matrix" | "calls/changes" | "transfers/records" | "transfers/totals" | "graph/neighbours" | "graph/paths" | "subjects/coverage" | "people/profile" | "documents/search" | "evidence" | "continuous" | "signals" | "meetings" | "meetings/times";
+            table: "calls/changes" | "calls/common" | "calls/matrix" | "calls/months" | "calls/profile" | "calls/records" | "calls/top" | "continuous" | "documents/search" | "graph/neighbours" | "graph/paths" | "meetings" | "meetings/times" | "people/profile" | "people/relations" | "stays/records" | "subjects/coverage" | "timeline" | "transfers/records" | "transfers/totals" | "evidence" | "signals";
             /**
              * Query
              * @description That route's arguments; `page` and `limit` are ignored
@@ -6727,6 +7096,47 @@ export interface components {
         ThinkingEvent: {
             /** Text */
             text: string;
+        };
+        /** TimelineQuery */
+        TimelineQuery: {
+            /**
+             * Startdate
+             * @default null
+             */
+            startDate?: string | null;
+            /**
+             * Enddate
+             * @default null
+             */
+            endDate?: string | null;
+            /**
+             * Parties
+             * @description Of any type, in any role; default all
+             * @default []
+             */
+            parties?: string[];
+            /**
+             * Kinds
+             * @default []
+             */
+            kinds?: ("calls" | "stays" | "transfers")[];
+            /**
+             * Page
+             * @default 1
+             */
+            page?: number;
+            /**
+             * Limit
+             * @description 100 by default, cut to 1,500
+             * @default null
+             */
+            limit?: number | null;
+            /**
+             * Sort
+             * @description A column's name, after a minus for descending order
+             * @default null
+             */
+            sort?: string | null;
         };
         /** TokenEvent */
         TokenEvent: {
@@ -6946,6 +7356,11 @@ export interface components {
              */
             direction?: ("out" | "in") | null;
             /**
+             * Hours
+             * @default []
+             */
+            hours?: number[];
+            /**
              * Page
              * @default 1
              */
@@ -6956,6 +7371,12 @@ export interface components {
              * @default null
              */
             limit?: number | null;
+            /**
+             * Sort
+             * @description A column's name, after a minus for descending order
+             * @default null
+             */
+            sort?: string | null;
         };
         /** TransfersTotalsQuery */
         TransfersTotalsQuery: {
@@ -7002,6 +7423,12 @@ export interface components {
              * @default null
              */
             limit?: number | null;
+            /**
+             * Sort
+             * @description A column's name, after a minus for descending order
+             * @default null
+             */
+            sort?: string | null;
         };
         /** TwoParties */
         TwoParties: {
@@ -9715,6 +10142,7 @@ export interface operations {
                 minRecords?: number;
                 page?: number;
                 limit?: number | null;
+                sort?: string | null;
             };
             header?: never;
             path: {
@@ -9760,6 +10188,7 @@ export interface operations {
                 minSubjects?: number;
                 page?: number;
                 limit?: number | null;
+                sort?: string | null;
             };
             header?: never;
             path: {
@@ -9804,6 +10233,7 @@ export interface operations {
                 subjects?: string[];
                 page?: number;
                 limit?: number | null;
+                sort?: string | null;
             };
             header?: never;
             path: {
@@ -9849,6 +10279,7 @@ export interface operations {
                 other: string;
                 page?: number;
                 limit?: number | null;
+                sort?: string | null;
             };
             header?: never;
             path: {
@@ -9897,6 +10328,7 @@ export interface operations {
                 nightTo?: number | null;
                 page?: number;
                 limit?: number | null;
+                sort?: string | null;
             };
             header?: never;
             path: {
@@ -9945,6 +10377,7 @@ export interface operations {
                 hours?: number[];
                 page?: number;
                 limit?: number | null;
+                sort?: string | null;
             };
             header?: never;
             path: {
@@ -9990,6 +10423,7 @@ export interface operations {
                 others?: string[];
                 page?: number;
                 limit?: number | null;
+                sort?: string | null;
             };
             header?: never;
             path: {
@@ -10041,6 +10475,7 @@ export interface operations {
                 others?: string[];
                 hideTags?: ("family" | "colleague" | "service")[];
                 byPerson?: boolean;
+                sort?: string | null;
             };
             header?: never;
             path: {
@@ -10196,12 +10631,51 @@ export interface operations {
             };
         };
     };
+    getCasesCaseIdDeclarations: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Declarations"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     getCasesCaseIdDocumentsSearch: {
         parameters: {
             query: {
                 query: string;
                 page?: number;
                 limit?: number | null;
+                sort?: string | null;
             };
             header?: never;
             path: {
@@ -10489,7 +10963,7 @@ export interface operations {
             query?: {
                 startDate?: string | null;
                 endDate?: string | null;
-                via?: ("calls" | "transfers" | "relations")[];
+                via?: ("calls" | "stays" | "transfers" | "relations")[];
                 parties?: string[];
                 page?: number;
                 limit?: number | null;
@@ -10534,10 +11008,11 @@ export interface operations {
             query?: {
                 startDate?: string | null;
                 endDate?: string | null;
-                via?: ("calls" | "transfers" | "relations")[];
+                via?: ("calls" | "stays" | "transfers" | "relations")[];
                 parties?: string[];
                 page?: number;
                 limit?: number | null;
+                sort?: string | null;
             };
             header?: never;
             path: {
@@ -10579,12 +11054,13 @@ export interface operations {
             query: {
                 startDate?: string | null;
                 endDate?: string | null;
-                via?: ("calls" | "transfers" | "relations")[];
+                via?: ("calls" | "stays" | "transfers" | "relations")[];
                 source: string;
                 target: string;
                 maxSteps?: number;
                 page?: number;
                 limit?: number | null;
+                sort?: string | null;
             };
             header?: never;
             path: {
@@ -10989,12 +11465,13 @@ export interface operations {
     getCasesCaseIdMeetings: {
         parameters: {
             query?: {
-                page?: number;
-                limit?: number | null;
                 startDate?: string | null;
                 endDate?: string | null;
                 subjects?: string[];
                 others?: string[];
+                page?: number;
+                limit?: number | null;
+                sort?: string | null;
             };
             header?: never;
             path: {
@@ -11034,12 +11511,13 @@ export interface operations {
     getCasesCaseIdMeetingsTimes: {
         parameters: {
             query?: {
-                page?: number;
-                limit?: number | null;
                 startDate?: string | null;
                 endDate?: string | null;
                 subjects?: string[];
                 others?: string[];
+                page?: number;
+                limit?: number | null;
+                sort?: string | null;
             };
             header?: never;
             path: {
@@ -11786,6 +12264,50 @@ export interface operations {
                 parties: string[];
                 page?: number;
                 limit?: number | null;
+                sort?: string | null;
+            };
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TableView"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getCasesCaseIdPeopleRelations: {
+        parameters: {
+            query: {
+                parties: string[];
+                page?: number;
+                limit?: number | null;
+                sort?: string | null;
             };
             header?: never;
             path: {
@@ -11839,7 +12361,7 @@ export interface operations {
                 byPerson?: boolean;
                 kind?: ("co_location" | "money_link" | "night" | "number_swap" | "one_way" | "sensitive_date" | "sparse" | "star" | "sudden_stop" | "unknown_party")[];
                 level?: ("high" | "medium" | "low")[];
-                sort?: "strongest" | "weakest" | "kind" | "subject";
+                sort?: string | null;
             };
             header?: never;
             path: {
@@ -11914,6 +12436,53 @@ export interface operations {
             };
         };
     };
+    getCasesCaseIdStaysRecords: {
+        parameters: {
+            query?: {
+                startDate?: string | null;
+                endDate?: string | null;
+                subjects?: string[];
+                others?: string[];
+                hours?: number[];
+                page?: number;
+                limit?: number | null;
+                sort?: string | null;
+            };
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TableView"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     getCasesCaseIdSubjects: {
         parameters: {
             query?: {
@@ -11960,6 +12529,53 @@ export interface operations {
             query?: {
                 page?: number;
                 limit?: number | null;
+                sort?: string | null;
+            };
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TableView"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getCasesCaseIdTimeline: {
+        parameters: {
+            query?: {
+                startDate?: string | null;
+                endDate?: string | null;
+                parties?: string[];
+                kinds?: ("calls" | "stays" | "transfers")[];
+                page?: number;
+                limit?: number | null;
+                sort?: string | null;
             };
             header?: never;
             path: {
@@ -12004,8 +12620,10 @@ export interface operations {
                 subjects?: string[];
                 others?: string[];
                 direction?: ("out" | "in") | null;
+                hours?: number[];
                 page?: number;
                 limit?: number | null;
+                sort?: string | null;
             };
             header?: never;
             path: {
@@ -12053,6 +12671,7 @@ export interface operations {
                 by?: "counterparty" | "month";
                 page?: number;
                 limit?: number | null;
+                sort?: string | null;
             };
             header?: never;
             path: {

@@ -27,6 +27,13 @@ KNOWN = """
     select day, label, event as id, 0 as rank from event_claim where case_id = %(case_id)s
     union all select day, label, id, 1 from event where case_id = %(case_id)s order by rank
 """
+HEIRS = """
+    select f.no, f.stored + count(*) as stored from import_file f join (
+        select min(import_no) as no from event_claim c join event e on (e.case_id, e.id) = (c.case_id, c.event)
+        where c.case_id = %(case_id)s and event = any(%(gone)s) and not by_hand group by event
+    ) as first using (no)
+    where f.case_id = %(case_id)s and f.no > %(no)s group by f.no, f.stored
+"""
 LATEST = """(
     select {0} from event_claim c where (c.case_id, c.event) = (e.case_id, e.id) and {0} is not null
     order by import_no desc, sheet desc, row_no desc limit 1
@@ -97,7 +104,8 @@ def import_events(tx: CaseScope, import_id: int, reading: Reading) -> None:
     rows = Jsonb([asdict(row) | {"day": str(row.day), "event": ids[row.day, row.label]} for row in listed])
     claimed = "from jsonb_populate_recordset(null::event_claim, %(rows)s)"
     tx.rows(
-        f"insert into event select distinct %(case_id)s, event, day, label, 0, 0, false {claimed} on conflict do nothing",
+        f"insert into event select distinct %(case_id)s, event, day, label, 0, 0, false"
+        f" {claimed} on conflict do nothing",
         rows=rows,
     )
     tx.rows(
@@ -115,26 +123,19 @@ def import_events(tx: CaseScope, import_id: int, reading: Reading) -> None:
 
 def withdraw_events(tx: CaseScope, no: int) -> None:
     """An event stays if another file lists it, or if an analyst has made it their own."""
-    gone = tx.values(
-        "delete from event_claim where case_id = %(case_id)s and import_no = %(no)s returning event", no=no
-    )
-    if not gone:
+    its = "case_id = %(case_id)s and import_no = %(no)s"
+    if not (gone := tx.values(f"delete from event_claim where {its} returning event", no=no)):
         return
-    first_claims = tx.rows(
+    # The next file that lists an event now counts it as stored.
+    for heir in tx.rows(HEIRS, gone=gone, no=no):
+        receipts.set_stored(tx, heir["no"], heir["stored"])
+    tx.rows(
         """
-        select event, min(import_no) as import_no, bool_or(by_hand) as by_hand
-        from event_claim c join event e on (e.case_id, e.id) = (c.case_id, c.event) where c.case_id = %(case_id)s group by event
+        delete from event where case_id = %(case_id)s and not by_hand
+        and id not in (select event from event_claim where case_id = %(case_id)s)
         """
     )
-    unlisted = list(set(gone) - {claim["event"] for claim in first_claims})
-    tx.rows("delete from event where case_id = %(case_id)s and not by_hand and id = any(%(ids)s)", ids=unlisted)
     _derive_windows(tx)
-    inherited = [
-        c["import_no"] for c in first_claims if c["event"] in gone and c["import_no"] > no and not c["by_hand"]
-    ]
-    for heir in set(inherited):
-        stored = tx.value("select stored from import_file where case_id = %(case_id)s and no = %(no)s", no=heir)
-        receipts.set_stored(tx, heir, stored + inherited.count(heir))
 
 
 def _derive_windows(tx: CaseScope) -> None:
