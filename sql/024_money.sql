@@ -15,7 +15,7 @@ comment on column transfer.currency is 'An ISO 4217 code, or empty for the curre
 comment on column transfer.nature is
     'own: between the holder''s own pockets. refund: of an earlier payment. closed: an order that was closed or sent back';
 comment on column transfer.card is
-    'Only in a wallet''s bill: the last digits of the bank card that the money came from or went to, or empty';
+    'Only in a wallet''s bill: the last digits of the bank card that the money came from or went to, * if it gives none, or empty';
 comment on column transfer.echo_in is 'On a card''s entry that a wallet''s bill shows too: the import that made that known';
 comment on column transfer.card_account is 'On that entry of the wallet: the account of the card';
 comment on column transfer.uncounted_in is 'The import since which this entry is in no total';
@@ -46,6 +46,54 @@ where reversed_in is null and echo_in is null and second_in is null and nature i
 
 -- Those that are neither a wallet's own move nor a refund, and in the case's currency, so that they can be added up.
 create view payment with (security_invoker) as select * from movement where nature is null and currency = '';
+
+-- A wallet's bill names who was paid, where the card's statement names only the wallet's company. So the wallet's entry
+-- counts. The card is known by its last digits, or else by its holder. An entry is the echo of at most one other.
+create function match_echoes(wanted bigint) returns void language plpgsql as $$
+begin
+    update transfer set echo_in = null, card_account = null
+    where case_id = wanted and (echo_in is not null or card_account is not null);
+    if not exists (select from transfer where case_id = wanted and card <> '') then
+        return;
+    end if;
+
+    create temporary table entry on commit drop as
+    select row_number() over (order by import_no, sheet, row_no) as id, import_no, sheet, row_no, own, card, currency,
+           booked_at, (booked_at at time zone (select timezone from cases where case_id = wanted))::date as day,
+           grain < 2 as timed, right(mine.number, 4) as digits, mine.person_no, holder.name,
+           nature, amount,
+           coalesce(substring(memo from '服务费[¥￥]?([0-9]+\.[0-9]+)')::numeric, 0) as fee,
+           concat(memo, branch, their_name.name) ~* '财付通|微信|支付宝|零钱|余额宝|京东|网银在线|美团|钱袋宝|tenpay|wechat|alipay'
+               as names_wallet
+    from transfer t join account mine on (mine.case_id, mine.no) = (wanted, own)
+    left join person holder on (holder.case_id, holder.no) = (wanted, mine.person_no)
+    left join account theirs on (theirs.case_id, theirs.no) = (wanted, other)
+    left join person their_name on (their_name.case_id, their_name.no) = (wanted, theirs.person_no)
+    where t.case_id = wanted and (card <> '' or card is null and not cash and reversed_in is null);
+    analyze entry;
+
+    create temporary table echo (id bigint unique, card_id bigint unique, known int, account int) on commit drop;
+    insert into echo
+    select w.id, c.id, greatest(w.import_no, c.import_no), c.own
+    from (
+        select *, day + generate_series(-1, 2) as near,
+               case when nature = 'own' then -amount - fee else amount end as on_card
+        from entry where card is not null
+    ) w
+    join entry c on (c.amount, c.currency, c.day) = (w.on_card, w.currency, w.near) and c.card is null,
+    lateral (select case when w.timed and c.timed then abs(date_part('epoch', c.booked_at - w.booked_at)) end) apart (seconds)
+    where (c.digits = w.card or c.names_wallet and (c.person_no = w.person_no or c.name = w.name))
+      -- A card is charged at once. Money sent to it may take until the next working day.
+      and (coalesce(seconds <= 600, c.day = w.day) or c.names_wallet and c.day >= w.day and (seconds is null or c.amount > 0))
+    order by c.digits = w.card desc, c.names_wallet desc, abs(c.day - w.day), seconds, w.id, c.id
+    on conflict do nothing;
+
+    update transfer t set echo_in = marked.known, card_account = marked.account
+    from (select card_id as id, known, null as account from echo union all select id, null, account from echo) marked
+    join entry using (id)
+    where t.case_id = wanted and (t.import_no, t.sheet, t.row_no) = (entry.import_no, entry.sheet, entry.row_no);
+    drop table entry, echo;
+end $$;
 
 -- Banks book one payment up to three days apart. That much is allowed where both entries name each other, by account,
 -- holder or name. Otherwise the twin must be on the same day. An entry is the twin of at most one other.

@@ -132,8 +132,3 @@ def test_money_keeps_its_direction_and_unit(case, above, titles, out, into):
     content = f"{above}\n交易日期,{titles}\n2024-01-02,{out}\n2024-01-03,{into}\n"
     done(case, content.encode(), kind="transfers", owner=CARD)
     assert [(row[0], row[3]) for row in transfers(case)] == [(CARD, "-500.00"), (CARD, "300.00")]
-
-
-def test_dollars_are_not_added_to_yuan(case):
-    receipt = done(case, "交易日期,金额\n2024-01-02,$5\n2024-01-03,¥5\n".encode(), kind="transfers", owner=CARD)
-    assert counts(receipt) == (1, 0, 1)

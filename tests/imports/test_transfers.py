@@ -54,7 +54,7 @@ def test_rows_that_moved_no_money_or_lost_digits_are_rejected(case):
     bad = {
         "failed": [*ROWS[0], "失败", "人民币"],
         "no record": [MINE, "", "", "", "", "无交易记录", "", ""],
-        "cannot be added": [*ROWS[0], "成功", "美元"],
+        "not a known currency": [*ROWS[0], "成功", "贝壳"],
         "digits are lost": [*ROWS[0][:4], float(THEIRS), "", "成功", "CNY"],
     }
     content = xlsx(Sheet1=[[*TITLES, "交易状态", "币种"], [*ROWS[0], "成功", "CNY"], *bad.values()])

@@ -35,7 +35,7 @@ def sums(case: CaseScope, kind: RecordKind, source: Source, other: str = "other"
                {", ".join(f'{measure.sql} as "{measure.column.name}"' for measure in kind.measures)}
         {sql} group by 1, 2 order by 1, 2
         """,
-        **params | {"zone": case.timezone},
+        **params | {"zone": case.timezone, "currency": source.currency},
     )
 
 

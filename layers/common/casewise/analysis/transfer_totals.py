@@ -16,7 +16,7 @@ from casewise.db.scope import CaseScope
 from casewise.domain.facts import Table, column
 from casewise.domain.party_types import ACCOUNT
 from casewise.domain.types import words
-from casewise.records.transfers import KIND
+from casewise.records.transfers import CURRENCY, KIND, currency_code
 
 FIGURES = [
     *(measure.column for measure in KIND.measures),
@@ -42,28 +42,38 @@ class Question(OfPairs):
         "Money that each subject's account received and paid, by counterparty or month. Takes people or accounts.",
     ),
     group="trans",
-    columns=[*KIND.own.columns, *KIND.other.columns, MONTH, *FIGURES],
+    columns=[*KIND.own.columns, *KIND.other.columns, MONTH, CURRENCY, *FIGURES],
     tool=AsTool("stat_transfer_totals"),
     party_types=[ACCOUNT],
     own_page=True,
 )
 def totals(case: CaseScope, question: Question, part: slice) -> Table:
-    """A payment counts for both of its ends, and once for each where both statements show it."""
+    """A payment counts for both of its ends, and once for each where both statements show it. Each currency has
+    rows of its own.
+    """
     asked, by_month = asked_for(case, KIND, question).model_copy(update={"both_ends": True}), question.by == "month"
-    found, rows = sums(case, KIND, asked, month_sql(KIND) if by_month else "other"), []
+    currencies = case.values("select distinct currency from transfer where case_id = %(case_id)s order by 1")
+    found, rows = [], []
+    for currency in currencies:
+        its = asked.model_copy(update={"currency": currency})
+        found += [
+            total | {"currency": currency} for total in sums(case, KIND, its, month_sql(KIND) if by_month else "other")
+        ]
     with localcontext(prec=MAX_PREC):
         if not by_month:
-            found.sort(key=lambda total: -total["received"] - total["paid"])
+            found.sort(key=lambda total: (total["currency"], -total["received"] - total["paid"]))
         for total in found[part]:
-            own, key = total["own"], total["other"]
-            row = figures(KIND, total, narrowed(asked, owns=[own], **{"months" if by_month else "others": [key]}))
+            own, key, currency = total["own"], total["other"], total["currency"]
+            source = narrowed(asked, owns=[own], currency=currency, **{"months" if by_month else "others": [key]})
+            row = figures(KIND, total, source)
+            row.cells["currency"] = currency_code(currency, case)
             row.cells |= {"month": key} if by_month else {"otherAccount": KIND.other.handle(key)}
             row.cells |= {"personAccount": KIND.own.handle(own), "net": f"{total['received'] - total['paid']:f}"}
-            if question.direction:
-                row.cell_sources = {}
+            ways = {} if question.direction else {"received": "in", "paid": "out"}
+            row.cell_sources = {name: narrowed(source, direction=way) for name, way in ways.items()}
             rows.append(row)
     # A direction leaves the other one uncounted, which must not read as zero.
     uncounted = {"in": ("paid", "net"), "out": ("received", "net"), None: ()}[question.direction]
     shown = [figure for figure in FIGURES if figure.name not in uncounted]
-    columns = [*KIND.own.columns, *([MONTH] if by_month else KIND.other.columns), *shown]
+    columns = [*KIND.own.columns, *([MONTH] if by_month else KIND.other.columns), CURRENCY, *shown]
     return Table(columns=columns, rows=rows, total=len(found))

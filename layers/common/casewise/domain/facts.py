@@ -36,6 +36,8 @@ class Source(Period):
     weekdays: list[Annotated[int, Field(ge=0, le=6)]] = Field(default=[], max_length=7, description="Monday is 0")
     direction: Literal["out", "in"] | None = None
     kind: Literal["call", "text"] | None = None
+    nature: Literal["cash", "refund", "own", "closed", "reversed", "echo"] | None = None
+    currency: str | None = Field(default=None, pattern="^[A-Z0-9]{0,3}$", description="Empty for the case's own")
     rows: list[tuple[No, No, No]] = Field(
         default=[], max_length=10_000, description="Exact records: import number, sheet, row (a document's passage)"
     )

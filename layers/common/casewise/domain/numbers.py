@@ -16,6 +16,7 @@ DRESSED = re.compile(
 )
 # A spreadsheet keeps 15 digits, and a number format shows the rest as zeros.
 ZEROED = re.compile(r"[0-9]{13}(?!00)[0-9]{2}0{4,}")
+X_MASK = re.compile(r"(?<![A-Za-z])[xX]{3,}(?=[0-9]{3,6}$)")
 CN_MOBILE = re.compile(r"1[3-9][0-9]{9}")
 CN_DIALLING_PREFIX = re.compile(r"^(?:\+?86|0086)?(?:17951|12593|17911|17909|10193)(?=[0-9]{10,}$)")
 CN_HOTLINE = r"1(?:1[049]|2[0-2])|1[012][0-9]{3}|9[56][0-9]{3}"
@@ -93,7 +94,7 @@ def _passes_luhn(digits: str) -> bool:
 
 def account_in(cell: str) -> str:
     text = bare(_checked(cell))
-    packed = re.sub(r"[ -]", "", text)
+    packed = X_MASK.sub(lambda hidden: "*" * len(hidden[0]), re.sub(r"[ -]", "", text))
     if ZEROED.fullmatch(packed) and not _passes_luhn(packed):
         raise ValueError(Phrase("cells.rounded_number"))
     if re.fullmatch(r"[0-9*]+|[A-Z]{2}[0-9]{2}[A-Z0-9]{10,}", packed):

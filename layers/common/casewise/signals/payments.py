@@ -11,7 +11,11 @@ from casewise.domain.facts import Source
 from casewise.domain.precision import WHOLE_DAY
 from casewise.domain.types import Period
 
-IN_PERIOD = "case_id = %(case_id)s and reversed_in is null and booked_at >= %(start)s and booked_at < %(end)s"
+# Thresholds are in the case's own currency, and a refund is nobody's gift.
+IN_PERIOD = """
+    case_id = %(case_id)s and uncounted_in is null and currency = '' and nature is null
+    and booked_at >= %(start)s and booked_at < %(end)s
+"""
 
 
 class Payment(NamedTuple):

@@ -4,6 +4,7 @@ import re
 from decimal import Decimal
 
 from casewise.domain.cells import quoted, ungrouped, value
+from casewise.domain.currencies import MARK
 from casewise.domain.phrases import Phrase
 from casewise.imports.layout import Section
 from casewise.imports.options import Unreadable, named
@@ -16,8 +17,8 @@ SPELT = re.compile(
 )
 COLONS = re.compile(r"(?:(?:1899-12-3[01] )?([0-9]+):)?([0-9]+):([0-5]?[0-9])(?:[.,][0-9]+)?")
 LONGEST_CALL = 31 * 86_400
-CURRENCY = re.compile(r"[¥$€£元]|RMB|CNY|USD|EUR|GBP|人民币|[ '’]", re.IGNORECASE)
-NOT_YUAN = re.compile(r"[$€£]|USD|EUR|GBP|HKD|JPY|美元|欧元|英镑|港[元币]|日元", re.IGNORECASE)
+BESIDE_DIGITS = re.compile(rf"{MARK.pattern}|[元 '’]|\(已(?:全额)?退款[0-9.]*\)$", re.IGNORECASE)
+CENTS = re.compile(r"-?[0-9]{1,15}\.[0-9]{2}")
 MONEY_UNIT = re.compile(r"(?:\(|单位:?\s?)(?:人民币)?(分|元|千元|万元)(?![\u3400-\u9fff])|(万元)")
 UNIT_HEADING = re.compile(r"单位:\s?(?:人民币)?[分千万元]+.?")
 POWERS = {"分": -2, "元": 0, "千元": 3, "万元": 4}
@@ -69,7 +70,7 @@ def _amounts(cell: str) -> dict[str, Decimal]:
     # With fewer digits than reach the cents, a spreadsheet may have rounded it.
     if (power := POWER.fullmatch(value(cell))) and len(power[1]) >= int(power[2]) + 2:
         return dict.fromkeys(FORMS, Decimal(power[0].replace(",", ".")))
-    signed = SIGNED.fullmatch(CURRENCY.sub("", value(cell)).upper())
+    signed = SIGNED.fullmatch(BESIDE_DIGITS.sub("", value(cell)).upper())
     if not signed or len(digits := signed[signed.lastindex or 0]) > 24:
         return {}
     return {
@@ -86,13 +87,14 @@ class Amounts:
         self.section, self.columns = section, columns
         self.mark: str | None = section.options.decimal
         headings = [found[0] for line in section.above if (found := UNIT_HEADING.search(line))]
-        self.powers, self.foreign = {}, {}
+        self.powers = {}
         for at in columns:
             unit = next(filter(None, map(MONEY_UNIT.search, [section.title(at), *headings])), None)
             self.powers[at] = POWERS[unit[1] or unit[2]] if unit else 0
-            self.foreign[at] = bool(NOT_YUAN.search(section.title(at)))
 
     def read(self, at: int, cell: str) -> Decimal | None:
+        if CENTS.fullmatch(cell) and not self.powers[at] and self.section.options.decimal != ",":
+            return Decimal(cell)
         if not value(cell):
             return None
         found = _amounts(cell)
@@ -102,8 +104,6 @@ class Amounts:
             found = {mark: amount for mark, amount in found.items() if mark == self.mark}
         if not found:
             raise ValueError(Phrase("cells.inexact_amount"))
-        if self.section.region == "CN" and (self.foreign[at] or NOT_YUAN.search(cell)):
-            raise ValueError(Phrase("cells.not_yuan"))
         amount = next(iter(found.values())).scaleb(self.powers[at])
         cents = amount.quantize(Decimal("0.01")) if amount.adjusted() < 20 else amount
         return cents if cents == amount else amount

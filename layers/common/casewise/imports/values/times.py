@@ -147,6 +147,8 @@ class Times:
         return digits
 
     def _clock_alone(self, digits: int, cell: str) -> Clock:
+        if not value(cell):
+            return 0, WHOLE_DAY, None
         return self._with_short_zone(value(cell), clock_in(SHORT_ZONE.sub("", value(cell)), digits))
 
     def _whole(self, cell: str) -> tuple[int, Clock]:

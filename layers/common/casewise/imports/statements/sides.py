@@ -1,0 +1,174 @@
+"""Whose statement it is, and who is at the other end of each entry."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+from casewise.domain.cells import HAN_GAP, Memo, clean, name_in, quoted, value
+from casewise.domain.numbers import account_in
+from casewise.domain.phrases import Phrase
+from casewise.imports.batch import Batch
+from casewise.imports.layout import Section, stem
+from casewise.imports.options import Unreadable, named
+from casewise.imports.owners import find_owner, given_owner, labelled, owner_name
+from casewise.imports.statements import wallets
+from casewise.parties.mentions import Mention
+
+Ends = tuple[Mention, Mention, int]
+"""The own side, the other side, and the sign that they give the amount, or 0 to leave it."""
+Sides = Callable[[Batch, list[int]], list[Ends]]
+"""From a batch and the direction that each row states, if any."""
+CARD = re.compile(r"(?!19|20)[0-9]{16,19}")
+MASKED = r"[0-9]{0,10} ?(?:[*xX]{2,} ?)+[0-9]{3,6}(?![0-9])"
+ACCOUNT = re.compile(
+    r"[A-Za-z0-9*._-]+@[A-Za-z0-9*.-]+|[0-9]{4}(?: [0-9*]{4}){2,}(?: [0-9]{1,3}\b)?"
+    r"|(?:(?<![A-Za-z])[A-Z]{1,2}|(?<![\w*])\*+|(?=[0-9]))(?=[0-9*]{8})\**[0-9][0-9*]+(?:[A-Z]\b)?"
+)
+ALIPAY_USER = re.compile(r"2088[0-9]{12}")
+SEPARATORS = " /|,;:-"
+EITHER_SIDE = {"账号", "卡号", "银行卡号", "账号/卡号", "卡号/账号", "account", "accountnumber"}
+
+
+def split(cell: str, account: re.Pattern[str] = ACCOUNT) -> Mention | None:
+    """An account with a name before or after it. A bank's name may follow both."""
+    text = value(cell)
+    if not (found := account.search(text)):
+        return None
+    before, after = text[: found.start()].rstrip(SEPARATORS + "(["), text[found.end() :].strip(SEPARATORS)
+    after = after[1:-1] if after[:1] + after[-1:] in ("()", "[]") else after.lstrip(SEPARATORS + ")]")
+    return Mention(account_in(found[0]), name_in(before) or name_in(re.split(r"[/|]", after)[0]))
+
+
+def _in_account_column(cell: str) -> Mention:
+    beside_a_name = re.search(r"[\u3400-\u9fff]|[/(] ?[A-Za-z]{2}|[A-Za-z]{2} ?[/(]", cell)
+    return (beside_a_name and split(cell)) or Mention(account_in(cell))
+
+
+def _in_name_column(cell: str) -> Mention:
+    return split(cell) or Mention("" if (name := name_in(cell)) else account_in(cell), name)
+
+
+def _nickname(cell: str) -> Mention:
+    return split(cell, ALIPAY_USER) or Mention("", wallets.nickname_in(cell))
+
+
+def _side(section: Section, side: str) -> Callable[[Batch], list[Mention]]:
+    """Statements fill in the card, or else the account behind it, and a name or else a shop's."""
+    places, name_places = section.every(f"{side}Account") or [-1], section.every(f"{side}Name") or [-1]
+    accounts = [section.reader(at, _in_account_column) for at in places]
+    names = [section.reader(at, name_in) for at in name_places]
+    alone = [section.reader(at, _nickname if wallets.is_bill(section) else _in_name_column) for at in name_places]
+
+    def mention(cells: tuple[str, ...]) -> Mention:
+        for read, cell in zip(accounts, cells, strict=False):
+            if read[cell].number:
+                given = (name[text] for name, text in zip(names, cells[len(places) :], strict=True))
+                return Mention(read[cell].number, next(filter(None, given), read[cell].name))
+        found = (read[cell] for read, cell in zip(alone, cells[len(places) :], strict=True))
+        return next(filter(any, found), Mention())
+
+    mentions = Memo(mention)
+    return lambda batch: batch.read(mentions, *places, *name_places)
+
+
+def is_two_ended(section: Section) -> bool:
+    def columns(*fields: str) -> set[int]:
+        return {at for field in fields for ranked in section.candidates.get(field, []) for at in ranked}
+
+    payer, payee = columns("payerAccount", "payerName"), columns("payeeAccount", "payeeName")
+    return bool(payer and payee) and columns("otherAccount") <= payee
+
+
+def _owned(own: Mention) -> Mention:
+    if not (own.number or own.name):
+        raise ValueError(Phrase("imports.own_account_empty"))
+    return own
+
+
+def _heading(section: Section) -> list[str]:
+    """Without the spaces that pad a short label, and the brackets and translations around one."""
+    return [re.sub(r"\(卡\)|\[ ?[A-Za-z .]+\]|[\[\]]", "", HAN_GAP.sub("", line)) for line in section.above]
+
+
+def _holder(section: Section) -> Mention:
+    """The holder of a statement that has no column for its account."""
+    given = given_owner(section, account_in)
+    if wallets.is_bill(section) and any(holder := wallets.holder(section)):
+        return holder._replace(number=given or holder.number)
+    section.above = _heading(section)
+    masks = set(map(account_in, labelled(section.above, "ownAccount", MASKED)))
+    if len(masks) == 1 and not given and not labelled(section.above, "ownAccount"):
+        section.note(
+            Phrase("imports.owner_taken_from", owner=min(masks), place=Phrase("import_terms.place_title_rows"))
+        )
+        return Mention(min(masks), owner_name(section))
+    number = find_owner(section, "ownAccount", account_in, lambda number: bool(CARD.fullmatch(number)))
+    return Mention(number, owner_name(section))
+
+
+def _check_own_columns(section: Section) -> None:
+    """A title such as 户名 does not say whose name it is. If it changes within one account, it may be the other's."""
+    account_at, name_at = (section.every("ownAccount") or [-1])[0], section.at("ownName")
+    accounts = {clean(cells[account_at]) for cells in section.sample if value(cells[account_at])}
+    holders = {(clean(cells[account_at]), name_in(cells[name_at][:100])) for cells in section.sample}
+    holders = {(account, name) for account, name in holders if name and (account or account_at < 0)}
+    has_other = section.has("otherAccount") or section.has("otherName")
+    doubts = {
+        "ownAccount": (
+            account_at,
+            not has_other and len(accounts) > 1 and stem(section.title(account_at)) in EITHER_SIDE,
+        ),
+        "ownName": (name_at, not section.has("otherName") and len(holders) > max(len(accounts), 1)),
+    }
+    for field, (at, in_doubt) in doubts.items():
+        if in_doubt and field not in section.mapping:
+            question = Phrase("statements.whose_column", title=quoted(section.title(at)), option=named("mapping"))
+            raise Unreadable(question, "mapping")
+
+
+def _own_and_other(section: Section) -> Sides:
+    _check_own_columns(section)
+    holder = Mention(given_owner(section, account_in)) if section.has("ownAccount") else _holder(section)
+    owns, others = _side(section, "own"), _side(section, "other")
+    if not (section.has("otherAccount") or section.has("otherName")):
+        section.note(Phrase("statements.no_other_side"))
+
+    def fill(own: Mention) -> Mention:
+        # Among numbered accounts, a name alone does not say which of them a row belongs to.
+        name = own.name or holder.name if own.number or any(holder) else None
+        return _owned(Mention(own.number or holder.number, name))
+
+    filled = Memo(fill)
+    return lambda batch, ways: batch.each(lambda own, other: (filled[own], other, 0), owns(batch), others(batch))
+
+
+def _ends(owner: str, by_name: bool, own: Mention, payer: Mention, payee: Mention, way: int) -> Ends:
+    if holder := own.number or owner:
+        pays, receives = (holder in (end.number, end.name) for end in (payer, payee))
+        if not (pays or receives or (way and own.number)):
+            raise ValueError(Phrase("imports.owner_not_in_payment"))
+        way = way if pays == receives and way else -1 if pays else 1
+        mine, other = (payer, payee) if way < 0 else (payee, payer)
+        return mine if pays or receives else own, other, way
+    if way:
+        return (_owned(payer), payee, way) if way < 0 else (_owned(payee), payer, way)
+    payer, payee = (end._replace(subject=by_name or bool(end.number)) for end in (payer, payee))
+    return (_owned(payer), payee, -1) if payer.subject or not payee.number else (payee, payer, 1)
+
+
+def stated_owner(section: Section) -> str:
+    """Of a file that has a payer and a payee in each row."""
+    stated = set(map(account_in, labelled(_heading(section), "ownAccount")))
+    return given_owner(section, account_in) or (stated.pop() if len(stated) == 1 else "")
+
+
+def _payer_and_payee(section: Section) -> Sides:
+    columns, owner = [_side(section, side) for side in ("own", "payer", "payee")], stated_owner(section)
+    if not (owner or section.has("ownAccount") or section.has("direction")):
+        section.note(Phrase("imports.no_owner_given"))
+    ends = partial(_ends, owner, not (section.has("payerAccount") or section.has("payeeAccount")))
+    return lambda batch, ways: batch.each(ends, *(column(batch) for column in columns), ways)
+
+
+def sides_reader(section: Section) -> Sides:
+    return (_payer_and_payee if is_two_ended(section) else _own_and_other)(section)

@@ -1,0 +1,160 @@
+"""How much went which way, in which currency, and what was left."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from decimal import Decimal
+from functools import partial
+from itertools import pairwise
+
+from casewise.domain import currencies
+from casewise.domain.cells import HAN_GAP, Memo, quoted, value
+from casewise.domain.phrases import Phrase
+from casewise.imports.batch import Batch
+from casewise.imports.layout import Section, fields_of
+from casewise.imports.options import Unreadable, named
+from casewise.imports.statements import wallets
+from casewise.imports.statements.sides import is_two_ended
+from casewise.imports.values.quantities import Amounts
+
+OUT = re.compile(r"出|借方?(?: ?dr?)?|付|支|支出|支取|转出|付款|出账|往账|借记|d|dr|debit|out")
+IN = re.compile(r"进|贷方?(?: ?cr?)?|收|入|收入|存入|转入|收款|入账|进账|来账|贷记|c|cr|credit|in")
+CREDIT_CARD = re.compile(r"信用卡|贷记卡|本期账单|卡号?[末后]四位|credit card|card ?(?:#|member)", re.IGNORECASE)
+SPENDING = re.compile(r"消费|取款|取现|手续费|purchase|withdrawal", re.IGNORECASE)
+NOT_SPENDING = re.compile(r"退|冲|撤|返|refund|revers", re.IGNORECASE)
+INCOME = re.compile(r"工资|结息|salary|payroll|thank you|payment received", re.IGNORECASE)
+BOOKED = re.compile(r"记账|入账|结算|billing", re.IGNORECASE)
+HEADED_CURRENCY = re.compile(r"(?:币种|币别|货币|单位|currency)\s*[:\t]\s*([^\t/]+)|账单明细\((.+)\)", re.IGNORECASE)
+
+
+def way_in(cell: str) -> int:
+    text = value(cell).casefold()
+    if text and not (OUT.fullmatch(text) or IN.fullmatch(text)):
+        raise ValueError(Phrase("imports.neither_in_nor_out"))
+    return 0 if not text else -1 if OUT.fullmatch(text) else 1
+
+
+def _direction_at(section: Section) -> int:
+    """A column of in and out gives the direction under any title. Without it, money out would pass for money in."""
+    if section.has("direction") or "direction" in section.mapping:
+        return section.at("direction")
+    for at, title in enumerate(section.titles):
+        words, fields = [text.casefold() for text in section.values(at)], set(fields_of("transfers", title))
+        telling = [word for word in words if OUT.fullmatch(word) or IN.fullmatch(word)]
+        if set(telling) in ({"c"}, {"d"}):  # One letter throughout may be any code, such as "cleared".
+            continue
+        fits = len(telling) == len(section.sample) if fields == {"memo"} else not fields
+        if fits and 2 * len(telling) > len(words) >= len(section.sample) / 2:
+            section.candidates["direction"] = [[at]]
+            section.note(Phrase("imports.direction_column", title=quoted(title)))
+            break
+    return section.at("direction")
+
+
+class Sums:
+    """`memo` gives a row's memo, and whether the row is marked as taking an entry back."""
+
+    def __init__(self, section: Section, memo: Callable[[list[str]], tuple[str | None, bool]]) -> None:
+        self.section, self.memo, self.is_wallet = section, memo, wallets.is_bill(section)
+        self.split = section.has("debit") and section.has("credit") and "amount" not in section.mapping
+        self.places = [section.at("debit"), section.at("credit")] if self.split else [section.at("amount")]
+        self.way_at, self.balance_at = -1 if self.split else _direction_at(section), section.at("balance")
+        self.amounts = Amounts(section, [*self.places, self.balance_at])
+        self.readers = [section.reader(at, partial(self.amounts.read, at)) for at in self.places]
+        self.ways = section.reader(self.way_at, lambda c: 0 if self.is_wallet and wallets.is_neither(c) else way_in(c))
+        self.written, self.balances = Memo(self._written), Memo(self._balance)
+        self.by_sign = not self.split and self.way_at < 0
+        self.turned = False
+        # Some banks give money out both a direction and a minus sign. At the others a minus sign takes an entry back.
+        self.unsigned = not self.by_sign and (self._pays_out(1) or not self._pays_out(-1))
+        if not is_two_ended(section):
+            self._check_direction()
+
+    def _written(self, cells: tuple[str, ...]) -> tuple[Decimal, int]:
+        """From the cells of the amounts, and then that of the direction."""
+        found = [read[cell] for read, cell in zip(self.readers, cells, strict=False)]
+        if self.split and all(found):
+            raise ValueError(Phrase("imports.debit_and_credit"))
+        out = self.split and (found[0] or found[1] is None)
+        amount = found[0] if out else found[-1]
+        if amount is None:
+            raise self.section.fault(self.places[0], cells[0], Phrase("imports.not_an_amount"))
+        sign = (-1 if out else 1) if self.split else self.ways[cells[-1]]
+        if self.way_at >= 0 and not sign and amount > 0 and not self.is_wallet:
+            raise self.section.fault(self.way_at, cells[-1], Phrase("imports.neither_in_nor_out"))
+        return amount + 0, sign
+
+    def _of_row(self, cells: list[str]) -> tuple[Decimal, int]:
+        return self.written[tuple(cells[at] for at in (*self.places, self.way_at))]
+
+    def _balance(self, cell: str) -> Decimal | None:
+        try:
+            balance = self.amounts.read(self.balance_at, cell)
+        except ValueError:
+            self.section.note(Phrase("statements.balance_unread", title=quoted(self.section.title(self.balance_at))))
+            return None
+        return -balance if balance and self.turned else balance
+
+    def _pays_out(self, way: int) -> bool:
+        """Whether any ordinary payment out has an amount with this sign."""
+        dated = next(
+            self.section.columns[name][0] for name in ("date", "start", "time") if name in self.section.columns
+        )
+        for cells in self.section.rows():
+            with suppress(ValueError):
+                amount, sign = self._of_row(cells)
+                if sign < 0 < amount * way and not self.memo(cells)[1] and any(map(str.isdigit, cells[dated])):
+                    return True
+        return False
+
+    def signed(self, found: tuple[Decimal, int], is_marked: bool) -> tuple[Decimal, bool]:
+        """The amount, positive into the own account, and whether it is written in red: as taking an entry back."""
+        amount, sign = found
+        if self.turned or (sign < 0 and (self.unsigned or (amount < 0 and is_marked))):
+            return -amount, (amount < 0 and not self.turned) or is_marked
+        return amount, amount * sign < 0 or is_marked
+
+    def _check_direction(self) -> None:
+        """A credit card's bill has spending positive, and a firm's own books have debit and credit the other way."""
+        section, rows = self.section, []
+        for cells in section.sample:
+            with suppress(ValueError):
+                memo, is_marked = self.memo(cells)
+                amount = self.signed(self._of_row(cells), is_marked)[0]
+                rows.append((amount, self.balances[cells[self.balance_at]], memo or ""))
+        steps = [
+            (second - first, (amount, -earlier))
+            for (earlier, first, _), (amount, second, _) in pairwise(rows)
+            if first is not None and second is not None
+        ]
+        agreeing, opposed = (sum(way * step in amounts for step, amounts in steps) for way in (1, -1))
+        is_card = any(CREDIT_CARD.search(text) for text in [*section.above, *map(value, section.titles)])
+        if not self.by_sign:
+            chosen = section.mapping.keys() & {"direction", "debit", "credit"}
+            if opposed > agreeing and 2 * opposed > len(steps) and not (is_card or chosen or self.is_wallet):
+                raise Unreadable(Phrase("statements.against_balance", option=named("mapping")), "mapping")
+        else:
+            section.note(Phrase("imports.direction_from_sign"))
+
+    def currency_reader(self) -> Callable[[Batch], list[str]]:
+        """The amount's own mark comes first, then its title, a column of currencies, and the heading."""
+        section, region, title = self.section, self.section.region, self.section.title(self.places[0])
+        if BOOKED.match(title) and "currency" not in section.mapping:
+            ranked = section.candidates.get("currency", [])
+            section.candidates["currency"] = [ats for ats in ranked if not section.title(ats[0]).startswith("交易")]
+        at, titled = section.at("currency"), currencies.marked_in(title, region)
+        headings = (HEADED_CURRENCY.search(HAN_GAP.sub("", line)) for line in section.above)
+        headed = next(filter(None, (currencies.marked_in(m[1] or m[2], region) for m in headings if m)), None)
+        headed, home = headed or ("CNY" if self.is_wallet else None), currencies.OF_REGION.get(region)
+
+        def code(cells: tuple[str, ...]) -> str:
+            text = value(cells[-1])
+            stated = titled or (currencies.named_by(text, region) if text else headed)
+            if text and not stated:
+                raise section.fault(at, text, Phrase("statements.unknown_currency"))
+            written = value(" ".join(cells[:-1]))
+            marked = currencies.marked_in(re.sub(r"^[-+ ]*[$¥]", "", written) if stated else written, region)
+            return "" if (found := marked or stated or "") == home else found
+
+        codes = Memo(code)
+        return lambda batch: batch.read(codes, *self.places, at)

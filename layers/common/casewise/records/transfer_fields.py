@@ -1,0 +1,154 @@
+"""The columns of a statement, under the titles that banks, wallets and disclosures to the police give them."""
+
+from casewise.records.kind import titled
+
+FIELDS = {
+    "ownAccount": titled(
+        "本方账号",
+        "Own account",
+        "交易卡号|本方卡号|己方卡号|本方交易介质",
+        "交易账号|本方账号|本方账户|己方账号|我方账号|交易账卡号|本方账卡号|own account",
+        "查询卡号",
+        "查询账号|查询账户",
+        "客户账号|客户账户|主记账账号|用户ID|用户信息",
+        "卡号|账号/卡号|卡号/账号|银行卡号",
+        "账号|account|account number",
+    ),
+    "ownName": titled(
+        "本方姓名",
+        "Own name",
+        "交易户名|交易方户名|本方户名|本方姓名|本方名称|己方户名|用户侧账号名称|own name",
+        "账户开户名称|调查户名|查询对象姓名|查询对象名称",
+        "户名|account name",
+        "账户名称|账号名称|客户名称|客户姓名",
+    ),
+    "otherAccount": titled(
+        "对方账号",
+        "Other account",
+        "交易对手账卡号|交易对方账卡号|交易对方账户|对方账号|对方账户|交易对方账号|交易对手账号|对手账号|对手方账号|对方卡号/账号|"
+        "对方账号/卡号|对方账卡号|对方客户账号|通用对方客户账号|对方银行账号|收(付)方账号|收/付方账号|对手方ID|"
+        "other account|counterparty account|counterparty account number|counterparty iban",
+        "对方卡号|交易对方卡号|交易对手卡号|对手卡号|对手方银行卡号",
+    ),
+    "otherName": titled(
+        "对方姓名",
+        "Other name",
+        "对手户名|对方户名|交易对方姓名|交易对方名称|交易对方户名|对方姓名|对方名称|对方账户名|对方账户名称|对方账户户名|"
+        "对方账号名称|对方客户名称|对方单位|对方单位名称|对手名称|对手姓名|对手方名称|对手方户名|对手账号名称|对手侧账户名称|"
+        "交易对手名称|交易对手姓名|交易对手户名|交易对手姓名或名称|收(付)方名称|收/付方名称|"
+        "other name|counterparty name",
+        # These may hold the account too.
+        "对方账号与户名|对方账号/户名|对方户名/账号|对方户名与账号|对手信息|对方信息|交易对手信息|交易对方信息|交易对方|"
+        "交易对手|对手方|counterparty",
+        "商户名称|merchant name|merchant|payee",
+    ),
+    "payerAccount": titled(
+        "付款账号",
+        "Payer's account",
+        "付款账号|付款账户|付款方账号|付款人账号|付方账号|转出账号|转出账户|付款支付账号|付款方的支付账号|付款方支付宝账号|"
+        "from account|payer account",
+        "付款卡号|转出卡号|付款银行卡号|付款方银行卡所属银行卡号",
+    ),
+    "payerName": titled(
+        "付款户名",
+        "Payer's name",
+        "付款户名|付款方户名|付款方名称|付款方|付款人|付款人姓名|付款人名称|付款人户名|付方户名|付方名称|转出户名|"
+        "payer name|payer",
+    ),
+    "payeeAccount": titled(
+        "收款账号",
+        "Payee's account",
+        "收款账号|收款账户|收款方账号|收款人账号|收方账号|转入账号|转入账户|收款支付账号|收款方的支付账号|收款方支付宝账号|"
+        "to account|payee account",
+        "收款卡号|转入卡号|收款银行卡号|收款方银行卡所属银行卡号",
+    ),
+    "payeeName": titled(
+        "收款户名",
+        "Payee's name",
+        "收款户名|收款方户名|收款方名称|收款方|收款人|收款人姓名|收款人名称|收款人户名|收方户名|收方名称|转入户名|"
+        "收款方的商户名称|payee name|payee",
+    ),
+    "start": titled(
+        "交易时间",
+        "Date and time",
+        "交易时间|交易日期时间|datetime|transaction time",
+        "记账时间|timestamp",
+        "交易创建时间|发生时间|入账时间|到账时间",
+    ),
+    "date": titled(
+        "日期",
+        "Date",
+        "交易日期|交易日|交易发生日期|transaction date",
+        "记账日期|记账日|入账日期|会计日期|booking date|posting date|post date|date posted",
+        "日期|date",
+    ),
+    "time": titled("时刻", "Time of day", "时间|time"),
+    "direction": titled(
+        "方向",
+        "Direction",
+        "收付标志|收付标识|资金收付标志|借贷标志|借贷标识|借贷方向|借贷方标志|借贷类型|借贷状态|交易主体的出入账标识|direction",
+        "收/支|收/支/其他|收支|收支类型|收支方向|收入/支出|借贷|借/贷|收支标志|交易方向|资金方向|debit/credit|credit/debit|dr/cr",
+    ),
+    # What was booked comes first, because a purchase abroad also gives the price in the shop's currency.
+    "amount": titled(
+        "金额",
+        "Amount",
+        "记账金额|入账金额|结算金额|人民币金额|实付金额|billing amount",
+        "交易金额|发生额|金额|交易额|交易发生额|发生金额|原币交易金额|转账金额|收入/支出金额|收支金额|"
+        "amount|transaction amount",
+    ),
+    "debit": titled(
+        "支出金额",
+        "Money out",
+        "借方发生额|借方金额|借方交易金额|交易金额借方|借方|支出金额|支出|debit",
+        "记账金额(支出)|转出金额|出账金额|取出金额|支取金额|支取|debit amount|paid out|money out|"
+        "withdrawals|withdrawal|outflow",
+        "交易金额(支出)",
+    ),
+    "credit": titled(
+        "收入金额",
+        "Money in",
+        "贷方发生额|贷方金额|贷方交易金额|交易金额贷方|贷方|收入金额|收入|credit",
+        "记账金额(收入)|转入金额|入账金额|存入金额|存入|credit amount|paid in|money in|deposits|deposit|inflow",
+        "交易金额(收入)",
+    ),
+    "currency": titled(
+        "币种",
+        "Currency",
+        "记账币种|入账币种|入账货币|结算币种|billing currency",
+        "交易币种|交易货币|currency",
+        "币种|币别|货币|币种名称|币种中文|货币码|货币代号",
+    ),
+    "balance": titled(
+        "余额",
+        "Balance",
+        "交易余额|交易后余额|本次余额|联机余额|更新后余额|running balance",
+        "账户余额|当前余额|合约账户余额|余额|balance",
+    ),
+    "cash": titled("现金标志", "Cash flag", "现金标志|现金标识|现转标志|现转标识|现/转|是否现金|cash flag"),
+    "branch": titled(
+        "交易网点",
+        "Branch",
+        "交易网点名称|交易机构名称|网点名称",
+        "交易网点|交易机构|交易行名|交易行所|交易行|营业机构|branch",
+        "交易场所|交易场所简称|交易地点|交易发生地",
+    ),
+    "memo": titled(
+        "摘要",
+        "Memo",
+        "摘要说明",
+        "摘要|交易摘要|摘要描述|摘要信息|摘要中文|业务摘要|注释",
+        "交易类型|交易名称|交易分类|业务类型|交易业务类型|交易用途类型|transaction type",
+        "商品|商品说明|商品名称|消费名称|订单标题|交易说明|交易描述|交易详情",
+        "附言|交易附言|交易地点/附言|客户附言|客户摘要|文字摘要|扩展摘要|其它摘要|用途|交易用途|资金用途|资金来源和用途|留言",
+        "memo",
+        "description|transaction description|details|narrative|reference",
+        "备注|备注1|备注2|交易备注|摘要备注|notes|remarks",
+    ),
+    "serial": titled("流水号", "Serial", "交易流水号|交易单号|交易订单号|serial", "流水号|交易号"),
+    "method": titled("支付方式", "Paid by", "支付方式|收/付款方式|付款方式|用户银行卡号", "交易方式"),
+    "status": titled(
+        "交易状态", "Status", "交易是否成功", "交易状态|当前状态|交易结果|status|transaction status|state"
+    ),
+    "reversal": titled("冲正标志", "Reversal flag", "冲正标志|冲正标识|冲账标志"),
+}

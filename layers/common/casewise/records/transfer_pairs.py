@@ -1,0 +1,84 @@
+"""Finds the entries that cancel or repeat each other, in whichever files they came."""
+
+from decimal import Decimal
+
+from casewise.db.scope import CaseScope, Record
+from casewise.domain.precision import HAS_TIME
+
+# An entry that takes another back, with a date alone, may take back any entry of that day.
+IN_ORDER = f"""
+    order by booked_at + case when takes_back and not {HAS_TIME} then interval '23:59:59' else interval '0' end,
+             takes_back, import_no, sheet, row_no
+"""
+
+
+def _known(*entries: Record) -> Record:
+    return entries[0] | {"known": max(entry["import_no"] for entry in entries)}
+
+
+def _reversals(tx: CaseScope) -> list[Record]:
+    """Each reversal, and the latest entry that it takes back."""
+    rows = tx.rows(
+        f"""
+        select import_no, sheet, row_no, own, other, amount, currency, takes_back
+        from transfer, lateral (select reversal as takes_back) r
+        where case_id = %(case_id)s and (own, other, abs(amount)) in (
+            select own, other, abs(amount) from transfer where case_id = %(case_id)s and reversal
+        ) {IN_ORDER}
+        """
+    )
+    standing: dict[tuple[int, int, str, Decimal], list[Record]] = {}
+    paired = []
+    for row in rows:
+        ends = row["own"], row["other"], row["currency"]
+        if row["takes_back"] and (earlier := standing.get((*ends, -row["amount"]))):
+            entry = earlier.pop()
+            paired += [_known(row, entry), _known(entry, row)]
+        else:
+            standing.setdefault((*ends, row["amount"]), []).append(row)
+    return paired
+
+
+def _refunds_of_closed_orders(tx: CaseScope) -> list[Record]:
+    """A closed order is in no total, so neither is its refund. That may come in parts, or name nobody."""
+    rows = tx.rows(
+        f"""
+        select import_no, sheet, row_no, own, other, amount, currency, takes_back
+        from transfer, lateral (select nature = 'refund' as takes_back) r
+        where case_id = %(case_id)s and nature in ('closed', 'refund') and card is not null {IN_ORDER}
+        """
+    )
+    closed: dict[tuple[int, str, bool], list[Record]] = {}
+    paired = []
+    for row in rows:
+        orders = closed.setdefault((row["own"], row["currency"], (row["amount"] > 0) == row["takes_back"]), [])
+        left = abs(row["amount"])
+        if not row["takes_back"]:
+            orders.append(row | {"left": left})
+            continue
+        whole = (order for order in reversed(orders) if order["left"] == left and row["other"] in (0, order["other"]))
+        larger = (order for order in reversed(orders) if order["left"] > left and row["other"] == order["other"])
+        if order := next(whole, None) or next(larger, None):
+            order["left"] -= left
+            paired.append(_known(row, order))
+    return paired
+
+
+def mark_reversed(tx: CaseScope) -> None:
+    paired = _reversals(tx) + _refunds_of_closed_orders(tx)
+    tx.rows("update transfer set reversed_in = null where case_id = %(case_id)s and reversed_in is not null")
+    tx.rows(
+        """
+        update transfer t set reversed_in = p.known
+        from unnest(%(import_no)s::int[], %(sheet)s::int[], %(row_no)s::int[], %(known)s::int[])
+            as p (no, sheet, line, known)
+        where t.case_id = %(case_id)s and (t.import_no, t.sheet, t.row_no) = (p.no, p.sheet, p.line)
+        """,
+        **{name: [row[name] for row in paired] for name in ("import_no", "sheet", "row_no", "known")},
+    )
+
+
+def match_statements(tx: CaseScope) -> None:
+    """See sql/024_money.sql. Echoes come first, because an echo is nobody's twin."""
+    for match in ("match_echoes", "match_twins"):
+        tx.rows(f"select {match}(%(case_id)s) where exists (select from transfer where case_id = %(case_id)s)")
