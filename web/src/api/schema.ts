@@ -6686,6 +6686,17 @@ export interface components {
              */
             kind?: ("call" | "text") | null;
             /**
+             * Nature
+             * @default null
+             */
+            nature?: ("cash" | "refund" | "own" | "closed" | "reversed" | "echo") | null;
+            /**
+             * Currency
+             * @description Empty for the case's own
+             * @default null
+             */
+            currency?: string | null;
+            /**
              * Rows
              * @description Exact records: import number, sheet, row (a document's passage)
              * @default []
@@ -6771,6 +6782,17 @@ export interface components {
              * @default null
              */
             kind: ("call" | "text") | null;
+            /**
+             * Nature
+             * @default null
+             */
+            nature: ("cash" | "refund" | "own" | "closed" | "reversed" | "echo") | null;
+            /**
+             * Currency
+             * @description Empty for the case's own
+             * @default null
+             */
+            currency: string | null;
             /**
              * Rows
              * @description Exact records: import number, sheet, row (a document's passage)
@@ -7355,6 +7377,11 @@ export interface components {
              * @default null
              */
             direction?: ("out" | "in") | null;
+            /**
+             * Nature
+             * @default null
+             */
+            nature?: ("cash" | "refund" | "own" | "closed" | "reversed" | "echo") | null;
             /**
              * Hours
              * @default []
@@ -12620,6 +12647,7 @@ export interface operations {
                 subjects?: string[];
                 others?: string[];
                 direction?: ("out" | "in") | null;
+                nature?: ("cash" | "refund" | "own" | "closed" | "reversed" | "echo") | null;
                 hours?: number[];
                 page?: number;
                 limit?: number | null;
