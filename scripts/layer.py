@@ -27,6 +27,8 @@ def build(target: Path, machine: str) -> None:
         # Amazon Linux 2023 has glibc 2.34.
         f"--python-platform={machine}-manylinux_2_34",
         "--only-binary=:all:",
+        # It is one file of plain Python, published without a wheel.
+        "--no-binary=prcoords",
         "--link-mode=copy",
     ]
     locked = subprocess.check_output([UV, *export], cwd=ROOT)

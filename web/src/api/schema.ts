@@ -3085,6 +3085,17 @@ export interface components {
              */
             sessionId?: string | null;
         };
+        /** CodeQuestion */
+        CodeQuestion: {
+            /** Field */
+            field: string;
+            /** Title */
+            title: string;
+            /** Values */
+            values: string[];
+            /** Meanings */
+            meanings: components["schemas"]["Meaning"][];
+        };
         /** Column */
         Column: {
             /** Name */
@@ -3901,6 +3912,41 @@ export interface components {
              */
             limit?: number;
         };
+        /**
+         * Layout
+         * @description One row of titles, and how it was read.
+         */
+        Layout: {
+            /**
+             * Sheet
+             * @description The first sheet that has these titles.
+             */
+            sheet: string;
+            /** Titles */
+            titles: string[];
+            /**
+             * Columns
+             * @description Field to column, as a mapping names it.
+             */
+            columns: {
+                [key: string]: string;
+            };
+            /** Unusedcolumns */
+            unusedColumns: string[];
+            /**
+             * Mapping
+             * @description What the analyst has said, now or for an earlier file.
+             */
+            mapping: {
+                [key: string]: string;
+            };
+            /** Codes */
+            codes: {
+                [key: string]: {
+                    [key: string]: string;
+                };
+            };
+        };
         /** Lead */
         Lead: {
             /** Id */
@@ -4287,6 +4333,13 @@ export interface components {
             name: string;
             /** Admin */
             admin: boolean;
+        };
+        /** Meaning */
+        Meaning: {
+            /** Value */
+            value: string;
+            /** Label */
+            label: string;
         };
         /** MeetingsQuery */
         MeetingsQuery: {
@@ -4799,7 +4852,7 @@ export interface components {
              * @default calls
              * @enum {string}
              */
-            kind?: "calls" | "stays" | "transfers" | "people" | "document";
+            kind?: "calls" | "stays" | "transfers" | "people" | "places" | "document";
             /**
              * Timezone
              * @description Of times that state none. By default the case's.
@@ -4821,6 +4874,32 @@ export interface components {
                 [key: string]: string;
             } | null;
             /**
+             * Sheetmappings
+             * @description By a sheet's name, a mapping for it and for later sheets with the same titles.
+             * @default null
+             */
+            sheetMappings?: {
+                [key: string]: {
+                    [key: string]: string;
+                };
+            } | null;
+            /**
+             * Codes
+             * @description For a field, the meaning of each code. A receipt's `codeQuestion` lists them.
+             * @default null
+             */
+            codes?: {
+                [key: string]: {
+                    [key: string]: string;
+                };
+            } | null;
+            /**
+             * Coordinates
+             * @description The file's system. The case keeps WGS-84.
+             * @default null
+             */
+            coordinates?: ("wgs84" | "gcj02" | "bd09") | null;
+            /**
              * Dateorder
              * @description For dates such as 01/02/2024.
              * @default null
@@ -4838,6 +4917,12 @@ export interface components {
              * @default null
              */
             decimal?: ("." | ",") | null;
+            /**
+             * Positive
+             * @description Which way a positive amount goes, where no column gives a direction.
+             * @default null
+             */
+            positive?: ("out" | "in") | null;
             /**
              * Encoding
              * @default null
@@ -5141,7 +5226,7 @@ export interface components {
              * @default calls
              * @enum {string}
              */
-            kind: "calls" | "stays" | "transfers" | "people" | "document";
+            kind: "calls" | "stays" | "transfers" | "people" | "places" | "document";
             /**
              * Timezone
              * @description Of times that state none. By default the case's.
@@ -5163,6 +5248,32 @@ export interface components {
                 [key: string]: string;
             } | null;
             /**
+             * Sheetmappings
+             * @description By a sheet's name, a mapping for it and for later sheets with the same titles.
+             * @default null
+             */
+            sheetMappings: {
+                [key: string]: {
+                    [key: string]: string;
+                };
+            } | null;
+            /**
+             * Codes
+             * @description For a field, the meaning of each code. A receipt's `codeQuestion` lists them.
+             * @default null
+             */
+            codes: {
+                [key: string]: {
+                    [key: string]: string;
+                };
+            } | null;
+            /**
+             * Coordinates
+             * @description The file's system. The case keeps WGS-84.
+             * @default null
+             */
+            coordinates: ("wgs84" | "gcj02" | "bd09") | null;
+            /**
              * Dateorder
              * @description For dates such as 01/02/2024.
              * @default null
@@ -5180,6 +5291,12 @@ export interface components {
              * @default null
              */
             decimal: ("." | ",") | null;
+            /**
+             * Positive
+             * @description Which way a positive amount goes, where no column gives a direction.
+             * @default null
+             */
+            positive: ("out" | "in") | null;
             /**
              * Encoding
              * @default null
@@ -5938,7 +6055,7 @@ export interface components {
              * @description The option that would settle a failure.
              * @default null
              */
-            needs: ("kind" | "timezone" | "owner" | "mapping" | "dateOrder" | "year" | "decimal" | "encoding") | null;
+            needs: ("kind" | "timezone" | "owner" | "mapping" | "dateOrder" | "year" | "decimal" | "positive" | "encoding" | "codes") | null;
             /**
              * Timezone
              * @default
@@ -5957,6 +6074,23 @@ export interface components {
             columns: {
                 [key: string]: string;
             };
+            /**
+             * Unusedcolumns
+             * @description The titles of the columns that were not read.
+             * @default []
+             */
+            unusedColumns: string[];
+            /**
+             * Layouts
+             * @description After a question about columns, the last is the one in doubt.
+             * @default []
+             */
+            layouts: components["schemas"]["Layout"][];
+            /**
+             * @description What `codes` has to answer.
+             * @default null
+             */
+            codeQuestion: components["schemas"]["CodeQuestion"] | null;
             /**
              * Rowsread
              * @default 0
@@ -6032,7 +6166,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "calls" | "stays" | "transfers" | "people" | "document";
+            kind: "calls" | "stays" | "transfers" | "people" | "places" | "document";
             /** Filename */
             filename: string;
             /**
@@ -6144,7 +6278,7 @@ export interface components {
              * @default calls
              * @enum {string}
              */
-            kind?: "calls" | "stays" | "transfers" | "people" | "document";
+            kind?: "calls" | "stays" | "transfers" | "people" | "places" | "document";
             /**
              * Timezone
              * @description Of times that state none. By default the case's.
@@ -6166,6 +6300,32 @@ export interface components {
                 [key: string]: string;
             } | null;
             /**
+             * Sheetmappings
+             * @description By a sheet's name, a mapping for it and for later sheets with the same titles.
+             * @default null
+             */
+            sheetMappings?: {
+                [key: string]: {
+                    [key: string]: string;
+                };
+            } | null;
+            /**
+             * Codes
+             * @description For a field, the meaning of each code. A receipt's `codeQuestion` lists them.
+             * @default null
+             */
+            codes?: {
+                [key: string]: {
+                    [key: string]: string;
+                };
+            } | null;
+            /**
+             * Coordinates
+             * @description The file's system. The case keeps WGS-84.
+             * @default null
+             */
+            coordinates?: ("wgs84" | "gcj02" | "bd09") | null;
+            /**
              * Dateorder
              * @description For dates such as 01/02/2024.
              * @default null
@@ -6183,6 +6343,12 @@ export interface components {
              * @default null
              */
             decimal?: ("." | ",") | null;
+            /**
+             * Positive
+             * @description Which way a positive amount goes, where no column gives a direction.
+             * @default null
+             */
+            positive?: ("out" | "in") | null;
             /**
              * Encoding
              * @default null

@@ -23,6 +23,8 @@ class Batch:
     moments: list[Moment] = field(default_factory=list)
     faults: dict[int, ValueError] = field(default_factory=dict)
     """The first fault of each row that has one, by its index."""
+    repeats: set[int] = field(default_factory=set)
+    """The indexes of the rows that only repeat another row of the file."""
 
     @cached_property
     def columns(self) -> list[tuple[str, ...]]:

@@ -1,9 +1,10 @@
 """What a file can hold: records of a declared kind, a list of people, or a document."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from casewise.domain.types import Words, words
+from casewise.records.call_fields import WHEREABOUTS
 from casewise.records.kind import WHEN, Field, titled
 from casewise.records.kinds import record_kinds
 
@@ -33,6 +34,18 @@ PEOPLE = {
 }
 
 
+def _also(name: str, titles: str) -> Field:
+    return replace(WHEREABOUTS[name], titles=[*WHEREABOUTS[name].titles, titles.split("|")])
+
+
+# In a table of cells these plain titles are the cell's. In a call file they may be the other side's.
+PLACES = WHEREABOUTS | {
+    "area": _also("area", "area"),
+    "address": _also("address", "地址|详细地址|安装地址|站址|位置|address|site address|location"),
+    "city": _also("city", "城市|地市|所属地市|所在城市|市|city|main city"),
+}
+
+
 @dataclass(frozen=True)
 class FileKind:
     label: Words
@@ -49,5 +62,10 @@ def file_kinds() -> dict[str, FileKind]:
     return {
         **{name: FileKind(kind.label, kind.fields, [*kind.required, timed]) for name, kind in record_kinds().items()},
         "people": FileKind(words("人员名单", "people"), PEOPLE, [[("name",)], beside_a_name]),
+        "places": FileKind(
+            words("基站表", "places"),
+            PLACES,
+            [[("cell",)], [("address",), ("latitude", "longitude"), ("position",), ("city",)]],
+        ),
         "document": FileKind(words("案卷", "document"), {}, []),
     }

@@ -2,23 +2,27 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, KeysView
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from itertools import islice
+from operator import itemgetter
 from typing import TypeVar
 
 from casewise.domain.cells import Memo, clean, quoted, value
 from casewise.domain.phrases import Phrase, phrase_of
 from casewise.domain.variants import simplified
 from casewise.imports.file_kinds import file_kinds
-from casewise.imports.formats.sheets import Sheet
+from casewise.imports.formats.sheets import Row, Sheet
 from casewise.imports.options import Kind, Options, Unreadable, field_name, named
+from casewise.parties.places import Locations
 
 V = TypeVar("V")
 Columns = dict[str, list[int]]
+Codes = dict[str, dict[str, str]]
+"""For a field, the meaning of each code."""
 REMARK = re.compile(r"[(\[【].*[)\]】]|[ _](?:utc|gmt)(?:[+-][0-9:]+)?$")
-SIDE = re.compile(r"\((?:收入|支出)\)")
+SIDE = re.compile(r"\((?:收入|支出|对方|对端|结束|other|b[ -]?party|last|end)\)")
 POSITION = re.compile(r"#([1-9][0-9]{0,3})")
 
 
@@ -49,7 +53,7 @@ def fields_of(kind: Kind, title: str) -> dict[str, int]:
     return _ranks(kind).get(stem(title).rstrip("0123456789") if kind == "people" else stem(title), {})
 
 
-def _mapped(titles: list[str], title: str) -> list[int]:
+def mapped_columns(titles: list[str], title: str) -> list[int]:
     if position := POSITION.fullmatch(title):
         return [int(position[1]) - 1] if int(position[1]) <= len(titles) else []
     for form in (exact, stem):
@@ -60,7 +64,7 @@ def _mapped(titles: list[str], title: str) -> list[int]:
 
 def candidates(kind: Kind, titles: list[str], mapping: dict[str, str]) -> dict[str, list[list[int]]]:
     """For each field, its columns in order of preference."""
-    found = {name: [columns] for name, title in mapping.items() if (columns := _mapped(titles, title))}
+    found = {name: [columns] for name, title in mapping.items() if (columns := mapped_columns(titles, title))}
     taken = {at for (columns,) in found.values() for at in columns}
     ranked: dict[str, dict[int, list[int]]] = {}
     for at, title in enumerate(titles):
@@ -72,17 +76,23 @@ def candidates(kind: Kind, titles: list[str], mapping: dict[str, str]) -> dict[s
 
 def missing(kind: Kind, titles: list[str], mapping: dict[str, str]) -> list[Phrase]:
     """What keeps this row from being the column titles."""
-    found = candidates(kind, titles, mapping)
-    absent = [
-        Phrase("imports.mapped_column", field=field_name(kind, name), title=quoted(title))
-        for name, title in mapping.items()
-        if title and name not in found
-    ]
-    return absent or [
+    return _lacking(kind, candidates(kind, titles, mapping).keys())
+
+
+def _lacking(kind: Kind, found: KeysView[str]) -> list[Phrase]:
+    return [
         field_name(kind, group[0][0])
         for group in file_kinds()[kind].required
-        if not any(found.keys() >= set(fields) for fields in group)
+        if not any(found >= set(fields) for fields in group)
     ]
+
+
+@dataclass
+class Shared:
+    """What the sections of one file gather together."""
+
+    owners: set[str] = field(default_factory=set)
+    locations: Locations = field(default_factory=Locations)
 
 
 @dataclass
@@ -100,20 +110,34 @@ class Section:
     region: str
     timezone: str
     note: Callable[[Phrase], None]
+    codes: Codes = field(default_factory=dict)
+    shared: Shared = field(default_factory=Shared)
     columns: Columns = field(default_factory=dict)
+    """Those that have been read. The others are the receipt's unused columns."""
+    proposed: Columns = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.assumed_zone = self.timezone
         self.sample = list(islice(self.rows(), 200))
         self.candidates = candidates(self.options.kind, self.titles, self.mapping)
 
+    def propose(self, proposed: Columns) -> None:
+        self.proposed = proposed
+        self.candidates |= {name: [columns] for name, columns in proposed.items()}
+
+    def missing(self) -> list[Phrase]:
+        return _lacking(self.options.kind, self.candidates.keys())
+
     def rows(self) -> Iterator[list[str]]:
         """A look ahead, for what only the whole column can settle. Each row ends in an empty cell."""
-        for _, cells in self.sheet.rows(self.title_row):
+        return map(itemgetter(1), self.numbered_rows())
+
+    def numbered_rows(self) -> Iterator[Row]:
+        for number, cells in self.sheet.rows(self.title_row):
             if any(cells) and cells != self.titles:
                 if not any(map(str.isdigit, "".join(cells))) and not missing(self.options.kind, cells, self.mapping):
                     return
-                yield cells + [""] * max(len(self.titles) + 1 - len(cells), 1)
+                yield number, cells + [""] * max(len(self.titles) + 1 - len(cells), 1)
 
     def values(self, at: int) -> list[str]:
         return [text for cells in self.sample if (text := value(cells[at]))]

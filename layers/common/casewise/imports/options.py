@@ -3,10 +3,11 @@
 import tomllib
 from functools import cache
 from importlib.resources import files
-from typing import TYPE_CHECKING, Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from casewise.domain.coordinates import System
 from casewise.domain.errors import Explained
 from casewise.domain.phrases import Phrase
 from casewise.domain.types import Input, Name, Words, Zone
@@ -17,7 +18,12 @@ if TYPE_CHECKING:
 else:
     Kind = Literal[*file_kinds()]
 DateOrder = Literal["dmy", "mdy", "ymd"]
-Option = Literal["kind", "timezone", "owner", "mapping", "dateOrder", "year", "decimal", "encoding"]
+Option = Literal[
+    "kind", "timezone", "owner", "mapping", "dateOrder", "year", "decimal", "positive", "encoding", "codes"
+]
+Short = Annotated[str, Field(max_length=200)]
+Mapping = Annotated[dict[Name, Short], Field(max_length=40)]
+LEAVE_OUT = "skip"
 
 
 @cache
@@ -29,12 +35,22 @@ class Choices(Input):
     kind: Kind = "calls"
     timezone: Zone | None = Field(default=None, description="Of times that state none. By default the case's.")
     owner: Name | None = Field(default=None, description="The number or account whose records these are.")
-    mapping: Annotated[dict[Name, Annotated[str, Field(max_length=200)]], Field(max_length=40)] | None = Field(
+    mapping: Mapping | None = Field(
         default=None, description="Field to column title, or to `#3` for the third column. An empty title is none."
     )
+    sheet_mappings: Annotated[dict[Short, Mapping], Field(max_length=100)] | None = Field(
+        default=None, description="By a sheet's name, a mapping for it and for later sheets with the same titles."
+    )
+    codes: dict[Name, Annotated[dict[Short, Name], Field(max_length=200)]] | None = Field(
+        default=None, description="For a field, the meaning of each code. A receipt's `codeQuestion` lists them."
+    )
+    coordinates: System | None = Field(default=None, description="The file's system. The case keeps WGS-84.")
     date_order: DateOrder | None = Field(default=None, description="For dates such as 01/02/2024.")
     year: int | None = Field(default=None, ge=1970, le=2100, description="For dates that have none.")
     decimal: Literal[".", ","] | None = Field(default=None, description="The decimal mark of amounts such as 1.234.")
+    positive: Literal["in", "out"] | None = Field(
+        default=None, description="Which way a positive amount goes, where no column gives a direction."
+    )
     encoding: Literal["utf-8", "utf-16", "gb18030", "big5", "cp1252"] | None = None
 
 
@@ -42,11 +58,16 @@ class Options(Choices):
     @model_validator(mode="after")
     def _known_fields(self) -> Self:
         fields = file_kinds()[self.kind].fields
-        if unknown := [name for name in self.mapping or {} if name not in fields]:
+        given: list[dict[str, Any]] = [self.mapping or {}, *(self.sheet_mappings or {}).values(), self.codes or {}]
+        if unknown := [name for names in given for name in names if name not in fields]:
             listed = [field_name(self.kind, name) for name in fields] or Phrase("common.none")
             raise ValueError(
                 Phrase("imports.unknown_field", field=unknown[0], kind=kind_name(self.kind), fields=listed)
             )
+        for name, codes in (self.codes or {}).items():
+            meanings = [*fields[name].meanings, LEAVE_OUT]
+            if wrong := [meaning for meaning in codes.values() if meaning not in meanings]:
+                raise ValueError(Phrase("columns.bad_meaning", field=name, meanings=meanings, meaning=wrong[0]))
         return self
 
 

@@ -1,7 +1,7 @@
 """Whose records a file holds, where no column says."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from pathlib import PurePath
 
@@ -34,8 +34,14 @@ def given_owner(section: Section, read: Callable[[str], str]) -> str:
         raise Unreadable(Phrase("imports.bad_owner", option=named("owner"), why=phrase_of(error)), "owner") from None
 
 
-def find_owner(section: Section, field: str, read: Callable[[str], str], plausible: Callable[[str], bool]) -> str:
-    """The option, else the title rows, else the sheet's name, else the file's."""
+def find_owner(
+    section: Section,
+    field: str,
+    read: Callable[[str], str],
+    plausible: Callable[[str], bool],
+    elsewhere: Collection[str] = (),
+) -> str:
+    """The option, else the title rows, else the sheet's name, else the file's, else the owner `elsewhere` in it."""
     stated = labelled(section.above, field)
     if owner := given_owner(section, read):
         if differing := sorted(set(map(read, stated)) - {owner}):
@@ -67,6 +73,9 @@ def find_owner(section: Section, field: str, read: Callable[[str], str], plausib
         if found:
             section.note(Phrase("imports.owner_taken_from", owner=min(found), place=place))
             return min(found)
+    if len(elsewhere) == 1:
+        section.note(Phrase("imports.owner_taken_from", owner=min(elsewhere), place=Phrase("columns.other_sheets")))
+        return min(elsewhere)
     raise Unreadable(
         Phrase("imports.no_owner", what=what, option=named("owner")),
         "owner",

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import IO
@@ -13,13 +15,17 @@ from casewise.domain.cells import clean, quoted
 from casewise.domain.party_types import PHONE
 from casewise.domain.phrases import Phrase, phrase_of
 from casewise.imports import rejected_rows
+from casewise.imports.answers import Answers, key_of
 from casewise.imports.batch import Batch, Reader
+from casewise.imports.codes import UnknownCodes
+from casewise.imports.described import describe_read, describe_unread, show_rows
 from casewise.imports.formats.sheets import MAX_ROWS, TOO_MANY_ROWS, Row, Sheet, sheets_of
-from casewise.imports.layout import POSITION, Section, candidates, exact, fields_of, missing
-from casewise.imports.options import Options, Unreadable, kind_name, known_titles, named
+from casewise.imports.headings import Titles, is_words, known_titles_in, likely_titles, nearest_titles
+from casewise.imports.layout import POSITION, Columns, Section, Shared, candidates, exact, fields_of, missing
+from casewise.imports.options import Options, Unreadable, field_name, kind_name, known_titles, named
 from casewise.imports.owners import labelled
+from casewise.imports.proposals import propose, require_other_side
 from casewise.imports.receipts import Findings, RowProblem
-from casewise.imports.staging import SHOWN_ROWS
 from casewise.records.kinds import record_kinds
 
 BATCH_CELLS = 8000
@@ -54,10 +60,14 @@ class Reading:
     rejects: IO[str]
     preview: bool
     progress: Callable[[float], None]
-    remembered: dict[tuple[str, ...], dict[str, str]]
-    """The mappings of earlier imports, by their titles."""
     sections: list[Section] = field(default_factory=list)
     skipped: int = 0
+    shared: Shared = field(default_factory=Shared)
+
+    def __post_init__(self) -> None:
+        self.answers = Answers.load(self.case, self.options)
+        self._proposed: dict[tuple[str, ...], Columns] = {}
+        self._two_rows: list[list[str]] = []
 
     def note(self, phrase: Phrase) -> None:
         if phrase not in self.found.notes and len(self.found.notes) < 50:
@@ -65,8 +75,8 @@ class Reading:
 
     def walk(self, begin: Callable[[Section], Reader]) -> None:
         """`begin` gives the reader of each section's rows."""
-        mapped = set(map(exact, (self.options.mapping or {}).values())).union(*self.remembered)
-        unread: list[tuple[str, list[Row]]] = []
+        mapped = self.answers.titles()
+        unread: list[tuple[Section, list[Row]]] = []
 
         def is_title(cell: str) -> bool:
             return bool(cell) and (bool(fields_of(self.options.kind, cell)) or exact(cell) in mapped)
@@ -77,13 +87,19 @@ class Reading:
                 self.found.sheets.append(sheet.name)
                 self._read(section, begin)
             elif head:
-                unread.append((sheet.name, head))
+                titles = nearest_titles(self.options.kind, head, partial(self.answers.mapping, sheet.name))
+                unread.append((self._under(sheet, head, titles), head))
         if not self.sections and not unread:
             raise Unreadable(Phrase("imports.file_empty"))
-        for name, head in sorted(unread, key=lambda entry: -len(entry[1])):
+        for section, head in sorted(unread, key=lambda entry: -len(entry[1])):
             if not self.sections or self._holds_records(head):
-                raise self._unknown_layout(name, head)
-            self.note(Phrase("imports.sheet_left_out", sheet=quoted(name), kind=kind_name(self.options.kind)))
+                raise self._unknown_layout(section)
+            self.note(
+                Phrase("imports.sheet_left_out", sheet=quoted(section.sheet.name), kind=kind_name(self.options.kind))
+            )
+        self._require_answers_used()
+        if self.found.duplicates:
+            self.note(Phrase("columns.legs", n=self.found.duplicates))
         if self.skipped:
             self.note(Phrase("imports.totals_left_out", n=self.skipped))
         self.found.timezone = ", ".join(dict.fromkeys(section.timezone for section in self.sections))
@@ -96,29 +112,54 @@ class Reading:
                 "mapping",
             )
 
-    def _mapping(self, titles: list[str]) -> dict[str, str]:
-        return self.options.mapping or self.remembered.get(tuple(map(exact, titles)), {})
+    def _require_answers_used(self) -> None:
+        """A mistyped title or sheet must not pass for an answer."""
+        if absent := self._absent():
+            raise _no_column(Phrase("imports.the_file"), absent, self.found.titles)
+        if unknown := (self.options.sheet_mappings or {}).keys() - set(self.found.sheets):
+            raise Unreadable(Phrase("columns.no_such_sheet", sheet=quoted(min(unknown))), "mapping")
+
+    def _absent(self) -> list[Phrase]:
+        return [
+            Phrase("imports.mapped_column", field=field_name(self.options.kind, name), title=quoted(title))
+            for name, title in self.answers.given()
+            if (name, title) not in self.answers.applied
+        ]
 
     def _section(self, sheet: Sheet, number: int, titles: list[str], above: list[str]) -> Section:
-        mapping = self._mapping(titles)
-        if mapping and not self.options.mapping:
+        mapping, zone = self.answers.apply(sheet.name, titles), self.options.timezone or self.case.timezone
+        section = Section(
+            sheet, number, titles, above, self.filename, self.options, mapping, self.case.region, zone, self.note,
+            self.answers.codes_of(titles), self.shared,
+        )  # fmt: skip
+        if self.answers.mappings.get(key_of(titles)):
             self.note(Phrase("imports.mapping_reused"))
-        zone = self.options.timezone or self.case.timezone
-        region = self.case.region
-        return Section(sheet, number, titles, above, self.filename, self.options, mapping, region, zone, self.note)
+        # The pages of one sheet are read alike, however few rows each has.
+        if (key := (sheet.name, *titles)) not in self._proposed:
+            with self._asking(section):
+                self._proposed[key] = propose(section)
+        section.propose(self._proposed[key])
+        return section
 
-    def _is_titles(self, cells: list[str]) -> bool:
-        mapping = self._mapping(cells)
-        if any(map(POSITION.fullmatch, mapping.values())) and re.search(r"[0-9]{2}", "".join(cells)):
+    def _under(self, sheet: Sheet, head: list[Row], titles: Titles) -> Section:
+        self._two_rows = [cells for _, cells in head[titles.first : titles.last + 1] if titles.first < titles.last]
+        return self._section(sheet, head[titles.last][0], titles.cells, [_line(row) for _, row in head[: titles.first]])
+
+    def _is_titles(self, sheet: Sheet, cells: list[str]) -> bool:
+        mapping = self.answers.mapping(sheet.name, cells)
+        if any(map(POSITION.fullmatch, mapping.values())) and not is_words(cells):
             return False
         return not missing(self.options.kind, cells, mapping)
 
     def _first_section(self, sheet: Sheet, head: list[Row]) -> Section | None:
-        for at, (number, cells) in enumerate(head):
-            if self._is_titles(cells):
-                return self._section(sheet, number, cells, [_line(row) for _, row in head[:at]])
+        kind, mapping_of = self.options.kind, partial(self.answers.mapping, sheet.name)
+        if titles := known_titles_in(kind, head, mapping_of, partial(self._is_titles, sheet)):
+            return self._under(sheet, head, titles)
         if not head:
             return None
+        likely = likely_titles(kind, head, mapping_of)
+        if likely and not (section := self._under(sheet, head, likely)).missing():
+            return section
         first = head[0][1]
         asterisk = known_titles()["headerless"]["asterisk"][0]
         if (
@@ -128,7 +169,7 @@ class Reading:
         ):
             return self._section(sheet, 0, asterisk[: len(first)], [])
         positions = [f"#{at + 1}" for at in range(max(len(cells) for _, cells in head))]
-        if not missing(self.options.kind, positions, self.options.mapping or {}):
+        if not missing(kind, positions, mapping_of(positions)):
             return self._section(sheet, 0, positions, [])
         if self.sections and len(first) == len(self.sections[-1].titles) and TIMED.search(" ".join(first)):
             # A long export runs on into the next sheet without repeating its titles.
@@ -146,59 +187,42 @@ class Reading:
         numbered = [cells for cells in dated if sum(bool(re.fullmatch(r"\+?[0-9]{11,13}", c)) for c in cells) > 1]
         return kind.other.type is PHONE and len(numbered) > len(head) / 2 - 1 and bool(numbered)
 
-    def _unknown_layout(self, name: str, head: list[Row]) -> Unreadable:
-        kind, mapping = self.options.kind, self.options.mapping or {}
-        at = max(
-            [at for at, (_, cells) in enumerate(head) if not any(map(TIMED.search, cells))] or [0],
-            key=lambda at: (len(candidates(kind, head[at][1], mapping)), min(sum(map(bool, head[at][1])), 3)),
-        )
-        titles = head[at][1]
-        self._show(titles, [cells for _, cells in head[at + 1 :]])
+    def _unknown_layout(self, section: Section) -> Unreadable:
+        kind, name = self.options.kind, section.sheet.name
+        describe_unread(self.found, section)
         for other in record_kinds():
-            if other != kind and not mapping and not missing(other, titles, {}):
+            if other != kind and not section.mapping and not missing(other, section.titles, {}):
                 return Unreadable(
-                    Phrase(
-                        "imports.other_kind",
-                        other=kind_name(other),
-                        kind=kind_name(kind),
-                        option=named("kind"),
-                    ),
+                    Phrase("imports.other_kind", other=kind_name(other), kind=kind_name(kind), option=named("kind")),
                     "kind",
                 )
         where = Phrase("imports.the_sheet", sheet=quoted(name)) if name else Phrase("imports.the_file")
-        lacking = missing(kind, titles, mapping) or Phrase("imports.mapped_fields")
-        return Unreadable(
-            Phrase(
-                "imports.no_column",
-                where=where,
-                fields=lacking,
-                titles=list(map(quoted, self.found.titles[:30])),
-                option=named("mapping"),
-            ),
-            "mapping",
-        )
+        lacking = self._absent() or section.missing() or [Phrase("imports.mapped_fields")]
+        return _no_column(where, lacking, self.found.titles)
 
-    def _show(self, titles: list[str], rows: list[list[str]]) -> None:
-        self.found.titles = [clean(title)[:200] for title in titles[:200]]
-        width = len(self.found.titles)
-        self.found.sample_rows = [[clean(cell)[:100] for cell in cells[:width]] for cells in rows[:SHOWN_ROWS]]
+    @contextmanager
+    def _asking(self, section: Section) -> Iterator[None]:
+        """A question about a section comes with its titles and first rows."""
+        try:
+            yield
+        except Unreadable as question:
+            describe_unread(self.found, section)
+            self.found.code_question = question.question if isinstance(question, UnknownCodes) else None
+            raise
 
     def _begin(self, section: Section, begin: Callable[[Section], Reader]) -> Reader:
         if len(self.sections) == MAX_SECTIONS:
             raise Unreadable(Phrase("imports.too_many_sections", n=MAX_SECTIONS))
-        try:
+        with self._asking(section):
             read = begin(section)
-        except Unreadable:
-            self._show(section.titles, section.sample)
-            raise
+            require_other_side(section)
         if self.sections:
             self.sections[-1].sample.clear()
         else:
-            self._show(section.titles, section.sample)
+            show_rows(self.found, section)
             rejected_rows.write_titles(self.rejects, section.titles)
         self.sections.append(section)
-        for name, columns in section.columns.items():
-            self.found.columns.setdefault(name, ", ".join(clean(section.titles[at]) for at in columns))
+        describe_read(self.found, section)
         return read
 
     def _read(self, section: Section, begin: Callable[[Section], Reader]) -> None:
@@ -224,7 +248,7 @@ class Reading:
                 if is_total(cells):
                     self.skipped += 1
                 elif titles := self._titles_after(section, cells):
-                    heading = [row for _, row, _ in pending] + [cells] * (titles is not cells)
+                    heading = [row for _, row, _ in pending] + [cells] * (cells not in (titles, *self._two_rows))
                     above = [_line(row) for row in heading if _is_heading(row)]
                     self._reject(sheet, [entry for entry in pending if not _is_heading(entry[1])])
                     pending.clear()
@@ -255,6 +279,7 @@ class Reading:
             return batch
         reader.read(batch)
         self.found.rows_read += len(batch.rows) - len(batch.faults)
+        self.found.duplicates += len(batch.repeats - batch.faults.keys())
         for at, fault in sorted(batch.faults.items()):
             if is_total(batch.rows[at]):
                 self.skipped += 1
@@ -264,6 +289,8 @@ class Reading:
 
     def _titles_after(self, section: Section, cells: list[str]) -> list[str] | None:
         """If this row begins a section, its titles. A row that names another owner begins one under the old titles."""
+        if cells == section.titles or cells in self._two_rows:
+            return section.titles
         line = _line(cells)
         kind = record_kinds().get(self.options.kind)
         owner = kind.own.number_field if kind and kind.own.type.held else None
@@ -271,7 +298,7 @@ class Reading:
         is_record = line.count("\t") > 2 and any(re.fullmatch(r"[-0-9/:., ]+", cell) for cell in line.split("\t"))
         if owner and not section.has(owner) and not is_record and _is_heading(cells) and labelled([line], owner):
             return section.titles
-        return cells if not TIMED.search(line) and self._is_titles(cells) else None
+        return cells if not TIMED.search(line) and self._is_titles(section.sheet, cells) else None
 
     def _reject(self, sheet: Sheet, rows: list[tuple[int, list[str], Phrase]]) -> None:
         for number, cells, reason in rows:
@@ -280,6 +307,13 @@ class Reading:
             if len(self.found.problems) < SHOWN_PROBLEMS:
                 self.found.problems.append(RowProblem(row=number, reason=reason, sheet=sheet.name))
             rejected_rows.write_row(self.rejects, sheet.name, number, reason, cells)
+
+
+def _no_column(where: Phrase, fields: list[Phrase], titles: list[str]) -> Unreadable:
+    listed = list(map(quoted, titles[:30]))
+    return Unreadable(
+        Phrase("imports.no_column", where=where, fields=fields, titles=listed, option=named("mapping")), "mapping"
+    )
 
 
 def _is_heading(cells: list[str]) -> bool:

@@ -32,6 +32,29 @@ class RowProblem(Model):
     sheet: str = ""
 
 
+class Layout(Model):
+    """One row of titles, and how it was read."""
+
+    sheet: str = Field(description="The first sheet that has these titles.")
+    titles: list[str]
+    columns: dict[str, str] = Field(description="Field to column, as a mapping names it.")
+    unused_columns: list[str]
+    mapping: dict[str, str] = Field(description="What the analyst has said, now or for an earlier file.")
+    codes: dict[str, dict[str, str]]
+
+
+class Meaning(Model):
+    value: str
+    label: Phrase
+
+
+class CodeQuestion(Model):
+    field: str
+    title: str
+    values: list[str]
+    meanings: list[Meaning]
+
+
 class Findings(Model):
     """What reading the file showed."""
 
@@ -40,6 +63,11 @@ class Findings(Model):
     timezone: str = ""
     sheets: list[str] = Field(default=[])
     columns: dict[str, str] = Field(default={}, description="Field to column title.")
+    unused_columns: list[str] = Field(default=[], description="The titles of the columns that were not read.")
+    layouts: list[Layout] = Field(
+        default=[], description="After a question about columns, the last is the one in doubt."
+    )
+    code_question: CodeQuestion | None = Field(default=None, description="What `codes` has to answer.")
     rows_read: int = 0
     stored: int = 0
     duplicates: int = 0

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from casewise.db.scope import CaseScope
 from casewise.db.temporary import temporary_from
+from casewise.domain.party_types import PLACE
 from casewise.domain.phrases import Phrase
 from casewise.domain.precision import MINUTE, SECOND, WHOLE_DAY
 from casewise.imports import readers, receipts
@@ -13,6 +14,7 @@ from casewise.imports.batch import Batch, Reader
 from casewise.imports.layout import Section
 from casewise.imports.locks import lock_case
 from casewise.imports.overlap import SAME_ROW, count_lines, find_changes
+from casewise.imports.places import settle
 from casewise.imports.readers import declared
 from casewise.imports.readers.declared import ColumnReader
 from casewise.imports.reading import Reading
@@ -20,6 +22,8 @@ from casewise.imports.receipts import Findings
 from casewise.imports.staged_parties import number_mentions, store_claims
 from casewise.imports.staging import Staging
 from casewise.imports.values.times import Times
+from casewise.parties import places
+from casewise.parties.places import Location
 from casewise.parties.register import PROVISIONAL
 from casewise.records.kind import RecordKind
 from casewise.records.kinds import follow_identity, record_kind
@@ -62,12 +66,16 @@ def import_records(tx: CaseScope, import_id: int, reading: Reading) -> None:
     no = PROVISIONAL if reading.preview else receipts.take_number(tx, import_id)
     if not found.owners:
         return
+    locations = _settle_places(tx, staging, reading)
     parties = number_mentions(tx, staging.mentions, store=not reading.preview)
     incoming = _incoming(staging, parties, grain)
+    for note in kind.check(tx, incoming, no, found.sheets):
+        reading.note(note)
     new, repeats = _count(tx, kind, no, incoming, parties if reading.preview else None, found)
     if reading.preview:
         return
     store_claims(tx, no, parties)
+    places.claim(tx, no, locations, listed=False)
     reading.progress(0.6)
     columns = ", ".join(kind.stored_columns)
     if repeats:
@@ -78,6 +86,19 @@ def import_records(tx: CaseScope, import_id: int, reading: Reading) -> None:
     follow_identity(tx)
     if found.stored >= MANY_ROWS:
         tx.rows("select analyse_records()")
+
+
+def _settle_places(tx: CaseScope, staging: Staging, reading: Reading) -> dict[str, Location]:
+    """Gives the staged cells the numbers that the case knows them by."""
+    mentions, its = staging.mentions.name, f"letter = '{PLACE.letter}'"
+    renamed, locations = settle(tx, reading, tx.values(f"select distinct number from {mentions} where {its}"))
+    tx.rows(
+        f"update {mentions} set number = new from unnest(%(old)s::text[], %(new)s::text[]) as renamed (old, new)"
+        f" where {its} and number = old",
+        old=list(renamed),
+        new=list(renamed.values()),
+    )
+    return locations
 
 
 def _describe(staging: Staging, reading: Reading) -> int:
@@ -132,7 +153,8 @@ def _count(
     tx: CaseScope, kind: RecordKind, no: int, incoming: str, unstored: str | None, found: Findings
 ) -> tuple[str, str | None]:
     """Fills in the receipt's counts. Gives a query for the new rows, and one for the repeats if there are any."""
-    found.stored = accepted = found.rows_read - found.rejected
+    accepted = found.rows_read - found.rejected
+    found.stored = accepted - found.duplicates
     earlier = tx.value(f"select exists (select from {kind.table} where case_id = %(case_id)s)")
     if not (changed := earlier and find_changes(tx, kind, no, incoming, leaving=False, unstored=unstored)):
         return incoming, None

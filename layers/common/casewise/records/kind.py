@@ -10,6 +10,7 @@ from casewise.db.agent_sql.views import View
 from casewise.db.scope import CaseScope
 from casewise.domain.facts import Column, Value, column
 from casewise.domain.party_types import PartyType
+from casewise.domain.phrases import Phrase
 from casewise.domain.tool_groups import Group
 from casewise.domain.types import Words, words
 
@@ -18,6 +19,26 @@ Parser = Literal["text", "time", "precision"]
 TIME = column("time", "time", "时间", "Time")
 WHEN = ("start", "date", "time")
 """The fields that give a record's time: in one column, or in two."""
+OTHER_SIDE = r"对方|对手|对端|counter ?part|\b(?:other|peer|b ?party|party b)\b"
+
+
+@dataclass(frozen=True)
+class Guess:
+    """How to tell a field's column when its title is unknown. Titles are searched in lower case, with spaces."""
+
+    words: str
+    shape: str
+    """A column fits if its title has these words and its values have this shape. records/shapes.py has some."""
+    alone: str = ""
+    """A shape that needs no words."""
+    varies: bool = False
+    """Without words, one value all the way down is not enough."""
+    never: str = ""
+    """Words that rule a title out."""
+    beside: tuple[str, ...] = ()
+    """It is looked for only in a file that has one of these fields,"""
+    unless: tuple[str, ...] = ()
+    """and none of these."""
 
 
 @dataclass(frozen=True)
@@ -26,15 +47,20 @@ class Field:
 
     label: Words
     titles: list[list[str]]
+    guess: Guess | None = None
+    meanings: dict[str, Words] = field(default_factory=dict)
+    """What the analyst may say that a code in its column means."""
 
 
-def titled(zh: str, en: str, *titles: str) -> Field:
+def titled(
+    zh: str, en: str, *titles: str, guess: Guess | None = None, meanings: dict[str, Words] | None = None
+) -> Field:
     """Each argument lists titles between bars, and the earlier arguments are preferred.
 
     Case, width, spaces, underscores, a final * and a remark in brackets do not matter. Two columns from one list make a
     file ambiguous.
     """
-    return Field(words(zh, en), [group.split("|") for group in titles])
+    return Field(words(zh, en), [group.split("|") for group in titles], guess, meanings or {})
 
 
 @dataclass(frozen=True)
@@ -148,8 +174,12 @@ class RecordKind:
     """The records that count as of the import `through`, which is null for now."""
     both_ends: str | None = None
     """A view in which a record is the other side's too."""
+    other_words: str = rf"{OTHER_SIDE}|[收付]款[人方]|交易对象|payee|payer|beneficiar|recipient"
+    """A file with no other side stops and asks if it has a title with these words."""
     other_as_written: str | None = None
     """A column that keeps the file's other side, where an analyst's mapping has replaced it."""
+    check: Callable[[CaseScope, str, int, list[str]], list[Phrase]] = lambda tx, rows, import_no, sheets: []
+    """Notes for a file's receipt, from a query for its records."""
     after_change: Callable[[CaseScope, list[int]], None] = lambda tx, import_nos: None
     """Brings up to date what is derived from these imports' rows."""
     after_identity: Callable[[CaseScope], None] = lambda tx: None

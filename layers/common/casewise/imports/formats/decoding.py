@@ -13,9 +13,13 @@ from casewise.imports.options import Unreadable, named
 
 EVERYWHERE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 # A name or two cannot tell these apart, so only those that the region's programs write are offered.
-REGIONAL = {
-    **dict.fromkeys(["CN", "SG", "MY"], ("gb18030",)),
-    **dict.fromkeys(["HK", "MO", None], ("gb18030", "big5")),
+REGIONAL: dict[str | None, tuple[str, ...]] = {
+    "CN": ("gb18030",),
+    "SG": ("gb18030",),
+    "MY": ("gb18030",),
+    "HK": ("gb18030", "big5"),
+    "MO": ("gb18030", "big5"),
+    None: ("gb18030", "big5"),
     "TW": ("big5",),
 }
 SAMPLE = 64 * 1024

@@ -1,152 +1,87 @@
-"""The columns of a call file: who took part, which way and of what type, and on which cell."""
+"""The columns of a call file: who took part, for how long, where, and on which handset."""
 
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import islice
 from typing import Any
 
 from casewise.db.rollup.blocks import INCOMING, OUTGOING
-from casewise.domain.cells import Memo, name_in, value
+from casewise.domain.cells import Memo, name_in, quoted, value
 from casewise.domain.numbering_plan import is_mobile
-from casewise.domain.numbers import bare, number_in
+from casewise.domain.numbers import number_in
 from casewise.domain.party_types import HANDSET
 from casewise.domain.phrases import Phrase
 from casewise.imports.batch import Batch, Records
-from casewise.imports.layout import Section, fields_of, stem
+from casewise.imports.layout import Section, fields_of
+from casewise.imports.options import Unreadable, named
 from casewise.imports.owners import find_owner, given_owner, owner_name
+from casewise.imports.readers.call_types import Event, events
 from casewise.imports.readers.declared import ColumnReader, party_column
+from casewise.imports.readers.legs import spare_legs
+from casewise.imports.readers.whereabouts import Whereabouts, identifier
 from casewise.imports.values.quantities import duration_in, is_hhmm, seconds_per_unit
 from casewise.imports.values.times import Times
 from casewise.parties.mentions import Mention
-from casewise.records.kind import RecordKind
+from casewise.records import shapes
+from casewise.records.kind import WHEN, RecordKind
 
 Ends = tuple[Mention | None, Mention | None, int]
 """A record's own side, its other side, and the direction that the columns imply."""
 Sides = Callable[[Batch], list[tuple[Sequence[Mention | None], Sequence[Mention | None], Sequence[int] | None]]]
 """The columns of the same, once for each party whose record a row can be."""
 NO_RECORD: Ends = (None, None, 0)
-TEXT = re.compile(r"短信|彩信|短消息|[主被][短彩]|^(?:发送|接收)$|text|sms|mms|message|^sent$")
-NOT_A_CALL = re.compile(r"上网|流量|位置更新|开机|关机|附着|寻呼|切换|gprs|data|internet")
-FORWARDED = re.compile(r"呼转|转移|前转|forward")
-OUT = re.compile(
-    r"主[叫短彩]|呼出|拨出|去电|已拨|发送|发短信|发出|^发$|originating"
-    r"|\b(?:out(?:going|bound)?|(?:sms)?moc?|sent|dial+ed|o)\b"
-)
-IN = re.compile(
-    r"被[叫短彩]|呼入|来电|已接(?!通)|未接(?!通)|拒接|接听|接收|收短信|^收$|terminating"
-    r"|\b(?:in(?:coming|bound|box)?|(?:sms)?mtc?|received|missed|rejected|blocked|voicemail|i)\b"
-)
-CALL = re.compile(
-    r"通话|接通|语音|电话|视频|本地|市话|长途|漫游|国内|国际|省内|省际|港澳台|网内|集团|亲情|虚拟网|普通"
-    r"|call|voice|video|volte|vpmn"
-)
-ANDROID = {"1": INCOMING, "2": OUTGOING, "3": INCOMING, "4": INCOMING, "5": INCOMING, "6": INCOMING, "7": INCOMING}
-HEX = re.compile(r"(?:0x)?[0-9a-f]{1,10}", re.IGNORECASE)
-MESSAGE_TITLES = {"body", "短信内容"}
-
-
-def _event(cell: str, *, android: bool = False, texts: bool = False, any_label: bool = False) -> tuple[int, bool]:
-    """The direction, or 0, and whether it is a text. Operators put either in either column."""
-    text = value(cell).casefold().replace("_", " ")
-    if android and bare(text) in ANDROID:
-        if texts and bare(text) not in ("1", "2"):
-            raise ValueError(Phrase("imports.unsent_text"))
-        return ANDROID[bare(text)], texts
-    if NOT_A_CALL.search(text):
-        raise ValueError(Phrase("imports.neither_call_nor_text"))
-    forwarded, is_text = FORWARDED.search(text), bool(TEXT.search(text))
-    direction = 0 if forwarded else OUTGOING if OUT.search(text) else INCOMING if IN.search(text) else 0
-    if text and not (direction or forwarded or is_text or CALL.search(text) or any_label):
-        raise ValueError(Phrase("imports.unknown_call_type"))
-    return direction, is_text
-
-
-def _says(cell: str, *, direction: bool) -> bool:
-    with suppress(ValueError):
-        return bool(_event(cell)[0] or not direction)
-    return False
-
-
-def _events(section: Section) -> tuple[int, int, Memo[tuple[str, str], tuple[int, bool]]]:
-    """The columns of the direction and the type, and what their cells mean together."""
-
-    def android(at: int) -> bool:
-        return stem(section.title(at)) == "type"
-
-    way_at = section.at("direction", partial(_says, direction=True))
-    way_at = section.at("direction") if way_at < 0 else way_at
-    type_at = section.at("recordType", partial(_says, direction=False))
-    type_at = section.at("recordType") if type_at < 0 and way_at < 0 else type_at
-    messages = not section.has("duration") and not MESSAGE_TITLES.isdisjoint(map(stem, section.titles))
-    # Where the direction already says that a row is a call, the other column is an operator's name for a tariff.
-    tariffs = type_at != way_at and any(re.search("[主被]叫", text) for text in section.values(way_at))
-    ways = section.reader(way_at, partial(_event, android=android(way_at), texts=messages))
-    types = section.reader(type_at, partial(_event, android=android(type_at), texts=messages, any_label=tariffs))
-    heading = section.sheet.name if TEXT.search(section.sheet.name.casefold()) else ""
-    heading = (heading or " ".join(section.above) or section.filename).casefold()
-    about_texts = messages or bool(TEXT.search(heading) and not CALL.search(heading))
-    all_texts = about_texts and not section.has("duration") and type_at < 0
-    if all_texts:
-        section.note(Phrase("imports.read_as_texts"))
-
-    def read(cells: tuple[str, str]) -> tuple[int, bool]:
-        first, second = ways[cells[0]], types[cells[1]]
-        return first[0] or second[0], first[1] or second[1] or all_texts
-
-    return way_at, type_at, Memo(read)
-
-
-def _identifier(cell: str) -> str | None:
-    """A cell, device or SIM. A damaged one is left out, as the call itself is still good."""
-    with suppress(ValueError):
-        text = bare(value(cell))
-        return text if text.strip("0") and text != "-1" and len(text) <= 128 else None
-    return None
-
-
-def _towers(section: Section) -> Callable[[Batch], list[Mention | None]]:
-    """`LAC|CI` in decimal where the file has both, so that two files agree on a cell."""
-    cell_at, area_at = section.at("cell"), section.at("area")
-    if cell_at in (area_at, -1):
-        section.columns.pop("area", None)
-        area_at = -1
-
-    def written(area: str, cell: str) -> str:
-        return cell if area_at < 0 or "|" in cell else f"{area}|{cell}"
-
-    def lettered(text: str) -> bool:
-        parts = [value(part) for part in text.split("|")]
-        return len(parts) == 2 and all(map(HEX.fullmatch, parts)) and not "".join(parts).isdigit()
-
-    is_hex = cell_at >= 0 and any(
-        map(lettered, {written(r[area_at], r[cell_at]) for r in islice(section.rows(), 5000)})
-    )
-
-    def tower(text: str) -> str | None:
-        parts = [_identifier(part) or "" for part in value(text).split("|")]
-        if not all(parts):
-            return None
-        if len(parts) == 2 and all(map(HEX.fullmatch, parts)):
-            return "|".join(str(int(part, 16 if is_hex or lettered(text) else 10)) for part in parts)
-        return "|".join(parts)
-
-    places = Memo[tuple[str, str], Mention | None](lambda cells: _party(tower(written(*cells))))
-    return lambda batch: batch.read(places, area_at, cell_at)
+SHEET_OF_A_TYPE = re.compile(r"短信|彩信|通话|语音|sms|mms|text|message|call|voice", re.IGNORECASE)
 
 
 def _party(number: str | None) -> Mention | None:
     return Mention(number) if number else None
 
 
+def _places(section: Section) -> Callable[[Batch], Records]:
+    """A call with no cell is placed by its address, or else by its coordinates."""
+    where = Whereabouts(section)
+
+    def place(cells: tuple[str, ...]) -> Mention | None:
+        location = where.location(cells)
+        point = location.position and "{:.5f},{:.5f}".format(*location.position)
+        if number := where.cell(cells) or value(location.address or "") or point:
+            section.shared.locations.add(number, location)
+        return _party(number)
+
+    places = Memo(place)
+    return lambda batch: {
+        "place": batch.read(places, *where.columns),
+        "city": batch.read(where.cities, where.columns[3]),
+    }
+
+
+def _require_one_owner(section: Section, owner: str, number: Callable[[str], str]) -> None:
+    """An unread column may be the own number of a file that holds several."""
+    known = {at for lists in section.candidates.values() for columns in lists for at in columns}
+    for at in sorted(set(range(len(section.titles))) - known):
+        with suppress(ValueError):
+            numbers = {number(text) for text in section.values(at) if re.fullmatch(shapes.WHOLE_PHONE, text)}
+            if owner in numbers and len(numbers) > 1:
+                title = quoted(section.title(at))
+                raise Unreadable(
+                    Phrase("columns.owners_unread", title=title, owner=owner, option=named("mapping")), "mapping"
+                )
+
+
 def _own_and_other(kind: RecordKind, section: Section, number: Callable[[str], str]) -> Sides:
+    # A doubt about the other side's column comes first, as its answer may show the owner's too.
+    others = party_column(section, kind.other)
     if section.has("ownNumber"):
         owner = Mention(given_owner(section, number))
     else:
-        found = find_owner(section, "ownNumber", number, partial(is_mobile, region=section.region))
+        # A sheet of texts beside one of calls is the same owner's. A sheet named after a person need not be.
+        elsewhere = section.shared.owners if SHEET_OF_A_TYPE.search(section.sheet.name) else ()
+        found = find_owner(section, "ownNumber", number, partial(is_mobile, region=section.region), elsewhere)
+        if "ownNumber" not in section.mapping:
+            _require_one_owner(section, found, number)
         owner = Mention(found, owner_name(section))
-    owns, others = party_column(section, kind.own, default=owner), party_column(section, kind.other)
+    owns = party_column(section, kind.own, default=owner)
     return lambda batch: [(owns(batch), others(batch), None)]
 
 
@@ -204,40 +139,82 @@ def _caller_and_callee(section: Section, number: Callable[[str], str], times: Ti
     return sides
 
 
-def column_reader(kind: RecordKind, section: Section, times: Times) -> ColumnReader:
-    number = partial(number_in, region=section.region)
-    two_ended = section.has("caller") and section.has("callee")
+def _is_two_ended(kind: RecordKind, section: Section) -> bool:
     others = [section.titles[at] for columns in section.candidates.get("otherNumber", []) for at in columns]
+    if not (others and section.has("caller") and section.has("callee")):
+        return not others
     # Beside a caller and a callee, a column that is merely "number" may be a row's number or the owner's.
-    vague = "otherNumber" not in section.mapping and all(fields_of(kind.name, title)["otherNumber"] for title in others)
+    vague = all(fields_of(kind.name, title).get("otherNumber") for title in others)
     # On a phone bill, though, From and To are places.
-    vague = vague and two_ended and any(map(str.isdigit, "".join(section.values(section.candidates["caller"][0][0]))))
-    if others and not (two_ended and (vague or section.mapping.keys() & {"caller", "callee"})):
-        sides = _own_and_other(kind, section, number)
-    else:
-        sides = _caller_and_callee(section, number, times)
-    start, (way_at, type_at, events), towers = times.reader(), _events(section), _towers(section)
-    duration_at, device_at, sim_at = section.at("duration"), section.at("device"), section.at("sim")
-    title = section.title(duration_at)
-    durations = section.reader(duration_at, partial(duration_in, unit=seconds_per_unit(title), hhmm=is_hhmm(title)))
-    handsets = section.reader(
-        device_at, lambda cell: _party(HANDSET.canonical(_identifier(cell) or "", section.region))
+    numeric = any(map(str.isdigit, "".join(section.values(section.candidates["caller"][0][0]))))
+    return bool(section.mapping.keys() & {"caller", "callee"}) or (
+        vague and numeric and "otherNumber" not in section.mapping
     )
-    sims = section.reader(sim_at, _identifier)
+
+
+def _caller_is_owner(section: Section, way_at: int, type_at: int, events: Memo[tuple[str, str], Event]) -> bool:
+    """Some operators title the own number “caller” whichever way the call went."""
+    at, ways = section.at("caller"), set()
+    for cells in section.sample:
+        with suppress(ValueError):
+            if way := events[cells[way_at], cells[type_at]][0]:
+                ways.add((value(cells[at]), way))
+    return len(ways) == 2 and len({caller for caller, _ in ways}) == 1
+
+
+def _duration_column(section: Section) -> int:
+    """通话时间 is a time of day in some files and a duration in others."""
+    timed = {at for name in WHEN for at in section.columns.get(name, [])}
+
+    def may_be(at: int) -> bool:
+        if "time" not in fields_of("calls", section.titles[at]):
+            return True
+        spans = (
+            re.fullmatch(shapes.DURATION, text) and not re.match(r"0?[1-9][0-9]?:..:", text)
+            for text in section.values(at)
+        )
+        return at not in timed and all(spans)
+
+    if "duration" not in section.mapping:
+        lists = [list(filter(may_be, columns)) for columns in section.candidates.pop("duration", [])]
+        section.candidates |= {"duration": list(filter(None, lists))} if any(lists) else {}
+    return section.at("duration")
+
+
+def column_reader(kind: RecordKind, section: Section, times: Times) -> ColumnReader:
+    number, two_ended = partial(number_in, region=section.region), _is_two_ended(kind, section)
+    sides = _caller_and_callee(section, number, times) if two_ended else _own_and_other(kind, section, number)
+    start, duration_at = times.reader(), _duration_column(section)
+    (way_at, type_at, types), places = events(section), _places(section)
+    if stated := two_ended and _caller_is_owner(section, way_at, type_at, types):
+        section.note(Phrase("columns.caller_is_owner", title=quoted(section.title(section.at("caller")))))
+    device_at, sim_at, title = section.at("device"), section.at("sim"), section.title(duration_at)
+    durations = section.reader(duration_at, partial(duration_in, unit=seconds_per_unit(title), hhmm=is_hhmm(title)))
+    handsets = section.reader(device_at, lambda cell: _party(HANDSET.canonical(identifier(cell) or "", section.region)))
+    sims, legs = section.reader(sim_at, identifier), spare_legs(section, start, durations, duration_at)
 
     def read(batch: Batch) -> list[Records]:
-        ways, texts = zip(*(event or (0, False) for event in batch.read(events, way_at, type_at)), strict=True)
+        ways, texts = zip(*(event or (0, False) for event in batch.read(types, way_at, type_at)), strict=True)
         common: Records = {"is_text": texts, "duration": batch.read(durations, duration_at)}
-        whereabouts: Records = {
-            "place": towers(batch),
-            "handset": batch.read(handsets, device_at),
-            "sim": batch.read(sims, sim_at),
-        }
-        found = []
-        for owns, others, implied in sides(batch):
-            found.append({"own": owns, "other": others, "direction": implied or ways, **common, **whereabouts})
-            # A row that counts for both parties tells where only the caller was.
-            whereabouts = dict.fromkeys(whereabouts, [None] * len(owns))
+        where = places(batch)
+        where |= {"handset": batch.read(handsets, device_at), "sim": batch.read(sims, sim_at)}
+        batch.repeats = {at for at, row in enumerate(batch.numbers) if row in legs} if legs else set()
+        found, ends = [], sides(batch)
+        for side, (owns, others, implied) in enumerate(ends):
+            if len(section.shared.owners) < 2:
+                section.shared.owners |= {own.number for own in set(owns) if own}
+            if batch.repeats:
+                owns = [None if at in batch.repeats else own for at, own in enumerate(owns)]
+            its = where
+            if implied:
+                # A row that counts for both parties tells where one was: the callee if it is incoming, else the caller.
+                whose = [int(way == INCOMING and bool(callee)) for way, callee in zip(ways, ends[1][0], strict=True)]
+                its = {
+                    name: [v if w == side else None for v, w in zip(values, whose, strict=True)]
+                    for name, values in where.items()
+                }
+            direction = ways if stated and not any(ends[1][0]) and INCOMING not in (implied or ()) else implied or ways
+            found.append({"own": owns, "other": others, "direction": direction, **common, **its})
         return found
 
     return ColumnReader(start, read)

@@ -1,0 +1,33 @@
+"""Where and to which carrier a number's block was allocated. Its user may have moved, or changed carrier."""
+
+from contextlib import suppress
+
+import phonenumbers
+from phonenumbers import carrier, geocoder
+
+from casewise.domain.types import Language, Model
+
+
+class Allocation(Model):
+    area: str | None = None
+    carrier: str | None = None
+
+
+def allocated(number: str, region: str, language: Language) -> Allocation:
+    """Empty for a masked, short or unknown number."""
+    with suppress(phonenumbers.NumberParseException):
+        if number.lstrip("+").isdigit() and phonenumbers.is_valid_number(parsed := phonenumbers.parse(number, region)):
+            return Allocation(
+                area=geocoder.description_for_valid_number(parsed, language) or None,
+                carrier=carrier.name_for_valid_number(parsed, language) or None,
+            )
+    return Allocation()
+
+
+def area_of_code(code: str) -> str:
+    """The Chinese name of an area code of China, or ""."""
+    for local in ("62345678", "6234567"):
+        parsed = phonenumbers.PhoneNumber(86, int(code + local))
+        if phonenumbers.number_type(parsed) == phonenumbers.PhoneNumberType.FIXED_LINE:
+            return geocoder.description_for_valid_number(parsed, "zh")
+    return ""

@@ -1,0 +1,34 @@
+"""One name for a city, whether a file gives it with its province, with 市, or as an area code."""
+
+import re
+
+from casewise.domain.cells import value
+
+PROVINCES = (
+    "河北|山西|辽宁|吉林|黑龙江|江苏|浙江|安徽|福建|江西|山东|河南|湖北|湖南|广东|海南|四川|贵州|云南|陕西|甘肃|青海"
+    "|内蒙古|广西|西藏|宁夏|新疆"
+)
+PROVINCE = re.compile(rf"(?:{PROVINCES})(?:省|(?:壮族|回族|维吾尔)?自治区)?(?!市|州|藏族)")
+MUNICIPALITY = re.compile(r"北京|上海|天津|重庆")
+AREA_CODE = re.compile(r"0?(10|2[0-9]|[3-9][0-9]{2})(?:\.0)?")
+NO_CITY = re.compile(r"(?:本地|异地|国内|国际|省内|省外|省际|非?漫游|长途|市话|通话|其[他它]|中国|全国|是|否)+")
+
+
+def city_in(cell: str, region: str) -> str | None:
+    """None for what names no city: a province alone, a tariff, or a code that no area has."""
+    text = value(cell)[:100]
+    if region == "CN" and (code := AREA_CODE.fullmatch(text)):
+        from casewise.domain.allocation import area_of_code
+
+        # Where cities share a code, the first is the one that it is known by.
+        text = area_of_code(code[1]).partition("、")[0]
+    if not any(map(str.isalpha, text)) or NO_CITY.fullmatch(text):
+        return None
+    if not re.search(r"[\u3400-\u9fff]", text):
+        return text.title()
+    text = re.sub(r"^中国|[\W0-9]", "", text)
+    if municipality := MUNICIPALITY.match(text):
+        return municipality[0]
+    if province := PROVINCE.match(text):
+        text = text[province.end() :]
+    return re.sub(r"(?<=..)(?:市|地区).*", "", text) or None

@@ -1,0 +1,63 @@
+"""Columns of codes such as 01 and 02, whose meaning only the analyst can give."""
+
+import re
+from collections.abc import Callable
+
+from casewise.domain.cells import Memo, quoted, value
+from casewise.domain.phrases import Phrase
+from casewise.imports.file_kinds import file_kinds
+from casewise.imports.layout import Section
+from casewise.imports.options import LEAVE_OUT, Unreadable, named
+from casewise.imports.receipts import CodeQuestion, Meaning
+
+MOST_CODES = 40
+
+
+class UnknownCodes(Unreadable):
+    def __init__(self, question: CodeQuestion) -> None:
+        title, values = quoted(question.title), list(map(quoted, question.values))
+        super().__init__(
+            Phrase("columns.unknown_codes", title=title, values=values, option=Phrase("columns.option_codes")), "codes"
+        )
+        self.question = question
+
+
+def _code(cell: str) -> str:
+    """A spreadsheet turns 01 into 1."""
+    return re.sub(r"^0+(?=[0-9]+$)", "", re.sub(r"(?<=[0-9])\.0$", "", value(cell))).casefold()
+
+
+def coded(section: Section, at: int, field: str, is_known: Callable[[str], bool]) -> Callable[[str], str | None]:
+    """Gives a cell's meaning among `Field.meanings`, or None where the analyst gave it none.
+
+    It asks if the first rows hold a value that is neither known nor answered. A row to be left out raises ValueError.
+    """
+    answers = {_code(code): meaning for code, meaning in section.codes.get(field, {}).items()}
+    unknown = Memo[str, bool](lambda cell: bool(value(cell)) and _code(cell) not in answers and not is_known(cell))
+
+    def asks(cells: list[str]) -> bool:
+        is_record = len(cells) == len(section.titles) + 1 and unknown[cells[at]] and sum(map(bool, cells)) > 2
+        return is_record and any(re.search(r"[0-9][-/.:月][0-9]|[0-9]{8}", cell) for cell in cells)
+
+    if at >= 0 and any(map(asks, section.sample)):
+        values: dict[str, str] = {}
+        for cells in filter(asks, section.rows()):
+            values.setdefault(_code(cells[at]), value(cells[at])[:100])
+            if len(values) > MOST_CODES:
+                title = quoted(section.title(at))
+                raise Unreadable(Phrase("columns.too_many_codes", title=title, option=named("mapping")), "mapping")
+        labels = file_kinds()[section.options.kind].fields[field].meanings
+        meanings = [Meaning(value=name, label=Phrase("columns.meaning", label=words)) for name, words in labels.items()]
+        meanings.append(Meaning(value=LEAVE_OUT, label=Phrase("columns.leave_out")))
+        raise UnknownCodes(
+            CodeQuestion(field=field, title=section.title(at), values=sorted(values.values()), meanings=meanings)
+        )
+    if not (section.options.codes or {}).get(field) and answers:
+        section.note(Phrase("columns.codes_reused", title=quoted(section.title(at))))
+
+    def meaning(cell: str) -> str | None:
+        if (answer := answers.get(_code(cell))) == LEAVE_OUT:
+            raise ValueError(Phrase("columns.code_left_out"))
+        return answer
+
+    return meaning

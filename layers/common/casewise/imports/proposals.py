@@ -1,0 +1,85 @@
+"""Proposes fields for columns whose titles are unknown, from the titles' words and the columns' values."""
+
+import re
+import unicodedata
+
+from casewise.domain.cells import clean, quoted, value
+from casewise.domain.phrases import Phrase
+from casewise.domain.variants import simplified
+from casewise.imports.file_kinds import file_kinds
+from casewise.imports.layout import Columns, Section, fields_of
+from casewise.imports.options import Unreadable, field_name, named
+from casewise.records.kind import Guess
+from casewise.records.kinds import record_kinds
+
+ENOUGH = 0.8
+"""The share of a column's values that must have a field's shape. Totals and withheld numbers make up the rest."""
+
+
+def spoken(title: str) -> str:
+    """A title as words between spaces, however it was joined: `callingParty_No` gives `calling party no`."""
+    text = re.sub(r"(?<=[a-z])(?=[A-Z])|[_.-]", " ", clean(unicodedata.normalize("NFKC", title[:200])))
+    return simplified(text.casefold()).replace("帐", "账")
+
+
+def _has_shape(section: Section, at: int, shape: str) -> bool:
+    values = section.values(at)
+    fitting = sum(bool(re.fullmatch(shape, text[:200], re.IGNORECASE)) for text in values)
+    return bool(fitting) and (fitting >= ENOUGH * len(values) or (fitting > 1 and fitting == len(values) - 1))
+
+
+def _fitting(section: Section, free: list[int], guess: Guess, *, by_words: bool) -> list[int]:
+    titles = {at: spoken(section.titles[at]) for at in free}
+    allowed = [at for at in free if not (guess.never and re.search(guess.never, titles[at]))]
+    if by_words:
+        return [at for at in allowed if re.search(guess.words, titles[at]) and _has_shape(section, at, guess.shape)]
+    shaped = [at for at in allowed if guess.alone and _has_shape(section, at, guess.alone)]
+    return shaped if not guess.varies or any(len(set(section.values(at))) > 1 for at in shaped) else []
+
+
+def propose(section: Section) -> Columns:
+    """A field that gets two columns is asked about when it is read. A column that fits two fields is asked here."""
+    kind, proposed = section.options.kind, Columns()
+    guesses = {name: field.guess for name, field in file_kinds()[kind].fields.items() if field.guess}
+    mapped = {at for name in section.mapping for columns in section.candidates.get(name, []) for at in columns}
+    free = [at for at, title in enumerate(section.titles) if at not in mapped and not fields_of(kind, title)]
+
+    def next_round(*, by_words: bool) -> Columns:
+        found = section.candidates.keys() | proposed.keys()
+        return {
+            name: columns
+            for name, guess in guesses.items()
+            if name not in found and name not in section.mapping and found.isdisjoint(guess.unless)
+            if not (guess.beside and found.isdisjoint(guess.beside))
+            if (columns := _fitting(section, free, guess, by_words=by_words))
+        }
+
+    while fitting := next_round(by_words=True) or next_round(by_words=False):
+        for at in free:
+            if len(fields := [name for name, columns in fitting.items() if at in columns]) > 1:
+                section.propose(proposed)
+                title, listed = quoted(section.titles[at]), [field_name(kind, name) for name in fields]
+                raise Unreadable(
+                    Phrase("columns.two_readings", title=title, fields=listed, option=named("mapping")), "mapping"
+                )
+        proposed |= fitting
+        free = [at for at in free if not any(at in columns for columns in fitting.values())]
+    return proposed
+
+
+def require_other_side(section: Section) -> None:
+    """Records that lose their other side look like a complete file, so an unread one stops the import."""
+    kind = record_kinds().get(section.options.kind)
+    if not kind:
+        return
+    fields = {kind.other.number_field, kind.other.name_field}
+    used = {at for columns in section.columns.values() for at in columns}
+    sided = [at for at, title in enumerate(section.titles) if re.search(kind.other_words, spoken(title))]
+    if fields & (section.columns.keys() | section.mapping.keys()) or used & set(sided):
+        return
+    # A kind that requires its other side has been read from the columns that it required.
+    if any((kind.other.number_field,) in group for group in kind.required):
+        return
+    if unread := [at for at in sided if any(value(cells[at]) for cells in section.rows())]:
+        titles = [quoted(section.titles[at]) for at in unread]
+        raise Unreadable(Phrase("columns.other_side_unread", titles=titles, option=named("mapping")), "mapping")

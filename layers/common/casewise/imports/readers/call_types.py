@@ -1,0 +1,118 @@
+"""Which way a row went, and whether it is a call or a text. Operators put either in either column."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from casewise.db.rollup.blocks import INCOMING, OUTGOING
+from casewise.domain.cells import Memo, value
+from casewise.domain.numbers import bare
+from casewise.domain.phrases import Phrase
+from casewise.imports.codes import coded
+from casewise.imports.layout import Section, stem
+
+Event = tuple[int, bool]
+"""The direction, or 0, and whether it is a text."""
+TEXT = re.compile(r"短信|彩信|短消息|[主被][短彩]|^(?:发送|接收)$|text|sms|mms|message|^sent$|^sm[ot]$")
+NOT_A_CALL = re.compile(r"上网|流量|位置更新|开机|关机|附着|寻呼|切换|gprs|data|internet")
+FORWARDED = re.compile(r"呼转|转移|前转|forward")
+OUT = re.compile(
+    r"主[叫短彩]|呼出|拨出|去电|已拨|发送|发短信|发出|^发$|originating"
+    r"|\b(?:(?:sms|call)?out(?:going|bound)?(?! of)|(?:sms)?moc?|smo|sent|dial+ed|placed|o)\b"
+)
+IN = re.compile(
+    r"被[叫短彩]|呼入|来电|已接(?!通)|未接(?!通)|拒接|接听|接收|收短信|^收$|terminating"
+    r"|\b(?:(?:sms|call)?in(?:coming|bound|box)?(?![ -](?:net|prog|plan|state|bundle))|(?:sms)?mtc?|smt"
+    r"|received|missed|rejected|blocked|voicemail|i)\b"
+)
+CALL = re.compile(
+    r"通话|接通|语音|电话|视频|本地|市话|长途|漫游|国内|国际|省内|省际|港澳台|网内|集团|亲情|虚拟网|普通"
+    r"|call|voice|video|volte|vpmn|internal|local|national|roaming"
+)
+ANDROID = {"1": INCOMING, "2": OUTGOING, "3": INCOMING, "4": INCOMING, "5": INCOMING, "6": INCOMING, "7": INCOMING}
+MESSAGE_TITLES = {"body", "短信内容"}
+MEANINGS: dict[str, Event] = {
+    "out": (OUTGOING, False),
+    "in": (INCOMING, False),
+    "call": (0, False),
+    "textOut": (OUTGOING, True),
+    "textIn": (INCOMING, True),
+    "text": (0, True),
+}
+
+
+def _event(cell: str, *, android: bool = False, texts: bool = False, any_label: bool = False) -> Event | None:
+    """None for an unknown value."""
+    text = value(cell).casefold().replace("_", " ")
+    if android and bare(text) in ANDROID:
+        if texts and bare(text) not in ("1", "2"):
+            raise ValueError(Phrase("imports.unsent_text"))
+        return ANDROID[bare(text)], texts
+    if NOT_A_CALL.search(text):
+        raise ValueError(Phrase("imports.neither_call_nor_text"))
+    forwarded, is_text = FORWARDED.search(text), bool(TEXT.search(text))
+    direction = 0 if forwarded else OUTGOING if OUT.search(text) else INCOMING if IN.search(text) else 0
+    known = direction or forwarded or is_text or CALL.search(text) or (any_label and not text.isdigit())
+    return (direction, is_text) if known or not text else None
+
+
+def _says(cell: str, *, direction: bool) -> bool:
+    with suppress(ValueError):
+        return bool((event := _event(cell)) and (event[0] or not direction))
+    return False
+
+
+def _column(section: Section, at: int, field: str, event: Callable[[str], Event | None]) -> Memo[str, Event]:
+    def is_known(cell: str) -> bool:
+        with suppress(ValueError):
+            return event(cell) is not None
+        return True
+
+    answered = coded(section, at, field, is_known)
+
+    def read(cell: str) -> Event:
+        if found := MEANINGS.get(answered(cell) or "") or event(cell):
+            return found
+        raise ValueError(Phrase("imports.unknown_call_type"))
+
+    return section.reader(at, read)
+
+
+def events(section: Section) -> tuple[int, int, Memo[tuple[str, str], Event]]:
+    """The columns of the direction and the type, and what their cells mean together."""
+    titles = list(map(stem, section.titles))
+    # Other programs number their types otherwise. Android's logs also give the date in milliseconds.
+    android = "date" in titles and any(
+        re.fullmatch(r"[0-9]{13}", text) for text in section.values(titles.index("date"))
+    )
+    way_at = section.at("direction", partial(_says, direction=True))
+    way_at = section.at("direction") if way_at < 0 else way_at
+    type_at = section.at("recordType", partial(_says, direction=False))
+    if type_at < 0 and section.has("recordType"):
+        # Beside a direction, a column of several codes may be all that tells texts from calls.
+        values = set(section.values(section.candidates["recordType"][0][0]))
+        type_at = section.at("recordType") if way_at < 0 or (len(values) > 1 and "".join(values).isdigit()) else -1
+    messages = not section.has("duration") and not MESSAGE_TITLES.isdisjoint(titles)
+    # Where the direction already says that a row is a call, the other column is an operator's name for a tariff.
+    tariffs = any(re.search("[主被]叫", text) for text in section.values(way_at))
+
+    def event_at(at: int, *, any_label: bool = False) -> Callable[[str], Event | None]:
+        return partial(
+            _event, android=android and stem(section.title(at)) == "type", texts=messages, any_label=any_label
+        )
+
+    ways = _column(section, way_at, "direction", event_at(way_at))
+    types = ways if type_at == way_at else _column(section, type_at, "recordType", event_at(type_at, any_label=tariffs))
+    heading = section.sheet.name if TEXT.search(section.sheet.name.casefold()) else ""
+    heading = (heading or " ".join(section.above) or section.filename).casefold()
+    about_texts = messages or bool(TEXT.search(heading) and not CALL.search(heading))
+    all_texts = about_texts and not section.has("duration") and type_at < 0
+    if all_texts:
+        section.note(Phrase("imports.read_as_texts"))
+
+    def read(cells: tuple[str, str]) -> Event:
+        first, second = ways[cells[0]], types[cells[1]]
+        return first[0] or second[0], first[1] or second[1] or all_texts
+
+    return way_at, type_at, Memo(read)

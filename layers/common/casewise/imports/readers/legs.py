@@ -1,0 +1,50 @@
+"""A switchboard writes a row for each phone that it rings. The rows of one call are its legs, and count once."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+from casewise.domain.cells import Memo, value
+from casewise.imports.batch import Moment
+from casewise.imports.layout import Section, stem
+
+CALL_ID = re.compile(r"(?!.*E\+)(?=.*[0-9]).{6,200}")
+CHANNEL = re.compile(r"\w+/.+-[0-9a-f]{8}(?:;[12])?")
+LONGEST_WAIT = 3600
+"""Rows further apart than this are two calls, whatever their ids."""
+
+
+class Leg(NamedTuple):
+    talk: int
+    start: int
+    row: int
+    callee: str
+
+
+def _spare(legs: list[Leg]) -> set[int]:
+    """The longest talk with each callee counts. Where nobody answered, the first leg does."""
+    counted: list[Leg] = []
+    for leg in sorted(legs, key=lambda leg: (-leg.talk, leg.start, leg.row)):
+        near = [other for other in counted if abs(other.start - leg.start) <= LONGEST_WAIT]
+        if not any(not leg.talk or other.callee == leg.callee for other in near):
+            counted.append(leg)
+    return {leg.row for leg in legs} - {leg.row for leg in counted}
+
+
+def spare_legs(
+    section: Section, start: Callable[[list[str]], Moment], durations: Memo[str, int | None], duration_at: int
+) -> set[int]:
+    """The numbers of the rows that only repeat a call."""
+    if not (section.columns.keys() >= {"caller", "callee"} and section.has("callId")) or duration_at < 0:
+        return set()
+    id_at, caller_at, callee_at = section.at("callId"), section.at("caller"), section.at("callee")
+    shape = CHANNEL if stem(section.title(id_at)) == "channel" else CALL_ID
+    calls: dict[tuple[str, str], list[Leg]] = {}
+    for number, cells in section.numbered_rows():
+        with suppress(ValueError):
+            if shape.fullmatch(call_id := value(cells[id_at])):
+                leg = Leg(durations[cells[duration_at]] or 0, start(cells)[0], number, cells[callee_at])
+                calls.setdefault((call_id, cells[caller_at]), []).append(leg)
+    # An id that a hundred rows share names something else than a call.
+    return {row for legs in calls.values() if 1 < len(legs) <= 100 for row in _spare(legs)}

@@ -1,0 +1,129 @@
+"""The columns that say where: a cell, an address, a city and coordinates. None of them ever rejects a call."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import islice
+
+from casewise.domain.cells import Memo, clean, value
+from casewise.domain.cities import city_in
+from casewise.domain.coordinates import System, to_wgs84
+from casewise.domain.numbers import LONGEST_PLACE, bare
+from casewise.domain.phrases import Phrase
+from casewise.imports.layout import Section
+from casewise.parties.places import Location
+
+HEX = re.compile(r"(?:0x)?[0-9a-f]{1,10}", re.IGNORECASE)
+# A global cell identity starts with the country and the network, which other files leave out.
+GLOBAL = re.compile(r"[2-7][0-9]{2}[-_:| ]?[0-9]{2,3}[-_:| ](\w+)[-_:| ](\w+)|[2-7][0-9]{2}-[0-9]-(\w+)-(\w+)")
+SYSTEMS: dict[System, str] = {"bd09": r"bd-?09|百度|baidu", "gcj02": r"gcj|火星|高德|腾讯|amap", "wgs84": r"wgs|gps"}
+DEGREES = re.compile(
+    r"([NSEW]?) ?(-?[0-9]{1,3}(?:[.,][0-9]+)?)(?:[°度] ?(?:([0-9.]+)['′分] ?)?(?:([0-9.]+)[\"′秒]+)?)? ?([NSEW]?)"
+)
+Position = tuple[float, float]
+
+
+def identifier(cell: str) -> str | None:
+    """A cell, device or SIM. A damaged one is left out, as the call itself is still good."""
+    with suppress(ValueError):
+        text = bare(value(cell))
+        return text if text.strip("0") and text != "-1" and len(text) <= 128 else None
+    return None
+
+
+def _cell_reader(section: Section, area_at: int, cell_at: int) -> Callable[[str, str], str | None]:
+    """`LAC|CI` in decimal where the file has both, so that two files agree on a cell."""
+
+    def parts(area: str, cell: str) -> list[str]:
+        if whole := GLOBAL.fullmatch(text := value(cell)):
+            return list(filter(None, whole.groups()))
+        if pair := re.fullmatch(r"(\w{3,6})[-/_:]([0-9A-Fa-f]+)", text) if area_at < 0 else None:
+            return list(pair.groups()) if HEX.fullmatch(pair[1]) else [text]
+        return text.split("|") if area_at < 0 or "|" in text else [value(area), text]
+
+    def lettered(found: list[str]) -> bool:
+        # Alone, a short id such as A1 is a name.
+        numeric = all(map(HEX.fullmatch, found)) and (len(found) == 2 or (len(found) == 1 and len(found[0]) > 3))
+        return numeric and not "".join(found).isdigit()
+
+    written = {(cells[area_at], cells[cell_at]) for cells in islice(section.rows(), 5000 if cell_at >= 0 else 0)}
+    titled = re.search(r"hex|(?:十六|16)进制", section.title(cell_at), re.IGNORECASE)
+    is_hex = titled or any(lettered(parts(*cells)) for cells in written)
+
+    def read(area: str, cell: str) -> str | None:
+        # In hex, 12E4 is a cell and no rounded number.
+        found = [part if HEX.fullmatch(part) else identifier(part) or "" for part in map(str.strip, parts(area, cell))]
+        if not all(part.strip("0") for part in found):
+            return None
+        if all(map(HEX.fullmatch, found)) and (len(found) == 2 or is_hex or lettered(found)):
+            return "|".join(str(int(part, 16 if is_hex or lettered(found) else 10)) for part in found)
+        return "|".join(found)
+
+    return read
+
+
+def _degrees(text: str) -> float:
+    if not (match := DEGREES.fullmatch(text.strip())):
+        raise ValueError(text)
+    size = abs(float(match[2].replace(",", "."))) + float(match[3] or 0) / 60 + float(match[4] or 0) / 3600
+    return -size if match[2].startswith("-") or {match[1], match[5]} & {"S", "W"} else size
+
+
+def _position_reader(section: Section, places: list[int]) -> Callable[[str, str, str], Position | None]:
+    titles = " ".join(map(section.title, places)).casefold()
+    stated = next((system for system, words in SYSTEMS.items() if re.search(words, titles)), None)
+    system = section.options.coordinates or stated or "wgs84"
+    first = re.search(r"(lat|纬)|lon|lng|经", section.title(places[2]).casefold())
+
+    def pair(latitude: str, longitude: str, both: str) -> Position:
+        if latitude or longitude:
+            return _degrees(latitude), _degrees(longitude)
+        one, two = map(_degrees, re.split(r" ?[,;/|] ?| ", both.strip("()[]"))[:2])
+        if not first and 0 < max(abs(one), abs(two)) <= 90:
+            raise ValueError(both)
+        return (one, two) if first and first[1] else (two, one)
+
+    def read(*cells: str) -> Position | None:
+        if not any(texts := list(map(value, cells))):
+            return None
+        with suppress(ValueError):
+            latitude, longitude = pair(*texts)
+            if not (latitude and longitude) or latitude == longitude == -1:
+                return None
+            # Only a longitude can pass 90.
+            latitude, longitude = (longitude, latitude) if abs(latitude) > 90 else (latitude, longitude)
+            if abs(latitude) <= 90 and abs(longitude) <= 180:
+                name = Phrase(f"columns.system_{system}")
+                section.note(
+                    Phrase("columns.coordinates_converted", system=name)
+                    if system != "wgs84"
+                    else Phrase("columns.coordinates_as_they_are")
+                )
+                return to_wgs84(latitude, longitude, system)
+        section.note(Phrase("columns.coordinates_unread"))
+        return None
+
+    return read
+
+
+class Whereabouts:
+    """Reads a row's cells at `columns` into its place's number and its location."""
+
+    def __init__(self, section: Section) -> None:
+        cell_at, area_at = section.at("cell"), section.at("area")
+        if cell_at in (area_at, -1):
+            section.columns.pop("area", None)
+            area_at = -1
+        self.columns = [area_at, cell_at, *map(section.at, ("address", "city", "latitude", "longitude", "position"))]
+        self._cell, self._position = (
+            _cell_reader(section, area_at, cell_at),
+            _position_reader(section, self.columns[4:]),
+        )
+        self.cities = Memo[str, str | None](lambda cell: city_in(cell, section.region))
+
+    def cell(self, cells: tuple[str, ...]) -> str | None:
+        return self._cell(*cells[:2])
+
+    def location(self, cells: tuple[str, ...]) -> Location:
+        address = clean(cells[2])[:LONGEST_PLACE] if value(cells[2]).strip("0") else None
+        return Location(address, self.cities[cells[3]], self._position(*cells[4:]))
