@@ -125,3 +125,15 @@ def test_the_cell_of_an_incoming_row_is_the_callees(case):
 )
 def test_a_city_has_one_name(city, spellings):
     assert {city_in(spelling, "CN") for spelling in spellings} == {city}
+
+
+def test_a_party_shows_where_its_number_was_allocated_or_where_it_is(ann):
+    case = ann.new_case(language="en")
+    done(case, at(["CI", "基站地址", "经纬度"], ["4411", "虚构路1号", "120.15,30.25"], own="13857100000"))
+    assert case.get("/parties/[N1]")["allocated"] == {"area": "Hangzhou, Zhejiang", "carrier": "China Mobile"}
+    assert case.get("/parties/[L1]")["site"] == {
+        "address": "虚构路1号",
+        "city": None,
+        "latitude": 30.25,
+        "longitude": 120.15,
+    }

@@ -2341,6 +2341,19 @@ export interface components {
             /** Name */
             name: string;
         };
+        /** Allocation */
+        Allocation: {
+            /**
+             * Area
+             * @default null
+             */
+            area: string | null;
+            /**
+             * Carrier
+             * @default null
+             */
+            carrier: string | null;
+        };
         /** AnalysisView */
         AnalysisView: {
             /**
@@ -5731,6 +5744,10 @@ export interface components {
              * @default false
              */
             organisation: boolean;
+            /** @description Of a phone number's block. Its user may have moved or ported it */
+            allocated: components["schemas"]["Allocation"] | null;
+            /** @description Of a place */
+            site: components["schemas"]["Site"] | null;
             /**
              * Holds
              * @description All that its person holds. `phones` and `accounts` are parts of it.
@@ -6743,6 +6760,20 @@ export interface components {
              * @default strongest
              */
             sort?: string | null;
+        };
+        /** Site */
+        Site: {
+            /** Address */
+            address: string | null;
+            /** City */
+            city: string | null;
+            /**
+             * Latitude
+             * @description WGS-84, as is `longitude`
+             */
+            latitude: number | null;
+            /** Longitude */
+            longitude: number | null;
         };
         /** Skill */
         Skill: {

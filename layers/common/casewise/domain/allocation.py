@@ -2,9 +2,6 @@
 
 from contextlib import suppress
 
-import phonenumbers
-from phonenumbers import carrier, geocoder
-
 from casewise.domain.types import Language, Model
 
 
@@ -15,6 +12,10 @@ class Allocation(Model):
 
 def allocated(number: str, region: str, language: Language) -> Allocation:
     """Empty for a masked, short or unknown number."""
+    # Their tables take half a second and 100 MB to load.
+    import phonenumbers
+    from phonenumbers import carrier, geocoder
+
     with suppress(phonenumbers.NumberParseException):
         if number.lstrip("+").isdigit() and phonenumbers.is_valid_number(parsed := phonenumbers.parse(number, region)):
             return Allocation(
@@ -26,6 +27,9 @@ def allocated(number: str, region: str, language: Language) -> Allocation:
 
 def area_of_code(code: str) -> str:
     """The Chinese name of an area code of China, or ""."""
+    import phonenumbers
+    from phonenumbers import geocoder
+
     for local in ("62345678", "6234567"):
         parsed = phonenumbers.PhoneNumber(86, int(code + local))
         if phonenumbers.number_type(parsed) == phonenumbers.PhoneNumberType.FIXED_LINE:

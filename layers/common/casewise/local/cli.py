@@ -1,6 +1,7 @@
 """The `casewise` command. Each command imports what it needs, so that `--help` and `token` stay quick."""
 
 import os
+import re
 import shlex
 import signal
 import sys
@@ -168,6 +169,7 @@ def analyse(
     mapping: Annotated[
         list[str] | None, typer.Option("--map", metavar="FIELD=TITLE", help=say(Phrase("help.map")))
     ] = None,
+    code: Annotated[list[str] | None, typer.Option(metavar="FIELD:CODE=MEANING", help=say(Phrase("help.code")))] = None,
     date_order: Annotated[str | None, typer.Option(help=say(Phrase("help.date_order")))] = None,
     year: Annotated[int | None, typer.Option(help=say(Phrase("help.year")))] = None,
     decimal: Annotated[str | None, typer.Option(help=say(Phrase("help.decimal")))] = None,
@@ -194,7 +196,7 @@ def analyse(
             raise CallerError(Phrase("command.bad_map"))
         shared = {"date_order": date_order, "year": year, "decimal": decimal, "encoding": encoding}
         columns = dict(item.split("=", 1) for item in mapping or ()) or None
-        calls = Options.model_validate(shared | {"owner": owner, "mapping": columns})
+        calls = Options.model_validate(shared | {"owner": owner, "mapping": columns, "codes": _codes(code or [])})
         chosen = [(path, calls) for path in files_in(files)]
         for kind, paths in (("people", people), ("transfers", transfers), ("document", document)):
             chosen += [(path, Options.model_validate(shared | {"kind": kind})) for path in paths or ()]
@@ -209,6 +211,15 @@ def analyse(
             raise typer.Exit(1)
         if data:
             typer.echo(say(Phrase("command.case_kept", command=_serving(data))), err=True)
+
+
+def _codes(given: list[str]) -> dict[str, dict[str, str]] | None:
+    codes: dict[str, dict[str, str]] = {}
+    for item in given:
+        if not (parts := re.fullmatch(r"(\w+):(.+)=(\w+)", item)):
+            raise CallerError(Phrase("columns.bad_code"))
+        codes.setdefault(parts[1], {})[parts[2]] = parts[3]
+    return codes or None
 
 
 def _load_analysis() -> None:

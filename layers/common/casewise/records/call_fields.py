@@ -135,7 +135,8 @@ FIELDS = {
         "|finalCalledPartyNumber|called party telephone number|destinationAddress|calleeE164|dst_num",
         "被叫|target|destination|receiver|recipient|to number|B number|接收号码|receiver number|dialed number",
         guess=Guess(
-            r"被叫|接收方|收信|\b(?:calle[de]|dial+ed|term\w*|to|dst|dest\w*|receiv\w*|recipient|dnis|b ?party|party b)\b",
+            r"被叫|接收方|收信|\b(?:calle[de]|dial+ed|term\w*|to|dst|dest\w*|receiv\w*|recipient"
+            r"|dnis|b ?party|party b)\b",
             shapes.PHONE,
             never=rf"{NOT_A_PARTY}|主被叫|主叫|time|date",
             beside=("caller",),

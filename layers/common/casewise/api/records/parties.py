@@ -9,11 +9,12 @@ from pydantic import Field
 from casewise.api.routing import Router
 from casewise.db.parties import describe, holdings, with_holdings
 from casewise.db.scope import CaseScope
+from casewise.domain.allocation import Allocation, allocated
 from casewise.domain.cells import name_in
 from casewise.domain.edits import Edit
 from casewise.domain.errors import CallerError
 from casewise.domain.handles import HANDLE, Handle, ListedParty, Party, fold, number_in
-from casewise.domain.party_types import ACCOUNT, PARTY_TYPES, PERSON, PHONE, PartyType, type_of
+from casewise.domain.party_types import ACCOUNT, PARTY_TYPES, PERSON, PHONE, PLACE, PartyType, type_of
 from casewise.domain.phrases import Phrase, phrase_of
 from casewise.domain.types import Input, Model, Name, Tag
 from casewise.imports.locks import changing
@@ -52,7 +53,16 @@ class ShortNumber(Model):
     owner: Party | None = Field(description="Whose records it holds in. Null for all.")
 
 
+class Site(Model):
+    address: str | None
+    city: str | None
+    latitude: float | None = Field(description="WGS-84, as is `longitude`")
+    longitude: float | None
+
+
 class PartyDetail(Party):
+    allocated: Allocation | None = Field(description="Of a phone number's block. Its user may have moved or ported it")
+    site: Site | None = Field(description="Of a place")
     holds: list[Party] = Field(description="All that its person holds. `phones` and `accounts` are parts of it.")
     phones: list[Party]
     accounts: list[Party]
@@ -132,8 +142,11 @@ def _detail(case: CaseScope, handle: str) -> PartyDetail:
     held = holdings(case, [party.person])[party.person] if party.person else []
     people = [PERSON.handle(row[end]) for row in relations for end in ("person_no", "other_no")]
     known = describe(case, [*people, *(PHONE.handle(no) for row in shorts for no in row.values() if no)])
+    site = "select address, city, latitude, longitude from place where case_id = %(case_id)s and no = %(no)s"
     return PartyDetail(
         **dict(party),
+        allocated=allocated(party.number or "", case.region, case.language) if type_of(handle) is PHONE else None,
+        site=case.models(Site, site, no=number_in(handle))[0] if type_of(handle) is PLACE else None,
         holds=held,
         phones=[each for each in held if type_of(each.handle) is PHONE],
         accounts=[each for each in held if type_of(each.handle) is ACCOUNT],
