@@ -2537,6 +2537,12 @@ export interface components {
                 [key: string]: unknown;
             };
             /**
+             * Parties
+             * @description Those that `detail` names by handle, as they are now
+             * @default []
+             */
+            parties: components["schemas"]["Party"][];
+            /**
              * Createat
              * Format: date-time
              */

@@ -1,8 +1,8 @@
 <script setup lang="ts">
-import { api, ask } from '@/api/client'
+import { api, ask, type Schemas } from '@/api/client'
 import { useLoad } from '@/api/requests'
 import DataTable from '@/components/DataTable.vue'
-import { moment } from '@/components/format'
+import { moment, nameAndNumber } from '@/components/format'
 import LoadState from '@/components/LoadState.vue'
 import PageFrame from '@/components/PageFrame.vue'
 import PageTurner from '@/components/PageTurner.vue'
@@ -18,7 +18,10 @@ const log = useLoad(() =>
 const described = (action: string) =>
   tOr(`audit.${action.replaceAll('.', '_')}`, action.endsWith('.read') ? t('audit.read') : action)
 
-function detail([name, value]: [string, unknown]) {
+function detail(name: string, value: unknown, parties: Schemas['Party'][]) {
+  if (name === 'handle' || name === 'handles') return parties.map(nameAndNumber).join(t('parties.comma'))
+  if (name === 'fields')
+    return (value as string[]).map((field) => tOr(`parties.${field}`, field)).join(t('parties.comma'))
   const text = typeof value === 'string' ? value : JSON.stringify(value)
   return name === 'member' ? userName(text) : `${name}: ${text}`
 }
@@ -47,7 +50,11 @@ function detail([name, value]: [string, unknown]) {
           <code class="muted small">{{ entry.action }}</code>
         </template>
         <template #cell-detail="{ row: entry }">
-          {{ Object.entries(entry.detail).map(detail).join(' · ') }}
+          {{
+            Object.entries(entry.detail)
+              .map(([name, value]) => detail(name, value, entry.parties))
+              .join(' · ')
+          }}
         </template>
       </DataTable>
       <PageTurner v-model="query.page" :of="data">{{ t('common.zone', { zone: current.info.timezone }) }}</PageTurner>

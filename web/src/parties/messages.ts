@@ -3,7 +3,7 @@ import type { Messages } from '@/i18n'
 export default {
   parties: {
     view: {
-      list: ['全部对象', 'All parties'],
+      list: ['名单', 'All parties'],
       suggestions: ['合并建议', 'Suggested joins'],
       edits: ['修改记录', 'Edits'],
     },
@@ -26,6 +26,7 @@ export default {
     number: ['号码', 'Number'],
     particulars: ['号码或识别信息', 'Number or particulars'],
     tag: ['标签', 'Tag'],
+    organisation: ['是否为单位', 'Organisation or person'],
     noTag: ['无', 'None'],
     subject: ['对象', 'Subject'],
     unnamed: ['未命名', 'Unnamed'],

@@ -3,8 +3,12 @@
 from datetime import datetime
 from typing import Any
 
+from pydantic import Field
+
+from casewise.db.parties import describe
 from casewise.db.scope import CaseScope, Db, open_case
 from casewise.domain.errors import NotFound
+from casewise.domain.handles import Party, handles_in
 from casewise.domain.phrases import Phrase
 from casewise.domain.types import Id, Language, Model, User, new_id
 from casewise.infra.paging import Page, PageRequest
@@ -28,6 +32,7 @@ class AuditEntry(Model):
     user_id: str
     action: str
     detail: dict[str, Any]
+    parties: list[Party] = Field(default=[], description="Those that `detail` names by handle, as they are now")
     create_at: datetime
 
 
@@ -81,4 +86,9 @@ def change(case: CaseScope, name: str | None, language: Language | None) -> None
 
 
 def audit_log(case: CaseScope, page: PageRequest) -> Page[AuditEntry]:
-    return case.page(AuditEntry, page, "select * from audit_log where case_id = %(case_id)s order by id desc")
+    log = case.page(AuditEntry, page, "select * from audit_log where case_id = %(case_id)s order by id desc")
+    named = [sorted(handles_in(str(entry.detail))) for entry in log.records]
+    parties = describe(case, (handle for handles in named for handle in handles))
+    for entry, handles in zip(log.records, named, strict=True):
+        entry.parties = [parties[handle] for handle in handles if handle in parties]
+    return log
