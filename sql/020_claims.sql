@@ -28,6 +28,8 @@ create table claim (
 );
 create index idx_claim_party on claim (party, case_id);
 create index idx_claim_linking on claim (case_id) where kind <> 'named';
+create index idx_claim_other on claim (other, case_id) where other is not null;
+create index idx_claim_decided on claim (case_id) where decision_no is not null;
 call confine_to_case('claim');
 comment on column claim.party is 'A handle, as is `other`. parties/claims.py says what each kind means';
 

@@ -1,5 +1,8 @@
 """Files about people, and all that a case shows of its parties."""
 
+from casewise.domain.party_types import HELD_TYPES, PERSON
+from casewise.imports.locks import changing
+from casewise.parties.derive import derive
 from tests.imports.files import done, text
 from tests.support.client import ok
 
@@ -51,6 +54,15 @@ def held(detail):
 def suggested(case):
     records = case.get("/party-suggestions")["records"]
     return [([each["name"] or each["number"] for each in one["parties"]], one["grounds"]) for one in records]
+
+
+def require_as_if_derived_whole(case):
+    """A change derives only what it can reach. Deriving every party must find nothing left to do."""
+    tables = [*(party_type.table for party_type in (PERSON, *HELD_TYPES)), "relation", "known_name where current"]
+    with changing(case.scope) as tx:
+        before = [set(tx.tuples(f"select * from {table}")) for table in tables]
+        derive(tx, [its.handle(no) for its in (PERSON, *HELD_TYPES) for no in tx.values(f"select no from {its.table}")])
+        assert [set(tx.tuples(f"select * from {table}")) for table in tables] == before
 
 
 def everything(case):

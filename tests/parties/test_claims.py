@@ -14,6 +14,7 @@ from tests.parties.state import (
     one,
     party,
     people,
+    require_as_if_derived_whole,
     statement,
     suggested,
     undo,
@@ -195,7 +196,9 @@ def test_any_imports_and_edits_taken_back_give_each_earlier_state(ann, first, re
     for step in first + rest:
         before = everything(case)
         history.append((before, perform(case, *step)))
+        require_as_if_derived_whole(case)
     for before, path in reversed(history):
         if path:
             case.post(path)
         assert everything(case) == before
+        require_as_if_derived_whole(case)

@@ -23,10 +23,11 @@ from casewise.imports.reading import Reading, is_total
 from casewise.imports.staging import SHOWN_ROWS
 from casewise.parties import claims, register
 from casewise.parties.claims import Claim
-from casewise.parties.derive import derive
+from casewise.parties.derive import store
 from casewise.parties.grouping import head, is_person
 from casewise.parties.mentions import BY_NAME_ALONE, Mention, digest, person_key, side_key
 from casewise.parties.people import People
+from casewise.parties.reach import people_around
 from casewise.parties.register import Key
 from casewise.records.kinds import follow_identity
 
@@ -152,7 +153,8 @@ def import_people(tx: CaseScope, import_id: int, reading: Reading) -> None:
     claims.add(tx, (claim._replace(import_no=no) for claim in said))
     for party_type, nos in numbers_by_type(h for known in handles.values() for h in known.values()).items():
         register.mention(tx, no, party_type, nos)
-    people = derive(tx, [])
+    people = people_around(tx, (handle for known in handles.values() for handle in known.values()))
+    store(tx, people)
     found.duplicates = _count_known(people, earlier, rows)
     found.stored = len(rows) - found.duplicates
     if _overruled(people, said):
@@ -185,6 +187,7 @@ def _claims(entry: Entry, handles: Handles, employee: str) -> Iterator[Claim]:
 
 def _count_known(people: People, earlier: list[Claim], rows: list[list[Claim]]) -> int:
     """The rows that say nothing which earlier lists did not, under whatever mentions those said it."""
+    earlier = [claim for claim in earlier if all(handle in people.parties for handle in claim.parties)]
     if not earlier:
         return 0
 

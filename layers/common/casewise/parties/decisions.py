@@ -20,9 +20,10 @@ from casewise.domain.types import Model, Tag
 from casewise.infra.paging import Page, PageRequest
 from casewise.parties import claims, register
 from casewise.parties.claims import NO_TAG, Claim, ClaimKind
-from casewise.parties.derive import derive, people_around
+from casewise.parties.derive import derive
 from casewise.parties.grouping import is_person, numbers_in
 from casewise.parties.mentions import BY_DECISION
+from casewise.parties.reach import people_around
 
 Action = Literal["add", "name", "tag", "organisation", "join", "part", "relate", "unrelate", "tell_apart"]
 WITH_VALUE = ("typed", "tagged", "organisation", "related", "unrelated")
@@ -90,7 +91,7 @@ def _decide(tx: CaseScope, action: Action, said: list[Claim]) -> None:
         user=tx.user.id,
     )
     claims.add(tx, (claim._replace(decision_no=no) for claim in said))
-    derive(tx, [])
+    derive(tx, {handle for claim in said for handle in claim.parties})
 
 
 def take_back(tx: CaseScope, no: int) -> None:
@@ -170,7 +171,7 @@ def part(tx: CaseScope, handle: str, *, alone: bool = False) -> None:
 
 
 def _is_related(tx: CaseScope, ours: Party, theirs: Party, label: str) -> bool:
-    return (ours.person, theirs.person, label) in people_around(tx, []).relations()
+    return (ours.person, theirs.person, label) in people_around(tx, [ours.handle, theirs.handle]).relations()
 
 
 def relate(tx: CaseScope, handle: str, other: str, label: str, replaces: str | None = None) -> None:

@@ -57,12 +57,14 @@ class Grouping:
         """The analysts' other claims, each with the groups that it was said of."""
         self._joins: dict[int | None, list[str]] = {}
 
-        listings = [claim for claim in claims if claim.import_no and claim.kind in ("holds", "uses")]
+        listings: dict[tuple[int, str], list[Claim]] = defaultdict(list)
         self._users: dict[str, set[frozenset[str]]] = defaultdict(set)
-        for claim in listings:
-            self._users[claim.party].add(frozenset(self._called([str(claim.other)])))
-        for (_, listed), held in groupby(listings, lambda claim: (claim.import_no, claim.other)):
-            self._list(str(listed), list(held))
+        for claim in claims:
+            if claim.import_no and claim.other and claim.kind in ("holds", "uses"):
+                listings[claim.import_no, claim.other].append(claim)
+                self._users[claim.party].add(frozenset(self._called([claim.other])))
+        for (_, listed), held in listings.items():
+            self._list(listed, held)
         decisions = [claim for claim in claims if claim.decision_no]
         self.by_files = {handle: members for group in self.groups() for members in [tuple(group)] for handle in group}
         for _, said in groupby(decisions, lambda claim: claim.decision_no):
