@@ -29,7 +29,7 @@ def test_night_calls_are_measured_against_the_subjects_other_calls(case):
 
     (signal,) = signals(case)
 
-    assert brief(case) == [("night", "high", [A], X)]
+    assert brief(case) == [("night", "medium", [A], X)]
     assert signal["evidence"][0] == "双方夜间通话：48 次"
     assert signal["evidence"][-1] == "本方与其他联系人的夜间占比：0%"
     assert "137****0001" in signal["title"]
@@ -46,8 +46,8 @@ def test_a_call_in_two_logs_is_one_signal_that_either_subject_finds(case):
     case.add_calls(life(A) + life(B) + nights(A, B) + nights(B, A))
 
     assert len(brief(case, "night")) == 1
-    assert brief(case, "night", personNames=A) == [("night", "high", [A], B)]
-    assert brief(case, "night", personNames=B) == [("night", "high", [B], A)]
+    assert brief(case, "night", personNames=A) == [("night", "medium", [A], B)]
+    assert brief(case, "night", personNames=B) == [("night", "medium", [B], A)]
 
 
 def test_thin_contact_is_found_across_a_month_missing_from_the_log(case):
@@ -143,7 +143,7 @@ def test_a_date_counts_once_the_analyst_marks_it(case):
 
 def test_a_swap_is_found_in_ten_days(case):
     case.add_calls(ten_days(A, FRIENDS, range(7)) + ten_days(B, FRIENDS, range(7, 10)))
-    assert brief(case) == brief(case, personNames=B) == [("number_swap", "high", [A], B)]
+    assert brief(case) == brief(case, personNames=B) == [("number_swap", "medium", [A], B)]
 
 
 def test_a_swap_is_found_in_two_years_and_explains_the_stops(case):
@@ -151,7 +151,7 @@ def test_a_swap_is_found_in_two_years_and_explains_the_stops(case):
         return [row for other in FRIENDS for row in both_ways(monthly(own, other, YEAR, range(6, 28, 5), year=year))]
 
     case.add_calls(year(A, 2023) + year(B, 2024))
-    assert brief(case) == [("number_swap", "high", [A], B)]
+    assert brief(case) == [("number_swap", "medium", [A], B)]
 
 
 def test_a_contacts_swap_is_seen_through_the_subjects_logs(case):
@@ -216,7 +216,8 @@ def test_filters_choose_among_signals_and_keep_the_baseline(case):
     case.add_calls(life(A) + life(B) + nights() + monthly(B, Y, YEAR, [20]))
     night, sparse = signals(case)
 
-    assert signals(case, otherPhone=X) == signals(case, level="high") == [night]
+    assert signals(case, otherPhone=X) == [night]
+    assert (signals(case, level="medium"), signals(case, level="high")) == ([night, sparse], [])
     assert signals(case, personNames=B, monthVal=99) == case.get("/signals", kind="sparse")["records"] == [sparse]
     assert signals(case, sort="weakest") == [sparse, night]
     assert signals(case, startDate="2024-07-01")[0]["evidence"][0] == "双方夜间通话：24 次"
@@ -229,7 +230,7 @@ def test_a_tag_lowers_a_signal_which_says_so(case):
     contact = f"{case.path}/parties/{signals(case)[0]['otherParties'][0].strip('[]')}"
     ok(case.client.patch(contact, json={"tag": "family"}))
     (signal,) = signals(case)
-    assert (signal["level"], "家人" in signal["tie"]) == ("medium", True)
+    assert (signal["level"], "家人" in signal["tie"]) == ("low", True)
     assert signals(case, hideTags="family") == []
 
     ok(case.client.patch(contact, json={"tag": "service"}))
@@ -242,7 +243,7 @@ def test_a_known_relation_lowers_a_signal(case):
     case.upload(as_csv(people, ["姓名", "手机号码", "关系人", "关系"]), kind="people")
 
     (signal,) = signals(case)
-    assert (signal["level"], "已知关系" in signal["tie"]) == ("medium", True)
+    assert (signal["level"], "已知关系" in signal["tie"]) == ("low", True)
 
 
 def test_two_numbers_of_one_person_lower_a_stop_and_merge_when_grouped(case):

@@ -729,6 +729,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/cases/{case_id}/calls/around-events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read calls around-events
+         * @description Each pair's calls in the days around the case's events, against its other days.
+         */
+        get: operations["getCasesCaseIdCallsAroundEvents"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/cases/{case_id}/calls/changes": {
         parameters: {
             query?: never;
@@ -761,6 +781,26 @@ export interface paths {
          * @description Contacts that several subjects share.
          */
         get: operations["getCasesCaseIdCallsCommon"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/cases/{case_id}/calls/handsets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read calls handsets
+         * @description Numbers that were in one handset. One turn is a phone handed down or a new card.
+         */
+        get: operations["getCasesCaseIdCallsHandsets"];
         put?: never;
         post?: never;
         delete?: never;
@@ -841,6 +881,26 @@ export interface paths {
          * @description Single calls and texts, oldest first.
          */
         get: operations["getCasesCaseIdCallsRecords"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/cases/{case_id}/calls/relays": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read calls relays
+         * @description A calls B, and B calls C within minutes. Those furthest above chance come first.
+         */
+        get: operations["getCasesCaseIdCallsRelays"];
         put?: never;
         post?: never;
         delete?: never;
@@ -2576,6 +2636,47 @@ export interface components {
              */
             sessionId?: string | null;
         };
+        /** CallsAround-EventsQuery */
+        "CallsAround-EventsQuery": {
+            /**
+             * Startdate
+             * @default null
+             */
+            startDate?: string | null;
+            /**
+             * Enddate
+             * @default null
+             */
+            endDate?: string | null;
+            /**
+             * Subjects
+             * @description Whose records; default all
+             * @default []
+             */
+            subjects?: string[];
+            /**
+             * Others
+             * @default []
+             */
+            others?: string[];
+            /**
+             * Page
+             * @default 1
+             */
+            page?: number;
+            /**
+             * Limit
+             * @description 100 by default, cut to 1,500
+             * @default null
+             */
+            limit?: number | null;
+            /**
+             * Sort
+             * @description A column's name, after a minus for descending order
+             * @default null
+             */
+            sort?: string | null;
+        };
         /** CallsChangesQuery */
         CallsChangesQuery: {
             /**
@@ -2651,6 +2752,42 @@ export interface components {
              * @default 2
              */
             minSubjects?: number;
+            /**
+             * Page
+             * @default 1
+             */
+            page?: number;
+            /**
+             * Limit
+             * @description 100 by default, cut to 1,500
+             * @default null
+             */
+            limit?: number | null;
+            /**
+             * Sort
+             * @description A column's name, after a minus for descending order
+             * @default null
+             */
+            sort?: string | null;
+        };
+        /** CallsHandsetsQuery */
+        CallsHandsetsQuery: {
+            /**
+             * Startdate
+             * @default null
+             */
+            startDate?: string | null;
+            /**
+             * Enddate
+             * @default null
+             */
+            endDate?: string | null;
+            /**
+             * Subjects
+             * @description Whose records; default all
+             * @default []
+             */
+            subjects?: string[];
             /**
              * Page
              * @default 1
@@ -2835,6 +2972,51 @@ export interface components {
              * @default []
              */
             hours?: number[];
+            /**
+             * Page
+             * @default 1
+             */
+            page?: number;
+            /**
+             * Limit
+             * @description 100 by default, cut to 1,500
+             * @default null
+             */
+            limit?: number | null;
+            /**
+             * Sort
+             * @description A column's name, after a minus for descending order
+             * @default null
+             */
+            sort?: string | null;
+        };
+        /** CallsRelaysQuery */
+        CallsRelaysQuery: {
+            /**
+             * Startdate
+             * @default null
+             */
+            startDate?: string | null;
+            /**
+             * Enddate
+             * @default null
+             */
+            endDate?: string | null;
+            /**
+             * Parties
+             * @default []
+             */
+            parties?: string[];
+            /**
+             * Minutes
+             * @default 10
+             */
+            minutes?: number;
+            /**
+             * Minrelays
+             * @default 3
+             */
+            minRelays?: number;
             /**
              * Page
              * @default 1
@@ -3846,7 +4028,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "co_location" | "money_link" | "night" | "number_swap" | "one_way" | "sensitive_date" | "sparse" | "star" | "sudden_stop" | "unknown_party";
+            kind: "around_event" | "call_chain" | "co_location" | "money_link" | "night" | "number_swap" | "one_way" | "sensitive_date" | "shared_handset" | "sparse" | "star" | "sudden_stop" | "unknown_party";
             label: components["schemas"]["Words"];
             /**
              * Page
@@ -6618,7 +6800,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "co_location" | "money_link" | "night" | "number_swap" | "one_way" | "sensitive_date" | "sparse" | "star" | "sudden_stop" | "unknown_party";
+            kind: "around_event" | "call_chain" | "co_location" | "money_link" | "night" | "number_swap" | "one_way" | "sensitive_date" | "shared_handset" | "sparse" | "star" | "sudden_stop" | "unknown_party";
             /**
              * Level
              * @enum {string}
@@ -6754,7 +6936,7 @@ export interface components {
              * Kind
              * @default []
              */
-            kind?: ("co_location" | "money_link" | "night" | "number_swap" | "one_way" | "sensitive_date" | "sparse" | "star" | "sudden_stop" | "unknown_party")[];
+            kind?: ("around_event" | "call_chain" | "co_location" | "money_link" | "night" | "number_swap" | "one_way" | "sensitive_date" | "shared_handset" | "sparse" | "star" | "sudden_stop" | "unknown_party")[];
             /**
              * Level
              * @default []
@@ -6858,6 +7040,14 @@ export interface components {
              */
             others?: number[];
             /**
+             * Among
+             * @description Parties in a record's further roles, such as `handset` or `place`
+             * @default {}
+             */
+            among?: {
+                [key: string]: number[];
+            };
+            /**
              * Months
              * @default []
              */
@@ -6954,6 +7144,14 @@ export interface components {
              * @default []
              */
             others: number[];
+            /**
+             * Among
+             * @description Parties in a record's further roles, such as `handset` or `place`
+             * @default {}
+             */
+            among: {
+                [key: string]: number[];
+            };
             /**
              * Months
              * @default []
@@ -7283,7 +7481,7 @@ export interface components {
              * @description The table's route, after /cases/{id}/
              * @enum {string}
              */
-            table: "calls/changes" | "calls/common" | "calls/matrix" | "calls/months" | "calls/profile" | "calls/records" | "calls/top" | "continuous" | "documents/search" | "graph/neighbours" | "graph/paths" | "meetings" | "meetings/times" | "people/profile" | "people/relations" | "stays/records" | "subjects/coverage" | "timeline" | "transfers/records" | "transfers/totals" | "evidence" | "signals";
+            table: "calls/around-events" | "calls/changes" | "calls/common" | "calls/handsets" | "calls/matrix" | "calls/months" | "calls/profile" | "calls/records" | "calls/relays" | "calls/top" | "continuous" | "documents/search" | "graph/neighbours" | "graph/paths" | "meetings" | "meetings/times" | "people/profile" | "people/relations" | "stays/records" | "subjects/coverage" | "timeline" | "transfers/records" | "transfers/totals" | "evidence" | "signals";
             /**
              * Query
              * @description That route's arguments; `page` and `limit` are ignored
@@ -10361,6 +10559,52 @@ export interface operations {
             };
         };
     };
+    getCasesCaseIdCallsAroundEvents: {
+        parameters: {
+            query?: {
+                startDate?: string | null;
+                endDate?: string | null;
+                subjects?: string[];
+                others?: string[];
+                page?: number;
+                limit?: number | null;
+                sort?: string | null;
+            };
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TableView"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     getCasesCaseIdCallsChanges: {
         parameters: {
             query?: {
@@ -10416,6 +10660,51 @@ export interface operations {
                 endDate?: string | null;
                 subjects?: string[];
                 minSubjects?: number;
+                page?: number;
+                limit?: number | null;
+                sort?: string | null;
+            };
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TableView"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getCasesCaseIdCallsHandsets: {
+        parameters: {
+            query?: {
+                startDate?: string | null;
+                endDate?: string | null;
+                subjects?: string[];
                 page?: number;
                 limit?: number | null;
                 sort?: string | null;
@@ -10605,6 +10894,53 @@ export interface operations {
                 direction?: ("out" | "in") | null;
                 kind?: ("call" | "text") | null;
                 hours?: number[];
+                page?: number;
+                limit?: number | null;
+                sort?: string | null;
+            };
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TableView"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getCasesCaseIdCallsRelays: {
+        parameters: {
+            query?: {
+                startDate?: string | null;
+                endDate?: string | null;
+                parties?: string[];
+                minutes?: number;
+                minRelays?: number;
                 page?: number;
                 limit?: number | null;
                 sort?: string | null;
@@ -12589,7 +12925,7 @@ export interface operations {
                 others?: string[];
                 hideTags?: ("family" | "colleague" | "service")[];
                 byPerson?: boolean;
-                kind?: ("co_location" | "money_link" | "night" | "number_swap" | "one_way" | "sensitive_date" | "sparse" | "star" | "sudden_stop" | "unknown_party")[];
+                kind?: ("around_event" | "call_chain" | "co_location" | "money_link" | "night" | "number_swap" | "one_way" | "sensitive_date" | "shared_handset" | "sparse" | "star" | "sudden_stop" | "unknown_party")[];
                 level?: ("high" | "medium" | "low")[];
                 sort?: string | null;
             };

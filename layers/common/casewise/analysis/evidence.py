@@ -100,6 +100,9 @@ def selecting(case: CaseScope, source: Source) -> tuple[str, dict[str, Any]]:
             f"date_part('isodow', {local}) - 1 = any(%(weekdays)s::float8[])": bool(source.weekdays),
             **{choice.values[params[name]][1]: True for name, choice in kind.filters.items() if params[name]},
         }
+        for role in kind.more_roles:
+            params[role.name] = source.among.get(role.name)
+            conditions[f"{role.name} = any(%({role.name})s::int[])"] = bool(params[role.name])
         for i, (first, last) in enumerate(_spans(source)):
             params[f"from{i}"] = datetime.combine(first, time(), case.zone)
             params[f"to{i}"] = datetime.combine(last + timedelta(days=1), time(), case.zone)

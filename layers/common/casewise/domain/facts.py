@@ -30,6 +30,9 @@ class Source(Period):
     records: str = Field(default="calls", max_length=40, description="A kind of record, `meetings` or `document`")
     owns: list[No] = Field(default=[], max_length=10_000, description="The numbers in the parties' handles")
     others: list[No] = Field(default=[], max_length=10_000)
+    among: dict[str, Annotated[list[No], Field(max_length=10_000)]] = Field(
+        default={}, max_length=10, description="Parties in a record's further roles, such as `handset` or `place`"
+    )
     months: list[Month] = Field(default=[], max_length=10_000)
     dates: list[Day] = Field(default=[], max_length=10_000)
     hours: list[Annotated[int, Field(ge=0, le=23)]] = Field(default=[], max_length=24)

@@ -27,8 +27,11 @@ class SignalFilter:
             for phones in (self._selection.owns, self._selection.others)
         )
 
-    def admits(self, shape: Shape, sides: Sides) -> bool:
+    def admits(self, shape: Shape, sides: Sides, between: tuple[str, ...]) -> bool:
+        """`between` are the parties on neither side. A chain concerns its go-between as much as its ends."""
         owns, others = sides
+        if shape is Shape.FLOW and between:
+            owns += between + others
         either_way = shape in (Shape.PEERS, Shape.SUCCESSION) and not any(map(self._is_hidden, others))
         return self._fits(owns, others) or (either_way and self._fits(others, owns))
 

@@ -28,6 +28,10 @@ class Found:
     def sides(self) -> Sides:
         return self.kind.sides(self.finding)
 
+    @property
+    def between(self) -> tuple[str, ...]:
+        return tuple(h for role in self.kind.roles if not role.side for h in self.finding.parties.get(role.name, ()))
+
     def turned(self) -> "Found":
         """The same finding of two peers, told from the other side."""
         own, other = (next(role.name for role in self.kind.roles if role.side == side) for side in ("own", "other"))
@@ -40,9 +44,13 @@ def find(case: CaseScope, filters: Filters) -> list[Signal]:
     with case.transaction(snapshot=True) as tx:
         directory = Directory(tx)
         found = _detect(CaseRecords(tx, directory, period, filters.by_person))
-        ties = Ties(tx, {handle for one in found for side in one.sides for handle in side})
+        ties = Ties(tx, {handle for one in found for side in one.finding.parties.values() for handle in side})
         wanted = SignalFilter(tx, filters, directory, ties.parties)
-        found = [one for one in found if wanted.admits(one.kind.shape, one.sides) and not _with_oneself(one, ties)]
+        found = [
+            one
+            for one in found
+            if wanted.admits(one.kind.shape, one.sides, one.between) and not _with_oneself(one, ties)
+        ]
         if found and (period.start_date or period.end_date):
             found = _confirmed(found, _detect(CaseRecords(tx, directory, Period(), filters.by_person)))
     for one in found:

@@ -6,7 +6,7 @@ from casewise.db.parties import describe
 from casewise.db.scope import CaseScope
 from casewise.domain.categories import is_kinship
 from casewise.domain.handles import NO_NUMBER, Party, fold, number_in
-from casewise.domain.party_types import PERSON, type_of
+from casewise.domain.party_types import HANDSET, PERSON, PLACE, type_of
 from casewise.domain.signals import Signal
 from casewise.signals.declaration import Shape
 from casewise.signals.registry import KINDS
@@ -20,8 +20,11 @@ class Households:
             if is_kinship(tie["label"]):
                 self._join([PERSON.handle(tie["person_no"]), PERSON.handle(tie["other_no"])])
         for signal in signals:
-            if KINDS[signal.kind].shape is Shape.SUCCESSION:
-                self._join([self.person(handle) for side in signal.sides for handle in side])
+            numbers = [handle for side in signal.sides for handle in side]
+            # A second number is often in a helper's name. But a faint sign does not make one of two named people.
+            faint = signal.level == "low" and len({self.parties[handle].name for handle in numbers} - {None}) > 1
+            if KINDS[signal.kind].shape is Shape.SUCCESSION and not faint:
+                self._join(list(map(self.person, numbers)))
         self._certain = {handle: self._head(self.person(handle)) for handle in self.parties}
         self._join_namesakes()
 
@@ -48,7 +51,8 @@ class Households:
         return self.parties[handle].person or handle
 
     def is_somebody(self, handle: str) -> bool:
-        return number_in(handle) != NO_NUMBER and (type_of(handle) is PERSON or type_of(handle).held)
+        """A place is nobody, and a handset is only where somebody's numbers are."""
+        return number_in(handle) != NO_NUMBER and type_of(handle) not in (HANDSET, PLACE)
 
     def of(self, handles: Iterable[str], *, certain: bool = False) -> frozenset[str]:
         """A name for each household among these parties. With `certain`, equal names alone join nobody."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from casewise.domain.party_types import PHONE, type_of
 from casewise.domain.signals import Signal
 from casewise.domain.types import LEVELS, Level
 from casewise.signals.declaration import Shape, Thing
@@ -18,7 +19,9 @@ def things_in(signals: Iterable[Signal], least: Level = "low") -> list[Thing]:
 
 def _is_between_people(signal: Signal) -> bool:
     """Anybody may change phones or handle cash, so what one person does alone confirms nothing about another."""
-    return len(signal.parties) > 2 if KINDS[signal.kind].shape is Shape.SUCCESSION else all(signal.sides)
+    if KINDS[signal.kind].shape is Shape.SUCCESSION:
+        return any(not party.side and type_of(party.handle) is PHONE for party in signal.parties)
+    return all(signal.sides)
 
 
 def joint_level(signals: list[Signal]) -> Level:

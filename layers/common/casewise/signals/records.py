@@ -6,7 +6,7 @@ from functools import cached_property
 from casewise.analysis.directory import Directory
 from casewise.analysis.visits import load_visits
 from casewise.db import events
-from casewise.db.rollup.blocks import load_calls
+from casewise.db.rollup.blocks import Calls, load_calls
 from casewise.db.rollup.month_runs import Array
 from casewise.db.scope import CaseScope
 from casewise.domain.types import Period
@@ -24,9 +24,12 @@ class CaseRecords:
         self._findings: dict[SignalKind, list[Finding]] = {}
 
     @cached_property
+    def every_call(self) -> Calls:
+        return load_calls(self.case, None, self.period.start_date, self.period.end_date)
+
+    @cached_property
     def calls(self) -> CallTallies:
-        records = load_calls(self.case, None, self.period.start_date, self.period.end_date)
-        return CallTallies(records, self.directory, self.period, self.by_person)
+        return CallTallies(self.every_call, self.directory, self.period, self.by_person)
 
     @cached_property
     def visits(self) -> Array:

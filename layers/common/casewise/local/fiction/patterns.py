@@ -120,6 +120,37 @@ def co_location(world: World) -> None:
     _note(world, "co_location", [a], b.no)
 
 
+def call_chain(world: World) -> None:
+    """A supplier reaches a subject only through another subject."""
+    (middle, last), first, random = _some(world, 2, "ends early", "gap"), world.party(), world.random
+    days = random.integers(max(middle.first, last.first), min(middle.last, last.last), world.between(8, 25))
+    at = world.times(days, EVENING)
+    world.call(middle.no, first, at, incoming=1, seconds=40)
+    passed = at[random.random(len(at)) < random.uniform(0.6, 1)]
+    world.call(middle.no, last.no, passed + random.integers(120, 600, len(passed)), incoming=0)
+    _note(world, "call_chain", [middle], last.no)
+
+
+def around_event(world: World) -> None:
+    (subject,), other, random = _some(world, 1, "ends early", "gap"), world.party(), world.random
+    events = random.integers(subject.first + 7, subject.last, world.between(3, 6))
+    world.marked += map(world.date, events.tolist())
+    days = np.repeat(events, random.integers(3, 7, len(events)))
+    usual = days_between(world, subject.first, subject.last, random.uniform(0, 0.5))
+    world.call(subject.no, other, world.times(np.r_[days - random.integers(1, 8, len(days)), usual], WAKING))
+    _note(world, "around_event", [subject], other)
+
+
+def shared_handset(world: World) -> None:
+    """A second card, put into the subject's phone now and then to call one person."""
+    (subject,), card, other = _some(world, 1), world.party(named=0), world.party()
+    world.subjects[card], world.cards[card] = replace(subject, no=card, role="replaced"), subject.no
+    world.call(
+        card, other, world.times(world.random.integers(subject.first, subject.last, world.between(3, 20)), EVENING)
+    )
+    _note(world, "shared_handset", [subject], card)
+
+
 def number_swap(world: World) -> None:
     """A subject of their own, so that the change cuts no other planted pattern in two."""
     random, old, new = world.random, world.party(), world.party(named=0)
@@ -141,7 +172,7 @@ PATTERNS: dict[str, Callable[[World], None]] = {
     pattern.__name__: pattern
     for pattern in (
         *(night, sparse, one_way, star, unknown_party, sudden_stop, sensitive_date, money_link, co_location),
-        number_swap,
+        *(number_swap, call_chain, around_event, shared_handset),
     )
 }
 """In the order of planting."""

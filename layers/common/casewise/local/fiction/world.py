@@ -56,6 +56,8 @@ class World:
         self.marked: list[date] = []
         self.named: list[bool] = []
         self.hotlines: dict[int, str] = {}
+        self.cards: dict[int, int] = {}
+        """For a second number, the subject whose handset it is used in."""
         self.declared: set[int] = set()
         self.relations: list[tuple[int, int, str]] = []
         self.statements: set[int] = set()
@@ -146,13 +148,15 @@ class World:
         party = np.array([f"{self.number(no)},{self.name(no)}" for no in range(len(self.named))], object)
         kinds = np.array(["主叫", "被叫", "主短", "被短"], object)
         places = np.array([f"F{cell:05}" if cells else "" for cell in range(calls["cell"].max() + 1)], object)
+        handsets = np.array([f"99{self.cards.get(no, no):012}" for no in range(len(self.named))], object)
         with path.open("w", encoding="utf-8", newline="") as file:
-            file.write(",".join(CALL_TITLES) + "\n")
+            file.write(",".join(CALL_TITLES + ["IMEI"] * bool(self.cards)) + "\n")
             for start in range(0, len(calls), CHUNK):
                 c = calls[start : start + CHUNK]
                 columns = (
                     *(party[c["own"]], party[c["other"]], self._clock(c["at"]), map(str, c["duration"].tolist())),
                     *(kinds[c["incoming"] + 2 * c["text"]], places[c["cell"]]),
+                    *([handsets[c["own"]]] if self.cards else []),
                 )
                 file.write("\n".join(map(",".join, zip(*columns, strict=True))) + "\n")
 

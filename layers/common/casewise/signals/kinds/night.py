@@ -12,7 +12,7 @@ from casewise.analysis.thresholds import COMMON, NIGHT_HOURS, Threshold
 from casewise.domain.facts import column
 from casewise.domain.signals import Cells
 from casewise.domain.types import words
-from casewise.signals.call_tallies import DAY_ONLY, LATE, SMALL_HOURS, CallTallies
+from casewise.signals.call_tallies import DAY_ONLY, LATE, CallTallies
 from casewise.signals.declaration import Finding, SignalKind, Thing, Wording, graded, percent
 from casewise.signals.pairs import (
     CONTACT,
@@ -30,9 +30,7 @@ limit = COMMON.plus(
     Threshold("night_days", 4, "days", words("夜间通话的最少天数", "Fewest days with a night call")),
     Threshold("night_share", 40, "percent", words("夜间通话的最低占比", "Lowest night share")),
     Threshold("night_medium_share", 55, "percent", words("中等级所需的夜间占比", "Night share for a medium level")),
-    Threshold("night_high_calls", 15, "calls", words("高等级所需的午夜后通话", "Calls after midnight for a high level")),
-    Threshold("night_high_share", 70, "percent", words("高等级所需的夜间占比", "Night share for a high level")),
-    Threshold("night_quiet_share", 10, "percent", words("高等级时本方其他通话的夜间占比上限", "Highest night share of the other calls for a high level")),
+    Threshold("night_quiet_share", 10, "percent", words("本方有多个夜间联系人时，其他通话的夜间占比上限", "Highest night share of the other calls, for a subject with several night contacts")),
 )  # fmt: skip
 PRIOR_CALLS = 10
 """A subject's habit is estimated as if these calls of a typical person were added, so that it is never zero."""
@@ -64,12 +62,6 @@ def night(tallies: CallTallies) -> Iterator[Finding]:
             continue
         if habit and usual > limit("night_quiet_share"):
             continue
-        marked = (
-            share[pair] >= limit("night_high_share")
-            and (tallies.band[calls] == SMALL_HOURS).sum() >= limit("night_high_calls")
-            and usual <= limit("night_quiet_share")
-            and not peers[pair]
-        )
         at_night = tallies.pair_source(pair, hours=[*NIGHT_HOURS])
         evidence: Cells = {
             "nightCalls": (int(nights[pair]), at_night),
@@ -82,7 +74,7 @@ def night(tallies: CallTallies) -> Iterator[Finding]:
         if known:
             baseline = tallies.rest_source(pair, nights, hours=[*NIGHT_HOURS])
             evidence["usualNightShare"] = (percent(rest_nights[pair], rest[pair]), baseline)
-        level = graded(marked, known and not habit and share[pair] >= limit("night_medium_share"))
+        level = graded(False, known and not habit and share[pair] >= limit("night_medium_share"))
         yield about_pair(tallies, pair, level, surprise, evidence, "" if known else "alone")
 
 

@@ -24,7 +24,7 @@ limit = COMMON.plus(
     Threshold("date_festivals", 2, "count", words("命中的最少节日数", "Fewest festivals with a call")),
     Threshold("date_share", 20, "percent", words("节日通话的最低占比", "Lowest share of the pair's calls on festivals")),
     Threshold("date_greeting_calls", 2, "calls", words("每个节日不超过此次数时可能只是问候", "Calls per festival that may be no more than greetings")),
-    Threshold("date_high_calls", 8, "calls", words("仅一个节日即可命中、或多个标记日期达到高等级的通话次数", "Calls that make one festival enough, or several marked dates high")),
+    Threshold("date_single_calls", 8, "calls", words("仅一个节日即可命中的通话次数", "Calls that make one festival enough")),
 )  # fmt: skip
 MOST_DAILY_TRIALS = 3
 """A day's calls are not independent, so that no more than these count as trials."""
@@ -61,7 +61,7 @@ def _gathered(tallies: CallTallies, dates: list[date], variant: str) -> Iterator
     examined = tallies.is_contact & (tallies.calls >= limit("date_calls"))
     gathered = tallies.is_contact & (share >= limit("habit_ratio") * usual)
     if festive:
-        recurring = (occasions >= limit("date_festivals")) | (calls >= limit("date_high_calls"))
+        recurring = (occasions >= limit("date_festivals")) | (calls >= limit("date_single_calls"))
         gathered &= recurring & (share >= limit("date_share"))
     few = limit("date_greeting_calls")
     greeting = festive & ((calls <= few * occasions) | (calls < few * tallies.count(on & tallies.new_day)))
@@ -87,8 +87,7 @@ def _gathered(tallies: CallTallies, dates: list[date], variant: str) -> Iterator
                 tallies.rest_source(pair, calls, dates=every),
             )
         once = festive and occasions[pair] < limit("date_festivals")
-        repeated = not festive and occasions[pair] > 1 and calls[pair] >= limit("date_high_calls")
-        level = graded(repeated and share[pair] >= limit("date_share"), not greeting[pair] and not once)
+        level = graded(False, not greeting[pair] and not once)
         yield pair, about_pair(tallies, pair, level, surprise, evidence, variant)
 
 
@@ -128,6 +127,7 @@ SIGNAL = SignalKind(
         column("usualMarkedShare", "percent", "本方与其他联系人在标记日期的占比", "Share on marked dates with the subject's other contacts"),
     ),
     wordings={"festival": FESTIVAL_WORDING, "marked": MARKED_WORDING},
+    same_cause_as=("around_event",),  # The marked day lies in its own window
     rests_on_events=True,
 )
 # fmt: on

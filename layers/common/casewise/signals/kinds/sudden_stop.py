@@ -24,6 +24,8 @@ limit = NUMBER_SWAP.thresholds.plus(
     Threshold("stop_final_days", 30, "days", words("判断是否渐疏的末段天数", "Last stretch that shows whether contact faded")),
     Threshold("stop_final_share", 55, "percent", words("末段通话相对月均的最低比例", "Lowest calls in that stretch, against the monthly average")),
     Threshold("stop_silent_months", 2, "months", words("断联后本方仍有话单的最少月数", "Fewest later months in which the subject has records")),
+    Threshold("stop_usual_share", 15, "percent", words("本方其他稳定联系人中同样骤然中断者的占比上限", "Highest share of the subject's other steady contacts that end as abruptly")),
+    Threshold("stop_together_days", 7, "days", words("相隔不超过此天数的断联视为同一次", "Stops this close together are one break, and no habit")),
     Threshold("stop_medium_months", 6, "months", words("中等级断联所需的此前连续月数", "Run before a stop for a medium level")),
     Threshold("stop_medium_calls", 40, "calls", words("中等级断联所需的此前通话", "Calls before a stop for a medium level")),
     Threshold("stop_medium_share", 80, "percent", words("中等级断联时末段通话相对月均的比例", "Calls in the last stretch, against the monthly average, for a medium level")),
@@ -43,12 +45,15 @@ def sudden_stop(tallies: CallTallies) -> Iterator[Finding]:
     ended = steady & (tallies.month_of_day[tallies.last] == runs.last) & (runs.later >= limit("stop_silent_months"))
     pairs = np.flatnonzero(ended)
     ended[pairs[tallies.texted_after(pairs, tallies.last[pairs])]] = False
+    final_from = np.maximum(tallies.last - int(limit("stop_final_days")) + 1, 0)
+    final_calls = tallies.count(tallies.day >= np.repeat(final_from, tallies.calls))
+    abrupt = ended & (final_calls >= limit("stop_final_share") * monthly)
     others, also_ended, needed = tallies.rest(steady), tallies.rest(ended), needed_surprise(steady.sum())
-    for pair in np.flatnonzero(ended).tolist():
-        days, last = tallies.day[tallies.calls_of(pair)], int(tallies.last[pair])
-        final_from = max(last - int(limit("stop_final_days")) + 1, 0)
-        final = days[days >= final_from]
-        if len(final) < limit("stop_final_share") * monthly[pair]:
+    for pair in np.flatnonzero(abrupt).tolist():
+        days, last, final = tallies.day[tallies.calls_of(pair)], int(tallies.last[pair]), int(final_calls[pair])
+        mine = tallies.pairs_of(int(tallies.own[pair]))
+        alike = tallies.other[mine][abrupt[mine] & (abs(tallies.last[mine] - last) > limit("stop_together_days"))]
+        if len(alike) >= limit("habit_contacts") or len(alike) > limit("stop_usual_share") * others[pair]:
             continue
         timeline = tallies.timeline(int(tallies.own[pair]))
         before, until = timeline.searchsorted(np.array([days[0], last + 1], days.dtype)).tolist()
@@ -62,13 +67,17 @@ def sudden_stop(tallies: CallTallies) -> Iterator[Finding]:
         later = _later_contacts(tallies, pair)
         since = tallies.date(last + 1)
         evidence: Cells = {
-            "finalCalls": (len(final), tallies.pair_source(pair, start_date=tallies.date(final_from))),
+            "finalCalls": (final, tallies.pair_source(pair, start_date=tallies.date(final_from[pair]))),
             "lastCall": (tallies.date(last).isoformat(), tallies.pair_source(pair, dates=[tallies.date(last)])),
             "laterCalls": (after, tallies.source(tallies.own[pair], later, start_date=since)),
+            "abruptContacts": (
+                len(alike),
+                tallies.source(tallies.own[pair], alike) if len(alike) else tallies.nothing(tallies.own[pair]),
+            ),
         }
         lasting = runs.months[pair] >= limit("stop_medium_months") and runs.calls[pair] >= limit("stop_medium_calls")
-        abrupt = len(final) >= limit("stop_medium_share") * monthly[pair]
-        notable = lasting and abrupt and also_ended[pair] < limit("habit_contacts")
+        undiminished = final >= limit("stop_medium_share") * monthly[pair]
+        notable = lasting and undiminished and not len(alike) and also_ended[pair] < limit("habit_contacts")
         finding = about_pair(tallies, pair, graded(False, notable), surprise, evidence)
         if _moved(tallies, pair):
             finding.tie = OTHER_NUMBER
@@ -120,8 +129,9 @@ SIGNAL = SignalKind(
         column("finalCalls", "calls", "断联前末段的通话", "Calls in the last stretch before the stop"),
         column("lastCall", "date", "双方最后通话日", "Day of the pair's last call"),
         column("laterCalls", "calls", "此后本方与其他人的通话", "The subject's later calls with others"),
+        column("abruptContacts", "contacts", "本方在其他时间同样骤然中断的联系人", "The subject's other contacts that end as abruptly, at other times"),
     ),
     wordings={"": WORDING},
-    same_cause_as=("number_swap",),  # A new phone
+    same_cause_as=("number_swap", "around_event"),  # A new phone; a burst that ends
 )
 # fmt: on

@@ -1,0 +1,104 @@
+"""A pair's contact gathers in the days around several events, or bursts at one and then stops."""
+
+# ruff: noqa: E501
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from casewise.analysis.chance import needed_surprise
+from casewise.analysis.thresholds import COMMON, Threshold
+from casewise.domain.facts import column
+from casewise.domain.types import words
+from casewise.signals.declaration import Finding, SignalKind, Thing, Wording, graded
+from casewise.signals.event_windows import EventWindows, Gathering
+from casewise.signals.pairs import CONTACT, IDENTIFY, SUBJECT, about_pair
+from casewise.signals.records import CaseRecords
+
+# fmt: off
+limit = COMMON.plus(
+    Threshold("event_calls", 5, "calls", words("事件前后的最少通话", "Fewest calls around events")),
+    Threshold("event_ratio", 3, "count", words("事件前后的通话频率至少为双方平时的倍数", "Times the pair's own rate on other days that its calls around events must reach")),
+    Threshold("event_burst_calls", 8, "calls", words("仅一个事件时，中等级所需的通话", "Calls around a single event for a medium level")),
+    Threshold("event_silent_days", 14, "days", words("事件之后本方仍有话单的最少天数", "Fewest later days that the subject's log covers, for contact to have stopped")),
+)
+COLUMNS = (
+    column("eventCalls", "calls", "双方在事件前后的通话", "Calls of the pair in the days around events"),
+    column("occasions", "count", "前后有通话的事件（时段重叠的算一个）", "Events with a call around them, counting overlapping ones once"),
+    column("windowDays", "days", "事件前后的天数", "Days around events"),
+    column("ordinaryCalls", "calls", "双方在其他日子的通话", "Calls of the pair on other days"),
+    column("ordinaryDays", "days", "其他日子的天数", "Other days"),
+    column("eventShare", "percent", "事件前后的通话占双方通话", "Share of the pair's calls around events"),
+    column("lastCall", "date", "双方最后通话日", "Day of the pair's last call"),
+)
+# fmt: on
+
+
+def _is_dense(found: Gathering, calls: int) -> bool:
+    return found.calls * found.other_days >= limit("event_ratio") * max(calls - found.calls, 0.5) * found.window_days
+
+
+def _stops(windows: EventWindows, pair: int) -> bool:
+    """The pair's last call is around an event, and the subject's log goes on without it."""
+    tallies, last = windows.tallies, int(windows.tallies.last[pair])
+    later = int(windows.covered(int(tallies.own[pair]))[last + 1 :].sum())
+    return bool(windows.special[max(last - 2, 0) : last + 1].any()) and later >= limit("event_silent_days")
+
+
+def around_event(records: CaseRecords) -> Iterator[Finding]:
+    if not records.events or not len(records.calls.day):
+        return
+    tallies = records.calls
+    windows = EventWindows(tallies, records.events)
+    examined = tallies.is_contact & (tallies.calls >= limit("event_calls"))
+    share, needed = windows.calls / tallies.calls, needed_surprise(examined.sum())
+    likely = examined & (windows.calls >= limit("event_calls")) & (share > windows.special.mean()) & ~tallies.delivery
+    for pair in np.flatnonzero(likely).tolist():
+        calls, found = int(tallies.calls[pair]), windows.gathering(pair)
+        if found.occasions > 1 and _is_dense(found, calls) and found.surprise >= needed:
+            level = graded(False, not tallies.office[pair])
+            yield about_pair(tallies, pair, level, found.surprise, windows.cells(found))
+        elif _stops(windows, pair) and _is_dense(found := windows.gathering(pair, whole_log=True), calls):
+            # Any short job, such as a repair, is a burst that stops. Contact before it shows that the two knew each other.
+            known = tallies.days[pair] > len(found.inside) + 1
+            final = windows.occasion[found.inside] == windows.occasion[found.inside[-1]]
+            burst = int(np.isin(tallies.day[tallies.calls_of(pair)], found.inside[final]).sum())
+            if found.surprise >= needed and 2 * burst >= found.calls and final.sum() > 1:
+                notable = burst >= limit("event_burst_calls") and (
+                    known or not tallies.business[pair] >= limit("day_share") * calls
+                )
+                last = tallies.date(tallies.last[pair])
+                cells = windows.cells(found) | {"lastCall": (last.isoformat(), tallies.pair_source(pair, dates=[last]))}
+                yield about_pair(tallies, pair, graded(False, notable), found.surprise, cells, "burst")
+
+
+# fmt: off
+WORDING = Wording(
+    type=words("事件前后密集联系", "Contact around events"),
+    title=words("{personPhone} 与 {otherPhone} 的通话集中在多个案件事件前后", "Calls between {personPhone} and {otherPhone} gather around several of the case's events"),
+    reason=words("双方在事件前后的 {windowDays}里通话 {eventCalls}，在其余 {ordinaryDays}里通话 {ordinaryCalls}。", "They had {eventCalls} in the {windowDays} around events, and {ordinaryCalls} in the other {ordinaryDays}."),
+    innocent=words("经办同一事项的同事、代理机构和上级，本来就会在这些日子频繁联系。", "Colleagues, agents and superiors who work on the same matter have every reason to call on those days."),
+    checks=(
+        IDENTIFY,
+        words("查明对方在这些事件中是否有职责或利害关系", "Establish whether the other party had a duty or an interest in those events"),
+    ),
+)
+BURST_WORDING = replace(
+    WORDING,
+    title=words("{personPhone} 与 {otherPhone} 在一个案件事件前后密集通话，随后中断", "Calls between {personPhone} and {otherPhone} burst around an event of the case and then stop"),
+    reason=words("双方在事件前后的 {windowDays}里通话 {eventCalls}，在其余 {ordinaryDays}里通话 {ordinaryCalls}；{lastCall} 之后再无通话。", "They had {eventCalls} in the {windowDays} around events, and {ordinaryCalls} in the other {ordinaryDays}. There is none after {lastCall}."),
+    innocent=words("装修、看病、办事都会带来一阵通话，可能只是恰好赶在事件前后。", "A repair, an illness or an errand brings a run of calls too, and may fall near an event by chance."),
+)
+SIGNAL = SignalKind(
+    name="around_event",
+    label=words("事件前后", "Around events"),
+    thing=Thing.EVENTS,
+    detect=around_event,
+    thresholds=limit,
+    roles=(SUBJECT, CONTACT),
+    columns=COLUMNS,
+    wordings={"": WORDING, "burst": BURST_WORDING},
+    rests_on_event_windows=True,
+)
+# fmt: on
