@@ -19,6 +19,7 @@ $(WEB_PACKAGES): web/package-lock.json | setup
 
 web-client: $(WEB_PACKAGES)
 	@$(WEB_SCHEMA)
+	@.venv/bin/python scripts/party_types.py > web/src/api/party-types.json
 
 web-lint: $(WEB_PACKAGES)
 	@$(WEB_SCHEMA) --check || { echo 'The API has changed. Run `make web-client`.'; exit 1; }

@@ -164,7 +164,11 @@ def test_only_searches_and_sql_take_free_text():
     taking = {
         code
         for code, tool in implemented().items()
-        if tool.group != "base" and any(map(free, tool.arguments.model_json_schema()["properties"].values()))
+        if tool.group != "base"
+        # A sort takes only the name of a column.
+        and any(
+            free(field) for name, field in tool.arguments.model_json_schema()["properties"].items() if name != "sort"
+        )
     }
 
     assert taking == {"search_documents"}

@@ -2428,6 +2428,8 @@ export interface components {
              * @enum {string}
              */
             group: "base" | "call" | "trans" | "track" | "graph" | "person" | "file";
+            /** Tool */
+            tool: string | null;
             /** Filters */
             filters: components["schemas"]["FilterView"][];
             /**
@@ -3524,11 +3526,15 @@ export interface components {
         };
         /** Declarations */
         Declarations: {
+            /** Filekinds */
+            fileKinds: components["schemas"]["FileKindView"][];
             /**
-             * Partytypes
-             * @description By the letter of their handles
+             * Holders
+             * @description For a column of numbers, the column that names who holds them
              */
-            partyTypes: components["schemas"]["Option"][];
+            holders: {
+                [key: string]: string;
+            };
             /**
              * Links
              * @description What an edge of the graph can stand for
@@ -3715,6 +3721,17 @@ export interface components {
             /** Xlsxurl */
             xlsxUrl: string;
         };
+        /** FileKindView */
+        FileKindView: {
+            /** Value */
+            value: string;
+            label: components["schemas"]["Words"];
+            /**
+             * Fields
+             * @description What `mapping` takes
+             */
+            fields: components["schemas"]["Option"][];
+        };
         /** FilterView */
         FilterView: {
             /** Name */
@@ -3733,6 +3750,10 @@ export interface components {
             default: string | number | boolean | null;
             /** Choices */
             choices: components["schemas"]["Option"][];
+            /** Minimum */
+            minimum: number | null;
+            /** Maximum */
+            maximum: number | null;
         };
         /** Filters */
         "Filters-Input": {

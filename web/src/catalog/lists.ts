@@ -1,6 +1,7 @@
 import { computed } from 'vue'
 import { api, ask, type Schemas } from '@/api/client'
 import { t, tOr } from '@/i18n'
+import { toolName } from '@/shell/declared'
 import { me } from '@/shell/state'
 
 export type Option = { value: string; label: string }
@@ -25,7 +26,7 @@ export const readAssembly = (id: string) =>
 export const packName = ({ id, name }: Named) => tOr(`packs.builtin.${id}`, name)
 export const agentName = ({ id, name }: Named) => (id === INSIGHT_AGENT ? t('agents.insight') : name)
 export const agentPurpose = ({ id, description }: Schemas['Agent']) => description || tOr(`agents.purpose.${id}`, '')
-export const toolName = (code: string) => tOr(`tool.${code}`, tOr(`tools.name.${code}`, code))
+export { toolName }
 export const groupName = (group: string) => tOr(`tools.groups.${group}`, group)
 
 export const awaitsReview = ({ status }: Schemas['McpTool']) => status === 'NEW' || status === 'CHANGED'

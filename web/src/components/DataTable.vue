@@ -1,5 +1,5 @@
 <script setup lang="ts" generic="T">
-import { ChevronDown, ChevronRight } from 'lucide-vue-next'
+import { ArrowDown, ArrowUp, ChevronDown, ChevronRight } from 'lucide-vue-next'
 import { ref, watch } from 'vue'
 import { t } from '@/i18n'
 import IconButton from './IconButton.vue'
@@ -12,6 +12,8 @@ export interface TableColumn<T> {
   /** `figure` aligns to the right, `text` breaks anywhere, and `nowrap` stays on one line. */
   class?: string
   width?: string
+  /** Its heading sets `sort` to its name. The server does the sorting, as it has the whole table. */
+  sortable?: boolean
   /** The cell's text, where no slot draws it. By default it is the row's field of that name. */
   text?: (row: T) => unknown
   /** How many columns this row's cell covers. */
@@ -34,6 +36,17 @@ defineSlots<{
   /** What a row shows below itself once it is opened. */
   details?: (scope: { row: T }) => unknown
 }>()
+
+/** `name` or `-name`. */
+const sort = defineModel<string | null>('sort')
+const orderOf = ({ name }: TableColumn<T>) =>
+  sort.value === name ? 'ascending' : sort.value === `-${name}` ? 'descending' : undefined
+
+/** Figures start with the largest. A third click returns to the table's own order. */
+function sortBy({ name, class: style }: TableColumn<T>) {
+  const orders = style?.includes('figure') ? [`-${name}`, name] : [name, `-${name}`]
+  sort.value = orders[orders.indexOf(sort.value ?? '') + 1] ?? null
+}
 
 const keyOf = (row: T, position: number) => props.rowKey?.(row) ?? position
 const textOf = (row: T, { name, text }: TableColumn<T>) => (text ? text(row) : row[name as keyof T])
@@ -63,8 +76,16 @@ watch(
       <thead v-if="columns.some(({ label }) => label !== undefined)">
         <tr>
           <th v-if="$slots.details" scope="col" class="opener" :aria-label="t('signals.details')" />
-          <th v-for="(column, at) in columns" :key="at" scope="col" :class="column.class">
-            <slot :name="`head-${column.name}`">{{ column.label }}</slot>
+          <th v-for="(column, at) in columns" :key="at" scope="col" :class="column.class" :aria-sort="orderOf(column)">
+            <button v-if="column.sortable" type="button" class="sorter" data-repeatable @click="sortBy(column)">
+              {{ column.label }}
+              <component
+                :is="orderOf(column) === 'ascending' ? ArrowUp : ArrowDown"
+                v-if="orderOf(column)"
+                :size="12"
+              />
+            </button>
+            <slot v-else :name="`head-${column.name}`">{{ column.label }}</slot>
           </th>
           <th v-if="$slots.actions" scope="col" :aria-label="t('common.actions')" />
         </tr>
@@ -144,6 +165,22 @@ watch(
 .grid .text {
   min-width: 110px;
   overflow-wrap: anywhere;
+}
+.grid .sorter {
+  padding: 0;
+  border: 0;
+  background: none;
+  color: inherit;
+  font: inherit;
+  text-align: inherit;
+  cursor: pointer;
+}
+.grid .sorter:hover,
+.grid [aria-sort] .sorter {
+  color: var(--accent);
+}
+.grid .sorter svg {
+  vertical-align: -2px;
 }
 .grid .opener {
   width: 40px;

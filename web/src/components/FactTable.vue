@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { t } from '@/i18n'
+import { declared } from '@/shell/declared'
 import { useCaseIfAny } from '@/shell/state'
 import { type Column, formatted, handlesIn, isFigure, labelOf, type Party, type Row, sourceOf } from './format'
 import DataTable from './DataTable.vue'
@@ -14,12 +15,10 @@ const props = defineProps<{
   shown?: Record<string, string>
   /** The rows are single records, with nothing further behind them. */
   single?: boolean
+  sortable?: boolean
 }>()
+const sort = defineModel<string | null>('sort')
 const current = useCaseIfAny()
-const NUMBERS: Record<string, string[]> = {
-  personName: ['personPhone', 'personAccount'],
-  otherName: ['otherPhone', 'otherAccount'],
-}
 
 function layout(column: Column) {
   const long = column.unit !== 'party' && props.rows.some((row) => String(row.cells[column.name]).length > 24)
@@ -29,15 +28,20 @@ function layout(column: Column) {
 
 // Empty columns are left out, and a number goes under its holder's name.
 const filled = computed(() => {
-  const some = props.columns.filter(({ name }) => props.rows.some((row) => (row.cells[name] ?? '') !== ''))
-  const under = (column: Column) => some.find(({ name }) => NUMBERS[column.name]?.includes(name))?.name ?? []
+  const sorted = sort.value?.replace(/^-/, '')
+  const some = props.columns.filter(
+    ({ name }) => name === sorted || props.rows.some((row) => (row.cells[name] ?? '') !== ''),
+  )
+  const under = (column: Column) =>
+    some.map(({ name }) => name).filter((name) => declared.value?.holders[name] === column.name)
   return some
-    .filter(({ name }) => !some.some((column) => under(column) === name))
+    .filter(({ name }) => !some.some((column) => under(column).includes(name)))
     .map((column) => ({
       name: column.name,
       names: [column.name].concat(under(column)),
       label: labelOf(column),
       class: layout(column),
+      sortable: props.sortable,
       unit: column.unit,
       figure: isFigure(column),
       text: (row: Row) => restored(formatted(row.cells[column.name], column.unit)),
@@ -57,7 +61,7 @@ function named(handle: string) {
 </script>
 
 <template>
-  <DataTable class="fact-table" :rows :columns="filled">
+  <DataTable v-model:sort="sort" class="fact-table" :rows :columns="filled">
     <template #cell="{ row, at }">
       <template v-if="filled[at].unit === 'party'">
         <div

@@ -30,9 +30,10 @@ const query = useQuery({
   otherPhone: null as string | null,
   hideTags: [] as Tag[],
   byPerson: false,
+  sort: null as string | null,
 })
 const filters = computed(() => {
-  const { page: _, ...filters } = query
+  const { page: _, sort: __, ...filters } = query
   return filters
 })
 const pairs = useLoad(async () => {
@@ -86,7 +87,7 @@ function analyse() {
     <section class="card">
       <div class="card-head">
         <h2 class="grow">{{ t('pairs.title') }}</h2>
-        <TableExport table="continuous" :query="filters" :disabled="!pairs.data?.total" />
+        <TableExport table="continuous" :query="{ ...filters, sort: query.sort }" :disabled="!pairs.data?.total" />
         <NButton type="primary" @click="analyse">
           <template #icon><Sparkles :size="15" /></template>
           {{ t('pairs.analyse') }}
@@ -113,7 +114,7 @@ function analyse() {
               {{ t(`strip.${state}`) }}
             </span>
           </div>
-          <PairTable :pairs="data.records" :filters="data.applied" />
+          <PairTable v-model:sort="query.sort" :pairs="data.records" :filters="data.applied" />
           <PageTurner v-model="query.page" :of="data">
             {{ t('common.zone', { zone: current.info.timezone }) }}
           </PageTurner>

@@ -13,6 +13,7 @@ import MonthStrip from './MonthStrip.vue'
 
 type Pair = Schemas['Pair']
 const props = defineProps<{ pairs: Pair[]; filters: Filters }>()
+const sort = defineModel<string | null>('sort')
 const [current, analysis] = [useCase(), useAnalysis()]
 const phones = (numbers: number[]) => numbers.map((no) => `[N${no}]`)
 
@@ -52,15 +53,16 @@ const analyse = (pair: Pair) =>
 
 <template>
   <DataTable
+    v-model:sort="sort"
     class="pairs"
     :rows="pairs"
     :row-key="(pair) => pair.ownParty + pair.otherParty"
     :columns="[
-      { name: 'personName', label: t('pairs.subject'), class: 'party' },
-      { name: 'otherName', label: t('pairs.contact'), class: 'party' },
-      { name: 'pairContMonthCount', label: t('pairs.months'), class: 'figure nowrap' },
-      { name: 'pairTotalCalls', label: t('pairs.calls'), class: 'figure nowrap' },
-      { name: 'continuousStartMonth', label: t('pairs.span'), class: 'span nowrap muted' },
+      { name: 'personName', label: t('pairs.subject'), class: 'party', sortable: true },
+      { name: 'otherName', label: t('pairs.contact'), class: 'party', sortable: true },
+      { name: 'pairContMonthCount', label: t('pairs.months'), class: 'figure nowrap', sortable: true },
+      { name: 'pairTotalCalls', label: t('pairs.calls'), class: 'figure nowrap', sortable: true },
+      { name: 'continuousStartMonth', label: t('pairs.span'), class: 'span nowrap muted', sortable: true },
       { name: 'monthlyCalls', class: 'axis' },
     ]"
   >

@@ -6,7 +6,8 @@ import { useAction } from '@/api/requests'
 import { moment } from '@/components/format'
 import IconButton from '@/components/IconButton.vue'
 import MarkdownText from '@/components/MarkdownText.vue'
-import { t, tOr } from '@/i18n'
+import { t } from '@/i18n'
+import { toolName } from '@/shell/declared'
 import type { Conversation, Live, Message } from './conversation'
 import DecidedCalls from './DecidedCalls.vue'
 import MessageTrace from './MessageTrace.vue'
@@ -39,7 +40,7 @@ const activity = computed(() => {
   const step = live?.steps.find(({ ok }) => ok === undefined)
   if (stopping) return t('run.stopping')
   if (following) return t(`run.${following}`)
-  return step ? tOr(`tool.${step.name}`, step.name) : t(live?.text ? 'run.writing' : 'run.working')
+  return step ? toolName(step.name) : t(live?.text ? 'run.writing' : 'run.working')
 })
 
 // A report is read from its top, and a conversation from its end.

@@ -4,7 +4,8 @@ import { computed, defineAsyncComponent, ref, watch } from 'vue'
 import { api, ask } from '@/api/client'
 import { useLoad } from '@/api/requests'
 import LoadState from '@/components/LoadState.vue'
-import { t, tOr } from '@/i18n'
+import { t } from '@/i18n'
+import { toolName } from '@/shell/declared'
 import type { Conversation, Live, Message } from './conversation'
 import ToolResult from './ToolResult.vue'
 
@@ -77,7 +78,7 @@ const usage = computed(() => trace.data?.metadata.usage as { totalTokens?: numbe
         <li v-for="step in steps" :key="step.id">
           <details>
             <summary>
-              {{ tOr(`tool.${step.name}`, step.name) }}
+              {{ toolName(step.name) }}
               <Ellipsis v-if="step.ok === undefined" :size="14" />
               <CircleCheck v-else-if="step.ok" :size="14" color="var(--good)" />
               <span v-else class="chip high">

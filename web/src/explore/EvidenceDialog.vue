@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { NAlert } from 'naive-ui'
-import { ref } from 'vue'
+import { computed, ref } from 'vue'
 import { api, ask, type Source } from '@/api/client'
 import { useLoad } from '@/api/requests'
 import EmptyState from '@/components/EmptyState.vue'
@@ -9,11 +9,13 @@ import LoadState from '@/components/LoadState.vue'
 import ModalDialog from '@/components/ModalDialog.vue'
 import PageTurner from '@/components/PageTurner.vue'
 import TableExport from '@/components/TableExport.vue'
-import { t } from '@/i18n'
+import { t, tOr } from '@/i18n'
+import { kindName } from '@/shell/declared'
 import { useCase } from '@/shell/state'
 
 const props = defineProps<{ source: Source; title?: string }>()
 const current = useCase()
+const kind = computed(() => props.source.records ?? 'calls')
 const page = ref(1)
 const evidence = useLoad(() => {
   void current.version
@@ -27,7 +29,7 @@ const evidence = useLoad(() => {
 </script>
 
 <template>
-  <ModalDialog :title="t(`evidence.${source.records ?? 'calls'}`)" :width="1240">
+  <ModalDialog :title="tOr(`evidence.${kind}`, kindName(kind))" :width="1240">
     <div class="stack">
       <div class="row">
         <p class="grow" style="overflow-wrap: anywhere">{{ title }}</p>

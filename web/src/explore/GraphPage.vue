@@ -10,15 +10,18 @@ import LoadState from '@/components/LoadState.vue'
 import PageFrame from '@/components/PageFrame.vue'
 import PartyPicker from '@/components/PartyPicker.vue'
 import { PERIOD, useQuery } from '@/components/query'
-import { choices, t } from '@/i18n'
+import { t } from '@/i18n'
 import { LETTERS } from '@/parties/types'
+import { declared, linkName, optionsOf } from '@/shell/declared'
 import { useCase } from '@/shell/state'
 import { PALETTE } from '@/theme'
 import TableCard from './TableCard.vue'
 
 type Via = Schemas['NetworkEdge']['via']
-const COLOURS: Record<Via, string> = { calls: PALETTE[4], transfers: PALETTE[1], relations: PALETTE[2] }
-const VIAS = Object.keys(COLOURS) as Via[]
+const VIAS = declared.value!.links.map(({ value }) => value)
+// The first colour is the subjects'. Most lines are of the first means, which gets the quietest.
+const LINES = [PALETTE[4], ...PALETTE.filter((_, at) => at !== 0 && at !== 4)]
+const COLOURS = Object.fromEntries(VIAS.map((via, at) => [via, LINES[at % LINES.length]]))
 const SIZES = [20, 40, 100, 300].map((value) => ({ value, label: String(value) }))
 // Fetched beside the links, and not after them.
 const chartCode = import('@/components/NetworkChart.vue')
@@ -44,7 +47,7 @@ const drawing = computed(() => {
       weight,
       colour: COLOURS[via],
       records: rows[0].source,
-      label: `${names.get(source)} – ${names.get(target)} · ${t(`graph.${via}`)}`,
+      label: `${names.get(source)} – ${names.get(target)} · ${linkName(via)}`,
     })),
   }
 })
@@ -58,7 +61,7 @@ const drawing = computed(() => {
           <PartyPicker v-model="query.parties" :among="LETTERS" :placeholder="t('filter.everySubject')" />
         </FormField>
       </template>
-      <FilterSelect v-model="query.via" :label="t('graph.via')" :width="170" :options="choices('graph', VIAS)" />
+      <FilterSelect v-model="query.via" :label="t('graph.via')" :width="170" :options="optionsOf(declared!.links)" />
       <FormField :label="t('graph.limit')" :width="90">
         <NSelect v-model:value="query.limit" :options="SIZES" />
       </FormField>
@@ -71,7 +74,7 @@ const drawing = computed(() => {
         </span>
         <span v-for="via in VIAS" :key="via" class="row">
           <i :style="{ background: COLOURS[via] }" />
-          {{ t(`graph.${via}`) }}
+          {{ linkName(via) }}
         </span>
         <span class="grow" />
         <span v-if="data.total > query.limit">{{ t('common.cut', { shown: query.limit, total: data.total }) }}</span>

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { computed, watch } from 'vue'
 import { api, ask, type Schemas } from '@/api/client'
 import { useLoad } from '@/api/requests'
 import EmptyState from '@/components/EmptyState.vue'
@@ -10,23 +11,22 @@ import TableExport from '@/components/TableExport.vue'
 import { t } from '@/i18n'
 import { useCase } from '@/shell/state'
 
-type Table =
-  | 'calls/records'
-  | 'calls/common'
-  | 'calls/profile'
-  | 'transfers/records'
-  | 'transfers/totals'
-  | 'meetings'
-  | 'meetings/times'
-  | 'graph/neighbours'
-const props = defineProps<{ table: Table; query: Record<string, unknown>; title?: string }>()
+const props = defineProps<{ table: string; query: Record<string, unknown>; title?: string }>()
 const page = defineModel<number>('page', { default: 1 })
+const sort = defineModel<string | null>('sort', { default: null })
+// Another table has other columns.
+watch(
+  () => props.table,
+  () => (sort.value = null),
+  { flush: 'sync' },
+)
+const asked = computed(() => ({ ...props.query, sort: sort.value }))
 const size = 20
 const current = useCase()
 const view = useLoad<Schemas['TableView']>(
   () => {
     void current.version
-    const params = { path: current.path, query: { ...props.query, page: page.value, limit: size } }
+    const params = { path: current.path, query: { ...asked.value, page: page.value, limit: size } }
     // These routes differ only in the filters that they take.
     return ask(api.GET(`/cases/{case_id}/${props.table as 'meetings'}`, { params }))
   },
@@ -41,7 +41,7 @@ const view = useLoad<Schemas['TableView']>(
         <h2>{{ title }}</h2>
       </slot>
       <span class="grow" />
-      <TableExport :table :query :disabled="!view.data?.total" />
+      <TableExport :table="table as Schemas['TableExport']['table']" :query="asked" :disabled="!view.data?.total" />
     </div>
     <LoadState :load="view" :empty="!view.data?.total">
       <template #empty>
@@ -52,7 +52,10 @@ const view = useLoad<Schemas['TableView']>(
           :columns="data.columns"
           :rows="data.rows"
           :parties="data.parties"
-          :single="table.endsWith('records')"
+          :single="data.columns.some(({ name }) => name === 'row')"
+          sortable
+          :sort
+          @update:sort="((sort = $event ?? null), (page = 1))"
         />
         <PageTurner v-model="page" :of="{ total: data.total, size }">
           <MarkedText :text="data.note || t('common.zone', { zone: current.info.timezone })" />

@@ -19,7 +19,7 @@ const asked = computed(() => {
 
 <template>
   <PageFrame :hint="t('transfers.hint')">
-    <FilterBar :query accounts>
+    <FilterBar :query of="transfers/records">
       <FilterSelect
         v-model="query.direction"
         :label="t('records.direction')"

@@ -64,8 +64,12 @@ export default {
     limit: ['联系数', 'Links'],
     links: ['全部联系', 'All links'],
     subject: ['有本人记录', 'Has own records'],
-    calls: ['通联', 'Calls'],
-    transfers: ['转账', 'Transfers'],
-    relations: ['已知关系', 'Declared relations'],
+  },
+  tables: {
+    title: ['更多分析', 'More analyses'],
+    hint: ['每项分析都可以筛选、排序和导出。', 'Each can be filtered, sorted and exported.'],
+    needs: ['请先填写：{filters}', 'First fill in: {filters}'],
+    and: ['、', ', '],
+    timeline: ['时间线', 'Timeline'],
   },
 } satisfies Messages

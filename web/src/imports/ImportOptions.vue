@@ -1,23 +1,22 @@
 <script setup lang="ts">
 import { NButton, NInput, NInputNumber, NSelect } from 'naive-ui'
 import { computed, reactive, ref, watch } from 'vue'
-import { api, ask, type Schemas } from '@/api/client'
-import { useLoad } from '@/api/requests'
+import type { Schemas } from '@/api/client'
 import ZoneSelect from '@/cases/ZoneSelect.vue'
 import FormField from '@/components/FormField.vue'
-import LoadState from '@/components/LoadState.vue'
-import { choices, t, tOr } from '@/i18n'
+import { choices, t } from '@/i18n'
+import { declared, fieldsOf, optionsOf } from '@/shell/declared'
 import { useCase } from '@/shell/state'
-import { KINDS, type Receipt } from './imports'
+import type { Receipt } from './imports'
 
 const props = defineProps<{ receipt: Receipt; busy: boolean }>()
 const emit = defineEmits<{ apply: [Schemas['Rerun']] }>()
 const changed = defineModel<boolean>('changed')
-const { path, info } = useCase()
+const { info } = useCase()
 const options = reactive({ ...props.receipt.options })
 /** Only what the analyst set is sent, so that the rest is still recognised by its title. */
 const mapping = ref<Record<string, string>>({ ...options.mapping })
-const fields = useLoad(() => ask(api.GET('/cases/{case_id}/import-fields', { params: { path } })))
+const fields = computed(() => optionsOf(fieldsOf(options.kind)))
 const plain = (values: string[]) => values.map((value) => ({ value, label: value }))
 
 // A title that is empty or repeated can be named only by its position.
@@ -50,7 +49,7 @@ function apply() {
   <div class="stack">
     <div class="fields">
       <FormField :label="t('imports.kind')">
-        <NSelect v-model:value="options.kind" :status="status('kind')" :options="choices('imports.kinds', KINDS)" />
+        <NSelect v-model:value="options.kind" :status="status('kind')" :options="optionsOf(declared!.fileKinds)" />
       </FormField>
       <FormField :label="t('cases.timezone')">
         <ZoneSelect v-model="options.timezone" :status="status('timezone')" clearable :placeholder="info.timezone" />
@@ -77,7 +76,7 @@ function apply() {
           :placeholder="t('imports.auto')"
         />
       </FormField>
-      <FormField v-if="options.kind === 'transfers'" :label="t('imports.decimal')">
+      <FormField v-if="fields.some(({ value }) => value === 'amount')" :label="t('imports.decimal')">
         <NSelect
           v-model:value="options.decimal"
           :status="status('decimal')"
@@ -99,11 +98,10 @@ function apply() {
         />
       </FormField>
     </div>
-    <LoadState v-if="fields.error" :load="fields" />
-    <template v-else-if="columns.length && fields.data?.[options.kind].length">
+    <template v-if="columns.length && fields.length">
       <h3>{{ t('imports.mapping') }}</h3>
       <div class="fields">
-        <FormField v-for="field in fields.data[options.kind]" :key="field" :label="tOr(`field.${field}`, field)">
+        <FormField v-for="{ value: field, label } in fields" :key="field" :label>
           <NSelect
             :value="chosen(field)"
             clearable

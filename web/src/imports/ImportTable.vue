@@ -4,6 +4,7 @@ import { computed } from 'vue'
 import DataTable, { type TableColumn } from '@/components/DataTable.vue'
 import { count, moment } from '@/components/format'
 import { t } from '@/i18n'
+import { kindName } from '@/shell/declared'
 import { type Imports, isActive, type Receipt } from './imports'
 
 /** A file that is still on its way, or one that the server has. */
@@ -26,7 +27,7 @@ const columns = computed<TableColumn<Row>[]>(() => [
     name: 'kind',
     label: t('imports.kind'),
     class: 'nowrap',
-    text: (row) => t(`imports.kinds.${isUpload(row) ? row.options.kind : row.kind}`),
+    text: (row) => kindName((isUpload(row) ? row.options.kind : row.kind) ?? ''),
   },
   { name: 'status', label: t('lead.status') },
   // Progress or a failure stands where the counts will be.

@@ -8,10 +8,11 @@ import EmptyState from '@/components/EmptyState.vue'
 import LoadState from '@/components/LoadState.vue'
 import PageFrame from '@/components/PageFrame.vue'
 import PageTurner from '@/components/PageTurner.vue'
-import { choices, t } from '@/i18n'
+import { t } from '@/i18n'
+import { declared, optionsOf } from '@/shell/declared'
 import { useCase } from '@/shell/state'
 import DropZone from './DropZone.vue'
-import { KINDS, type Receipt, useImports } from './imports'
+import { type Receipt, useImports } from './imports'
 import ImportTable from './ImportTable.vue'
 import ReceiptDialog from './ReceiptDialog.vue'
 
@@ -36,7 +37,7 @@ const confirm = (receipts: Receipt[]) =>
     </template>
     <section class="card pad stack">
       <div class="row wrap" style="gap: 16px">
-        <ChoiceButtons v-model="kind" :label="t('imports.kind')" :options="choices('imports.kinds', KINDS)" />
+        <ChoiceButtons v-model="kind" :label="t('imports.kind')" :options="optionsOf(declared!.fileKinds)" />
         <NCheckbox v-model:checked="preview">{{ t('imports.preview') }}</NCheckbox>
       </div>
       <DropZone @files="imports.add($event, kind, preview)" />

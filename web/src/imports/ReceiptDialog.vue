@@ -7,11 +7,11 @@ import DataTable from '@/components/DataTable.vue'
 import { count, moment } from '@/components/format'
 import ModalDialog from '@/components/ModalDialog.vue'
 import { t, tOr } from '@/i18n'
+import { fieldName, fieldsOf, kindName } from '@/shell/declared'
 import { useCase } from '@/shell/state'
 import { userName } from '@/shell/users'
 import ImportOptions from './ImportOptions.vue'
 import { type Imports, isActive, type Receipt } from './imports'
-import messages from './messages'
 
 const props = defineProps<{ receipt: Receipt; imports: Imports }>()
 const [current, action, edited] = [useCase(), useAction(), ref(false)]
@@ -22,9 +22,11 @@ watch(
 )
 
 const sample = computed(() => {
-  const { sample, titles, sampleRows } = props.receipt
+  const { kind, sample, titles, sampleRows } = props.receipt
   if (!sample.length) return { heading: t('imports.asWritten'), titles, rows: sampleRows }
-  const fields = Object.keys(messages.field).filter((field) => sample.some((row) => row[field]))
+  const fields = [...new Set(['row', 'page', 'start', ...fieldsOf(kind).map(({ value }) => value), 'text'])].filter(
+    (field) => sample.some((row) => row[field]),
+  )
   const shown = (field: string, text = '') =>
     field === 'start'
       ? moment(text, 'medium')
@@ -33,7 +35,7 @@ const sample = computed(() => {
         : text.slice(0, 200)
   return {
     heading: t('imports.asUnderstood'),
-    titles: fields.map((field) => t(`field.${field}`)),
+    titles: fields.map((field) => fieldName(kind, field)),
     rows: sample.map((row) => fields.map((field) => shown(field, row[field]))),
   }
 })
@@ -65,7 +67,7 @@ const undo = () =>
     <div class="stack">
       <div class="row wrap muted">
         <span class="chip" :class="receipt.status">{{ t(`imports.${receipt.status}`) }}</span>
-        {{ t(`imports.kinds.${receipt.kind}`) }} · {{ userName(receipt.createdBy) }} · {{ moment(receipt.createAt) }}
+        {{ kindName(receipt.kind) }} · {{ userName(receipt.createdBy) }} · {{ moment(receipt.createAt) }}
       </div>
       <NProgress v-if="isActive(receipt)" :percentage="Math.round(receipt.progress * 100)" processing />
       <template v-else>
@@ -98,7 +100,7 @@ const undo = () =>
               <dt>{{ t('imports.mapping') }}</dt>
               <dd class="row wrap" style="gap: 4px">
                 <span v-for="(title, field) in receipt.columns" :key="field" class="chip">
-                  {{ title }} → {{ tOr(`field.${field}`, field) }}
+                  {{ title }} → {{ fieldName(receipt.kind, field) }}
                 </span>
               </dd>
             </template>

@@ -6,7 +6,6 @@ import { language } from '@/i18n'
 import { useCase } from '@/shell/state'
 
 export type Receipt = Schemas['Receipt']
-export const KINDS: Receipt['kind'][] = ['calls', 'transfers', 'people', 'document']
 export const isActive = ({ status }: Receipt) => status === 'WAITING' || status === 'RUNNING'
 
 interface Upload {

@@ -77,8 +77,15 @@ function leave() {
           <span class="chip">{{ typeName(data) }} {{ data.handle }}</span>
           <span v-if="data.number === ''" class="muted small">{{ t('parties.nameOnlyHint') }}</span>
           <span class="grow" />
-          <RouterLink v-if="type.records" :to="{ name: 'records', query: { [side]: handle } }" @click="leave">
+          <RouterLink
+            v-if="['person', 'phone'].includes(type.kind)"
+            :to="{ name: 'records', query: { [side]: handle } }"
+            @click="leave"
+          >
             {{ t('page.records') }}
+          </RouterLink>
+          <RouterLink :to="{ name: 'table', params: { table: 'timeline' }, query: { parties: handle } }" @click="leave">
+            {{ t('tables.timeline') }}
           </RouterLink>
           <RouterLink :to="{ name: 'graph', query: { parties: handle } }" @click="leave">
             {{ t('page.graph') }}

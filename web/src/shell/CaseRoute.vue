@@ -6,6 +6,7 @@ import { useLoad } from '@/api/requests'
 import LoadState from '@/components/LoadState.vue'
 import { suggestLanguage, t } from '@/i18n'
 import CaseLayout from './CaseLayout.vue'
+import { declared } from './declared'
 import { openCase } from './state'
 
 const route = useRoute()
@@ -24,10 +25,12 @@ async function allSubjects(path: { case_id: string }) {
 const load = useLoad(
   async () => {
     const [path, asOf] = [{ case_id: id.value }, version.value]
-    const [info, subjects] = await Promise.all([
+    const [info, subjects, declarations] = await Promise.all([
       ask(api.GET('/cases/{case_id}', { params: { path } })),
       allSubjects(path),
+      declared.value ?? ask(api.GET('/cases/{case_id}/declarations', { params: { path } })),
     ])
+    declared.value = declarations
     return { info, subjects, version: asOf }
   },
   () => id.value,

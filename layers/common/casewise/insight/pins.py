@@ -12,14 +12,14 @@ from casewise.db import events
 from casewise.db.parties import describe
 from casewise.db.scope import CaseScope
 from casewise.domain.handles import number_in, person_handle
+from casewise.domain.party_types import HELD_TYPES, PERSON, type_of
 from casewise.domain.types import Model
 
-HELD = """
-    select person_no, '[N' || no || ']' as handle from phone
-    where case_id = %(case_id)s and person_no = any(%(people)s::int[])
-    union all
-    select person_no, '[A' || no || ']' from account where case_id = %(case_id)s and person_no = any(%(people)s::int[])
-"""
+HELD = " union all ".join(
+    f"select person_no, '[{held.letter}' || no || ']' as handle from {held.table}"
+    " where case_id = %(case_id)s and person_no = any(%(people)s::int[])"
+    for held in HELD_TYPES
+)
 RELATED = """
     select distinct person_no, other_no from relation
     where case_id = %(case_id)s and person_no = any(%(people)s::int[]) and other_no = any(%(people)s::int[])
@@ -80,7 +80,9 @@ def current(case: CaseScope, handles: Iterable[str]) -> Pins:
     identities = {}
     for handle, party in parties.items():
         # A clue about calls does not rest on its people's accounts.
-        fellows = [one for one in held.get(party.person, []) if one != handle and handle[1] in (one[1], "P")]
+        fellows = [
+            one for one in held.get(party.person, []) if one != handle and type_of(handle) in (type_of(one), PERSON)
+        ]
         mappings = [row["mapping"] for row in short_rows if row["handle"] == handle]
         identities[handle] = digest(party.name, party.tag, "".join(sorted(fellows)), ",".join(sorted(mappings)))
     related = {
@@ -110,4 +112,4 @@ def thresholds_of(kinds: Collection[str] | None) -> dict[str, int]:
 
 def without_holders(handles: set[str]) -> set[str]:
     """Of one row's parties. Where it has numbers, its people are only their holders, whom the digests cover."""
-    return {handle for handle in handles if handle[1] != "P"} or handles
+    return {handle for handle in handles if type_of(handle) is not PERSON} or handles

@@ -1,33 +1,42 @@
 """Which imports hold a clue's records, so that undoing one marks exactly the clues that cited it."""
 
+from casewise.analysis.sources import MEETINGS, file_kind, kind_behind
 from casewise.db.parties import describe
 from casewise.db.scope import CaseScope, Record, Statement
 from casewise.domain.facts import Source
-from casewise.domain.handles import account_handle, phone_handle
 from casewise.insight.report import Clue
 
-TABLES = {"calls": "call_record", "meetings": "call_record", "transfers": "transfer"}
-KINDS = {"call_record": "calls", "transfer": "transfers", "passage": "document"}
 LISTED_OWNERS = 20
 """A receipt lists this many own numbers at most, so a full list may leave some out."""
 
 
+def _sides(source: Source) -> tuple[list[int], list[int]]:
+    """Both sides of a meeting are own sides of its records."""
+    return (source.owns + source.others, []) if source.records == MEETINGS else (source.owns, source.others)
+
+
 def _question(source: Source) -> Statement:
-    table = TABLES.get(source.records, "passage")
-    sides = {"own": source.owns, "other": source.others}
-    if source.records == "meetings":
-        sides = {"own": source.owns + source.others}
-    matching = "".join(f" and {name} = any(%({name})s::int[])" for name, nos in sides.items() if nos)
-    params = {"through": source.through, "kind": KINDS[table], **sides}
-    if source.others and source.owns and source.records != "meetings":
+    kind, (owns, others) = kind_behind(source), _sides(source)
+    table, sides = kind.table if kind else "passage", {"own": owns, "other": others}
+    # A record may be the other end's, where it stands the other way round.
+    ways = [("own", "other"), ("other", "own")] if source.both_ends else [("own", "other")]
+    matching = " or ".join(
+        " and ".join(
+            f"{column} = any(%({name})s::int[])" for column, name in zip(way, sides, strict=True) if sides[name]
+        )
+        or "true"
+        for way in ways
+    )
+    params = {"through": source.through, "kind": file_kind(source), **sides}
+    if owns and others:
         pinned = "case_id = %(case_id)s and import_no <= %(through)s"
-        return f"select distinct import_no from {table} where {pinned}{matching}", params
+        return f"select distinct import_no from {table} where {pinned} and ({matching})", params
     # A subject has too many records to read, so each import is only asked whether it has one.
     return (
         f"""
         select no as import_no from import_file f
         where case_id = %(case_id)s and no <= %(through)s and kind = %(kind)s
-          and exists (select from {table} where case_id = %(case_id)s and import_no = f.no{matching} offset 0)
+          and exists (select from {table} where case_id = %(case_id)s and import_no = f.no and ({matching}) offset 0)
         """,
         params,
     )
@@ -35,14 +44,13 @@ def _question(source: Source) -> Statement:
 
 def _may_have_held(case: CaseScope, file: Record, source: Source) -> bool:
     """An undone import has no records left to ask, but its receipt says whose they were."""
-    if source.rows or file["kind"] != KINDS[TABLES.get(source.records, "passage")]:
+    if source.rows or file["kind"] != file_kind(source):
         return False
     owners = file["owners"] or []
-    if not source.owns or not 0 < len(owners) < LISTED_OWNERS:
+    if not (kind := kind_behind(source)) or not source.owns or source.both_ends or not 0 < len(owners) < LISTED_OWNERS:
         return True
-    owns = source.owns + source.others if source.records == "meetings" else source.owns
-    subjects = describe(case, map(account_handle if source.records == "transfers" else phone_handle, owns))
-    return any(subject.number in owners for subject in subjects.values())
+    subjects = describe(case, map(kind.own.type.handle, _sides(source)[0]))
+    return any(not subject.number or subject.number in owners for subject in subjects.values())
 
 
 def note_imports(case: CaseScope, clues: list[Clue], counted: list[int]) -> None:
