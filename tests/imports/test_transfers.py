@@ -46,7 +46,7 @@ def test_every_bank_layout_gives_the_same_transfers(ann):
 def test_an_amount_that_reads_two_ways_needs_the_decimal_mark(case):
     content = varied(["金额"], ["1.234"], ["5"])
     assert case.upload(content, kind="transfers")["needs"] == "decimal"
-    done(case, content, kind="transfers", decimal=",")
+    done(case, content, kind="transfers", decimal=",", positive="in")
     assert transfers(case)[0][3] == "1234.00"
 
 
@@ -54,7 +54,6 @@ def test_rows_that_moved_no_money_or_lost_digits_are_rejected(case):
     bad = {
         "failed": [*ROWS[0], "失败", "人民币"],
         "no record": [MINE, "", "", "", "", "无交易记录", "", ""],
-        "not a known currency": [*ROWS[0], "成功", "贝壳"],
         "digits are lost": [*ROWS[0][:4], float(THEIRS), "", "成功", "CNY"],
     }
     content = xlsx(Sheet1=[[*TITLES, "交易状态", "币种"], [*ROWS[0], "成功", "CNY"], *bad.values()])

@@ -36,6 +36,5 @@ def marked_in(text: str, region: str) -> str | None:
 
 def named_by(text: str, region: str) -> str | None:
     """The code for what a column of currencies holds."""
-    # A bank's own number for a currency stays as it is, and so apart from all others.
-    code = text.upper() if re.fullmatch(r"[A-Za-z]{3}|[0-9]{1,3}", text) else None
+    code = text.upper() if re.fullmatch(r"[A-Za-z]{3}", text) else None
     return NUMBERS.get(text) or marked_in(text, region) or code

@@ -1,6 +1,17 @@
 """The columns of a statement, under the titles that banks, wallets and disclosures to the police give them."""
 
-from casewise.records.kind import titled
+from casewise.domain.types import words
+from casewise.records import shapes
+from casewise.records.kind import OTHER_SIDE, Guess, titled
+
+NUMBER = r"[-+¥$€£]{0,2}[0-9][0-9,. ]*"
+NOT_WHO = r"行|机构|证|余额|类型|地|电话|手机|bank|balance|type|country|phone"
+CURRENCIES = {
+    "CNY": words("人民币", "Yuan"),
+    "USD": words("美元", "US dollar"),
+    "HKD": words("港币", "Hong Kong dollar"),
+}
+CURRENCIES |= {"EUR": words("欧元", "Euro"), "GBP": words("英镑", "Pound"), "JPY": words("日元", "Yen")}
 
 FIELDS = {
     "ownAccount": titled(
@@ -29,6 +40,9 @@ FIELDS = {
         "对方账号/卡号|对方账卡号|对方客户账号|通用对方客户账号|对方银行账号|收(付)方账号|收/付方账号|对手方ID|"
         "other account|counterparty account|counterparty account number|counterparty iban",
         "对方卡号|交易对方卡号|交易对手卡号|对手卡号|对手方银行卡号",
+        guess=Guess(
+            rf"(?:{OTHER_SIDE}).*(?:[账卡]号|账户$|account|iban)", r"[A-Z]{0,4}[0-9][0-9A-Z* -]{5,40}", never=NOT_WHO
+        ),
     ),
     "otherName": titled(
         "对方姓名",
@@ -41,6 +55,7 @@ FIELDS = {
         "对方账号与户名|对方账号/户名|对方户名/账号|对方户名与账号|对手信息|对方信息|交易对手信息|交易对方信息|交易对方|"
         "交易对手|对手方|counterparty",
         "商户名称|merchant name|merchant|payee",
+        guess=Guess(rf"(?:{OTHER_SIDE}).*(?:名|name)", shapes.TEXT, never=NOT_WHO),
     ),
     "payerAccount": titled(
         "付款账号",
@@ -74,6 +89,9 @@ FIELDS = {
         "交易时间|交易日期时间|datetime|transaction time",
         "记账时间|timestamp",
         "交易创建时间|发生时间|入账时间|到账时间",
+        guess=Guess(
+            "时间|time", shapes.MOMENT, never="修改|更新|打印|查询|导出|开户|modif|updat|print", unless=("date",)
+        ),
     ),
     "date": titled(
         "日期",
@@ -88,6 +106,7 @@ FIELDS = {
         "Direction",
         "收付标志|收付标识|资金收付标志|借贷标志|借贷标识|借贷方向|借贷方标志|借贷类型|借贷状态|交易主体的出入账标识|direction",
         "收/支|收/支/其他|收支|收支类型|收支方向|收入/支出|借贷|借/贷|收支标志|交易方向|资金方向|debit/credit|credit/debit|dr/cr",
+        meanings={"out": words("支出", "Money out"), "in": words("收入", "Money in")},
     ),
     # What was booked comes first, because a purchase abroad also gives the price in the shop's currency.
     "amount": titled(
@@ -118,12 +137,14 @@ FIELDS = {
         "记账币种|入账币种|入账货币|结算币种|billing currency",
         "交易币种|交易货币|currency",
         "币种|币别|货币|币种名称|币种中文|货币码|货币代号",
+        meanings=CURRENCIES,
     ),
     "balance": titled(
         "余额",
         "Balance",
         "交易余额|交易后余额|本次余额|联机余额|更新后余额|running balance",
         "账户余额|当前余额|合约账户余额|余额|balance",
+        guess=Guess("余额|balance", NUMBER, never=rf"{OTHER_SIDE}|可用|[期上前初]|available|opening|previous"),
     ),
     "cash": titled("现金标志", "Cash flag", "现金标志|现金标识|现转标志|现转标识|现/转|是否现金|cash flag"),
     "branch": titled(
@@ -148,7 +169,11 @@ FIELDS = {
     "serial": titled("流水号", "Serial", "交易流水号|交易单号|交易订单号|serial", "流水号|交易号"),
     "method": titled("支付方式", "Paid by", "支付方式|收/付款方式|付款方式|用户银行卡号", "交易方式"),
     "status": titled(
-        "交易状态", "Status", "交易是否成功", "交易状态|当前状态|交易结果|status|transaction status|state"
+        "交易状态",
+        "Status",
+        "交易是否成功",
+        "交易状态|当前状态|交易结果|status|transaction status|state",
+        meanings={"done": words("成功", "Successful")},
     ),
     "reversal": titled("冲正标志", "Reversal flag", "冲正标志|冲正标识|冲账标志"),
 }

@@ -11,7 +11,8 @@ from casewise.domain.facts import column
 from casewise.domain.free_text import text_column
 from casewise.domain.party_types import ACCOUNT
 from casewise.domain.types import words
-from casewise.records.kind import Choice, Detail, Measure, RecordKind, Role
+from casewise.records.balances import receipt_notes
+from casewise.records.kind import OTHER_SIDE, Choice, Detail, Measure, RecordKind, Role
 from casewise.records.transfer_fields import FIELDS
 from casewise.records.transfer_pairs import mark_reversed, match_statements
 
@@ -161,7 +162,9 @@ KIND = RecordKind(
     # Entries that are in no total are listed when their nature is asked for.
     counted="(uncounted_in is null or uncounted_in > %(through)s::int or %(nature)s::text is not null)"
     " and currency = coalesce(%(currency)s::text, currency)",
+    other_words=rf"{OTHER_SIDE}|[收付]款?[人方]|交易对象|往来|商户|payee|payer|beneficiar|recipient|sender|^name$",
     both_ends="transfer_end",
+    check=receipt_notes,
     after_change=lambda tx, import_nos: mark_reversed(tx),
     after_identity=match_statements,
 )

@@ -10,6 +10,7 @@ from casewise.domain.cells import Memo, clean, value
 from casewise.domain.numbers import bare
 from casewise.domain.phrases import Phrase
 from casewise.imports.batch import Batch, Moment, Records
+from casewise.imports.codes import coded
 from casewise.imports.layout import Section
 from casewise.imports.readers.declared import LONGEST_TEXT, ColumnReader
 from casewise.imports.statements import remarks, wallets
@@ -51,9 +52,14 @@ def _serial(cell: str) -> str | None:
 def _of_a_bank(section: Section) -> Entries:
     status_at, cash_at = section.at("status"), section.at("cash")
     refusals = ("0",) if "是否" in section.title(status_at) else ()
+    # A code that every row has sets none of them apart.
+    plain = {*refusals, *(("1", "01") if refusals else ())}
+    varies = status_at >= 0 and len(set(section.values(status_at))) > 1
+    answered = coded(section, status_at, "status", lambda c: not (varies and value(c).isdigit()) or value(c) in plain)
 
     def check(cell: str) -> None:
-        if FAILED.search(status := value(cell).casefold()) or status in refusals:
+        status = value(cell).casefold()
+        if not answered(cell) and (FAILED.search(status) or status in refusals):
             raise ValueError(Phrase("imports.transaction_failed"))
 
     checked = section.reader(status_at, check)

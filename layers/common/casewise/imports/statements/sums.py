@@ -11,6 +11,7 @@ from casewise.domain import currencies
 from casewise.domain.cells import HAN_GAP, Memo, quoted, value
 from casewise.domain.phrases import Phrase
 from casewise.imports.batch import Batch
+from casewise.imports.codes import coded
 from casewise.imports.layout import Section, fields_of
 from casewise.imports.options import Unreadable, named
 from casewise.imports.statements import wallets
@@ -27,11 +28,24 @@ BOOKED = re.compile(r"记账|入账|结算|billing", re.IGNORECASE)
 HEADED_CURRENCY = re.compile(r"(?:币种|币别|货币|单位|currency)\s*[:\t]\s*([^\t/]+)|账单明细\((.+)\)", re.IGNORECASE)
 
 
-def way_in(cell: str) -> int:
-    text = value(cell).casefold()
-    if text and not (OUT.fullmatch(text) or IN.fullmatch(text)):
-        raise ValueError(Phrase("imports.neither_in_nor_out"))
-    return 0 if not text else -1 if OUT.fullmatch(text) else 1
+def _way_reader(section: Section, at: int, is_wallet: bool) -> Memo[str, int]:
+    """Gives -1 for out, 1 for in, and 0 for a cell that says neither."""
+
+    def known(cell: str) -> int | None:
+        text = value(cell).casefold()
+        if not text or (is_wallet and wallets.is_neither(text)):
+            return 0
+        return -1 if OUT.fullmatch(text) else 1 if IN.fullmatch(text) else None
+
+    answered = coded(section, at, "direction", lambda cell: known(cell) is not None)
+
+    def way(cell: str) -> int:
+        found = {"out": -1, "in": 1}.get(answered(cell) or "", known(cell))
+        if found is None:
+            raise ValueError(Phrase("imports.neither_in_nor_out"))
+        return found
+
+    return section.reader(at, way)
 
 
 def _direction_at(section: Section) -> int:
@@ -61,10 +75,10 @@ class Sums:
         self.way_at, self.balance_at = -1 if self.split else _direction_at(section), section.at("balance")
         self.amounts = Amounts(section, [*self.places, self.balance_at])
         self.readers = [section.reader(at, partial(self.amounts.read, at)) for at in self.places]
-        self.ways = section.reader(self.way_at, lambda c: 0 if self.is_wallet and wallets.is_neither(c) else way_in(c))
+        self.ways = _way_reader(section, self.way_at, self.is_wallet)
         self.written, self.balances = Memo(self._written), Memo(self._balance)
         self.by_sign = not self.split and self.way_at < 0
-        self.turned = False
+        self.turned = self.by_sign and section.options.positive == "out"
         # Some banks give money out both a direction and a minus sign. At the others a minus sign takes an entry back.
         self.unsigned = not self.by_sign and (self._pays_out(1) or not self._pays_out(-1))
         if not is_two_ended(section):
@@ -130,10 +144,18 @@ class Sums:
         agreeing, opposed = (sum(way * step in amounts for step, amounts in steps) for way in (1, -1))
         is_card = any(CREDIT_CARD.search(text) for text in [*section.above, *map(value, section.titles)])
         if not self.by_sign:
-            chosen = section.mapping.keys() & {"direction", "debit", "credit"}
+            chosen = (section.mapping.keys() | section.codes.keys()) & {"direction", "debit", "credit"}
             if opposed > agreeing and 2 * opposed > len(steps) and not (is_card or chosen or self.is_wallet):
                 raise Unreadable(Phrase("statements.against_balance", option=named("mapping")), "mapping")
-        else:
+        elif not section.options.positive and rows:
+            spent = sum(a.compare(0) for a, _, memo in rows if SPENDING.search(memo) and not NOT_SPENDING.search(memo))
+            earned = sum(amount.compare(0) for amount, _, memo in rows if INCOME.search(memo))
+            has_plus = any(
+                text.startswith("+") or text.upper().endswith("CR") for text in section.values(self.places[0])
+            )
+            shown = has_plus or agreeing > 4 * opposed or 4 * sum(amount > 0 for amount, _, _ in rows) <= 3 * len(rows)
+            if is_card or spent > max(earned, 0) or earned < min(spent, 0) or opposed > agreeing or not shown:
+                raise Unreadable(Phrase("statements.which_sign", option=named("positive")), "positive")
             section.note(Phrase("imports.direction_from_sign"))
 
     def currency_reader(self) -> Callable[[Batch], list[str]]:
@@ -146,10 +168,11 @@ class Sums:
         headings = (HEADED_CURRENCY.search(HAN_GAP.sub("", line)) for line in section.above)
         headed = next(filter(None, (currencies.marked_in(m[1] or m[2], region) for m in headings if m)), None)
         headed, home = headed or ("CNY" if self.is_wallet else None), currencies.OF_REGION.get(region)
+        answered = coded(section, at, "currency", lambda cell: bool(titled or currencies.named_by(value(cell), region)))
 
         def code(cells: tuple[str, ...]) -> str:
             text = value(cells[-1])
-            stated = titled or (currencies.named_by(text, region) if text else headed)
+            stated = titled or answered(text) or (currencies.named_by(text, region) if text else headed)
             if text and not stated:
                 raise section.fault(at, text, Phrase("statements.unknown_currency"))
             written = value(" ".join(cells[:-1]))

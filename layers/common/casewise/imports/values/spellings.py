@@ -21,6 +21,8 @@ CLOCK = re.compile(
     re.IGNORECASE,
 )
 DOTTED_CLOCK = re.compile(r"(?<=[0-9] )([0-9]{1,2})[.-]([0-9]{2})[.-]([0-9]{2})$")
+# 20240131 in a column that a program took for numbers.
+AS_NUMBER = re.compile(r"(19|20)[,. ]?([0-9]{3})[,. ]?([0-9]{3})(?:[.,]0+)?")
 COMPACT = re.compile(r"((?:19|20)[0-9]{6})[T _-]?([0-9]{2})([0-9]{2})([0-9]{2})?(?:[0-9]{3})?(Z|[+-][0-9:]+)?")
 SHORT_ZONE = re.compile(rf" \(?({ABBREVIATION})\b\)?")
 YEAR_LAST = re.compile(r"(.*) ([0-9]{1,2}:[0-9]{2}:[0-9]{2}(?: \S+)?) ([0-9]{4})")
@@ -56,6 +58,8 @@ def clock_in(cell: str, digits: int = 6) -> Clock:
 
 def day_and_clock(text: str) -> tuple[str, Clock | None]:
     text = SHORT_ZONE.sub("", text)
+    if as_number := AS_NUMBER.fullmatch(text):
+        text = "".join(as_number.groups())
     if compact := COMPACT.fullmatch(text):
         text = f"{compact[1]} {':'.join(filter(None, compact.groups()[1:4]))}{compact[5] or ''}"
     text = YEAR_LAST.sub(r"\1 \3 \2", DOTTED_CLOCK.sub(r"\1:\2:\3", text))

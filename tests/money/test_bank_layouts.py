@@ -1,0 +1,105 @@
+import pytest
+
+from casewise.imports.statements.remarks import is_cash
+from casewise.imports.statements.sides import split
+from tests.imports.files import done
+from tests.money.statements import CARD, OTHER, content, entries, imported, payments
+
+HEADING = f"账　　号：,{CARD},户名：,虚构甲"
+# In each, 虚构甲 pays 虚构乙 500 and gets 30 back.
+LAYOUTS = [
+    ("交易卡号,交易方户名,交易时间,交易金额,交易余额,收付标志,交易对手账卡号,现金标志,对手户名,对手交易余额,交易是否成功",
+     f"{CARD},虚构甲,2024-01-02 09:00:00,500,100,出,{OTHER},其它,虚构乙,1,01",
+     f"{CARD},虚构甲,2024-01-03 09:00:00,30,130,进,{OTHER},其它,虚构乙,2,01"),
+    ("账号,账号名称,交易日,交易时间,借方金额,贷方金额,收(付)方名称,收(付)方账号",
+     f"{CARD},虚构甲,20240102,09:00:00,500,,虚构乙,{OTHER}", f"{CARD},虚构甲,20240103,,,30,虚构乙,{OTHER}"),
+    (HEADING, "交易日期,借贷,交易金额,对方户名/账号",
+     f"2024-01-02,借 Dr,500,虚构乙/{OTHER}", f"2024-01-03,贷 Cr,30,虚构乙/{OTHER}"),
+    (HEADING, "记账日期,货币,交易金额,联机余额,对手信息",
+     f"2024-01-02,CNY,-500,0,虚构乙 {OTHER}", f"2024-01-03,CNY,30,30,虚构乙{OTHER}"),
+    (HEADING, "交易日期,交易类型,交易币种,交易金额,入账币种,入账金额,交易对手名称,交易对手账号",
+     f"2024-01-02,支出,美元,70,人民币,500,虚构乙,{OTHER}", f"2024-01-03,收入,人民币,30,人民币,30,虚构乙,{OTHER}"),
+    ("交易类型[ Transaction Type ],付款人账号[ Debit Account ],付款人名称,收款人账号,收款人名称,交易日期,交易金额",
+     f"往账,{CARD},虚构甲,{OTHER},虚构乙,20240102,-500", f"来账,{OTHER},虚构乙,{CARD},虚构甲,20240103,+30"),
+    ("用户ID,大单号,用户侧账号名称,借贷类型,交易业务类型,交易时间,交易金额(分),对手方ID,对手侧账户名称",
+     f"{CARD},1,虚构甲,出,转账,2024-01-02 09:00:00,50000,{OTHER},虚构乙",
+     f"{CARD},2,虚构甲,入,转账,2024-01-03 09:00:00,3000,{OTHER},虚构乙"),
+    (f"兹证明：虚构甲（居民身份证：略），在其微信号：{CARD}中的交易明细信息如下：",
+     "交易时间,交易类型,收/支/其他,交易方式,金额(元),交易对方,对方账号,商户单号",
+     f"2024-01-02 09:00:00,转账,支出,零钱,500,虚构乙,{OTHER},/",
+     f"2024-01-03 09:00:00,转账,收入,/,30,虚构乙,{OTHER},/"),
+    (HEADING, "交易日期,金额,活期余额,对方结算账号,对方全名,对方开户行名",
+     f"20240102.0,-500,0,{OTHER},虚构乙,虚构银行", f"20240103.0,30,30,{OTHER},虚构乙,虚构银行"),
+]  # fmt: skip
+
+
+def test_layouts_of_banks_wallets_and_disclosures_give_the_same_payments(ann):
+    ends = f"{CARD} 虚构甲", f"{OTHER} 虚构乙"
+    for lines in LAYOUTS:
+        imported(case := ann.new_case(), *lines)
+        assert (entries(case), payments(case)) == ([(*ends, -500), (*ends, 30)], [500, 30]), lines
+
+
+@pytest.mark.parametrize(
+    ("cell", "number", "name"),
+    [
+        (f"{OTHER}/虚构乙/虚构银行", OTHER, "虚构乙"),
+        (f"{OTHER}(虚构乙)", OTHER, "虚构乙"),
+        (f"虚构(上海)公司（{OTHER}）", OTHER, "虚构(上海)公司"),
+        ("Z******0010/*乙", "Z******0010", "*乙"),
+        ("虚构* 9990****0002", "9990****0002", "虚构*"),
+        ("Yi Xu 9990 0000 0000 0002", OTHER, "Yi Xu"),
+    ],
+)
+def test_a_cell_is_split_into_account_and_name(cell, number, name):
+    assert split(cell)[:2] == (number, name)
+
+
+def test_cash_is_known_by_its_flag_or_by_the_banks_words():
+    cash = [("现金交易", "", True), ("", "ATM取款", False), ("01", "现金存入", True), ("", "取款", False)]
+    other = [("转账", "取款", False), ("", "ATM转账", False), ("", "还现金", True), ("", "取现手续费", False)]
+    other += [("", "存款利息", False), ("1", "", False), ("非现金", "", False)]
+    assert [entry for entry in cash + other if is_cash(*entry)] == cash
+
+
+def test_what_could_be_read_the_wrong_way_round_is_asked(case):
+    doubtful = [
+        ("positive", "信用卡账单", "交易日期,金额", "2024-01-02,5.90", "2024-01-03,-3.00"),
+        ("positive", "交易日期,摘要,金额", "2024-01-02,消费,5.90", "2024-01-03,还款,-3.00"),
+        ("positive", "交易日期,金额,余额", "2024-01-02,5,100", "2024-01-03,30,70", "2024-01-04,1,71"),
+        ("mapping", "日期,借方,贷方,余额", "2024-01-02,5,,105", "2024-01-03,,30,75", "2024-01-04,1,,76"),
+        ("mapping", "交易日期,金额,户名", "2024-01-02,-5,虚构乙", "2024-01-03,30,虚构丙"),
+        ("mapping", "交易日期,金额,账号", f"2024-01-02,-5,{OTHER}", "2024-01-03,30,9990000000000003"),
+        ("mapping", "交易日期,金额,往来单位", "2024-01-02,-5,虚构乙"),
+        ("mapping", "Date,Name,Amount", "2024-01-02,Yi,-5"),
+    ]
+    for needs, *lines in doubtful:
+        assert case.upload(content(*lines), kind="transfers", owner=CARD)["needs"] == needs, lines
+    done(case, content(*doubtful[0][1:]), kind="transfers", owner=CARD, positive="out")
+    assert [str(row[2]) for row in entries(case)] == ["-5.90", "3.00"]
+
+
+def test_a_shops_refund_is_told_apart_but_a_transfer_that_calls_itself_one_is_not(case):
+    rows = [
+        "2024-01-02,网上快捷支付,,-50,虚构店",
+        "2024-01-03,网上快捷退款,,50,虚构店",
+        "2024-01-04,跨行转账,退款,900,虚构乙",
+    ]
+    imported(case, "交易日期,交易名称,附言,金额,对方户名", *rows, owner=CARD)
+    assert ([row[3] for row in entries(case, "nature")], payments(case)) == ([None, "refund", None], [50, 900])
+
+
+def test_codes_for_the_direction_the_status_and_the_currency_are_asked(case):
+    rows = ["2024-01-02,0,5,00,10", "2024-01-03,1,7,00,32", "2024-01-04,1,9,96,10"]
+    file = content("交易日期,借贷标志,金额,交易状态,币种", *rows)
+    answers = {
+        "direction": {"0": "out", "1": "in"},
+        "currency": {"10": "CNY", "32": "USD"},
+        "status": {"00": "done", "96": "skip"},
+    }
+    codes = {}
+    for field, answer in answers.items():
+        assert case.upload(file, kind="transfers", owner=CARD, codes=codes)["codeQuestion"]["field"] == field
+        codes[field] = answer
+    assert done(case, file, kind="transfers", owner=CARD, codes=codes)["rejected"] == 1
+    assert [row[2:] for row in entries(case, "currency")] == [(-5, ""), (7, "USD")]
