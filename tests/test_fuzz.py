@@ -73,7 +73,7 @@ class World:
         receipts.append(case.upload(as_csv(rows), preview=True))
         paid = [["6222000011112222", "6222000033334444", "2024-03-01 10:00:00", "-500.00"]]
         titles = {"ownAccount": "a", "otherAccount": "b", "start": "c", "amount": "d"}
-        receipts.append(case.upload(as_csv(paid, titles.values()), kind="transfers", mapping=titles))
+        receipts.append(case.upload(as_csv(paid, titles.values()), kind="transfers", mapping=titles, positive="in"))
         case.post("/members", userId="bob")
         case.post("/dates", day="2024-03-01", label="Tender")
         analysis = Session(case)

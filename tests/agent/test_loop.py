@@ -131,7 +131,7 @@ def test_no_name_or_number_of_the_case_reaches_a_provider_that_reads_text(ann, m
         "6222020200001234567",
         ["交易卡号", "户名", "交易时间", "交易金额", "对方账号", "对方户名", "摘要"],
     )
-    transfer = [account, "张三", "2024-02-01 10:00:00", "500.00", "6217000011112222", "钱七", f"还李四 {LI}"]
+    transfer = [account, "张三", "2024-02-01 10:00:00", "+500.00", "6217000011112222", "钱七", f"还李四 {LI}"]
     assert case.upload(as_csv([transfer], titles), "张三.csv", kind="transfers")["status"] == "DONE"
     assert case.upload(f"张三向王五({WANG})借款。".encode(), "李四笔录.txt", kind="document")["status"] == "DONE"
     supplied = [

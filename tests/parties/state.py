@@ -15,7 +15,7 @@ def statement(case, *rows):
     dated = [
         [*row[:2], f"2024-03-{row[2]:02} 10:00:07" if isinstance(row[2], int) else row[2], *row[3:]] for row in rows
     ]
-    return done(case, text([STATEMENT, *dated]), kind="transfers")
+    return done(case, text([STATEMENT, *dated]), kind="transfers", positive="in")
 
 
 def listed(name, number="", account="", id_number="", related="", relation="", tag=""):

@@ -24,7 +24,7 @@ def filled(client):
     case = client.new_case()
     two_contacts(case)
     receipt = night_calls(case)
-    transfer = ["6222020200001234567", "2024-02-01 10:00:00", "500.00"]
+    transfer = ["6222020200001234567", "2024-02-01 10:00:00", "+500.00"]
     case.upload(as_csv([transfer], ["交易卡号", "交易时间", "交易金额"]), kind="transfers")
     case.upload(b"A statement.", "note.txt", kind="document")
     case.post("/dates", day="2024-05-20", label="Tender")

@@ -57,6 +57,8 @@ def _in_two_rows(kind: Kind, head: list[Row], at: int, mapping_of: MappingOf) ->
     upper, lower = head[at][1], head[at + 1][1]
     if not (is_words(upper) and is_words(lower)) or upper == lower:
         return None
+    if any(text.endswith(":") for text in _filled(upper)):  # A label, whose value is in the next cell.
+        return None
     joined = _joined(kind, upper, lower)
     known, above, below = (len(candidates(kind, cells, mapping_of(cells))) for cells in (joined, upper, lower))
     # Every record has a time, so a row of mere words under the titles is more titles, often in a second language.
