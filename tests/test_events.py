@@ -1,4 +1,4 @@
-from tests.support.client import ok
+from tests.support.client import ok, record
 
 
 def listed(case):
@@ -31,3 +31,18 @@ def test_an_edit_is_refused_from_a_stale_page_or_onto_another_event(case):
     ok(case.client.delete(path))
     assert case.client.patch(path, json={"label": "Late"}).status_code == 404
     assert listed(case) == [("2024-05-20", "Approval", 7, 3)]
+
+
+def test_events_stand_among_the_records_on_the_timeline(case):
+    case.add_calls([record("13800000001", "13900000002", f"2024-05-{day} 10:00:00") for day in (19, 20)])
+    for day, label in (("2024-05-20", "Tender"), ("2024-05-20", "Approval"), ("2024-06-01", "Search")):
+        case.post("/events", day=day, label=label)
+
+    def shown(**query):
+        table = case.get("/timeline", **query)
+        assert table["total"] == len(table["rows"])
+        return [row["cells"]["event"] or row["cells"]["time"][:10] for row in table["rows"]]
+
+    assert shown(endDate="2024-05-31") == ["2024-05-19", "Approval", "Tender", "2024-05-20"]
+    assert shown(kinds="events", sort="-event") == ["Tender", "Search", "Approval"]
+    assert shown(kinds="calls") == ["2024-05-19", "2024-05-20"]

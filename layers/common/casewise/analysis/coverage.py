@@ -22,6 +22,7 @@ COLUMNS = [
     column("firstMonth", "month", "起始月份", "First month"),
     column("lastMonth", "month", "结束月份", "Last month"),
     column("covered", "label", "有记录的月份", "Months covered"),
+    column("gaps", "label", "其间没有记录的月份", "Months without records between them"),
 ]
 
 
@@ -45,13 +46,17 @@ def subjects(case: CaseScope, page: PageRequest) -> Page[Subject]:
     return Page.of(found, len(covered), page)
 
 
-def _months(case: CaseScope, kind: RecordKind) -> dict[int, list[int]]:
+def months_held(case: CaseScope, kind: RecordKind) -> dict[int, list[int]]:
     if kind.quick_coverage:
         return kind.quick_coverage(case)
     months: dict[int, list[int]] = {}
     for total in sums(case, kind, Source(records=kind.name), month_sql(kind)):
         months.setdefault(total["own"], []).append(parse_month(total["other"]))
     return months
+
+
+def months_lacking(held: list[int]) -> list[int]:
+    return sorted(set(range(held[0], held[-1])).difference(held))
 
 
 @analysis(
@@ -64,9 +69,10 @@ def _months(case: CaseScope, kind: RecordKind) -> dict[int, list[int]]:
     group="person",
     columns=COLUMNS,
     tool=AsTool("list_subjects"),
+    own_page=True,
 )
 def coverage(case: CaseScope, question: Everything, part: slice) -> Table:
-    held = [(kind, *entry) for kind in record_kinds().values() for entry in sorted(_months(case, kind).items())]
+    held = [(kind, *entry) for kind in record_kinds().values() for entry in sorted(months_held(case, kind).items())]
     rows = [
         Row(
             cells={
@@ -76,6 +82,7 @@ def coverage(case: CaseScope, question: Everything, part: slice) -> Table:
                 "firstMonth": month_text(months[0]),
                 "lastMonth": month_text(months[-1]),
                 "covered": stretches_text(months),
+                "gaps": stretches_text(months_lacking(months)) or None,
             },
             source=Source(records=kind.name, owns=[own]),
         )

@@ -34,7 +34,11 @@ def sort_key(
             keys[name] = detail.order or detail.name
             if detail.show and column.unit == "label":
                 keys[name], given = f"%({parameter})s::jsonb ->> ({keys[name]})::text", _labels(case, kind, detail)
-    return f"({keys.get(name, f'%({parameter})s::text')})::{TYPES.get(column.unit, 'numeric')}", {parameter: given}
+    return typed(keys.get(name, f"%({parameter})s::text"), column), {parameter: given}
+
+
+def typed(key: str, column: Column) -> str:
+    return f"({key})::{TYPES.get(column.unit, 'numeric')}"
 
 
 def _party(role: Role, *, by_name: bool) -> str:

@@ -1,4 +1,4 @@
-"""The records of every kind, in the order of time."""
+"""The records of every kind and the case's events, in the order of time."""
 
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal
@@ -8,13 +8,14 @@ from pydantic import Field
 from casewise.analysis import evidence
 from casewise.analysis.declaration import AsTool, Pieces, analysis
 from casewise.analysis.questions import Handles, Label, labelled
-from casewise.analysis.record_order import sort_key
+from casewise.analysis.record_order import sort_key, typed
 from casewise.analysis.sorting import Sort
 from casewise.analysis.tables import distinct_columns, known
 from casewise.db.parties import members
 from casewise.db.scope import CaseScope, Record
 from casewise.domain.errors import ToolRefusal
 from casewise.domain.facts import Row, Source, Table, column
+from casewise.domain.free_text import text_column
 from casewise.domain.party_types import PERSON, type_of
 from casewise.domain.phrases import Phrase
 from casewise.domain.types import Period, described, words
@@ -23,8 +24,11 @@ from casewise.records.kinds import record_kinds
 
 KINDS = record_kinds()
 KIND = column("kind", "label", "类型", "Kind")
+EVENTS, EVENT = "events", text_column("event", "事件", "Event", never_sent=True)
+LABELS = {name: kind.label for name, kind in KINDS.items()} | {EVENTS: words("事件", "events")}
+ONE_EVENT = words("事件", "event")
 COLUMNS = distinct_columns([
-    TIME, KIND,
+    TIME, KIND, EVENT,
     *(shown for kind in KINDS.values() for shown in kind.own.columns),
     *(shown for kind in KINDS.values() for shown in kind.other.columns),
     *(shown for kind in KINDS.values() for shown in kind.columns),
@@ -36,16 +40,16 @@ AS_RECORDED = words(
     "A call or payment in both sides' files is listed once for each."
     " A record with a date alone comes first in its day, which says nothing of its order.",
 )
-KindName: Any = Literal[tuple(KINDS)]
+KindName: Any = Literal[tuple(LABELS)]
 
 
 class Question(Period):
     parties: Annotated[Handles, labelled("涉及对象", "Parties")] = Field(
         default=[], **described("任何类型、任何角色，默认为全部", "Of any type, in any role; default all")
     )
-    kinds: Annotated[
-        list[KindName], Label(words("记录类型", "Kinds of record"), {name: kind.label for name, kind in KINDS.items()})
-    ] = Field(default=[], max_length=20)
+    kinds: Annotated[list[KindName], Label(words("记录类型", "Kinds of record"), LABELS)] = Field(
+        default=[], max_length=20
+    )
 
 
 def _selecting(case: CaseScope, kind: RecordKind, question: Question) -> tuple[str, dict[str, Any]]:
@@ -64,13 +68,33 @@ def _selecting(case: CaseScope, kind: RecordKind, question: Question) -> tuple[s
     return f"{sql} and ({' or '.join(conditions) or 'false'})", params
 
 
+def _selecting_events(case: CaseScope, question: Question, sort: Sort) -> tuple[str, str, dict[str, Any]]:
+    """The `from` and `where`, the key to sort by, and their parameters. An event concerns every party."""
+    sql = """
+        from (select *, ctid, day::timestamp at time zone %(zone)s as at from event) as event
+        where case_id = %(case_id)s and day between coalesce(%(first_day)s::date, day) and coalesce(%(last_day)s::date, day)
+    """
+    key = {TIME.name: "at", KIND.name: "%(one_event)s", EVENT.name: "label"}.get(sort.column, "null")
+    days = {"first_day": question.start_date, "last_day": question.end_date, "zone": case.timezone}
+    return sql, typed(key, BY_NAME[sort.column]), days | {"one_event": ONE_EVENT.say(case.language)}
+
+
 def _query(case: CaseScope, question: Question, sort: Sort | None, most: int | None) -> tuple[str, int, dict[str, Any]]:
     """The query for where the first records are stored, in order; the total; and the parameters."""
     known(case, question.parties)
     sort = sort or Sort(TIME.name)
     order = f"order by key {sort.sql}, at, import_no, sheet, row_no, own"
     selects, counts, params = [], [], dict[str, Any]()
-    for name in dict.fromkeys(question.kinds or KINDS):
+    for name in dict.fromkeys(question.kinds or LABELS):
+        if name == EVENTS:
+            sql, key, selected = _selecting_events(case, question, sort)
+            params |= selected
+            counts.append(f"(select count(*) {sql})")
+            selects.append(
+                f"(select '{name}' as kind, ctid as stored_at, {key} as key, at, 0 as import_no, 0 as sheet,"
+                f" rank() over (order by label) as row_no, 0 as own {sql})"
+            )
+            continue
         kind = KINDS[name]
         sql, selected = _selecting(case, kind, question)
         key, keyed = sort_key(
@@ -90,11 +114,17 @@ def _table(case: CaseScope, places: Sequence[Record], total: int, *, citable: bo
     """A row's `ctid` stays the same within the snapshot that found it."""
     rows: dict[tuple[str, str], Row] = {}
     for name in {place["kind"] for place in places}:
-        kind = KINDS[name]
+        kind = KINDS.get(name)
         found = case.rows(
-            f"select ctid::text as stored_at, * from {kind.table} where ctid = any(%(wanted)s::text[]::tid[])",
+            f"select ctid::text as stored_at, * from {kind.table if kind else 'event'}"
+            " where ctid = any(%(wanted)s::text[]::tid[])",
             wanted=[place["stored_at"] for place in places if place["kind"] == name],
         )
+        if not kind:
+            for event in found:
+                cells = {TIME.name: str(event["day"]), KIND.name: ONE_EVENT.say(case.language)}
+                rows[name, event["stored_at"]] = Row(cells=cells | {EVENT.name: event["label"]})
+            continue
         table = evidence.as_table(case, Source(records=name), found, total, citable=citable)
         for record, row in zip(found, table.rows, strict=True):
             row.cells.setdefault(KIND.name, kind.one.say(case.language))
@@ -114,15 +144,15 @@ def _stream(case: CaseScope, question: Question, sort: Sort | None) -> Pieces:
 
 def _within_grants(question: Question, groups: list[str]) -> Question:
     granted = [name for name, kind in KINDS.items() if kind.group in groups]
-    if not granted or not set(question.kinds) <= set(granted):
+    if not granted or not set(question.kinds) <= {*granted, EVENTS}:
         raise ToolRefusal("ungranted", Phrase("tables.other_kinds", kinds=granted or Phrase("common.none")))
-    return question.model_copy(update={"kinds": question.kinds or granted})
+    return question.model_copy(update={"kinds": question.kinds or [*granted, EVENTS]})
 
 
 @analysis(
     "timeline",
     label=words("时间线", "Timeline"),
-    about=words("各类记录合在一起，从早到晚。", "The records of every kind together, oldest first."),
+    about=words("各类记录和本案事件合在一起，从早到晚。", "The records of every kind and the events, oldest first."),
     group="person",
     columns=COLUMNS,
     tool=AsTool(

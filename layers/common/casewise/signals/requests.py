@@ -1,0 +1,100 @@
+"""The records to request next, the most pressing first. Signals are the first reason for a request."""
+
+from casewise.analysis.declaration import analysis
+from casewise.analysis.lacking import HELD, Logs, Request
+from casewise.analysis.questions import Everything
+from casewise.db import events
+from casewise.db.parties import describe
+from casewise.db.scope import CaseScope
+from casewise.domain.contacts import Filters
+from casewise.domain.facts import Row, Table, column
+from casewise.domain.handles import number_in
+from casewise.domain.months import stretches_text
+from casewise.domain.party_types import type_of
+from casewise.domain.types import Words, words
+from casewise.records.kinds import record_kinds
+from casewise.signals.find import find
+from casewise.signals.registry import KINDS
+
+COLUMNS = [
+    column("holder", "party", "姓名", "Name"),
+    column("party", "party", "号码或账号", "Number or account"),
+    column("records", "label", "调取内容", "Ask for"),
+    column("period", "label", "月份", "Months"),
+    column("reason", "label", "理由", "Why"),
+    column("missingMonths", "months", "缺少的月数", "Months missing"),
+    column("unexplained", "money", "余额差额", "Balance unexplained"),
+    column("asOther", "count", "作为对方的记录", "Records as the other side"),
+    column("amount", "money", "往来合计", "Sum, both ways"),
+]
+WHY = words(
+    "越靠前越要紧。列在这里只说明缺少记录，不说明任何人有问题。",
+    "The most pressing come first. Being listed says that records are missing, and nothing against anybody.",
+)
+NOTHING = words("现有记录没有显示出缺漏。", "The records show nothing that is missing.")
+Wanted = dict[tuple[Logs, int], list[Words]]
+
+
+def _in_signals(case: CaseScope, logs: list[Logs]) -> Wanted:
+    """Low signals and those that a declared tie explains are no ground for asking for somebody's records."""
+    wanted: Wanted = {}
+    for signal in find(case, Filters()):
+        if signal.level == "low" or signal.tie:
+            continue
+        label = KINDS[signal.kind].label
+        for handle in (party.handle for party in signal.parties):
+            for log in logs:
+                if type_of(handle) is log.kind.own.type and (no := number_in(handle)) and no not in log.months:
+                    wanted.setdefault((log, no), []).append(words(f"信号：{label.zh}", f"Signal: {label.en}"))
+    return wanted
+
+
+def _requests(case: CaseScope) -> list[Request]:
+    logs = [Logs(case, kind) for kind in record_kinds().values() if kind.own.type.held]
+    wanted = _in_signals(case, logs)
+    subjects = {number_in(holder) for log in logs for holder in log.holders.values() if not type_of(holder).held}
+    for log in logs:
+        for no in log.held_by(subjects):
+            wanted.setdefault((log, no), []).append(HELD)
+    pressing = len(wanted)
+    for log in logs:
+        for no, reason in log.largest():
+            wanted.setdefault((log, no), []).append(reason)
+    others = [log.of_other_side(no, reasons) for (log, no), reasons in wanted.items()]
+
+    happenings = events.of_case(case)
+    holes = [request for log in logs for request in log.holes(())]
+    ends = [request for log in logs for request in log.short_ends(happenings)]
+    return [*others[:pressing], *holes, *others[pressing:], *ends]
+
+
+@analysis(
+    "coverage/requests",
+    label=words("待调取的记录", "What to request next"),
+    about=words(
+        "本案缺少的月份和流水页，以及尚无本方记录的重要对方，各附理由。",
+        "The months and statement pages that the case lacks, and the important other sides whose records it lacks.",
+    ),
+    group="person",
+    columns=COLUMNS,
+    own_page=True,
+)
+def requests(case: CaseScope, question: Everything, part: slice) -> Table:
+    found, language = _requests(case), case.language
+    handles = [request.kind.own.type.handle(request.no) for request in found[part]]
+    parties = describe(case, handles)
+    rows = [
+        Row(
+            cells={
+                "holder": parties[handle].person if parties[handle].name else None,
+                "party": handle,
+                "records": request.kind.label.say(language),
+                "period": stretches_text(request.months) or None,
+                "reason": words("；", "; ").say(language).join(dict.fromkeys(r.say(language) for r in request.reasons)),
+                **request.figures,
+            },
+            source=request.source,
+        )
+        for request, handle in zip(found[part], handles, strict=True)
+    ]
+    return Table(columns=COLUMNS, rows=rows, total=len(found), note=(WHY if found else NOTHING).say(language))
