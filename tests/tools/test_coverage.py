@@ -51,7 +51,7 @@ def test_a_signals_other_side_comes_first_until_its_records_arrive(case):
     assert [(row["party"], row["asOther"], row["opens"]) for row in found if "asOther" in row] == [
         ("13600000009", 30, 30),
         (LI, 218, 218),
-        (WANG, 47, 47),
+        (WANG, 53, 53),
     ]
     assert found[0]["period"] == "2024-02 ~ 2024-11"
 
@@ -68,3 +68,13 @@ def test_a_subjects_other_account_and_the_largest_payer_are_asked_for(case):
     done(case, text([["本方账号", "对方账号", "交易时间", "交易金额"], *rows]), kind="transfers")
     [payer] = requests(case)
     assert (payer["party"], payer["amount"], payer["asOther"], payer["opens"]) == (PAYER, "5200.15", 2, 2)
+
+
+def test_a_jump_in_the_balance_is_asked_for_and_months_over_which_it_carries_are_not(case):
+    days = [f"2024-{month:02}-{day} 10:00:00" for month in (1, 3, 5) for day in range(10, 16)]
+    rows = [[OWN, day, "-10", 1000 - 10 * at - (250 if at >= 12 else 0)] for at, day in enumerate(days)]
+    done(case, text([["本方账号", "交易时间", "交易金额", "余额"], *rows]), kind="transfers")
+
+    [gap] = requests(case)
+
+    assert (gap["period"], float(gap["unexplained"]), gap["opens"]) == ("2024-03 ~ 2024-05", 250, 2)

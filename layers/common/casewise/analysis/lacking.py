@@ -41,6 +41,11 @@ class Request:
     months: Collection[int] = ()
     source: Source | None = None
     figures: dict[str, Value] = field(default_factory=dict)
+    cell_sources: dict[str, Source | None] = field(default_factory=dict)
+
+    @property
+    def handle(self) -> str:
+        return self.kind.own.type.handle(self.no)
 
 
 class Logs:
@@ -67,13 +72,15 @@ class Logs:
         source = Source(records=self.kind.name, owns=[no], months=list(map(month_text, sorted(beside))))
         return Request(self.kind, no, [reason], months, source, {"missingMonths": len(months)})
 
-    def holes(self, but: Collection[int]) -> Iterator[Request]:
+    def holes(self, explained: Collection[tuple[str, int]]) -> Iterator[Request]:
+        """`explained` holds the handles and months that need no request for being empty."""
         records = np.bincount(self.sums["own"], self.sums["records"], max(self.months, default=0) + 1)
         for no, held in sorted(self.months.items()):
             pace = records[no] / len(held)
-            runs = [range(a, b + 1) for a, b in stretches(months_lacking(held))]
+            empty = [m for m in months_lacking(held) if (self.kind.own.type.handle(no), m) not in explained]
+            runs = [range(a, b + 1) for a, b in stretches(empty)]
             months = [month for run in runs if pace * len(run) >= LEAST_EXPECTED for month in run]
-            if months and no not in but:
+            if months:
                 yield self._for_months(no, HOLE, months)
 
     def short_ends(self, events: list[Event]) -> Iterator[Request]:
@@ -132,10 +139,12 @@ class Logs:
         days = self.sums["first"][entries].min(), self.sums["last"][entries].max()
         first, last = (parse_month(day_text(day)) for day in days)
         figures: dict[str, Value] = {"asOther": int(self.sums["records"][entries].sum())}
+        source = Source(records=self.kind.name, others=[no])
+        request = Request(self.kind, no, reasons, range(first, last + 1), source, figures)
         if self._money:
             figures["amount"] = f"{sum((amounts[entries].sum() for amounts in self._money), Decimal()):f}"
-        source = Source(records=self.kind.name, others=[no])
-        return Request(self.kind, no, reasons, range(first, last + 1), source, figures)
+            request.cell_sources["amount"] = source.model_copy(update={"currency": ""})
+        return request
 
 
 def _last_before(held: list[int], month: int) -> int | None:

@@ -72,7 +72,8 @@ def _selecting_events(case: CaseScope, question: Question, sort: Sort) -> tuple[
     """The `from` and `where`, the key to sort by, and their parameters. An event concerns every party."""
     sql = """
         from (select *, ctid, day::timestamp at time zone %(zone)s as at from event) as event
-        where case_id = %(case_id)s and day between coalesce(%(first_day)s::date, day) and coalesce(%(last_day)s::date, day)
+        where case_id = %(case_id)s
+          and day between coalesce(%(first_day)s::date, day) and coalesce(%(last_day)s::date, day)
     """
     key = {TIME.name: "at", KIND.name: "%(one_event)s", EVENT.name: "label"}.get(sort.column, "null")
     days = {"first_day": question.start_date, "last_day": question.end_date, "zone": case.timezone}

@@ -5,6 +5,7 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 
 from casewise.db.scope import CaseScope, Record
+from casewise.imports.events import import_events
 from casewise.imports.options import Options
 from casewise.imports.passages import import_document
 from casewise.imports.people import import_people
@@ -14,7 +15,7 @@ from casewise.imports.receipts import Findings
 from casewise.imports.records import import_records
 from casewise.infra.storage import keep, key_of
 
-IMPORTERS = {"people": import_people, "places": import_places}
+IMPORTERS = {"people": import_people, "places": import_places, "events": import_events}
 """Every other kind is a document or a kind of record."""
 
 

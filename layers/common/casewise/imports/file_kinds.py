@@ -46,6 +46,29 @@ PLACES = WHEREABOUTS | {
 }
 
 
+EVENTS = {
+    "label": titled(
+        "事件",
+        "Event",
+        "事件|事件名称|事项|事项名称|大事|event|event name|what happened|happening|milestone",
+        "事件内容|事件描述|事件说明|重要事项|主要事项|label",
+        "事由|项目名称|招标项目|工程名称|会议名称|project|project name|tender",
+    ),
+    "date": titled(
+        "日期",
+        "Day",
+        "事件日期|发生日期|event date",
+        "日期|date|day",
+        "开标日期|中标日期|审批日期|批准日期|签约日期|谈话日期|会议日期|award date|approval date",
+    ),
+    "start": titled(
+        "时间", "Time", "事件时间|发生时间", "时间|time|when", "开标时间|中标时间|审批时间|签约时间|谈话时间|会议时间"
+    ),
+    "daysBefore": titled("之前天数", "Days before", "之前天数|前几天|提前天数|事前天数|前置天数|days before|before"),
+    "daysAfter": titled("之后天数", "Days after", "之后天数|后几天|延后天数|事后天数|后置天数|days after|after"),
+}
+
+
 @dataclass(frozen=True)
 class FileKind:
     label: Words
@@ -67,5 +90,6 @@ def file_kinds() -> dict[str, FileKind]:
             PLACES,
             [[("cell",)], [("address",), ("latitude", "longitude"), ("position",), ("city",)]],
         ),
+        "events": FileKind(words("事件表", "events"), EVENTS, [[("label",)], [("date",), ("start",)]]),
         "document": FileKind(words("案卷", "document"), {}, []),
     }

@@ -2,6 +2,7 @@
 
 from casewise.analysis.declaration import analysis
 from casewise.analysis.lacking import HELD, Logs, Request
+from casewise.analysis.missing_pages import idle_months, missing_pages
 from casewise.analysis.questions import Everything
 from casewise.db import events
 from casewise.db.parties import describe
@@ -63,9 +64,11 @@ def _requests(case: CaseScope) -> list[Request]:
     others = [log.of_other_side(no, reasons) for (log, no), reasons in wanted.items()]
 
     happenings = events.of_case(case)
-    holes = [request for log in logs for request in log.holes(())]
+    pages = list(missing_pages(case))
+    explained = idle_months(case) | {(page.handle, month) for page in pages for month in page.months}
+    holes = [request for log in logs for request in log.holes(explained)]
     ends = [request for log in logs for request in log.short_ends(happenings)]
-    return [*others[:pressing], *holes, *others[pressing:], *ends]
+    return [*others[:pressing], *pages, *holes, *others[pressing:], *ends]
 
 
 @analysis(
@@ -81,7 +84,7 @@ def _requests(case: CaseScope) -> list[Request]:
 )
 def requests(case: CaseScope, question: Everything, part: slice) -> Table:
     found, language = _requests(case), case.language
-    handles = [request.kind.own.type.handle(request.no) for request in found[part]]
+    handles = [request.handle for request in found[part]]
     parties = describe(case, handles)
     rows = [
         Row(
@@ -94,6 +97,7 @@ def requests(case: CaseScope, question: Everything, part: slice) -> Table:
                 **request.figures,
             },
             source=request.source,
+            cell_sources=request.cell_sources,
         )
         for request, handle in zip(found[part], handles, strict=True)
     ]
