@@ -15,7 +15,6 @@ def test_events_are_added_edited_and_removed(app, filled):
 
     app.button("Edit", app.rows.first).click()
     app.dialog.get_by_label("Days before").fill("30")
-    app.page.screenshot(path="/tmp/events-1.png")  # SHOT
     app.button("Save", app.dialog).click()
     expect(app.rows.first).to_contain_text("2024-02-04 ~ 2024-03-08")
     app.button("Remove", app.rows.last).click()
@@ -33,6 +32,5 @@ def test_coverage_shows_gaps_and_what_to_request_and_opens_their_records(app, fi
 
     expect(app.rows.filter(has_text="Signal:")).to_contain_text("13600000009")
     expect(app.rows.filter(has_text="with records before and after")).to_contain_text("2024-05 ~ 2024-06")
-    app.page.screenshot(path="/tmp/events-2.png")  # SHOT
     app.button("2024-07").click()
     expect(app.dialog.locator("tbody tr")).to_have_count(7)

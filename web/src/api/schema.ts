@@ -946,6 +946,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/cases/{case_id}/coverage/requests": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read coverage requests
+         * @description The months and statement pages that the case lacks, and the important other sides whose records it lacks.
+         */
+        get: operations["getCasesCaseIdCoverageRequests"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/cases/{case_id}/dates": {
         parameters: {
             query?: never;
@@ -1689,7 +1709,7 @@ export interface paths {
         };
         /**
          * Read timeline
-         * @description The records of every kind together, oldest first.
+         * @description The records of every kind and the events, oldest first.
          */
         get: operations["getCasesCaseIdTimeline"];
         put?: never;
@@ -3459,6 +3479,26 @@ export interface components {
              */
             months: string;
         };
+        /** CoverageRequestsQuery */
+        CoverageRequestsQuery: {
+            /**
+             * Page
+             * @default 1
+             */
+            page?: number;
+            /**
+             * Limit
+             * @description 100 by default, cut to 1,500
+             * @default null
+             */
+            limit?: number | null;
+            /**
+             * Sort
+             * @description A column's name, after a minus for descending order
+             * @default null
+             */
+            sort?: string | null;
+        };
         /** DecidedCall */
         DecidedCall: {
             /** Callid */
@@ -5074,7 +5114,7 @@ export interface components {
              * @default calls
              * @enum {string}
              */
-            kind?: "calls" | "stays" | "transfers" | "people" | "places" | "document";
+            kind?: "calls" | "stays" | "transfers" | "people" | "places" | "events" | "document";
             /**
              * Timezone
              * @description Of times that state none. By default the case's.
@@ -5448,7 +5488,7 @@ export interface components {
              * @default calls
              * @enum {string}
              */
-            kind: "calls" | "stays" | "transfers" | "people" | "places" | "document";
+            kind: "calls" | "stays" | "transfers" | "people" | "places" | "events" | "document";
             /**
              * Timezone
              * @description Of times that state none. By default the case's.
@@ -6392,7 +6432,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "calls" | "stays" | "transfers" | "people" | "places" | "document";
+            kind: "calls" | "stays" | "transfers" | "people" | "places" | "events" | "document";
             /** Filename */
             filename: string;
             /**
@@ -6504,7 +6544,7 @@ export interface components {
              * @default calls
              * @enum {string}
              */
-            kind?: "calls" | "stays" | "transfers" | "people" | "places" | "document";
+            kind?: "calls" | "stays" | "transfers" | "people" | "places" | "events" | "document";
             /**
              * Timezone
              * @description Of times that state none. By default the case's.
@@ -7502,7 +7542,7 @@ export interface components {
              * @description The table's route, after /cases/{id}/
              * @enum {string}
              */
-            table: "calls/around-events" | "calls/changes" | "calls/common" | "calls/handsets" | "calls/matrix" | "calls/months" | "calls/profile" | "calls/records" | "calls/relays" | "calls/top" | "continuous" | "documents/search" | "graph/neighbours" | "graph/paths" | "meetings" | "meetings/times" | "people/profile" | "people/relations" | "stays/records" | "subjects/coverage" | "timeline" | "transfers/records" | "transfers/totals" | "evidence" | "signals";
+            table: "calls/around-events" | "calls/changes" | "calls/common" | "calls/handsets" | "calls/matrix" | "calls/months" | "calls/profile" | "calls/records" | "calls/relays" | "calls/top" | "continuous" | "coverage/requests" | "documents/search" | "graph/neighbours" | "graph/paths" | "meetings" | "meetings/times" | "people/profile" | "people/relations" | "stays/records" | "subjects/coverage" | "timeline" | "transfers/records" | "transfers/totals" | "evidence" | "signals";
             /**
              * Query
              * @description That route's arguments; `page` and `limit` are ignored
@@ -7563,7 +7603,7 @@ export interface components {
              * Kinds
              * @default []
              */
-            kinds?: ("calls" | "stays" | "transfers")[];
+            kinds?: ("calls" | "stays" | "transfers" | "events")[];
             /**
              * Page
              * @default 1
@@ -11099,6 +11139,48 @@ export interface operations {
             };
         };
     };
+    getCasesCaseIdCoverageRequests: {
+        parameters: {
+            query?: {
+                page?: number;
+                limit?: number | null;
+                sort?: string | null;
+            };
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TableView"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     getCasesCaseIdDates: {
         parameters: {
             query?: never;
@@ -13159,7 +13241,7 @@ export interface operations {
                 startDate?: string | null;
                 endDate?: string | null;
                 parties?: string[];
-                kinds?: ("calls" | "stays" | "transfers")[];
+                kinds?: ("calls" | "stays" | "transfers" | "events")[];
                 page?: number;
                 limit?: number | null;
                 sort?: string | null;
