@@ -57,9 +57,9 @@ export const caseRoutes: RouteRecordRaw[] = [
   page('meetings', 'explore', MeetingsPage),
   page('imports', 'case', ImportsPage),
   page('parties', 'case', PartiesPage),
+  ...added.flatMap((file) => file.caseRoutes ?? []),
   page('settings', 'case', () => import('./cases/SettingsPage.vue')),
   page('audit', 'case', AuditPage),
-  ...added.flatMap((file) => file.caseRoutes ?? []),
 ]
 
 export function makeRouter() {

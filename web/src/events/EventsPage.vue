@@ -55,8 +55,10 @@ const remove = ({ id, day, label }: Event) =>
           ]"
         >
           <template #actions="{ row }">
-            <button class="link" @click="open = { event: row }">{{ t('events.edit') }}</button>
-            <button class="link" @click="remove(row)">{{ t('common.remove') }}</button>
+            <div class="row end">
+              <button class="link" @click="open = { event: row }">{{ t('events.edit') }}</button>
+              <button class="link" @click="remove(row)">{{ t('common.remove') }}</button>
+            </div>
           </template>
         </DataTable>
       </LoadState>
