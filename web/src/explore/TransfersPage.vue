@@ -6,13 +6,22 @@ import FilterSelect from '@/components/FilterSelect.vue'
 import PageFrame from '@/components/PageFrame.vue'
 import { OF_PAIRS, useQuery } from '@/components/query'
 import { choices, t } from '@/i18n'
+import { declared } from '@/shell/declared'
+import QuestionFilter from './QuestionFilter.vue'
 import TableCard from './TableCard.vue'
 
-const query = useQuery({ ...OF_PAIRS, direction: null as string | null, view: 'counterparty' })
+const query = useQuery({
+  ...OF_PAIRS,
+  direction: null as string | null,
+  nature: null as string | null,
+  view: 'counterparty',
+})
+const records = computed(() => declared.value?.analyses.find(({ name }) => name === 'transfers/records'))
+const natures = computed(() => records.value?.filters.find(({ name }) => name === 'nature'))
 const asked = computed(() => {
-  const { view, ...filters } = query
+  const { view, nature, ...filters } = query
   return view === 'each'
-    ? { table: 'transfers/records' as const, query: filters }
+    ? { table: 'transfers/records' as const, query: { ...filters, nature } }
     : { table: 'transfers/totals' as const, query: { ...filters, by: view } }
 })
 </script>
@@ -26,6 +35,7 @@ const asked = computed(() => {
         :width="110"
         :options="choices('transfers', ['out', 'in'])"
       />
+      <QuestionFilter v-if="natures && query.view === 'each'" v-model="query.nature" :filter="natures" among="" />
     </FilterBar>
     <TableCard v-model:page="query.page" v-bind="asked">
       <ChoiceButtons

@@ -28,7 +28,10 @@ export default {
     view: ['视图', 'View'],
   },
   transfers: {
-    hint: ['本案账户的资金往来。', 'Money in and out of the case’s accounts.'],
+    hint: [
+      '本案账户的资金往来。钱包的本人划转、已关闭和已冲正的交易不计入，可在“逐笔”中按性质查看。',
+      'Money in and out of the case’s accounts. Wallets’ own moves and closed or reversed entries do not count: list them by nature under Each transfer.',
+    ],
     out: ['支出', 'Out'],
     in: ['收入', 'In'],
     counterparty: ['按对方', 'By counterparty'],

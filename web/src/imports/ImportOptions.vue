@@ -88,6 +88,15 @@ function apply() {
           :placeholder="t('imports.auto')"
         />
       </FormField>
+      <FormField v-if="fields.some(({ value }) => value === 'amount')" :label="t('imports.positive')">
+        <NSelect
+          v-model:value="options.positive"
+          :status="status('positive')"
+          clearable
+          :options="choices('transfers', ['in', 'out'])"
+          :placeholder="t('imports.auto')"
+        />
+      </FormField>
       <FormField :label="t('imports.encoding')">
         <NSelect
           v-model:value="options.encoding"
