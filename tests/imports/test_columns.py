@@ -62,6 +62,11 @@ LAYOUTS = {
     "unknown titles on each page": [row for call in ROWS for row in ("本端,联络对象,发生于,进出,用时", ",".join(call))],
     "a duration called a time": ["本方号码,对方号码,开始时间,呼叫类型,通话时间", *map(",".join, ROWS)],
     "the own number called the caller": ["主叫号码,被叫号码,起始时间,呼叫类型,通话时长", *map(",".join, ROWS)],
+    "a tariff titled as a type": [
+        "对方号码,本方号码,call_type,call_method,呼叫起始,通话分钟数",
+        f"{BOB},{ANN},本地,主叫话单,{FIRST},1",
+        f"{CAT},{ANN},长途,被叫话单,{SECOND},0.5",
+    ],
     "an Indian operator": [
         "Target No,Call Type,B Party No,LRN No,Date,Time,Dur(s),Call Fow No,SMSC No",
         f"'{ANN}',OUT,'{BOB}',3104,2024-03-01,09:00:00,60,-,-",
@@ -89,10 +94,11 @@ def test_each_layout_is_read_with_no_help(ann):
         ["A Party,B Party,Start,Duration", f"{ANN},{BOB},{FIRST},60"],
         ["对方号码,起始时间,甲,乙", f"{BOB},{FIRST},{IMEI},860000000000011"],
         ["对方号码,起始时间,甲", f"{BOB},{FIRST},{ANN}", f"{CAT},{SECOND},{DAN}"],
+        ["Phone Number,Start,Duration,Dialed Number", f"{ANN},{FIRST},60,{BOB}"],
         ["对方号码,首次通话时间,时长", f"{BOB},{FIRST},600"],
         ["用户号码,开户日期,联系人电话", f"{ANN},2020-01-01,{BOB}"],
     ],
-    ids=["numbers", "times", "A party", "handsets", "owners", "a summary", "a subscriber"],
+    ids=["numbers", "times", "A party", "handsets", "owners", "a plain number", "a summary", "a subscriber"],
 )
 def test_where_two_readings_fit_or_none_it_asks(case, rows):
     receipt = case.upload(lines(*rows), owner=ANN)

@@ -114,13 +114,25 @@ def test_the_cell_of_an_incoming_row_is_the_callees(case):
     assert {row[0]: row[3] for row in calls(case, CELL)} == {ANN: "11", BOB: None, CAT: None, DAN: "22"}
 
 
+def test_each_end_of_a_call_gets_its_own_cell_and_handset(case):
+    titles = ["主叫号码", "被叫号码", "起始时间", "主叫LAC", "主叫CI", "被叫LAC", "被叫CI", "被叫IMEI"]
+    done(case, text([titles, [ANN, BOB, START, "100", "11", "200", "22", "860000000000011"]]))
+    assert [(row[0], *row[3:]) for row in calls(case, f"{CELL}, handset")] == [(ANN, "100|11", 0), (BOB, "200|22", 1)]
+
+
+def test_a_long_cell_id_alone_is_the_same_in_either_base(case):
+    for own, cells in {ANN: ["1234567"], BOB: ["1234567", "12AB567"], DAN: ["19088743", "19576167"]}.items():
+        done(case, at(["ECI"], *([cell] for cell in cells), own=own))
+    assert len(places(case)) == 2
+
+
 @pytest.mark.parametrize(
     ("city", "spellings"),
     [
         ("杭州", ["杭州", "杭州市", "浙江杭州", "浙江省杭州市西湖区", "浙江.杭州", "0571", "571"]),
         ("北京", ["北京市", "010", "北京市海淀区"]),
         ("吉林", ["吉林市", "吉林省吉林市", "吉林吉林"]),
-        (None, ["浙江", "吉林省", "本地", "国内漫游", "-", "12345"]),
+        (None, ["浙江", "吉林省", "本地", "国内漫游", "内地", "-", "12345"]),
     ],
 )
 def test_a_city_has_one_name(city, spellings):

@@ -11,7 +11,9 @@ PROVINCES = (
 PROVINCE = re.compile(rf"(?:{PROVINCES})(?:省|(?:壮族|回族|维吾尔)?自治区)?(?!市|州|藏族)")
 MUNICIPALITY = re.compile(r"北京|上海|天津|重庆")
 AREA_CODE = re.compile(r"0?(10|2[0-9]|[3-9][0-9]{2})(?:\.0)?")
-NO_CITY = re.compile(r"(?:本地|异地|国内|国际|省内|省外|省际|非?漫游|长途|市话|通话|其[他它]|中国|全国|是|否)+")
+NO_CITY = re.compile(
+    r"(?:内地|大陆|境[内外]|港澳台|本地|异地|国内|国际|省内|省外|省际|非?漫游|长途|市话|通话|其[他它]|中国|全国|是|否)+"
+)
 
 
 def city_in(cell: str, region: str) -> str | None:

@@ -173,18 +173,16 @@ class Section:
         if len(columns) > 1:
             filled = [at for at in columns if any(value(cells[at]) for cells in self.rows())] or columns[:1]
             if len(filled) > 1 and any(len({clean(cells[at]) for at in filled}) > 1 for cells in self.rows()):
-                both = [Phrase("imports.numbered_column", title=quoted(self.titles[at]), n=at + 1) for at in filled]
-                raise Unreadable(
-                    Phrase(
-                        "imports.ambiguous_columns",
-                        columns=both,
-                        field=field_name(self.options.kind, name),
-                        option=named("mapping"),
-                    ),
-                    "mapping",
-                )
+                raise self.two_columns(name, filled)
             return filled[0]
         return columns[0]
+
+    def two_columns(self, name: str, columns: list[int]) -> Unreadable:
+        both = [Phrase("imports.numbered_column", title=quoted(self.titles[at]), n=at + 1) for at in columns]
+        field = field_name(self.options.kind, name)
+        return Unreadable(
+            Phrase("imports.ambiguous_columns", columns=both, field=field, option=named("mapping")), "mapping"
+        )
 
     def title(self, at: int) -> str:
         return unicodedata.normalize("NFKC", clean(self.titles[at])) if at >= 0 else ""

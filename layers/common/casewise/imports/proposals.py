@@ -22,7 +22,7 @@ def spoken(title: str) -> str:
     return simplified(text.casefold()).replace("帐", "账")
 
 
-def _has_shape(section: Section, at: int, shape: str) -> bool:
+def has_shape(section: Section, at: int, shape: str) -> bool:
     values = section.values(at)
     fitting = sum(bool(re.fullmatch(shape, text[:200], re.IGNORECASE)) for text in values)
     return bool(fitting) and (fitting >= ENOUGH * len(values) or (fitting > 1 and fitting == len(values) - 1))
@@ -32,33 +32,43 @@ def _fitting(section: Section, free: list[int], guess: Guess, *, by_words: bool)
     titles = {at: spoken(section.titles[at]) for at in free}
     allowed = [at for at in free if not (guess.never and re.search(guess.never, titles[at]))]
     if by_words:
-        return [at for at in allowed if re.search(guess.words, titles[at]) and _has_shape(section, at, guess.shape)]
-    shaped = [at for at in allowed if guess.alone and _has_shape(section, at, guess.alone)]
+        return [at for at in allowed if re.search(guess.words, titles[at]) and has_shape(section, at, guess.shape)]
+    shaped = [at for at in allowed if guess.alone and has_shape(section, at, guess.alone)]
     return shaped if not guess.varies or any(len(set(section.values(at))) > 1 for at in shaped) else []
 
 
 def propose(section: Section) -> Columns:
     """A field that gets two columns is asked about when it is read. A column that fits two fields is asked here."""
     kind, proposed = section.options.kind, Columns()
-    guesses = {name: field.guess for name, field in file_kinds()[kind].fields.items() if field.guess}
+    fields = file_kinds()[kind].fields
+    guesses = {name: field.guess for name, field in fields.items() if field.guess}
     mapped = {at for name in section.mapping for columns in section.candidates.get(name, []) for at in columns}
     free = [at for at, title in enumerate(section.titles) if at not in mapped and not fields_of(kind, title)]
+
+    def is_known(name: str) -> bool:
+        """A plain “type” may be the direction, but not if another column spells that out and this one does not."""
+        columns = [at for columns in section.candidates[name] for at in columns]
+        shared = all(len(fields_of(kind, section.titles[at])) > 1 for at in columns)
+        alone = name in guesses and fields[name].meanings and guesses[name].alone
+        return not (alone and shared) or any(has_shape(section, at, guesses[name].alone) for at in columns)
+
+    known = set(filter(is_known, section.candidates))
 
     def next_round(*, by_words: bool) -> Columns:
         found = section.candidates.keys() | proposed.keys()
         return {
             name: columns
             for name, guess in guesses.items()
-            if name not in found and name not in section.mapping and found.isdisjoint(guess.unless)
+            if name not in {*known, *proposed, *section.mapping} and found.isdisjoint(guess.unless)
             if not (guess.beside and found.isdisjoint(guess.beside))
             if (columns := _fitting(section, free, guess, by_words=by_words))
         }
 
     while fitting := next_round(by_words=True) or next_round(by_words=False):
         for at in free:
-            if len(fields := [name for name, columns in fitting.items() if at in columns]) > 1:
+            if len(both := [name for name, columns in fitting.items() if at in columns]) > 1:
                 section.propose(proposed)
-                title, listed = quoted(section.titles[at]), [field_name(kind, name) for name in fields]
+                title, listed = quoted(section.titles[at]), [field_name(kind, name) for name in both]
                 raise Unreadable(
                     Phrase("columns.two_readings", title=title, fields=listed, option=named("mapping")), "mapping"
                 )

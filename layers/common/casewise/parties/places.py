@@ -8,6 +8,8 @@ from typing import NamedTuple
 from casewise.db.scope import CaseScope
 from casewise.db.temporary import Temporary
 
+SHORTEST_LONE_CELL = 6
+"""The digits of a cell id that is long enough, with no area, to be known in either base."""
 SAME_SITE = 0.02
 """Degrees, about two kilometres."""
 
@@ -50,11 +52,13 @@ class Locations:
 
 def _other_spellings(number: str) -> list[str]:
     """What the same cell became in a file whose base could not be told, or was told differently."""
-    if not re.fullmatch(r"[0-9]{3,10}\|[0-9]{1,10}", number):
+    if not re.fullmatch(rf"[0-9]{{3,10}}\|[0-9]{{1,10}}|[0-9]{{{SHORTEST_LONE_CELL},12}}", number):
         return []
     parts = number.split("|")
-    in_hex = "|".join(f"{int(part):x}" for part in parts)
-    return [in_hex, "|".join(str(int(part, 16)) for part in parts)]
+    in_hex = "|".join(f"{int(part):X}" for part in parts)
+    # Release 0.1.0 kept a lone hex id, and a pair with a hyphen, as written.
+    as_written = [in_hex.lower(), number.replace("|", "-"), in_hex.replace("|", "-")]
+    return [*as_written, in_hex, "|".join(str(int(part, 16)) for part in parts)]
 
 
 def known_as(tx: CaseScope, numbers: Collection[str]) -> dict[str, str]:

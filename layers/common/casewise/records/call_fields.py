@@ -2,7 +2,7 @@
 
 from casewise.domain.types import words
 from casewise.records import shapes
-from casewise.records.kind import OTHER_SIDE, Guess, titled
+from casewise.records.kind import OTHER_SIDE, Field, Guess, titled
 
 # Where the other side was, or where a call ended, is not where the own number made it.
 ELSEWHERE = (
@@ -19,7 +19,7 @@ NOT_A_PARTY = (
 OF_A_CALL = ("direction", "duration", "recordType")
 """A list of numbers with dates is not a call file unless it has one of these."""
 DIRECTION = (
-    r"[主被][叫短彩]|呼[出入转]|拨[出入]|[来去]电|发送|接收|未接(?:来电)?"
+    r"[主被][叫短彩](?:话单|通话)?|已[接拨](?:来电|电话)?|拒接|呼[出入转]|拨[出入]|[来去]电|发送|接收|未接(?:来电)?"
     r"|(?:in|out)(?:coming|going|bound)|missed|(?:sms[ -]?)?m[ot]c?"
 )
 WAYS = {
@@ -85,6 +85,20 @@ WHEREABOUTS = {
         guess=Guess(r"经纬|坐标|coord|lat.*l(?:on|ng)|l(?:on|ng).*lat", shapes.POSITION, never=ELSEWHERE),
     ),
 }
+
+
+def _of_one_end(end: str, zh: str, en: str) -> dict[str, Field]:
+    """Some files give both the caller's and the callee's cell and handset."""
+    return {
+        f"{end}Area": titled(f"{zh}位置区", f"{end.title()}'s location area", f"{zh}LAC|{zh}位置区|{end} lac|{en} lac"),
+        f"{end}Cell": titled(
+            f"{zh}基站",
+            f"{end.title()}'s cell",
+            f"{zh}CI|{zh}小区|{end} cell|{end} cell id|{end} antenna|{en} antenna|{en} cell id",
+        ),
+        f"{end}Device": titled(f"{zh}设备号", f"{end.title()}'s handset", f"{zh}IMEI|{zh}机身码|{end} imei|{en} imei"),
+    }
+
 
 FIELDS = {
     "ownNumber": titled(
@@ -215,18 +229,17 @@ FIELDS = {
         "seconds|minutes|ET",
         "通话时间|call time",
         guess=Guess(
-            r"时长|秒数|用时|历时|持续|\b(?:dur\w*|length|talk\w*|secs?|seconds)\b",
+            r"时长|秒数|用时|历时|持续|分钟数|connected time|\b(?:dur\w*|length|talk\w*|secs?|seconds)\b",
             shapes.DURATION,
-            # A title with a unit that is not in brackets could be read sixty times too short.
-            never=r"振铃|等待|排队|计费|总|累计|平均|类|短信|ring|wait|hold|queue|bill|total|av(?:g|erage)|message|sms"
-            r"|(?<!\()(?:分|毫秒|小时|\bmin|milli|\bms\b|hour)|\((?:小时|h|milli)",
+            never=r"振铃|等待|排队|计费|总|累计|平均|类|短信|ring|wait|hold|queue|bill|total|av(?:g|erage)|message|sms",
         ),
     ),
     "recordType": titled(
         "通话或短信",
         "Call or text",
         "通信类型|interaction|record type|txn_type",
-        "业务类型|通话类型|call type|type",
+        "业务类型",
+        "通话类型|call type|type",
         "service type",
         guess=Guess(
             r"类型|类别|type|kind|event|service",
@@ -249,6 +262,8 @@ FIELDS = {
         ),
     ),
     "sim": titled("SIM 卡号", "SIM", "IMSI", "己方卡号", guess=Guess(r"imsi", shapes.SERIAL, never=ELSEWHERE)),
+    **_of_one_end("caller", "主叫", "calling"),
+    **_of_one_end("callee", "被叫", "recipient"),
     "callId": titled(
         "通话标识", "Call's id", "linkedid", "uniqueid", "call id|呼叫ID|通话ID|globalCallID_callId", "channel"
     ),

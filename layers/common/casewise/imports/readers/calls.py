@@ -1,4 +1,4 @@
-"""The columns of a call file: who took part, for how long, where, and on which handset."""
+"""The columns of a call file: who took part, and for how long."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -10,20 +10,21 @@ from casewise.db.rollup.blocks import INCOMING, OUTGOING
 from casewise.domain.cells import Memo, name_in, quoted, value
 from casewise.domain.numbering_plan import is_mobile
 from casewise.domain.numbers import number_in
-from casewise.domain.party_types import HANDSET
 from casewise.domain.phrases import Phrase
 from casewise.imports.batch import Batch, Records
 from casewise.imports.layout import Section, fields_of
 from casewise.imports.options import Unreadable, named
 from casewise.imports.owners import find_owner, given_owner, owner_name
+from casewise.imports.proposals import has_shape, spoken
 from casewise.imports.readers.call_types import Event, events
 from casewise.imports.readers.declared import ColumnReader, party_column
 from casewise.imports.readers.legs import spare_legs
-from casewise.imports.readers.whereabouts import Whereabouts, identifier
+from casewise.imports.readers.sightings import Sightings
 from casewise.imports.values.quantities import duration_in, is_hhmm, seconds_per_unit
 from casewise.imports.values.times import Times
 from casewise.parties.mentions import Mention
 from casewise.records import shapes
+from casewise.records.call_fields import NOT_A_PARTY
 from casewise.records.kind import WHEN, RecordKind
 
 Ends = tuple[Mention | None, Mention | None, int]
@@ -31,29 +32,8 @@ Ends = tuple[Mention | None, Mention | None, int]
 Sides = Callable[[Batch], list[tuple[Sequence[Mention | None], Sequence[Mention | None], Sequence[int] | None]]]
 """The columns of the same, once for each party whose record a row can be."""
 NO_RECORD: Ends = (None, None, 0)
+AN_HOUR_ON = re.compile(r"0?[1-9][0-9]?:..:")
 SHEET_OF_A_TYPE = re.compile(r"短信|彩信|通话|语音|sms|mms|text|message|call|voice", re.IGNORECASE)
-
-
-def _party(number: str | None) -> Mention | None:
-    return Mention(number) if number else None
-
-
-def _places(section: Section) -> Callable[[Batch], Records]:
-    """A call with no cell is placed by its address, or else by its coordinates."""
-    where = Whereabouts(section)
-
-    def place(cells: tuple[str, ...]) -> Mention | None:
-        location = where.location(cells)
-        point = location.position and "{:.5f},{:.5f}".format(*location.position)
-        if number := where.cell(cells) or value(location.address or "") or point:
-            section.shared.locations.add(number, location)
-        return _party(number)
-
-    places = Memo(place)
-    return lambda batch: {
-        "place": batch.read(places, *where.columns),
-        "city": batch.read(where.cities, where.columns[3]),
-    }
 
 
 def _require_one_owner(section: Section, owner: str, number: Callable[[str], str]) -> None:
@@ -69,8 +49,24 @@ def _require_one_owner(section: Section, owner: str, number: Callable[[str], str
                 )
 
 
+def _require_plain_other(kind: RecordKind, section: Section) -> None:
+    """A column that is merely “number” may be the owner's, if another holds phone numbers too."""
+    at = section.at("otherNumber")
+    if "otherNumber" in section.mapping or not fields_of(kind.name, section.titles[at]).get("otherNumber"):
+        return
+    rivals = [
+        rival
+        for rival, title in enumerate(section.titles)
+        if rival not in (at, section.at("ownNumber")) and not re.search(NOT_A_PARTY, spoken(title))
+        if has_shape(section, rival, shapes.WHOLE_PHONE)
+    ]
+    if rivals:
+        raise section.two_columns("otherNumber", [at, *rivals])
+
+
 def _own_and_other(kind: RecordKind, section: Section, number: Callable[[str], str]) -> Sides:
     # A doubt about the other side's column comes first, as its answer may show the owner's too.
+    _require_plain_other(kind, section)
     others = party_column(section, kind.other)
     if section.has("ownNumber"):
         owner = Mention(given_owner(section, number))
@@ -167,13 +163,11 @@ def _duration_column(section: Section) -> int:
     timed = {at for name in WHEN for at in section.columns.get(name, [])}
 
     def may_be(at: int) -> bool:
-        if "time" not in fields_of("calls", section.titles[at]):
+        if not re.search(r"时间|time", section.titles[at], re.IGNORECASE):
             return True
-        spans = (
-            re.fullmatch(shapes.DURATION, text) and not re.match(r"0?[1-9][0-9]?:..:", text)
-            for text in section.values(at)
-        )
-        return at not in timed and all(spans)
+        values = section.values(at)
+        spans = [text for text in values if re.fullmatch(shapes.DURATION, text) and not AN_HOUR_ON.match(text)]
+        return at not in timed and len(spans) * 2 >= len(values)
 
     if "duration" not in section.mapping:
         lists = [list(filter(may_be, columns)) for columns in section.candidates.pop("duration", [])]
@@ -185,35 +179,31 @@ def column_reader(kind: RecordKind, section: Section, times: Times) -> ColumnRea
     number, two_ended = partial(number_in, region=section.region), _is_two_ended(kind, section)
     sides = _caller_and_callee(section, number, times) if two_ended else _own_and_other(kind, section, number)
     start, duration_at = times.reader(), _duration_column(section)
-    (way_at, type_at, types), places = events(section), _places(section)
+    way_at, type_at, types = events(section)
+    sightings = Sightings(section, two_ended=two_ended)
     if stated := two_ended and _caller_is_owner(section, way_at, type_at, types):
         section.note(Phrase("columns.caller_is_owner", title=quoted(section.title(section.at("caller")))))
-    device_at, sim_at, title = section.at("device"), section.at("sim"), section.title(duration_at)
+    title = section.title(duration_at)
     durations = section.reader(duration_at, partial(duration_in, unit=seconds_per_unit(title), hhmm=is_hhmm(title)))
-    handsets = section.reader(device_at, lambda cell: _party(HANDSET.canonical(identifier(cell) or "", section.region)))
-    sims, legs = section.reader(sim_at, identifier), spare_legs(section, start, durations, duration_at)
+    legs = spare_legs(section, start, durations, duration_at)
 
     def read(batch: Batch) -> list[Records]:
         ways, texts = zip(*(event or (0, False) for event in batch.read(types, way_at, type_at)), strict=True)
         common: Records = {"is_text": texts, "duration": batch.read(durations, duration_at)}
-        where = places(batch)
-        where |= {"handset": batch.read(handsets, device_at), "sim": batch.read(sims, sim_at)}
         batch.repeats = {at for at, row in enumerate(batch.numbers) if row in legs} if legs else set()
-        found, ends = [], sides(batch)
+        found, ends, where = list[Records](), sides(batch), sightings.of_rows(batch)
         for side, (owns, others, implied) in enumerate(ends):
             if len(section.shared.owners) < 2:
                 section.shared.owners |= {own.number for own in set(owns) if own}
             if batch.repeats:
                 owns = [None if at in batch.repeats else own for at, own in enumerate(owns)]
-            its = where
+            direction, its = implied or ways, where
             if implied:
+                both = ends[1][0]
                 # A row that counts for both parties tells where one was: the callee if it is incoming, else the caller.
-                whose = [int(way == INCOMING and bool(callee)) for way, callee in zip(ways, ends[1][0], strict=True)]
-                its = {
-                    name: [v if w == side else None for v, w in zip(values, whose, strict=True)]
-                    for name, values in where.items()
-                }
-            direction = ways if stated and not any(ends[1][0]) and INCOMING not in (implied or ()) else implied or ways
+                mine = [side == (way == INCOMING and bool(callee)) for way, callee in zip(ways, both, strict=True)]
+                its = sightings.of_end(batch, where, mine, implied)
+                direction = ways if stated and not any(both) and INCOMING not in implied else implied
             found.append({"own": owns, "other": others, "direction": direction, **common, **its})
         return found
 

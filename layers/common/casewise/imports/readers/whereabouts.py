@@ -11,7 +11,7 @@ from casewise.domain.coordinates import System, to_wgs84
 from casewise.domain.numbers import LONGEST_PLACE, bare
 from casewise.domain.phrases import Phrase
 from casewise.imports.layout import Section
-from casewise.parties.places import Location
+from casewise.parties.places import SHORTEST_LONE_CELL, Location
 
 HEX = re.compile(r"(?:0x)?[0-9a-f]{1,10}", re.IGNORECASE)
 # A global cell identity starts with the country and the network, which other files leave out.
@@ -31,7 +31,7 @@ def identifier(cell: str) -> str | None:
     return None
 
 
-def _cell_reader(section: Section, area_at: int, cell_at: int) -> Callable[[str, str], str | None]:
+def cell_reader(section: Section, area_at: int, cell_at: int) -> Callable[[str, str], str | None]:
     """`LAC|CI` in decimal where the file has both, so that two files agree on a cell."""
 
     def parts(area: str, cell: str) -> list[str]:
@@ -41,10 +41,13 @@ def _cell_reader(section: Section, area_at: int, cell_at: int) -> Callable[[str,
             return list(pair.groups()) if HEX.fullmatch(pair[1]) else [text]
         return text.split("|") if area_at < 0 or "|" in text else [value(area), text]
 
+    def is_number(found: list[str]) -> bool:
+        # Alone, a short id such as A1 may be a name, and would fit another cell in the other base.
+        whole = len(found) == 2 or (len(found) == 1 and (bool(titled) or len(found[0]) >= SHORTEST_LONE_CELL))
+        return whole and all(map(HEX.fullmatch, found))
+
     def lettered(found: list[str]) -> bool:
-        # Alone, a short id such as A1 is a name.
-        numeric = all(map(HEX.fullmatch, found)) and (len(found) == 2 or (len(found) == 1 and len(found[0]) > 3))
-        return numeric and not "".join(found).isdigit()
+        return is_number(found) and not "".join(found).isdigit()
 
     written = {(cells[area_at], cells[cell_at]) for cells in islice(section.rows(), 5000 if cell_at >= 0 else 0)}
     titled = re.search(r"hex|(?:十六|16)进制", section.title(cell_at), re.IGNORECASE)
@@ -55,7 +58,7 @@ def _cell_reader(section: Section, area_at: int, cell_at: int) -> Callable[[str,
         found = [part if HEX.fullmatch(part) else identifier(part) or "" for part in map(str.strip, parts(area, cell))]
         if not all(part.strip("0") for part in found):
             return None
-        if all(map(HEX.fullmatch, found)) and (len(found) == 2 or is_hex or lettered(found)):
+        if is_number(found) and (len(found) == 2 or is_hex or lettered(found)):
             return "|".join(str(int(part, 16 if is_hex or lettered(found) else 10)) for part in found)
         return "|".join(found)
 
@@ -116,7 +119,7 @@ class Whereabouts:
             area_at = -1
         self.columns = [area_at, cell_at, *map(section.at, ("address", "city", "latitude", "longitude", "position"))]
         self._cell, self._position = (
-            _cell_reader(section, area_at, cell_at),
+            cell_reader(section, area_at, cell_at),
             _position_reader(section, self.columns[4:]),
         )
         self.cities = Memo[str, str | None](lambda cell: city_in(cell, section.region))

@@ -31,9 +31,14 @@ FORMS = {
 
 
 def seconds_per_unit(title: str) -> float:
-    if re.search(r"\((?:ms|毫秒|milliseconds)\)|[ _]ms$", title, re.IGNORECASE):
-        return 0.001
-    return 60 if re.search(r"\((?:分钟?|min(?:ute)?s?)\)|minutes|[ _]min$", title, re.IGNORECASE) else 1
+    text = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", title).casefold()
+    units = {
+        r"毫秒|milli|\bms\b": 0.001,
+        r"秒|\bs(?:ec)?\b|:": 1,
+        r"分钟|\(分\)|\bmin(?:ute)?s?\b": 60,
+        r"小时|\bh(?:ou)?rs?\b": 3600,
+    }
+    return next((seconds for words, seconds in units.items() if re.search(words, text)), 1)
 
 
 def is_hhmm(title: str) -> bool:
