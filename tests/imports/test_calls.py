@@ -215,13 +215,13 @@ def test_a_file_that_cannot_be_read_whole_stores_nothing(case):
         (swallowed, "Row 3 opens a quotation mark"),
         (xlsx(Sheet1=[TITLES, *ROWS])[:-200], "damaged"),
         (xlsx(a=[TITLES, *ROWS], b=[["x", "y", "z"], *(row[:3] for row in ROWS[:2])]), "The sheet “b”"),
-        (b"<html><table></table></html>", "web page"),
+        (b"<html><table></table></html>", "empty"),
         (b"\n" * 10_000_002, "10,000,000 rows"),
         (b"x" * 2**21, "longer than 250,000 characters"),
         (bytes(range(256)) * 9, "encoding"),
         (text([["交易卡号", "交易时间", "交易金额"], ["1", ROWS[0][2], "5"]]), "looks like a file of transfers"),
     ]:
-        receipt = case.upload(content)
+        receipt = case.upload(content, kind="calls")
         assert (receipt["status"], calls(case)) == ("FAILED", [])
         assert message in receipt["message"]
 

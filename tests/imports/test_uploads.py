@@ -14,9 +14,8 @@ from moto import mock_aws
 
 from casewise.api.records.imports import on_upload
 from casewise.db.rollup import blocks
-from casewise.imports import receipts
+from casewise.imports.afterwards import run_again
 from casewise.imports.locks import changing
-from casewise.imports.options import Options
 from casewise.imports.pipeline import import_path
 from casewise.infra import storage
 from casewise.infra.settings import settings
@@ -81,7 +80,7 @@ def test_a_second_run_whose_trigger_is_never_written_leaves_the_preview_as_it_wa
     with monkeypatch.context() as patched:
         patched.setattr(storage.Folder, "put", lambda *_: sys.exit())
         with pytest.raises(SystemExit):
-            receipts.reopen(case.scope, int(preview["id"]), Options(timezone="UTC"), preview=False)
+            run_again(case.scope, int(preview["id"]), {"timezone": "UTC"}, preview=False)
     assert case.get(f"/imports/{preview['id']}") == preview
 
 
@@ -95,7 +94,7 @@ def test_a_trigger_that_outruns_the_request_for_a_second_run_still_starts_it(cas
 
     monkeypatch.setattr(storage.Folder, "put", put_and_notify)
     with ThreadPoolExecutor(1) as pool:
-        receipts.reopen(case.scope, int(preview["id"]), Options(), preview=False)
+        run_again(case.scope, int(preview["id"]), {}, preview=False)
     assert case.get(f"/imports/{preview['id']}")["status"] == "DONE"
 
 

@@ -2,6 +2,7 @@ import json
 
 import xlsxwriter
 
+from tests.imports.test_archives import MIXED, OWNERLESS, PASSWORD, locked, month
 from tests.support.analysis import LI, ZHANG, clue, fence
 from tests.support.client import TITLES, as_csv, record
 from tests.support.process import casewise
@@ -58,9 +59,24 @@ def test_a_models_report_is_printed_as_plain_text(tmp_path, model):
     assert (done.returncode, "\x1b" in done.stdout, LI in done.stdout) == (0, False, False)
 
 
-def test_one_unreadable_file_stops_the_analysis_and_names_the_option(tmp_path):
-    (tmp_path / "a.csv").write_bytes(as_csv(ROWS))
-    (tmp_path / "b.csv").write_bytes(as_csv([[LI, "2024-01-01 10:00:00"]], ["对方号码", "起始时间"]))
+def test_a_mixed_folder_gives_a_report_that_names_what_is_missing(tmp_path):
+    files = MIXED | {"谁的.csv": OWNERLESS, "更多.zip": locked({"二月.csv": month(2)})}
+    for name, content in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(content)
+
+    done = casewise("analyse", tmp_path, "--json", "--password", "wrong", "--password", PASSWORD)
+
+    result = json.loads(done.stdout)
+    kinds = sorted(receipt["kind"] for receipt in result["receipts"] if receipt["status"] == "DONE")
+    assert kinds == ["archive", "calls", "calls", "document", "people", "transfers"]
+    assert [(pair["otherName"], pair["pairTotalCalls"]) for pair in result["pairs"]] == [("李四", 2)]
+    assert [caveat for caveat in result["insight"]["caveats"] if "谁的.csv" in caveat]
+    assert (done.returncode, "--owner" in done.stderr, PASSWORD in done.stdout + done.stderr) == (1, True, False)
+
+
+def test_with_no_readable_file_there_is_no_report(tmp_path):
+    (tmp_path / "b.csv").write_bytes(OWNERLESS)
 
     done = casewise("analyse", tmp_path, "--json")
 

@@ -1214,7 +1214,11 @@ export interface paths {
         get: operations["getCasesCaseIdImportsImportId"];
         put?: never;
         post?: never;
-        delete?: never;
+        /**
+         * Discard import
+         * @description Removes a preview or a failed import, with its file. Of an archive, each such part.
+         */
+        delete: operations["deleteCasesCaseIdImportsImportId"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1254,6 +1258,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/cases/{case_id}/imports/{import_id}/reread": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Read anew
+         * @description Imports a stored import's file anew, and answers with the new receipt. The old one is undone if that succeeds.
+         */
+        post: operations["postCasesCaseIdImportsImportIdReread"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/cases/{case_id}/imports/{import_id}/run": {
         parameters: {
             query?: never;
@@ -1265,7 +1289,7 @@ export interface paths {
         put?: never;
         /**
          * Run again
-         * @description Confirms a preview, or reads a previewed or failed file with other options.
+         * @description Confirms a preview, or reads a previewed or failed file with other options. Of an archive, each such part.
          */
         post: operations["postCasesCaseIdImportsImportIdRun"];
         delete?: never;
@@ -1381,6 +1405,26 @@ export interface paths {
         post?: never;
         /** Remove member */
         delete: operations["deleteCasesCaseIdMembersUserId"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/cases/{case_id}/original-row": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read original row
+         * @description Every cell of the row that a record was read from.
+         */
+        get: operations["getCasesCaseIdOriginalRow"];
+        put?: never;
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -3216,6 +3260,90 @@ export interface components {
             /** Sessionid */
             sessionId: string;
         };
+        /** Choices */
+        Choices: {
+            /**
+             * Kind
+             * @description Left out, it is recognised for each file and each sheet.
+             * @default null
+             */
+            kind: ("calls" | "stays" | "transfers" | "people" | "places" | "events" | "document") | null;
+            /**
+             * Timezone
+             * @description Of times that state none. By default the case's.
+             * @default null
+             */
+            timezone: string | null;
+            /**
+             * Owner
+             * @description The number or account whose records these are.
+             * @default null
+             */
+            owner: string | null;
+            /**
+             * Mapping
+             * @description Field to column title, or to `#3` for the third column. An empty title is none.
+             * @default null
+             */
+            mapping: {
+                [key: string]: string;
+            } | null;
+            /**
+             * Sheetmappings
+             * @description By a sheet's name, a mapping for it and for later sheets with the same titles.
+             * @default null
+             */
+            sheetMappings: {
+                [key: string]: {
+                    [key: string]: string;
+                };
+            } | null;
+            /**
+             * Codes
+             * @description For a field, the meaning of each code. A receipt's `codeQuestion` lists them.
+             * @default null
+             */
+            codes: {
+                [key: string]: {
+                    [key: string]: string;
+                };
+            } | null;
+            /**
+             * Coordinates
+             * @description The file's system. The case keeps WGS-84.
+             * @default null
+             */
+            coordinates: ("wgs84" | "gcj02" | "bd09") | null;
+            /**
+             * Dateorder
+             * @description For dates such as 01/02/2024.
+             * @default null
+             */
+            dateOrder: ("dmy" | "mdy" | "ymd") | null;
+            /**
+             * Year
+             * @description For dates that have none.
+             * @default null
+             */
+            year: number | null;
+            /**
+             * Decimal
+             * @description The decimal mark of amounts such as 1.234.
+             * @default null
+             */
+            decimal: ("." | ",") | null;
+            /**
+             * Positive
+             * @description Which way a positive amount goes, where no column gives a direction.
+             * @default null
+             */
+            positive: ("out" | "in") | null;
+            /**
+             * Encoding
+             * @default null
+             */
+            encoding: ("utf-8" | "utf-16" | "gb18030" | "big5" | "cp1252") | null;
+        };
         /** Clue */
         Clue: {
             /** Id */
@@ -4371,6 +4499,25 @@ export interface components {
              */
             knownThrough: components["schemas"]["Party"][];
         };
+        /** Listing */
+        Listing: {
+            /**
+             * Page
+             * @default 1
+             */
+            page?: number;
+            /**
+             * Limit
+             * @default null
+             */
+            limit?: number | null;
+            /**
+             * Status
+             * @description Only the files with this status, without their archives.
+             * @default null
+             */
+            status?: ("WAITING" | "RUNNING" | "PREVIEW" | "DONE" | "FAILED" | "UNDONE") | null;
+        };
         /** LoggedCall */
         LoggedCall: {
             /** Id */
@@ -5111,10 +5258,10 @@ export interface components {
         NewImport: {
             /**
              * Kind
-             * @default calls
-             * @enum {string}
+             * @description Left out, it is recognised for each file and each sheet.
+             * @default null
              */
-            kind?: "calls" | "stays" | "transfers" | "people" | "places" | "events" | "document";
+            kind?: ("calls" | "stays" | "transfers" | "people" | "places" | "events" | "document") | null;
             /**
              * Timezone
              * @description Of times that state none. By default the case's.
@@ -5481,90 +5628,6 @@ export interface components {
             value: string;
             label: components["schemas"]["Words"];
         };
-        /** Options */
-        Options: {
-            /**
-             * Kind
-             * @default calls
-             * @enum {string}
-             */
-            kind: "calls" | "stays" | "transfers" | "people" | "places" | "events" | "document";
-            /**
-             * Timezone
-             * @description Of times that state none. By default the case's.
-             * @default null
-             */
-            timezone: string | null;
-            /**
-             * Owner
-             * @description The number or account whose records these are.
-             * @default null
-             */
-            owner: string | null;
-            /**
-             * Mapping
-             * @description Field to column title, or to `#3` for the third column. An empty title is none.
-             * @default null
-             */
-            mapping: {
-                [key: string]: string;
-            } | null;
-            /**
-             * Sheetmappings
-             * @description By a sheet's name, a mapping for it and for later sheets with the same titles.
-             * @default null
-             */
-            sheetMappings: {
-                [key: string]: {
-                    [key: string]: string;
-                };
-            } | null;
-            /**
-             * Codes
-             * @description For a field, the meaning of each code. A receipt's `codeQuestion` lists them.
-             * @default null
-             */
-            codes: {
-                [key: string]: {
-                    [key: string]: string;
-                };
-            } | null;
-            /**
-             * Coordinates
-             * @description The file's system. The case keeps WGS-84.
-             * @default null
-             */
-            coordinates: ("wgs84" | "gcj02" | "bd09") | null;
-            /**
-             * Dateorder
-             * @description For dates such as 01/02/2024.
-             * @default null
-             */
-            dateOrder: ("dmy" | "mdy" | "ymd") | null;
-            /**
-             * Year
-             * @description For dates that have none.
-             * @default null
-             */
-            year: number | null;
-            /**
-             * Decimal
-             * @description The decimal mark of amounts such as 1.234.
-             * @default null
-             */
-            decimal: ("." | ",") | null;
-            /**
-             * Positive
-             * @description Which way a positive amount goes, where no column gives a direction.
-             * @default null
-             */
-            positive: ("out" | "in") | null;
-            /**
-             * Encoding
-             * @default null
-             */
-            encoding: ("utf-8" | "utf-16" | "gb18030" | "big5" | "cp1252") | null;
-        };
         /**
          * Origin
          * @description Where one evidence line comes from.
@@ -5574,6 +5637,26 @@ export interface components {
             fact: string;
             /** @description Opens the records at /cases/{id}/evidence. Null for supplied rows */
             source: components["schemas"]["Source-Output"] | null;
+        };
+        /** OriginalCell */
+        OriginalCell: {
+            /** Title */
+            title: string;
+            /** Text */
+            text: string;
+        };
+        /** OriginalRow */
+        OriginalRow: {
+            /** Importid */
+            importId: string;
+            /** Filename */
+            filename: string;
+            /** Sheet */
+            sheet: string;
+            /** Row */
+            row: number;
+            /** Cells */
+            cells: components["schemas"]["OriginalCell"][];
         };
         /** Owner */
         Owner: {
@@ -6321,7 +6404,7 @@ export interface components {
              * @description The option that would settle a failure.
              * @default null
              */
-            needs: ("kind" | "timezone" | "owner" | "mapping" | "dateOrder" | "year" | "decimal" | "positive" | "encoding" | "codes") | null;
+            needs: ("kind" | "timezone" | "owner" | "mapping" | "dateOrder" | "year" | "decimal" | "positive" | "encoding" | "codes") | "password" | null;
             /**
              * Timezone
              * @default
@@ -6430,9 +6513,9 @@ export interface components {
             no: number | null;
             /**
              * Kind
-             * @enum {string}
+             * @description Null until it is recognised. A `workbook` has sheets of several kinds, and a part for each kind.
              */
-            kind: "calls" | "stays" | "transfers" | "people" | "places" | "events" | "document";
+            kind: ("calls" | "stays" | "transfers" | "people" | "places" | "events" | "document") | ("archive" | "workbook") | null;
             /** Filename */
             filename: string;
             /**
@@ -6447,7 +6530,33 @@ export interface components {
             progress: number;
             /** Sha256 */
             sha256: string | null;
-            options: components["schemas"]["Options"];
+            options: components["schemas"]["Choices"];
+            /**
+             * Parts
+             * @description The imports of an archive's files. Its counts are their sums.
+             * @default []
+             */
+            parts: string[];
+            /**
+             * Partof
+             * @description The archives that hold it, the outermost first.
+             */
+            partOf: string[];
+            /**
+             * Onlysheets
+             * @description The sheets of a workbook that this part reads.
+             */
+            onlySheets: string[] | null;
+            /**
+             * Previewed
+             * @description How many files wait to be confirmed: itself, or its parts.
+             */
+            previewed: number;
+            /**
+             * Replaces
+             * @description The import of the same file that is undone when this one is stored.
+             */
+            replaces: string | null;
             /** Createdby */
             createdBy: string;
             /**
@@ -6535,16 +6644,16 @@ export interface components {
             through: number;
         };
         /**
-         * Rerun
+         * Reread
          * @description An option that is left out stays as it was. Null clears it.
          */
-        Rerun: {
+        Reread: {
             /**
              * Kind
-             * @default calls
-             * @enum {string}
+             * @description Left out, it is recognised for each file and each sheet.
+             * @default null
              */
-            kind?: "calls" | "stays" | "transfers" | "people" | "places" | "events" | "document";
+            kind?: ("calls" | "stays" | "transfers" | "people" | "places" | "events" | "document") | null;
             /**
              * Timezone
              * @description Of times that state none. By default the case's.
@@ -6626,6 +6735,101 @@ export interface components {
              */
             preview?: boolean;
         };
+        /** Rerun */
+        Rerun: {
+            /**
+             * Kind
+             * @description Left out, it is recognised for each file and each sheet.
+             * @default null
+             */
+            kind?: ("calls" | "stays" | "transfers" | "people" | "places" | "events" | "document") | null;
+            /**
+             * Timezone
+             * @description Of times that state none. By default the case's.
+             * @default null
+             */
+            timezone?: string | null;
+            /**
+             * Owner
+             * @description The number or account whose records these are.
+             * @default null
+             */
+            owner?: string | null;
+            /**
+             * Mapping
+             * @description Field to column title, or to `#3` for the third column. An empty title is none.
+             * @default null
+             */
+            mapping?: {
+                [key: string]: string;
+            } | null;
+            /**
+             * Sheetmappings
+             * @description By a sheet's name, a mapping for it and for later sheets with the same titles.
+             * @default null
+             */
+            sheetMappings?: {
+                [key: string]: {
+                    [key: string]: string;
+                };
+            } | null;
+            /**
+             * Codes
+             * @description For a field, the meaning of each code. A receipt's `codeQuestion` lists them.
+             * @default null
+             */
+            codes?: {
+                [key: string]: {
+                    [key: string]: string;
+                };
+            } | null;
+            /**
+             * Coordinates
+             * @description The file's system. The case keeps WGS-84.
+             * @default null
+             */
+            coordinates?: ("wgs84" | "gcj02" | "bd09") | null;
+            /**
+             * Dateorder
+             * @description For dates such as 01/02/2024.
+             * @default null
+             */
+            dateOrder?: ("dmy" | "mdy" | "ymd") | null;
+            /**
+             * Year
+             * @description For dates that have none.
+             * @default null
+             */
+            year?: number | null;
+            /**
+             * Decimal
+             * @description The decimal mark of amounts such as 1.234.
+             * @default null
+             */
+            decimal?: ("." | ",") | null;
+            /**
+             * Positive
+             * @description Which way a positive amount goes, where no column gives a direction.
+             * @default null
+             */
+            positive?: ("out" | "in") | null;
+            /**
+             * Encoding
+             * @default null
+             */
+            encoding?: ("utf-8" | "utf-16" | "gb18030" | "big5" | "cp1252") | null;
+            /**
+             * Preview
+             * @default false
+             */
+            preview?: boolean;
+            /**
+             * Password
+             * @description Of an archive. It is not stored.
+             * @default null
+             */
+            password?: string | null;
+        };
         /** Row */
         Row: {
             /**
@@ -6648,6 +6852,18 @@ export interface components {
             cellSources: {
                 [key: string]: components["schemas"]["Source-Output"] | null;
             };
+        };
+        /**
+         * RowPlace
+         * @description One of a source's `rows`.
+         */
+        RowPlace: {
+            /** Importno */
+            importNo: number;
+            /** Sheet */
+            sheet: number;
+            /** Row */
+            row: number;
         };
         /** RowProblem */
         RowProblem: {
@@ -11811,6 +12027,7 @@ export interface operations {
             query?: {
                 page?: number;
                 limit?: number | null;
+                status?: ("WAITING" | "RUNNING" | "PREVIEW" | "DONE" | "FAILED" | "UNDONE") | null;
             };
             header?: never;
             path: {
@@ -11928,6 +12145,45 @@ export interface operations {
             };
         };
     };
+    deleteCasesCaseIdImportsImportId: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+                import_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": Record<string, never>;
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     getCasesCaseIdImportsImportIdFile: {
         parameters: {
             query?: never;
@@ -11986,6 +12242,49 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Download"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    postCasesCaseIdImportsImportIdReread: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+                import_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Reread"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Receipt"];
                 };
             };
             /** @description Done. The answer is over 6 MB, and is at `Location` */
@@ -12322,6 +12621,48 @@ export interface operations {
                 };
                 content: {
                     "application/json": Record<string, never>;
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getCasesCaseIdOriginalRow: {
+        parameters: {
+            query: {
+                importNo: number;
+                sheet: number;
+                row: number;
+            };
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OriginalRow"];
                 };
             };
             /** @description Done. The answer is over 6 MB, and is at `Location` */

@@ -1,6 +1,7 @@
 """What an analyst can say about a file, and the failure that asks for it."""
 
 import tomllib
+from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
@@ -32,7 +33,7 @@ def known_titles() -> dict[str, dict[str, list[list[str]]]]:
 
 
 class Choices(Input):
-    kind: Kind = "calls"
+    kind: Kind | None = Field(default=None, description="Left out, it is recognised for each file and each sheet.")
     timezone: Zone | None = Field(default=None, description="Of times that state none. By default the case's.")
     owner: Name | None = Field(default=None, description="The number or account whose records these are.")
     mapping: Mapping | None = Field(
@@ -53,22 +54,35 @@ class Choices(Input):
     )
     encoding: Literal["utf-8", "utf-16", "gb18030", "big5", "cp1252"] | None = None
 
+    @property
+    def named_fields(self) -> list[str]:
+        given: list[dict[str, Any]] = [self.mapping or {}, *(self.sheet_mappings or {}).values(), self.codes or {}]
+        return [name for names in given for name in names]
 
-class Options(Choices):
+
+class Asked(Choices):
     @model_validator(mode="after")
     def _known_fields(self) -> Self:
-        fields = file_kinds()[self.kind].fields
-        given: list[dict[str, Any]] = [self.mapping or {}, *(self.sheet_mappings or {}).values(), self.codes or {}]
-        if unknown := [name for names in given for name in names if name not in fields]:
-            listed = [field_name(self.kind, name) for name in fields] or Phrase("common.none")
-            raise ValueError(
-                Phrase("imports.unknown_field", field=unknown[0], kind=kind_name(self.kind), fields=listed)
-            )
+        kind = self.kind or (kinds_with(self.named_fields) or list(file_kinds()))[0]
+        fields = file_kinds()[kind].fields
+        if unknown := [name for name in self.named_fields if name not in fields]:
+            listed = [field_name(kind, name) for name in fields] or Phrase("common.none")
+            raise ValueError(Phrase("imports.unknown_field", field=unknown[0], kind=kind_name(kind), fields=listed))
         for name, codes in (self.codes or {}).items():
             meanings = [*fields[name].meanings, LEAVE_OUT]
             if wrong := [meaning for meaning in codes.values() if meaning not in meanings]:
                 raise ValueError(Phrase("columns.bad_meaning", field=name, meanings=meanings, meaning=wrong[0]))
         return self
+
+
+class Options(Asked):
+    """Once the file's kind is known."""
+
+    kind: Kind = "calls"
+
+
+def kinds_with(fields: Iterable[str]) -> list[Kind]:
+    return [name for name, kind in file_kinds().items() if kind.fields.keys() >= set(fields)]
 
 
 def named(option: Option) -> Phrase:
@@ -86,6 +100,6 @@ def field_name(kind: Kind, field: str) -> Phrase:
 class Unreadable(Explained):
     """Fails the whole import. `needs` is the option that would settle it."""
 
-    def __init__(self, phrase: Phrase, needs: Option | None = None) -> None:
+    def __init__(self, phrase: Phrase, needs: Option | Literal["password"] | None = None) -> None:
         super().__init__(phrase)
         self.needs = needs

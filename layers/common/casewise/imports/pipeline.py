@@ -11,42 +11,50 @@ from typing import Any
 from psycopg import Rollback
 from pydantic import ValidationError
 
-from casewise.db.scope import CaseScope, open_case
+from casewise.db.scope import CaseScope, Record, open_case
 from casewise.domain.errors import CallerError, Forbidden, Unavailable
 from casewise.domain.types import User, new_id
 from casewise.domain.validation import explain
-from casewise.imports import receipts
+from casewise.imports import parts, receipts
 from casewise.imports.locks import FOR_BULK_WORK
-from casewise.imports.options import Kind, Options, Unreadable
-from casewise.imports.receipts import Findings, Receipt, Status
+from casewise.imports.options import Asked, Kind, Unreadable
+from casewise.imports.receipts import Findings, Receipt, Stage
 from casewise.infra.disk import NO_SPACE, is_out_of_space
 from casewise.infra.logs import log_failure
-from casewise.infra.storage import MAX_BYTES, TOO_LARGE, keep, key_of, store
+from casewise.infra.storage import MAX_BYTES, TOO_LARGE, Bucket, keep, key_of, store
 
 Progress = Callable[[float], None]
+# Lambda allows 15 minutes, and the part that is begun last needs most of them.
+HAND_ON_SECONDS = 240
 
 
 def import_path(
     case: CaseScope,
     path: Path,
     *,
-    kind: Kind = "calls",
+    kind: Kind | None = None,
+    filename: str | None = None,
+    inherited: bool = False,
     timezone: str | None = None,
     owner: str | None = None,
     mapping: dict[str, str] | None = None,
     progress: Progress | None = None,
     **more: Any,
 ) -> Receipt:
-    """Imports a file of this machine. `more` takes the other fields of `Options`."""
+    """Imports a file of this machine. `more` takes the other fields of `Asked`.
+
+    `inherited` says that the options were given for many files.
+    """
     try:
-        options = Options(kind=kind, timezone=timezone, owner=owner, mapping=mapping, **more)
+        options = Asked(kind=kind, timezone=timezone, owner=owner, mapping=mapping, **more)
     except ValidationError as error:
         raise CallerError(explain(error)) from None
     if path.stat().st_size > MAX_BYTES:
         raise CallerError(TOO_LARGE)
     # The file goes first, so that a command killed while copying it leaves no import waiting.
     keep(key_of("uploads", case.id, import_id := new_id()), path)
-    receipts.create(case, import_id, path.name.encode(errors="replace").decode(), options)
+    name = (filename or path.name).encode(errors="replace").decode()[-255:]
+    receipts.create(case, import_id, name, options, inherited=inherited)
     if fault := run(case, import_id, progress):
         log_failure(fault, import_id=str(import_id))
     return receipts.read(case, import_id)
@@ -95,22 +103,46 @@ def run(case: CaseScope, import_id: int, progress: Progress | None = None) -> Ex
             return None
         found, sha256 = Findings(), claimed["sha256"]
         fault: Exception | None = None
-        status: Status = "PREVIEW" if claimed["preview"] else "DONE"
+        status: Stage = "PREVIEW" if claimed["preview"] else "DONE"
+        learnt: Record = {}
+        report = _reporter(case, import_id, progress)
         try:
             _secure(upload, original)
-            with store().fetched(original) as path, tx.connection.transaction():
-                with path.open("rb") as file:
-                    sha256 = hashlib.file_digest(file, "sha256").hexdigest()
-                import_file(tx, claimed, path, sha256, found, _reporter(case, import_id, progress))
-                if claimed["preview"]:
-                    raise Rollback
+            if parts.has_parts(tx, import_id):
+                status, fault = _run_parts(case, tx, import_id, report)
+            else:
+                with store().fetched(original) as path, tx.connection.transaction():
+                    with path.open("rb") as file:
+                        sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+                    if import_file(case, tx, claimed, path, sha256, found, learnt, report):
+                        status = "RUNNING"
+                    if claimed["preview"]:
+                        raise Rollback
         except Exception as error:
             status, fault = "FAILED", None if isinstance(error, Unreadable) else error
             _explain(error, found)
         receipts.finish(tx, import_id, status, sha256, found, interrupted=fault is not None)
+        receipts.learn(tx, import_id, learnt)
+        if status == "WAITING":
+            keep(key_of("uploads", case.id, import_id), b"")
+    if status == "RUNNING":
+        # It was made into parts, which its receipt now shows while they run.
+        return run(case, import_id, progress)
     if progress:
         progress(1)
     return fault
+
+
+def _run_parts(case: CaseScope, tx: CaseScope, import_id: int, progress: Progress) -> tuple[Stage, Exception | None]:
+    """One after another, each in a transaction of its own. `tx` only holds the row, to show that the run is alive."""
+    tx.connection.execute("set local idle_in_transaction_session_timeout = '1h'")
+    began, fault, due = time.monotonic(), None, parts.unfinished(tx, import_id)
+    for done, part in enumerate(due):
+        if done and isinstance(store(), Bucket) and time.monotonic() > began + HAND_ON_SECONDS:
+            return "WAITING", fault
+        fault = run(case, part) or fault
+        progress((done + 1) / len(due))
+    return "OPENED", fault
 
 
 def _secure(upload: str, original: str) -> None:

@@ -60,6 +60,8 @@ class Reading:
     rejects: IO[str]
     preview: bool
     progress: Callable[[float], None]
+    unpacked: list[Sheet] | None = None
+    """The sheets, where a parser has made them already."""
     sections: list[Section] = field(default_factory=list)
     skipped: int = 0
     shared: Shared = field(default_factory=Shared)
@@ -81,7 +83,7 @@ class Reading:
         def is_title(cell: str) -> bool:
             return bool(cell) and (bool(fields_of(self.options.kind, cell)) or exact(cell) in mapped)
 
-        for sheet in sheets_of(self.path, self.options.encoding, self.case.region, is_title):
+        for sheet in self.unpacked or sheets_of(self.path, self.options.encoding, self.case.region, is_title):
             head = list(islice(((number, cells) for number, cells in sheet.rows() if any(map(clean, cells))), 100))
             if section := self._first_section(sheet, head):
                 self.found.sheets.append(sheet.name)

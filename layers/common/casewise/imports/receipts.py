@@ -1,27 +1,37 @@
 """The record of each import, and its passage from WAITING to an end."""
 
 from datetime import datetime
-from typing import Any, Literal
+from typing import Literal
 
 from psycopg.types.json import Jsonb
 from pydantic import Field
 
 from casewise.db.scope import CaseScope, Record
-from casewise.domain.errors import Conflict, NotFound
+from casewise.domain.errors import NotFound
 from casewise.domain.phrases import Phrase, verbatim
 from casewise.domain.types import Id, Model
-from casewise.imports.options import Kind, Option, Options
+from casewise.imports.options import Asked, Choices, Kind, Option
 from casewise.infra.disk import NO_SPACE, is_nearly_full
 from casewise.infra.paging import Page, PageRequest
 from casewise.infra.settings import settings
-from casewise.infra.storage import UPLOAD_SECONDS, keep, key_of, store
+from casewise.infra.storage import UPLOAD_SECONDS, key_of, store
 
 Status = Literal["WAITING", "RUNNING", "PREVIEW", "DONE", "FAILED", "UNDONE"]
+Stage = Status | Literal["OPENED"]
+"""As stored. An OPENED import has parts, and shows the first status in `OF_PARTS` that one of them has."""
+OF_PARTS: list[Status] = ["RUNNING", "WAITING", "PREVIEW", "DONE", "FAILED", "UNDONE"]
+COUNTS = ("rows_read", "stored", "duplicates", "rejected")
 STOPPED = Phrase("imports.stopped")
 NEVER_BEGAN = Phrase("imports.never_began")
 UPLOAD_CUT = Phrase("imports.upload_ended_early")
 SELECT = """
-    select f.*, case when status in ('DONE', 'UNDONE', 'PREVIEW') then 1 else coalesce(p.share, 0) end as progress
+    select f.*, case when status in ('DONE', 'UNDONE', 'PREVIEW', 'OPENED') then 1 else coalesce(p.share, 0) end
+        as progress, case when kind in ('archive', 'workbook') then (
+            select jsonb_agg(part order by position) from (
+                select i.id, part_of, position, filename, status, rows_read, stored, duplicates, rejected
+                from import_file i where i.case_id = f.case_id and f.id = any(i.part_of)
+            ) part
+        ) end as within
     from import_file f left join import_progress p using (case_id, id) where case_id = %(case_id)s
 """
 
@@ -59,7 +69,9 @@ class Findings(Model):
     """What reading the file showed."""
 
     message: Phrase = Field(default_factory=lambda: verbatim(""))
-    needs: Option | None = Field(default=None, description="The option that would settle a failure.")
+    needs: Option | Literal["password"] | None = Field(
+        default=None, description="The option that would settle a failure."
+    )
     timezone: str = ""
     sheets: list[str] = Field(default=[])
     columns: dict[str, str] = Field(default={}, description="Field to column title.")
@@ -85,31 +97,51 @@ class Findings(Model):
 class Receipt(Findings):
     id: Id
     no: int | None
-    kind: Kind
+    kind: Kind | Literal["archive", "workbook"] | None = Field(
+        description="Null until it is recognised. A `workbook` has sheets of several kinds, and a part for each kind."
+    )
     filename: str
     status: Status
     progress: float = Field(description="From 0 to 1.")
     sha256: str | None
-    options: Options
+    options: Choices
+    parts: list[Id] = Field(default=[], description="The imports of an archive's files. Its counts are their sums.")
+    part_of: list[Id] = Field(description="The archives that hold it, the outermost first.")
+    only_sheets: list[str] | None = Field(description="The sheets of a workbook that this part reads.")
+    previewed: int = Field(description="How many files wait to be confirmed: itself, or its parts.")
+    replaces: Id | None = Field(description="The import of the same file that is undone when this one is stored.")
     created_by: str
     create_at: datetime
 
 
 def _receipt(row: Record) -> Receipt:
-    return Receipt.model_validate(row["findings"] | row)
+    files = [part for part in row["within"] or [] if part["status"] != "OPENED"]
+    shown = row["findings"] | row | {"previewed": sum(file["status"] == "PREVIEW" for file in files or [row])}
+    if files:
+        shown["parts"] = [part["id"] for part in row["within"] if part["part_of"][-1] == row["id"]]
+        shown |= {name: sum(file[name] for file in files if file["status"] != "UNDONE") for name in COUNTS}
+    if row["status"] == "OPENED":
+        status = next(status for status in OF_PARTS if any(file["status"] == status for file in files))
+        shown["status"] = "RUNNING" if status == "WAITING" else status
+        if failed := [file["filename"] for file in files if file["status"] == "FAILED"]:
+            shown["message"] = Phrase("intake.parts_failed", n=len(failed), total=len(files), names=failed[:20])
+    return Receipt.model_validate(shown)
 
 
-def _stored(options: Options) -> Jsonb:
+def _stored(options: Asked) -> Jsonb:
     return Jsonb(options.model_dump(mode="json", exclude_none=True))
 
 
-def create(case: CaseScope, import_id: int, filename: str, options: Options, *, preview: bool = False) -> None:
+def create(
+    case: CaseScope, import_id: int, filename: str, options: Asked, *, preview: bool = False, inherited: bool = False
+) -> None:
     values = {"id": import_id, "kind": options.kind, "name": filename, "zone": options.timezone or case.timezone}
     case.batch(
         (
-            "insert into import_file (case_id, id, kind, filename, timezone, created_by, options, preview)"
-            " values (%(case_id)s, %(id)s, %(kind)s, %(name)s, %(zone)s, %(user)s, %(options)s, %(preview)s)",
-            values | {"user": case.user.id, "options": _stored(options), "preview": preview},
+            "insert into import_file (case_id, id, kind, filename, timezone, created_by, options, preview, inherited)"
+            " values (%(case_id)s, %(id)s, %(kind)s, %(name)s, %(zone)s, %(user)s, %(options)s, %(preview)s,"
+            " %(inherited)s)",
+            values | {"user": case.user.id, "options": _stored(options), "preview": preview, "inherited": inherited},
         ),
         ("insert into import_progress values (%(case_id)s, %(id)s)", values),
         case.audit_statement("import.start", importId=str(import_id), kind=options.kind),
@@ -128,10 +160,22 @@ def fail_stale(case: CaseScope) -> None:
             for no key update skip locked
         )
     """
+    # The parts that a killed archive did not reach.
+    stranded = """
+        update import_file set status = 'FAILED', status_at = now(), interrupted = true,
+            findings = jsonb_build_object('message', %(stopped)s::jsonb)
+        where case_id = %(case_id)s and id in (
+            select part.id from import_file part join import_file whole using (case_id)
+            where case_id = %(case_id)s and part.status = 'WAITING' and whole.id = any(part.part_of)
+              and whole.status = 'FAILED' and whole.interrupted and whole.status_at >= part.status_at
+            for no key update of part skip locked
+        )
+    """
     stopped = NO_SPACE if is_nearly_full() else STOPPED
     reasons = {"stopped": Jsonb(stopped.stored()), "never": Jsonb(NEVER_BEGAN.stored())}
-    _, overdue = case.batch(
+    *_, overdue = case.batch(
         (stale, reasons | {"grace": settings().lease_seconds, "patience": 2.0 * UPLOAD_SECONDS}),
+        (stranded, reasons),
         ("select id from import_file where case_id = %(case_id)s and status = 'WAITING' and upload_due <= now()", {}),
     )
     for row in overdue:
@@ -177,10 +221,33 @@ class _Row(Model, extra="allow"):
     pass
 
 
-def listed(case: CaseScope, request: PageRequest) -> Page[Receipt]:
+class Listing(PageRequest):
+    status: Status | None = Field(default=None, description="Only the files with this status, without their archives.")
+
+
+def listed(case: CaseScope, request: Listing) -> Page[Receipt]:
+    """Newest first, and each archive's parts after it."""
     fail_stale(case)
-    page = case.page(_Row, request, f"{SELECT} order by create_at desc, id")
+    only = "and status = %(status)s" if request.status else ""
+    order = "create_at desc, coalesce(part_of[1], id), position"
+    page = case.page(_Row, request, f"{SELECT} {only} order by {order}", status=request.status)
     return Page.of([_receipt(dict(row)) for row in page.records], page.total, request)
+
+
+def missing_files(case: CaseScope) -> list[str]:
+    """Those that failed or still wait, unless the same file is in the case by another import."""
+    return case.values(
+        """
+        select distinct concat_ws(' / ', filename, array_to_string(only_sheets, ', ')) from import_file f
+        where case_id = %(case_id)s and status in ('WAITING', 'RUNNING', 'PREVIEW', 'FAILED') and not exists (
+            select from import_file other where case_id = %(case_id)s and (
+                f.id = any(other.part_of) or other.status in ('DONE', 'OPENED') and other.id <> all(f.part_of)
+                and other.only_sheets is not distinct from f.only_sheets
+                and coalesce(other.sha256 = f.sha256, other.filename = f.filename)
+            )
+        ) order by 1
+        """
+    )
 
 
 def claim(case: CaseScope, import_id: int) -> Record | None:
@@ -195,30 +262,30 @@ def claim(case: CaseScope, import_id: int) -> Record | None:
         {where} and (status in ('WAITING', 'RUNNING') or interrupted) returning *
     """
     key = {"id": import_id}
-    _, claimed = case.batch((f"select from import_file {where} for no key update", key), (take, key))
+    _, claimed, _ = case.batch(
+        (f"select from import_file {where} for no key update", key),
+        (take, key),
+        (f"update import_progress set tries = tries + 1 {where}", key),
+    )
     return next(iter(claimed), None)
 
 
-def reopen(case: CaseScope, import_id: int, options: Options, *, preview: bool) -> None:
-    """Puts a previewed or failed import back in line. The trigger is written first, so none waits without one."""
-    values: dict[str, Any] = {"id": import_id, "kind": options.kind, "zone": options.timezone or case.timezone}
-    with case.transaction() as tx:
-        if not tx.row(
-            """
-            update import_file set status = 'WAITING', status_at = now(), kind = %(kind)s, timezone = %(zone)s,
-                options = %(options)s, preview = %(preview)s, findings = '{}', rows_read = 0, rejected = 0,
-                begun = true, interrupted = false, upload_due = null
-            where case_id = %(case_id)s and id = %(id)s and status in ('PREVIEW', 'FAILED') returning id
-            """,
-            **values,
-            options=_stored(options),
-            preview=preview,
-        ):
-            raise Conflict(Phrase("imports.cannot_run_again"))
-        tx.rows("update import_progress set share = 0 where case_id = %(case_id)s and id = %(id)s", **values)
-        tx.audit("import.start", importId=str(import_id), kind=options.kind)
-        # An empty upload is the trigger. The import reads the original that it already has.
-        keep(key_of("uploads", case.id, import_id), b"")
+def reopen(tx: CaseScope, import_id: int, options: Asked, *, preview: bool, inherited: bool) -> None:
+    """Puts an import back in line. The caller holds its row, and writes the trigger."""
+    tx.rows(
+        """
+        update import_file set status = 'WAITING', status_at = now(), timezone = %(zone)s, options = %(options)s,
+            preview = %(preview)s, inherited = %(inherited)s, findings = '{}', rows_read = 0, rejected = 0,
+            begun = true, interrupted = false, upload_due = null
+        where case_id = %(case_id)s and id = %(id)s
+        """,
+        id=import_id,
+        zone=options.timezone or tx.timezone,
+        options=_stored(options),
+        preview=preview,
+        inherited=inherited,
+    )
+    tx.rows("update import_progress set share = 0, tries = 0 where case_id = %(case_id)s and id = %(id)s", id=import_id)
 
 
 def take_number(tx: CaseScope, import_id: int) -> int:
@@ -244,7 +311,7 @@ def set_stored(tx: CaseScope, no: int, stored: int) -> None:
 
 
 def finish(
-    tx: CaseScope, import_id: int, status: Status, sha256: str | None, found: Findings, *, interrupted: bool = False
+    tx: CaseScope, import_id: int, status: Stage, sha256: str | None, found: Findings, *, interrupted: bool = False
 ) -> None:
     tx.rows(
         """
@@ -259,6 +326,22 @@ def finish(
         sha256=sha256,
         interrupted=interrupted,
         findings=Jsonb(found.model_dump(mode="json", by_alias=False, exclude=_IN_COLUMNS)),
+    )
+
+
+def learn(tx: CaseScope, import_id: int, learnt: Record) -> None:
+    """Keeps the `kind` and the `title_rows` that reading showed, also when the file was only previewed."""
+    tx.rows(
+        """
+        update import_file set title_rows = %(titles)s, kind = coalesce((
+            select min(case when only_sheets is null then 'archive' else 'workbook' end) from import_file
+            where case_id = %(case_id)s and part_of[cardinality(part_of)] = %(id)s
+        ), %(kind)s, kind)
+        where case_id = %(case_id)s and id = %(id)s
+        """,
+        id=import_id,
+        kind=learnt.get("kind"),
+        titles=Jsonb(learnt.get("title_rows", [])),
     )
 
 

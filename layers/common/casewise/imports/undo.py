@@ -4,9 +4,11 @@ from casewise.db.scope import CaseScope
 from casewise.domain.errors import Conflict
 from casewise.domain.phrases import Phrase
 from casewise.imports import receipts
-from casewise.imports.locks import changing
+from casewise.imports.locks import changing, lock_case
+from casewise.imports.options import Unreadable
 from casewise.imports.overlap import SAME_ROW, count_lines, find_changes
 from casewise.imports.passages import withdraw_document
+from casewise.imports.receipts import Receipt
 from casewise.parties import claims, places, register
 from casewise.parties.derive import derive
 from casewise.records.kind import RecordKind
@@ -16,24 +18,47 @@ ITS_ROWS = "where case_id = %(case_id)s and import_no = %(no)s"
 
 
 def undo(case: CaseScope, import_id: int) -> None:
+    """Of an archive, it takes back every part that was stored."""
     with changing(case) as tx:
         receipt = receipts.read(tx, import_id)
         if receipt.status == "UNDONE":
             return
-        if receipt.status != "DONE" or receipt.no is None:
+        if receipt.status in ("WAITING", "RUNNING") or not (stored := _stored(tx, import_id)):
             raise Conflict(Phrase("imports.cannot_undo"))
-        tx.rows(
-            "update import_file set status = 'UNDONE', status_at = now() where case_id = %(case_id)s and id = %(id)s",
-            id=import_id,
-        )
-        if receipt.kind == "document":
-            withdraw_document(tx, receipt.no, receipt.sha256)
-        elif kind := record_kinds().get(receipt.kind):
-            _withdraw_records(tx, kind, receipt.no)
-        places.withdraw(tx, receipt.no)
-        derive(tx, {*claims.withdraw(tx, "import_no", receipt.no), *register.forget_import(tx, receipt.no)})
-        follow_identity(tx)
-        tx.audit("import.undo", importId=str(import_id))
+        for one in stored:
+            _withdraw(tx, receipts.read(tx, one))
+
+
+def make_way(tx: CaseScope, replaced: int) -> None:
+    """Undoes an import within the transaction of the one that takes its place."""
+    lock_case(tx)
+    if not _stored(tx, replaced):
+        raise Unreadable(Phrase("intake.replaced_is_gone"))
+    _withdraw(tx, receipts.read(tx, replaced))
+
+
+def _stored(tx: CaseScope, import_id: int) -> list[int]:
+    return tx.values(
+        "select id from import_file where case_id = %(case_id)s and (id = %(id)s or %(id)s = any(part_of))"
+        " and status = 'DONE' order by no desc",
+        id=import_id,
+    )
+
+
+def _withdraw(tx: CaseScope, receipt: Receipt) -> None:
+    assert receipt.no is not None
+    tx.rows(
+        "update import_file set status = 'UNDONE', status_at = now() where case_id = %(case_id)s and id = %(id)s",
+        id=receipt.id,
+    )
+    if receipt.kind == "document":
+        withdraw_document(tx, receipt.no, receipt.sha256)
+    elif kind := record_kinds().get(receipt.kind or ""):
+        _withdraw_records(tx, kind, receipt.no)
+    places.withdraw(tx, receipt.no)
+    derive(tx, {*claims.withdraw(tx, "import_no", receipt.no), *register.forget_import(tx, receipt.no)})
+    follow_identity(tx)
+    tx.audit("import.undo", importId=str(receipt.id))
 
 
 def _withdraw_records(tx: CaseScope, kind: RecordKind, no: int) -> None:

@@ -2,10 +2,11 @@
 
 import json
 import re
+import sys
 import time
 from contextlib import suppress
-from pathlib import Path
-from typing import Any
+from itertools import chain
+from typing import Any, Literal
 
 from pydantic import TypeAdapter
 from rich.console import Console
@@ -17,10 +18,13 @@ from casewise.analysis.continuous import ranked
 from casewise.db.scope import CaseScope
 from casewise.db.sessions import INSIGHT, SessionRef
 from casewise.domain.contacts import Filters, Pair
-from casewise.domain.phrases import Phrase
-from casewise.imports.options import Options
-from casewise.imports.pipeline import import_path
+from casewise.domain.errors import CallerError
+from casewise.domain.phrases import Phrase, phrase_of
+from casewise.domain.types import new_id
+from casewise.imports import afterwards, receipts
+from casewise.imports.pipeline import import_path, run
 from casewise.imports.receipts import Receipt
+from casewise.infra.logs import log_failure
 from casewise.infra.settings import settings
 from casewise.insight import rules
 from casewise.insight.report import Report, without_fence
@@ -29,7 +33,9 @@ from casewise.insight.start import NewAnalysis, start
 from casewise.local import reading
 from casewise.local.environment import whole_or_gone
 from casewise.local.language import say, terminal_language
+from casewise.local.tables import Chosen
 
+Outcome = Literal["whole", "part", "nothing"]
 LONG_IMPORT_BYTES = 1_000_000
 ANOTHER_WAY = Phrase("command.model_not_named")
 
@@ -59,31 +65,76 @@ class _Collected:
         pass
 
 
-def _import(case: CaseScope, path: Path, options: Options, errors: Console) -> Receipt:
-    with Progress(console=errors, transient=True, disable=path.stat().st_size < LONG_IMPORT_BYTES) as bar:
-        task = bar.add_task(re.sub(r"[\[\x00-\x1f]", "", path.name), total=1)
-        return import_path(
-            case, path, progress=lambda share: bar.update(task, completed=share), **options.model_dump(by_alias=False)
-        )
+def _unlock(case: CaseScope, receipt: Receipt, passwords: list[str], errors: Console) -> None:
+    """Tries those that were given, and then asks whoever is at the terminal."""
+
+    def typed() -> str:
+        question = reading.plain(f"{say(Phrase('intake.ask_password', file=receipt.filename))}: ")
+        return errors.input(question, password=True) if sys.stdin.isatty() else ""
+
+    for password in chain(passwords, iter(typed, "")):
+        try:
+            afterwards.run_again(case, receipt.id, {}, preview=False, password=password)
+        except CallerError as error:
+            errors.print(reading.plain(say(Phrase("common.about", subject=receipt.filename, why=error.phrase))))
+        else:
+            if fault := run(case, receipt.id):
+                log_failure(fault)
+            return
 
 
-def analyse(case: CaseScope, files: list[tuple[Path, Options]], filters: Filters, *, as_json: bool) -> bool:
-    """Prints the result, and says whether all went well. A report on only some of the files would mislead."""
+def _with_parts(case: CaseScope, receipt: Receipt, passwords: list[str], errors: Console) -> list[Receipt]:
+    if receipt.needs == "password":
+        _unlock(case, receipt, passwords, errors)
+        receipt = receipts.read(case, receipt.id)
+    if not receipt.parts:
+        return [receipt]
+    parts = [one for part in receipt.parts for one in _with_parts(case, receipts.read(case, part), passwords, errors)]
+    return [receipts.read(case, receipt.id), *parts]
+
+
+def _import(case: CaseScope, file: Chosen, inherited: bool, errors: Console) -> Receipt:
+    options = file.options.model_dump(by_alias=False)
+    try:
+        with Progress(console=errors, transient=True, disable=file.path.stat().st_size < LONG_IMPORT_BYTES) as bar:
+            task = bar.add_task(re.sub(r"[\[\x00-\x1f]", "", file.path.name), total=1)
+            return import_path(
+                case,
+                file.path,
+                filename=file.name,
+                inherited=inherited,
+                progress=lambda share: bar.update(task, completed=share),
+                **options,
+            )
+    except (CallerError, PermissionError) as error:
+        # It gets a receipt like any other, so that the report says that it is missing.
+        receipts.create(case, import_id := new_id(), file.name.encode(errors="replace").decode(), file.options)
+        receipts.fail_upload(case, import_id, phrase_of(error))
+        return receipts.read(case, import_id)
+
+
+def analyse(case: CaseScope, files: list[Chosen], filters: Filters, passwords: list[str], *, as_json: bool) -> Outcome:
+    """Prints the result, and says how much of it there is. The report names the files that it lacks."""
     out, errors = Console(), Console(stderr=True, soft_wrap=True)
-    receipts, succeeded = [], False
+    of_file: dict[int, list[Receipt]] = {}
     with suppress(_Unread), whole_or_gone(case):
-        for path, options in files:
-            receipts.append(receipt := _import(case, path, options, errors))
-            if not as_json or receipt.status != "DONE":
-                reading.print_receipt(out if receipt.status == "DONE" else errors, receipt)
-        if not (succeeded := all(receipt.status == "DONE" for receipt in receipts)):
+        # By name, so that the order in which they were given changes nothing.
+        for at, file in sorted(enumerate(files), key=lambda entry: (entry[1].name, entry[1].path)):
+            inherited = sum(other.options == file.options for other in files) > 1
+            of_file[at] = _with_parts(case, _import(case, file, inherited, errors), passwords, errors)
+            for receipt in of_file[at]:
+                if not receipt.parts and (not as_json or receipt.status != "DONE"):
+                    reading.print_receipt(out if receipt.status == "DONE" else errors, receipt)
+        if not any(receipt.status == "DONE" for its in of_file.values() for receipt in its):
             raise _Unread
+    every = [receipt for _, its in sorted(of_file.items()) for receipt in its]
+    succeeded = all(receipt.status == "DONE" for receipt in every)
     result: dict[str, Any] = {
-        "receipts": [r.model_dump(mode="json", context={"language": terminal_language()}) for r in receipts],
+        "receipts": [r.model_dump(mode="json", context={"language": terminal_language()}) for r in every],
         "pairs": [],
         "insight": None,
     }
-    if succeeded:
+    if any_read := any(receipt.status == "DONE" for receipt in every):
         started, events = start(case, NewAnalysis(filters=filters)), _Collected()
         with errors.status(say(Phrase("command.analysing"))):
             ref = SessionRef(case, INSIGHT, started.session_id)
@@ -107,4 +158,4 @@ def analyse(case: CaseScope, files: list[tuple[Path, Options]], filters: Filters
             succeeded = False
     if as_json:
         print(json.dumps(result, ensure_ascii=False, indent=1))
-    return succeeded
+    return "whole" if succeeded else "part" if any_read else "nothing"

@@ -174,6 +174,8 @@ def analyse(
     year: Annotated[int | None, typer.Option(help=say(Phrase("help.year")))] = None,
     decimal: Annotated[str | None, typer.Option(help=say(Phrase("help.decimal")))] = None,
     encoding: Annotated[str | None, typer.Option(help=say(Phrase("help.encoding")))] = None,
+    kind: Annotated[str | None, typer.Option(help=say(Phrase("intake.help_kind")))] = None,
+    password: Annotated[list[str] | None, typer.Option(help=say(Phrase("intake.help_password")))] = None,
     transfers: Files = None,
     people: Files = None,
     document: Files = None,
@@ -187,7 +189,7 @@ def analyse(
     from casewise.db import cases
     from casewise.domain.contacts import Filters
     from casewise.domain.types import User
-    from casewise.imports.options import Options
+    from casewise.imports.options import Asked
     from casewise.local.environment import installation
     from casewise.local.tables import files_in
 
@@ -196,10 +198,12 @@ def analyse(
             raise CallerError(Phrase("command.bad_map"))
         shared = {"date_order": date_order, "year": year, "decimal": decimal, "encoding": encoding}
         columns = dict(item.split("=", 1) for item in mapping or ()) or None
-        calls = Options.model_validate(shared | {"owner": owner, "mapping": columns, "codes": _codes(code or [])})
-        chosen = [(path, calls) for path in files_in(files)]
-        for kind, paths in (("people", people), ("transfers", transfers), ("document", document)):
-            chosen += [(path, Options.model_validate(shared | {"kind": kind})) for path in paths or ()]
+        given = Asked.model_validate(
+            shared | {"kind": kind, "owner": owner, "mapping": columns, "codes": _codes(code or [])}
+        )
+        chosen = files_in(files, given)
+        for its_kind, paths in (("people", people), ("transfers", transfers), ("document", document)):
+            chosen += files_in(paths or [], Asked.model_validate(shared | {"kind": its_kind}))
         name = files[0].resolve().name.encode(errors="replace").decode()[:128].strip() or "analyse"
         new, filters = NewCase(name=name, timezone=timezone, region=region), Filters(month_val=month_val)
         folder = data or Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="casewise-")))
@@ -207,10 +211,11 @@ def analyse(
         from casewise.local.analyse import analyse as run
 
         case = cases.create(User(user), new.name, new.timezone, new.region, language)
-        if not run(case, chosen, filters, as_json=as_json):
-            raise typer.Exit(1)
-        if data:
+        outcome = run(case, chosen, filters, password or [], as_json=as_json)
+        if data and outcome != "nothing":
             typer.echo(say(Phrase("command.case_kept", command=_serving(data))), err=True)
+        if outcome != "whole":
+            raise typer.Exit(1)
 
 
 def _codes(given: list[str]) -> dict[str, dict[str, str]] | None:

@@ -50,7 +50,7 @@ def print_receipt(console: Console, receipt: Receipt) -> None:
                     stored=receipt.stored,
                     duplicates=receipt.duplicates,
                     rejected=receipt.rejected,
-                    kind=kind_name(receipt.kind),
+                    kind=kind_name(receipt.kind or ""),
                     zone=receipt.timezone,
                 )
             )

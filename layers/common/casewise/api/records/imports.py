@@ -5,21 +5,21 @@ import threading
 from typing import Annotated
 from urllib.parse import unquote_plus
 
-from pydantic import Field, ValidationError
+from pydantic import Field, SecretStr
 
 from casewise.api.routing import Event, Router
 from casewise.db.scope import CaseScope
-from casewise.domain.errors import CallerError, Conflict, NotFound
+from casewise.domain.errors import NotFound
 from casewise.domain.phrases import Phrase
-from casewise.domain.types import Id, Language, Model, new_id, parse_id
-from casewise.domain.validation import explain
-from casewise.imports import receipts, rejected_rows
+from casewise.domain.types import Id, Input, Language, Model, new_id, parse_id
+from casewise.imports import afterwards, receipts, rejected_rows
 from casewise.imports.file_kinds import file_kinds
-from casewise.imports.options import Choices, Kind, Options
+from casewise.imports.options import Asked, Choices, Kind
+from casewise.imports.original_rows import OriginalRow, original_row
 from casewise.imports.pipeline import run_uploaded
 from casewise.imports.receipts import Receipt
 from casewise.infra.logs import log_failure
-from casewise.infra.paging import Page, PageRequest
+from casewise.infra.paging import Page
 from casewise.infra.storage import UPLOAD_SECONDS, Bucket, download_url, key_of, store
 
 router = Router()
@@ -28,7 +28,7 @@ UPLOAD_KEY = re.compile(r"uploads/([0-9]+)/([0-9]+)")
 _local_turns = threading.BoundedSemaphore(3)
 
 
-class NewImport(Options):
+class NewImport(Asked):
     filename: Annotated[str, Field(min_length=1, max_length=255)]
     preview: bool = Field(default=False, description="Read the file and store nothing until it is confirmed.")
 
@@ -38,10 +38,22 @@ class Upload(Model):
     upload_url: str
 
 
-class Rerun(Choices):
+class Reread(Choices):
     """An option that is left out stays as it was. Null clears it."""
 
     preview: bool = False
+
+
+class Rerun(Reread):
+    password: SecretStr | None = Field(default=None, max_length=1000, description="Of an archive. It is not stored.")
+
+
+class RowPlace(Input):
+    """One of a source's `rows`."""
+
+    import_no: int = Field(ge=1, lt=2**31)
+    sheet: int = Field(ge=0)
+    row: int = Field(ge=1)
 
 
 class Wait(Model):
@@ -75,13 +87,13 @@ def notify_locally(key: str) -> None:
 
 @router.post("/cases/{case_id}/imports")
 def start_import(case: CaseScope, body: NewImport) -> Upload:
-    options = Options.model_validate(body.model_dump(exclude={"filename", "preview"}))
+    options = Asked.model_validate(body.model_dump(exclude={"filename", "preview"}))
     receipts.create(case, import_id := new_id(), body.filename, options, preview=body.preview)
     return Upload(id=import_id, upload_url=store().upload_url(key_of("uploads", case.id, import_id)))
 
 
 @router.get("/cases/{case_id}/imports")
-def list_imports(case: CaseScope, query: PageRequest) -> Page[Receipt]:
+def list_imports(case: CaseScope, query: receipts.Listing) -> Page[Receipt]:
     case.audit("imports.read")
     return receipts.listed(case, query)
 
@@ -106,20 +118,38 @@ def list_fields(case: CaseScope) -> dict[Kind, list[str]]:
 
 @router.post("/cases/{case_id}/imports/{import_id}/run")
 def run_again(case: CaseScope, import_id: Id, body: Rerun) -> Receipt:
-    """Confirms a preview, or reads a previewed or failed file with other options."""
-    receipt = receipts.read(case, import_id)
+    """Confirms a preview, or reads a previewed or failed file with other options. Of an archive, each such part."""
+    changed = body.model_dump(exclude_unset=True, exclude={"preview", "password"})
+    password = body.password.get_secret_value() if body.password else None
+    afterwards.run_again(case, import_id, changed, preview=body.preview, password=password)
+    return _started(case, import_id)
+
+
+@router.post("/cases/{case_id}/imports/{import_id}/reread")
+def read_anew(case: CaseScope, import_id: Id, body: Reread) -> Receipt:
+    """Imports a stored import's file anew, and answers with the new receipt. The old one is undone if that succeeds."""
     changed = body.model_dump(exclude_unset=True, exclude={"preview"})
-    try:
-        options = Options.model_validate(receipt.options.model_dump() | changed)
-    except ValidationError as error:
-        raise CallerError(explain(error)) from None
-    if store().size(key_of("originals", case.id, import_id)) is None:
-        raise Conflict(Phrase("imports.file_never_arrived"))
-    receipts.reopen(case, import_id, options, preview=body.preview)
+    return _started(case, afterwards.read_anew(case, import_id, changed, preview=body.preview))
+
+
+def _started(case: CaseScope, import_id: int) -> Receipt:
     waiting = receipts.read(case, import_id)
     if not isinstance(store(), Bucket):
         notify_locally(key_of("uploads", case.id, import_id))
     return waiting
+
+
+@router.delete("/cases/{case_id}/imports/{import_id}")
+def discard_import(case: CaseScope, import_id: Id) -> None:
+    """Removes a preview or a failed import, with its file. Of an archive, each such part."""
+    afterwards.discard(case, import_id)
+
+
+@router.get("/cases/{case_id}/original-row")
+def read_original_row(case: CaseScope, query: RowPlace) -> OriginalRow:
+    """Every cell of the row that a record was read from."""
+    case.audit("evidence.read", records="original")
+    return original_row(case, query.import_no, query.sheet, query.row)
 
 
 @router.post("/cases/{case_id}/imports/{import_id}/undo")

@@ -1,4 +1,4 @@
-"""Has a workbook, docx or PDF unpacked by `parsers.py`, in a process that may die of it."""
+"""Has a workbook, web page, docx or PDF unpacked by `parsers.py`, in a process that may die of it."""
 
 import errno
 import os
@@ -21,20 +21,24 @@ DAMAGED: dict[parsers.Format, Phrase] = {
     "workbook": Phrase("formats.damaged_workbook"),
     "docx": NO_DOCUMENT,
     "pdf": NO_DOCUMENT,
+    "pdf_tables": NO_DOCUMENT,
+    "web_page": Phrase("intake.damaged_markup"),
+    "spreadsheet_xml": Phrase("intake.damaged_markup"),
 }
 LIGHTER: dict[parsers.Format, Phrase] = {
-    "workbook": Phrase("formats.lighten_workbook"),
     "docx": Phrase("formats.lighten_docx"),
     "pdf": Phrase("formats.lighten_pdf"),
+    "pdf_tables": Phrase("formats.lighten_pdf"),
 }
+LIGHTER_TABLE = Phrase("formats.lighten_workbook")
 
 
 @contextmanager
-def unpacked(path: Path, form: parsers.Format) -> Iterator[IO[bytes]]:
+def unpacked(path: Path, form: parsers.Format, *arguments: str) -> Iterator[IO[bytes]]:
     """The parser's lines of JSON, in a file that has no name and so cannot be left behind."""
     with path.open("rb") as file, TemporaryFile() as lines:
         code = subprocess.call(
-            [sys.executable, "-P", "-m", parsers.__name__, form],
+            [sys.executable, "-P", "-m", parsers.__name__, form, *arguments],
             stdin=file,
             stdout=lines,
             stderr=subprocess.DEVNULL,  # The parsers' complaints quote the file.
@@ -44,9 +48,10 @@ def unpacked(path: Path, form: parsers.Format) -> Iterator[IO[bytes]]:
         )
         refusals = {
             parsers.DAMAGED: DAMAGED[form],
-            parsers.TOO_HEAVY: Phrase("formats.too_heavy", advice=LIGHTER[form]),
+            parsers.TOO_HEAVY: Phrase("formats.too_heavy", advice=LIGHTER.get(form, LIGHTER_TABLE)),
             parsers.TOO_MANY_PAGES: Phrase("formats.too_many_pages", n=parsers.MAX_PAGES),
             parsers.UNREADABLE_SHEET: Phrase("failures.unreadable_sheet"),
+            parsers.SCANNED_PAGE: Phrase("intake.scanned_page"),
             parsers.ROW_TOO_LONG: NO_TABLE,
         }
         if refusal := refusals.get(parsers.TOO_HEAVY if code < 0 else code):

@@ -1,4 +1,4 @@
-"""A program that unpacks one workbook, docx or PDF within a budget of memory and time. `confined.py` runs it.
+"""A program that unpacks one workbook, web page, docx or PDF within a budget of memory and time. `confined.py` runs it.
 
 A few kilobytes of these formats can stand for gigabytes, in more ways than a check beforehand can know, and a native
 parser that runs out of memory ends its process. The file comes on standard input, and lines of JSON go out.
@@ -16,12 +16,13 @@ import zipfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
+from io import BufferedReader
 from itertools import islice
-from typing import Any, BinaryIO, Literal
+from typing import Any, BinaryIO, Literal, cast
 
-Format = Literal["workbook", "docx", "pdf"]
+Format = Literal["workbook", "docx", "pdf", "pdf_tables", "web_page", "spreadsheet_xml"]
 Range = tuple[tuple[int, int], tuple[int, int]]
-DAMAGED, TOO_HEAVY, TOO_MANY_PAGES, ROW_TOO_LONG, UNREADABLE_SHEET, DISK_FULL = range(10, 16)
+DAMAGED, TOO_HEAVY, TOO_MANY_PAGES, ROW_TOO_LONG, UNREADABLE_SHEET, DISK_FULL, SCANNED_PAGE = range(10, 17)
 """Exit codes. An end by a signal also means too heavy."""
 MB = 1024 * 1024
 MAX_MEMORY, MAX_SECONDS, PAGE_SECONDS = 2048 * MB, 240, 10
@@ -29,12 +30,15 @@ MAX_CHARACTERS, MAX_PAGES, LONGEST_ROW = 10_000_000, 5_000, 250_000
 ZIP = b"PK\x03\x04"
 DATED = re.compile(r"^[0-9]{4}[-/.年][0-9]{1,2}[-/.月][0-9]")
 XML_NO_MEMORY = 2
+PAGES_TO_A_TABLE = 3
 WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 
 
-def _confine(size: int) -> None:
-    memory, seconds = min(256 * MB + 100 * size, MAX_MEMORY), min(4 + 100 * size // MB, MAX_SECONDS)
+def _confine(size: int, form: str) -> None:
+    # Finding tables means placing every character, and the pages of a statement pack very small.
+    seconds = MAX_SECONDS if form == "pdf_tables" else min(4 + 100 * size // MB, MAX_SECONDS)
+    memory = min(256 * MB + 100 * size, MAX_MEMORY)
     limits = {resource.RLIMIT_AS: memory, resource.RLIMIT_FSIZE: memory, resource.RLIMIT_CPU: seconds}
     for kind, limit in (limits | {resource.RLIMIT_CORE: 0}).items():
         # It fails where a lower limit already holds.
@@ -74,6 +78,11 @@ def _workbook(file: BinaryIO) -> Iterator[object]:
             del sheet
 
 
+def begins_a_record(own: Sequence[object], spanning: int) -> bool:
+    """Under merged cells, a row with little of its own is the second line of one record, which must not become two."""
+    return len(own) > spanning or any(DATED.search(str(cell)) for cell in own)
+
+
 def _unmerged(rows: Iterator[list[Any]], merged: list[Range], left: int) -> Iterator[list[Any]]:
     """Repeats a merged cell in each row that it spans. The rows begin at the column `left`."""
     beginning: dict[int, list[tuple[int, int]]] = {}
@@ -85,8 +94,7 @@ def _unmerged(rows: Iterator[list[Any]], merged: list[Range], left: int) -> Iter
         if spanning:
             spanning = {at: span for at, span in spanning.items() if span[0] >= number}
             own = [cell for cell in row if cell != ""]
-            # A row with little of its own is the second line of one record, which must not become two.
-            if len(own) > len(spanning) or any(DATED.search(str(cell)) for cell in own):
+            if begins_a_record(own, len(spanning)):
                 for at, (_, cell) in spanning.items():
                     row[at] = cell if row[at] == "" else row[at]
         for at, bottom in beginning.get(number, ()):
@@ -163,7 +171,60 @@ def _pdf(file: BinaryIO) -> Iterator[object]:
         sys.exit(TOO_HEAVY)
 
 
-PARSERS: dict[str, Callable[[BinaryIO], Iterator[object]]] = {"workbook": _workbook, "docx": _docx, "pdf": _pdf}
+def _sheet(name: str, rows: list[tuple[int, list[str]]]) -> Iterator[object]:
+    """As a workbook's sheets go out."""
+    if filled := [row for row in rows if any(row[1])]:
+        if any(len("".join(cells)) > LONGEST_ROW for _, cells in filled):
+            sys.exit(ROW_TOO_LONG)
+        yield {"name": name, "length": filled[-1][0] + 1}
+        yield from (filled[at : at + 50] for at in range(0, len(filled), 50))
+
+
+def _web_page(file: BinaryIO, encoding: str) -> Iterator[object]:
+    from casewise.imports.formats.markup import web_page
+
+    yield from _sheet("", web_page(file, encoding))
+
+
+def _spreadsheet_xml(file: BinaryIO, encoding: str) -> Iterator[object]:
+    from casewise.imports.formats.markup import spreadsheet_xml
+
+    for name, rows in spreadsheet_xml(file, encoding):
+        yield from _sheet(name, rows)
+
+
+def _pdf_tables(file: BinaryIO) -> Iterator[object]:
+    """One sheet of all its pages, or none if its first pages hold no table."""
+    import pdfplumber
+
+    from casewise.imports.formats.pdf_tables import Pages
+
+    pages, rows, scanned = Pages(), [], False
+    with pdfplumber.open(cast(BufferedReader, file)) as pdf:
+        if len(pdf.pages) > MAX_PAGES:
+            sys.exit(TOO_MANY_PAGES)
+        for page in pdf.pages:
+            if page.page_number > PAGES_TO_A_TABLE and not pages.has_table:
+                return
+            signal.setitimer(signal.ITIMER_PROF, PAGE_SECONDS)
+            rows += pages.rows(page)
+            scanned |= bool(page.images) and not page.chars
+            page.close()
+    signal.setitimer(signal.ITIMER_PROF, 0)
+    if pages.has_table and scanned:
+        sys.exit(SCANNED_PAGE)
+    if pages.has_table:
+        yield from _sheet("", list(enumerate(rows, 1)))
+
+
+PARSERS: dict[str, Callable[..., Iterator[object]]] = {
+    "workbook": _workbook,
+    "docx": _docx,
+    "pdf": _pdf,
+    "pdf_tables": _pdf_tables,
+    "web_page": _web_page,
+    "spreadsheet_xml": _spreadsheet_xml,
+}
 
 
 def _out_of_room(error: BaseException) -> bool:
@@ -172,10 +233,10 @@ def _out_of_room(error: BaseException) -> bool:
 
 
 def main() -> None:
-    _confine(os.fstat(0).st_size)
+    _confine(os.fstat(0).st_size, sys.argv[1])
     try:
         _check_parts(sys.stdin.buffer)
-        for item in PARSERS[sys.argv[1]](sys.stdin.buffer):
+        for item in PARSERS[sys.argv[1]](sys.stdin.buffer, *sys.argv[2:]):
             sys.stdout.buffer.write(json.dumps(item, ensure_ascii=False).encode(errors="replace") + b"\n")
         sys.stdout.buffer.flush()
     except (SystemExit, ImportError):

@@ -1,4 +1,4 @@
-"""Delimited text and workbooks, both as sheets of numbered rows of text."""
+"""Delimited text, workbooks, web pages and the tables of a PDF, all as sheets of numbered rows of text."""
 
 import csv
 import json
@@ -6,6 +6,7 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from io import StringIO
@@ -17,7 +18,7 @@ from typing import IO
 from casewise.domain.phrases import Phrase
 from casewise.imports.formats.confined import NO_TABLE, unpacked
 from casewise.imports.formats.decoding import SAMPLE, encoding_of, opened
-from casewise.imports.formats.parsers import LONGEST_ROW, MB, ZIP
+from casewise.imports.formats.parsers import LONGEST_ROW, MB, ZIP, Format
 from casewise.imports.options import Unreadable
 
 Row = tuple[int, list[str]]
@@ -26,7 +27,11 @@ Mark = tuple[int, int, int]
 MAX_ROWS = 10_000_000
 TOO_MANY_ROWS = Phrase("formats.too_many_rows", n=MAX_ROWS)
 BLOCK = 16 * 1024
-OLE = b"\xd0\xcf\x11\xe0"
+OLE, PDF = b"\xd0\xcf\x11\xe0", b"%PDF"
+MARKUP = re.compile(
+    rb"[\xef\xbb\xbf\xff\xfe\s]*(?:<[?!]|<[a-z].*<(?:table|t[rd]|(?:ss:)?row)\b|MIME-Version)", re.I | re.S
+)
+WORKBOOK_TAG = re.compile(rb"<(?:ss:)?Workbook\b")
 
 
 @dataclass
@@ -49,23 +54,44 @@ class Sheet:
             self.marks.append(mark)
 
 
-def sheets_of(path: Path, encoding: str | None, region: str, is_title: Callable[[str], bool]) -> Iterator[Sheet]:
+def _parser_of(path: Path, encoding: str | None, region: str) -> tuple[Format, list[str]] | None:
+    """By the file's bytes and not its name, with the parser's arguments. Delimited text needs none."""
     with path.open("rb") as file:
-        magic = file.read(4)
-    if magic in (ZIP, OLE):
-        yield from _workbook(path)
+        start = file.read(SAMPLE)
+    if start.startswith((ZIP, OLE)):
+        return "workbook", []
+    if start.startswith(PDF):
+        return "pdf_tables", []
+    if not MARKUP.match(text := start.replace(b"\0", b"")):
+        return None
+    return "spreadsheet_xml" if WORKBOOK_TAG.search(text) else "web_page", [encoding or encoding_of(path, region)]
+
+
+@contextmanager
+def unpacked_sheets(path: Path, encoding: str | None, region: str) -> Iterator[list[Sheet] | None]:
+    """The sheets of a file that needs a parser, to be read any number of times. None for delimited text."""
+    if not (parser := _parser_of(path, encoding, region)):
+        yield None
         return
-    if magic == b"%PDF":
-        raise Unreadable(Phrase("formats.pdf_as_records"), "kind")
+    with unpacked(path, parser[0], *parser[1]) as lines:
+        typed = parser[0] in ("workbook", "spreadsheet_xml")
+        starts = [(lines.tell(), json.loads(line)) for line in lines if line.startswith(b"{")]
+        yield [Sheet(its["name"], partial(_cells, lines), its["length"], typed, [(0, at, 0)]) for at, its in starts]
+
+
+def sheets_of(path: Path, encoding: str | None, region: str, is_title: Callable[[str], bool]) -> Iterator[Sheet]:
+    with unpacked_sheets(path, encoding, region) as sheets:
+        yield from [_delimited(path, encoding, region, is_title)] if sheets is None else sheets
+
+
+def _delimited(path: Path, encoding: str | None, region: str, is_title: Callable[[str], bool]) -> Sheet:
     length, encoding = _count_lines(path), encoding or encoding_of(path, region)
     with opened(path, encoding) as text:
         head = text.read(SAMPLE)
-    if head.lstrip().startswith("<"):
-        raise Unreadable(Phrase("formats.web_page"))
     delimiter = max(",\t;|", key=lambda candidate: _fit(head, candidate, is_title))
     if delimiter not in head and _fit(head, " ", is_title)[0] > 2:
         delimiter = " "
-    yield Sheet("", partial(_lines, path, encoding, delimiter), length, typed=False, marks=[(0, 0, 0)])
+    return Sheet("", partial(_lines, path, encoding, delimiter), length, typed=False, marks=[(0, 0, 0)])
 
 
 def _count_lines(path: Path) -> int:
@@ -133,12 +159,6 @@ def _holds_rows(cell: str, delimiter: str, width: int) -> bool:
 
 def _open_quote(row: int) -> Unreadable:
     return Unreadable(Phrase("formats.open_quote", row=row))
-
-
-def _workbook(path: Path) -> Iterator[Sheet]:
-    with unpacked(path, "workbook") as lines:
-        for start, about in [(lines.tell(), json.loads(line)) for line in lines if line.startswith(b"{")]:
-            yield Sheet(about["name"], partial(_cells, lines), about["length"], typed=True, marks=[(0, start, 0)])
 
 
 def _cells(lines: IO[bytes], mark: Mark, passed: Callable[[Mark], None]) -> Iterator[Row]:

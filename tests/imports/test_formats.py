@@ -1,0 +1,126 @@
+"""Web pages and XML under the name .xls, and statements as PDF."""
+
+import io
+import quopri
+
+import pytest
+from reportlab.lib.pagesizes import A4
+from reportlab.lib.styles import ParagraphStyle
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.cidfonts import UnicodeCIDFont
+from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
+
+from casewise.imports.formats.sheets import sheets_of
+from tests.imports.files import ANN, BOB, CAT, calls, counts, done, transfers
+from tests.imports.test_archives import CARD
+
+WEB_PAGE = (
+    '<html><head><meta charset="gb2312"></head><body><table><tr><td>本方号码</td><td>对方号码</td><td>起始时间</td>'
+    "<td>呼叫类型</td><td>通话时长</td></tr><tr><td>19900000001</td><td>19900000002</td><td>2024-03-01 09:00:00</td>"
+    "<td>主叫</td><td>60</td></tr></table></body></html>"
+)
+FONT = "STSong-Light"
+pdfmetrics.registerFont(UnicodeCIDFont(FONT))
+PROSE = ParagraphStyle("prose", fontName=FONT, wordWrap="CJK")
+
+
+def rows_of(tmp_path, content):
+    (path := tmp_path / "file").write_bytes(content)
+    return {sheet.name: [cells for _, cells in sheet.rows()] for sheet in sheets_of(path, None, "CN", bool)}
+
+
+def test_a_web_page_saved_as_xls_gives_its_call(case):
+    assert done(case, WEB_PAGE.encode("gbk"), "calls-web-page.xls")["kind"] == "calls"
+    assert calls(case) == [("19900000001", "19900000002", "2024-03-01 09:00:00", 1, False, 60)]
+
+
+def test_a_web_page_keeps_its_heading_spans_and_long_numbers(tmp_path):
+    page = f"""<html><style>td {{}}</style><script>var a = "<td>"</script><table><tr><td><p>户名：<b>张三</b></p>
+    <table><tr><th>本方<th colspan=2>对方<th>时间
+    <tr><td rowspan=2 x:num="{ANN}">1.38E+10<td>{BOB}&nbsp;<td>A &amp; B<td>2024-01-05<br>10:00
+    <tr><td>{CAT}<td><!-- none --><td>2024-01-06 10:00</table></table>共 2 条"""
+    wrapped = (
+        b"MIME-Version: 1.0\nContent-Type: text/html; charset=gb2312\nContent-Transfer-Encoding: quoted-printable\n\n"
+    )
+    for content in (page.encode("utf-16"), wrapped + quopri.encodestring(page.encode("gbk"))):
+        assert rows_of(tmp_path, content)[""] == [
+            ["户名：张三"],
+            ["本方", "对方", "", "时间"],
+            [ANN, BOB, "A & B", "2024-01-05 10:00"],
+            [ANN, CAT, "", "2024-01-06 10:00"],
+            ["共 2 条"],
+        ]
+
+
+def test_spreadsheet_xml_keeps_its_sheets_skipped_cells_and_types_and_reads_no_other_file(tmp_path):
+    (tmp_path / "other").write_text("elsewhere")
+    book = f"""<?xml version="1.0" encoding="GBK"?><!DOCTYPE a [<!ENTITY x SYSTEM "{(tmp_path / "other").as_uri()}">]>
+    <Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet"
+    xmlns:ss="urn:schemas-microsoft-com:office:spreadsheet">
+    <Worksheet ss:Name="交易流水明细"><Table><Row ss:Index="2">
+    <Cell ss:MergeDown="1"><Data ss:Type="String">{CARD}</Data></Cell>
+    <Cell ss:Index="3"><Data ss:Type="DateTime">2024-01-05T09:59:59.999</Data></Cell>
+    <Cell><Data ss:Type="Number">0.30000000000000004</Data></Cell></Row>
+    <Row><Cell ss:Index="2"><Data ss:Type="DateTime">1899-12-31T00:01:23.000</Data></Cell>
+    <Cell><Data ss:Type="DateTime">2024-01-06T00:00:00.000</Data></Cell></Row></Table></Worksheet>
+    <Worksheet ss:Name="其他说明"><Table><Row><Cell><Data ss:Type="String">a&x;</Data></Cell></Row></Table></Worksheet>
+    </Workbook>"""
+    sheets = rows_of(tmp_path, book.encode("gbk"))
+    assert sheets["交易流水明细"] == [[CARD, "", "2024-01-05 10:00:00", "0.3"], [CARD, "00:01:23", "2024-01-06"]]
+    assert "elsewhere" not in str(sheets["其他说明"])
+
+
+def pdf(*flowing):
+    def furniture(canvas, document):
+        canvas.setFont(FONT, 9)
+        canvas.drawString(280, 30, f"第 {document.page} 页")
+        canvas.saveState()
+        canvas.rotate(35)
+        canvas.drawString(300, 300, "仅供查询 20240101 " * 6)
+        canvas.restoreState()
+
+    SimpleDocTemplate(out := io.BytesIO(), pagesize=A4).build(list(flowing), furniture, furniture)
+    return out.getvalue()
+
+
+def statement(n, *style, repeat=1):
+    rows = [["交易时间", "支出金额", "收入金额", "对方户名", "摘要"]]
+    for at in range(n):
+        amounts = ["1,200.50", ""] if at % 2 else ["", f"{at + 1}.00"]
+        name = "虚构市第一建筑\n工程有限\n公司" if at % 3 == 0 else "李四"
+        rows.append([f"2024-01-{at % 28 + 1:02}\n10:{at:02}:07", *amounts, name, "转账" if at % 4 else ""])
+    common = [("FONT", (0, 0), (-1, -1), FONT, 9), ("ALIGN", (1, 0), (2, -1), "RIGHT")]
+    return Table(rows, [80, 75, 75, 110, 70], repeatRows=repeat, style=[*common, *style])
+
+
+ALL = (0, 0), (-1, -1)
+
+
+@pytest.mark.parametrize(
+    ("style", "repeat"),
+    [
+        ([("GRID", *ALL, 0.5, "black")], 1),
+        ([("VALIGN", *ALL, "TOP")], 0),
+        ([("VALIGN", *ALL, "MIDDLE"), ("BOX", *ALL, 0.5, "black"), ("INNERGRID", (0, 0), (-1, 1), 0.5, "black")], 1),
+    ],
+    ids=["ruled", "aligned", "partly ruled"],
+)
+def test_a_pdf_statement_is_read_across_pages_with_its_wrapped_cells(case, style, repeat):
+    content = pdf(Paragraph(f"户名：张三 账号：{CARD}", PROSE), statement(45, *style, repeat=repeat))
+    receipt = done(case, content, "a.pdf")
+    assert (receipt["kind"], counts(receipt), receipt["owners"]) == ("transfers", (45, 0, 0), [CARD])
+    assert sorted((row[2], row[3]) for row in transfers(case)) == sorted(
+        (f"2024-01-{at % 28 + 1:02} 10:{at:02}:07", "-1200.50" if at % 2 else f"{at + 1}.00") for at in range(45)
+    )
+    assert {row["otherName"] for row in receipt["sample"]} == {"虚构市第一建筑工程有限公司", "李四"}
+
+
+def test_a_pdf_of_prose_stays_a_document_even_with_a_small_table(case):
+    prose = [
+        Paragraph("被询问人称，他于 2024-01-05 向李四借款，并在次月归还了其中的一部分。" * 12, PROSE) for _ in "123"
+    ]
+    plain = done(case, pdf(*prose), "a.pdf")
+    tabled = done(case, pdf(*prose, statement(2, ("GRID", *ALL, 0.5, "black"))), "b.pdf")
+    assert (plain["kind"], tabled["kind"], transfers(case)) == ("document", "document", [])
+    assert (plain["notes"], "kept as text" in tabled["notes"][0]) == ([], True)
+    assert case.upload(pdf(*prose), "a.pdf", kind="transfers")["needs"] == "kind"
