@@ -1,12 +1,14 @@
 """What every analysis gets from its declaration. They share one case, as filling it takes longer than asking."""
 
 from decimal import Decimal
+from operator import itemgetter
 from pathlib import Path
 
 from casewise.analysis.questions import Label
-from casewise.domain.types import Period
+from casewise.domain.types import LEVELS, Period
 from casewise.tools.analyses import analyses
 from tests.catalog.desk import Catalog
+from tests.support.analysis import night_calls, two_contacts
 from tests.tools.parties import C, X
 from tests.tools.test_exports import export
 
@@ -100,3 +102,17 @@ def test_an_export_keeps_the_order(full):
     titles, *rows = export(full, "transfers/totals", {"sort": "-paid"})
     paid = [float(row[titles.index("Paid")]) for row in rows]
     assert paid == sorted(paid, reverse=True) != sorted(paid)
+
+
+def test_signals_sort_as_a_whole(case):
+    two_contacts(case)
+    night_calls(case)
+    whole = case.get("/signals", limit=100)["records"]
+    assert len({signal["kind"] for signal in whole}) > 1
+
+    for sort, key in (("kind", itemgetter("kind")), ("level", lambda signal: LEVELS.index(signal["level"]))):
+        assert case.get("/signals", sort=sort, limit=1)["records"] == sorted(whole, key=key)[:1]
+        assert (
+            case.get("/signals", sort=f"-{sort}", limit=1, page=2)["records"]
+            == sorted(whole, key=key, reverse=True)[1:2]
+        )

@@ -88,7 +88,7 @@ def test_an_unknown_layout_is_mapped_imported_and_undone(app, ann):
     app.page.locator("input[type=file]").set_input_files(odd)
     app.button("Resolve").click()
 
-    for label, title in [("Own number", "alpha"), ("Other number", "beta"), ("Date and time", "gamma")]:
+    for label, title in [("Own number", "alpha"), ("Other number", "beta"), ("Start", "gamma")]:
         app.choose(app.field(label).locator(".n-select"), title)
     app.button("Read again").click()
     expect(app.dialog).to_contain_text("Nothing is stored yet")

@@ -7,6 +7,7 @@ from typing import Any
 from casewise.analysis import questions
 from casewise.analysis.record_order import sort_key
 from casewise.analysis.sorting import Sort
+from casewise.analysis.sources import MEETINGS, file_kind, kind_behind
 from casewise.analysis.tables import name_holders
 from casewise.db.parties import describe, members
 from casewise.db.scope import CaseScope, Record
@@ -16,7 +17,6 @@ from casewise.domain.months import first_day, last_day, parse_month, stretches
 from casewise.domain.precision import HAS_TIME, time_text
 from casewise.infra.paging import Page, PageRequest
 from casewise.records.kind import RecordKind
-from casewise.records.kinds import record_kind
 
 BATCH = 5000
 NOBODY = 2**31 - 1
@@ -38,13 +38,8 @@ class Evidence(Page[Row]):
     withdrawn: bool
 
 
-def _kind(source: Source) -> RecordKind | None:
-    """None for the passages of documents."""
-    return None if source.records == "document" else record_kind(source.records)
-
-
 def _columns(source: Source) -> list[Column]:
-    return kind.columns + ORIGIN if (kind := _kind(source)) else PASSAGE
+    return kind.columns + ORIGIN if (kind := kind_behind(source)) else PASSAGE
 
 
 def whereabouts(kind: RecordKind) -> tuple[str, ...]:
@@ -53,7 +48,7 @@ def whereabouts(kind: RecordKind) -> tuple[str, ...]:
 
 
 def _order(case: CaseScope, source: Source, sort: Sort | None) -> tuple[str, dict[str, Any]]:
-    if not (kind := _kind(source)):
+    if not (kind := kind_behind(source)):
         return "order by import_no, row_no", {}
     usual = f"{kind.time}, import_no, sheet, row_no, own"
     if not sort:
@@ -78,7 +73,7 @@ def _spans(source: Source) -> Iterator[tuple[date, date]]:
 
 def selecting(case: CaseScope, source: Source) -> tuple[str, dict[str, Any]]:
     """The `from` and `where` of the source's records, and their parameters."""
-    kind, params = _kind(source), source.model_dump(by_alias=False) | {"zone": case.timezone}
+    kind, params = kind_behind(source), source.model_dump(by_alias=False) | {"zone": case.timezone}
     conditions = {"case_id = %(case_id)s": True, "import_no <= %(through)s": source.through is not None}
     if source.rows:
         params["imports"], params["sheets"], params["row_nos"] = map(list, zip(*source.rows, strict=True))
@@ -146,7 +141,7 @@ def as_table(case: CaseScope, source: Source, found: list[Record], total: int, *
             nos=list({record["import_no"] for record in found}),
         )
     }
-    for record, cells in zip(found, _cells(case, _kind(source), found), strict=True):
+    for record, cells in zip(found, _cells(case, kind_behind(source), found), strict=True):
         file, sheet = files[record["import_no"]], record["sheet"]
         cells |= {
             "file": file["filename"],
@@ -196,7 +191,7 @@ def every_record(case: CaseScope, source: Source, sort: Sort | None = None) -> G
 
 def plain(case: CaseScope, source: Source) -> Source:
     """Turns meetings into the calls that make them."""
-    if source.records != "meetings":
+    if source.records != MEETINGS:
         return source
     from casewise.analysis.meetings import meeting_records
 
@@ -204,7 +199,7 @@ def plain(case: CaseScope, source: Source) -> Source:
     rows = [row for row in meeting_records(case, source) if not exact or row in exact]
     owns = source.owns + source.others if source.owns and source.others else []
     # The dates chose the meetings already, and one of those may run past midnight.
-    calls = {"records": "calls", "rows": rows, "owns": owns if rows else [NOBODY], "others": [], "dates": []}
+    calls = {"records": file_kind(source), "rows": rows, "owns": owns if rows else [NOBODY], "others": [], "dates": []}
     return source.model_copy(update=calls)
 
 
@@ -223,7 +218,7 @@ def standing(case: CaseScope, source: Source) -> tuple[bool, bool]:
         """,
         through=source.through,
         exact=list({row[0] for row in source.rows}),
-        kind="calls" if source.records == "meetings" else source.records,
+        kind=file_kind(source),
     )[0]
     return found["predates"], found["withdrawn"]
 

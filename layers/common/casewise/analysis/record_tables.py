@@ -6,7 +6,7 @@ from pydantic import Field, create_model
 
 from casewise.analysis import evidence
 from casewise.analysis.declaration import AsTool, Pieces, analysis
-from casewise.analysis.questions import HOURS, Hour, Label, OfPairs
+from casewise.analysis.questions import HOURS, Handles, Hour, Label, OfPairs
 from casewise.analysis.sorting import Sort
 from casewise.db.scope import CaseScope
 from casewise.domain.facts import Table
@@ -22,6 +22,7 @@ def filter_field(choice: Choice) -> Any:
 
 def _declare(kind: RecordKind) -> None:
     fields = {name: filter_field(choice) for name, choice in kind.filters.items()}
+    fields["others"] = Annotated[Handles, Label((kind.other.holder or kind.other.column).label), Field(default=[])]
     fields["hours"] = Annotated[list[Hour], HOURS, Field(default=[], max_length=24)]
     asked = create_model(f"{kind.name.title()}Question", __base__=OfPairs, **fields)
 

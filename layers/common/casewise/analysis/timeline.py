@@ -31,6 +31,8 @@ COLUMNS = distinct_columns([
     TIME, KIND, EVENT,
     *(shown for kind in KINDS.values() for shown in kind.own.columns),
     *(shown for kind in KINDS.values() for shown in kind.other.columns),
+    # The table is wide, and an amount must show without scrolling.
+    *(shown for kind in KINDS.values() for shown in kind.columns if shown.unit == "money"),
     *(shown for kind in KINDS.values() for shown in kind.columns),
     *evidence.ORIGIN,
 ])  # fmt: skip
