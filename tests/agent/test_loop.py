@@ -154,7 +154,9 @@ def test_no_name_or_number_of_the_case_reaches_a_provider_that_reads_text(ann, m
     )
     for request in ({"filters": {"personNames": ["张三"], "otherName": "李四", "otherPhone": LI}}, {"rows": supplied}):
         session = Session(case, **request)
-        model.script(tools, say(fence(clue("[P1] made 5 calls", "R1.runs"))), say(fence()), say("Hm."), say("No."))
+        model.script(
+            tools, say(fence(clue("", "R1.runs", reason="[P1] made 5 calls."))), say(fence()), say("Hm."), say("No.")
+        )
         assert [result["ok"] for result in session.run().all("tool_result")][:4] == [True] * 4
         session.run(f"张三和李四({LI})、钱七 {account} 什么关系？" + "孙八 158-0000-1111 呢？" * ("rows" in request))
         session.run("And 王五, +86 137 5555 0002?")

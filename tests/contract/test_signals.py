@@ -11,7 +11,7 @@ from casewise.db.parties import describe
 from casewise.domain.contacts import Filters
 from casewise.domain.handles import person_handle
 from casewise.domain.types import Period
-from casewise.domain.wording import COUNTERS, render
+from casewise.facts.values import COUNTERS, render
 from casewise.insight.phrases import STEPS
 from casewise.local.fiction.cases import imagine, load
 from casewise.local.fiction.patterns import PATTERNS

@@ -29,7 +29,7 @@ def test_without_a_model_the_rules_write_a_complete_report(ann, language):
         "DONE",
         "insight",
     )
-    assert (found["level"], found["kinds"], found["subjects"]["otherName"]) == ("high", ["night", "sparse"], "赵六")
+    assert (found["level"], found["kinds"], found["subjects"]["otherName"]) == ("medium", ["night", "sparse"], "赵六")
     assert all([report["summary"], report["metrics"], report["nextSteps"], found["innocent"], found["nextActions"]])
     assert "Asia/Shanghai" in str(report["caveats"])
     assert "2024-01 ~ 2024-11" in str(report["caveats"])
@@ -81,7 +81,7 @@ def test_at_most_six_clues_are_shown_and_the_rest_counted(ann):
 
     assert [found["id"] for found in report["clues"]] == ["C1", "C2", "C3", "C4", "C5", "C6"]
     assert "Showing 6 of 8 pairs with a signal." in report["caveats"]
-    assert (len(clues(case, level="high", limit=4, page=2)), clues(case, level="low")) == (2, [])
+    assert (len(clues(case, level="medium", limit=4, page=2)), clues(case, level="low")) == (2, [])
 
 
 def test_an_older_report_opens_the_same_rows_and_says_that_it_predates(case, nightly):

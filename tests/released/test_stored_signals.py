@@ -6,11 +6,11 @@ import shutil
 import numpy as np
 import pytest
 
-from casewise.agent.facts import Shown
 from casewise.analysis import visits
 from casewise.db.connection import connect
 from casewise.db.migrate import SQL, migrate
 from casewise.db.rollup import blocks
+from casewise.facts.rows import Shown
 
 # Three files of two calls each: with times, with dates alone, and with dates padded to midnight.
 CALLS = """

@@ -52,6 +52,19 @@ def clue(title, *evidence, **fields):
     return {"level": "low", "title": title, "evidence": list(evidence), "reason": "It stands out.", **fields}
 
 
+class Seen:
+    """A conversation in which the model was shown these handles and nothing was said."""
+
+    def __init__(self, *handles):
+        self.handles = set(handles)
+
+    def __call__(self):
+        return self.handles
+
+    def messages(self):
+        return []
+
+
 def events_of(response):
     name = None
     for line in response.iter_lines():

@@ -3344,6 +3344,16 @@ export interface components {
              */
             encoding: ("utf-8" | "utf-16" | "gb18030" | "big5" | "cp1252") | null;
         };
+        /** Citation */
+        Citation: {
+            /**
+             * Text
+             * @description The server's sentence for figures in the answer
+             */
+            text: string;
+            /** @description Opens the records at /cases/{id}/evidence. Null where there are none */
+            source: components["schemas"]["Source-Output"] | null;
+        };
         /** Clue */
         Clue: {
             /** Id */
@@ -3358,6 +3368,12 @@ export interface components {
             /** Title */
             title: string;
             subjects: components["schemas"]["Subjects"];
+            /**
+             * Observation
+             * @description What its signals observed, where `reason` is a model's
+             * @default
+             */
+            observation: string;
             /** Evidence */
             evidence: string[];
             /**
@@ -3760,7 +3776,23 @@ export interface components {
              * Route
              * @enum {string}
              */
-            route: "/records" | "/heatmap" | "/graph" | "/transfers" | "/meetings" | "/signals" | "/imports";
+            route: "/records" | "/heatmap" | "/graph" | "/matrix" | "/transfers" | "/meetings" | "/signals" | "/imports";
+            /**
+             * @description The records that the step cites
+             * @default null
+             */
+            link: components["schemas"]["Link"] | null;
+            /**
+             * Subjects
+             * @description Else, with `others`, the parties that it names
+             * @default []
+             */
+            subjects: string[];
+            /**
+             * Others
+             * @default []
+             */
+            others: string[];
         };
         /** ErrorEvent */
         ErrorEvent: {
@@ -4224,12 +4256,7 @@ export interface components {
              * @description The page that shows its records
              * @enum {string}
              */
-            page: "/records" | "/heatmap" | "/graph" | "/transfers" | "/meetings" | "/signals" | "/imports";
-            /**
-             * Oneholder
-             * @description Its two sides are taken to be one person's, and not two in contact
-             */
-            oneHolder: boolean;
+            page: "/records" | "/heatmap" | "/graph" | "/matrix" | "/transfers" | "/meetings" | "/signals" | "/imports";
         };
         /** KnowledgeBase */
         KnowledgeBase: {
@@ -4454,7 +4481,7 @@ export interface components {
              * Action
              * @enum {string}
              */
-            action: "openCallRecord" | "openHeatmap" | "openGraph" | "openTransfers" | "openMeetings" | "openDocument";
+            action: "openCallRecord" | "openHeatmap" | "openGraph" | "openShared" | "openTransfers" | "openMeetings" | "openDocument" | "openRecords";
             params: components["schemas"]["Source-Output"];
         };
         /** ListedParty */
@@ -4902,6 +4929,8 @@ export interface components {
              * @description Who approved or rejected its calls
              */
             approvals: components["schemas"]["DecidedCall"][];
+            /** Citations */
+            citations: components["schemas"]["Citation"][];
             /**
              * Createat
              * Format: date-time
@@ -6616,7 +6645,7 @@ export interface components {
             caveats: string[];
             /**
              * Withheld
-             * @description The model's clues that failed the check
+             * @description The model's clues that cited no row
              */
             withheld: number;
             /**
@@ -7565,6 +7594,12 @@ export interface components {
             /** Title */
             title: string;
             subjects: components["schemas"]["Subjects"];
+            /**
+             * Observation
+             * @description What its signals observed, where `reason` is a model's
+             * @default
+             */
+            observation: string;
             /** Evidence */
             evidence: string[];
             /**

@@ -10,6 +10,7 @@ import { t } from '@/i18n'
 import { toolName } from '@/shell/declared'
 import type { Conversation, Live, Message } from './conversation'
 import DecidedCalls from './DecidedCalls.vue'
+import MessageCitations from './MessageCitations.vue'
 import MessageTrace from './MessageTrace.vue'
 
 /** Mount it once the session is open, with the session's id as its key. */
@@ -107,6 +108,7 @@ onBeforeUnmount(() => sizes.disconnect())
         </template>
         <template v-else>
           <slot name="answer" :message><MarkdownText :text="message.content" /></slot>
+          <MessageCitations :citations="message.citations" />
           <NAlert v-if="message.status === 'INTERRUPTED'" type="warning" :bordered="false">
             <div class="row">
               <span class="grow">{{ t(message.content ? 'run.interrupted' : 'run.interruptedEmpty') }}</span>

@@ -8,6 +8,7 @@ export default {
     send: ['发送', 'Send'],
     stop: ['停止', 'Stop'],
     continue: ['继续', 'Continue'],
+    citations: ['出处', 'Citations'],
     star: ['收藏', 'Star'],
     working: ['正在分析…', 'Analysing…'],
     writing: ['正在撰写…', 'Writing…'],

@@ -5,21 +5,24 @@ import type { Source } from '@/api/client'
 import { t } from '@/i18n'
 import { useCase } from '@/shell/state'
 
-const props = defineProps<{ lines: string[]; sources: (Source | null)[] }>()
+const props = defineProps<{ lines: string[]; sources: (Source | null)[]; whole?: boolean }>()
 const FIRST = 5
 const current = useCase()
-const all = ref(props.lines.length <= FIRST + 1)
+const all = ref(false)
+const folds = computed(() => !props.whole && props.lines.length > FIRST + 1)
 
 // Lines about the same parties begin alike. That beginning is shown once, above them.
 const shown = computed(() => {
-  const parts = props.lines.map((line) => /^(.+? ↔ .+?\]) · (.+)$/s.exec(line) ?? [line, '', line])
+  const starts = props.lines.map((line) => /^(.+?) · (.+)$/s.exec(line))
+  const shared = (who: string) => starts.filter((start) => start?.[1] === who).length > 1
+  const parts = props.lines.map((line, at) => (starts[at] && shared(starts[at][1]) ? starts[at] : [line, '', line]))
   const lines = parts.map(([line, who, text], at) => ({
     line,
     text,
     who: who !== parts[at - 1]?.[1] && who,
     source: props.sources[at],
   }))
-  return all.value ? lines : lines.slice(0, FIRST)
+  return all.value || !folds.value ? lines : lines.slice(0, FIRST)
 })
 </script>
 
@@ -38,7 +41,7 @@ const shown = computed(() => {
       </button>
       <div v-else class="line">{{ text }}</div>
     </li>
-    <li v-if="lines.length > FIRST + 1">
+    <li v-if="folds">
       <button class="link line small" :aria-expanded="all" @click="all = !all">
         {{ all ? t('clue.fewer') : t('clue.more', { n: lines.length }) }}
       </button>

@@ -5,7 +5,6 @@ import { shallowRef } from 'vue'
 import { useRouter } from 'vue-router'
 import { api, type Schemas } from '@/api/client'
 import MarkedText from '@/components/MarkedText.vue'
-import { loadSignalKinds } from '@/contacts/signalKinds'
 import { t } from '@/i18n'
 import { useCase } from '@/shell/state'
 import { useAnalysis } from './analysis'
@@ -31,12 +30,11 @@ async function keep(decision: Schemas['LeadChange'] & { anew?: boolean }) {
   await api.POST('/insight/leads', { body }).finally(current.changed)
 }
 
-async function take(step: Schemas['NextStep']) {
-  const kinds = await loadSignalKinds(current.path)
+function take({ entry, title }: Schemas['NextStep']) {
+  const destination = destinationOfStep(entry!, conversation.session!.context!.filters)
+  if (!destination) return current.showEvidence(entry!.link!.params, title)
   analysis.full = false
-  void router.push(
-    destinationOfStep(step, props.report.clues, conversation.session!.context!.filters, current.subjects, kinds),
-  )
+  void router.push(destination)
 }
 </script>
 

@@ -38,10 +38,13 @@ export default {
     rules: ['规则生成', 'Written by rules'],
     model: ['模型撰写 · {model}', 'Written by a model · {model}'],
     rulesHint: ['由固定规则根据信号生成，没有模型参与。', 'Fixed rules wrote this from the signals, with no model.'],
-    modelHint: ['线索中的数字均已对照记录核对。', 'Every figure in its clues was checked against the records.'],
+    modelHint: [
+      '模型选取并解读线索；标题、数字和等级由服务端依据记录写出。',
+      'The model chose and interprets the clues. The server wrote their titles, figures and levels from the records.',
+    ],
     withheld: [
-      '模型的 {n} 条线索未通过核对，已不予显示。',
-      '{n} of the model’s clues failed the check and is withheld. | {n} of the model’s clues failed the check and are withheld.',
+      '模型的 {n} 条线索没有引用任何数据行，已不予显示。',
+      '{n} of the model’s clues cites no row and is withheld. | {n} of the model’s clues cite no row and are withheld.',
     ],
     clues: ['线索', 'Clues'],
     notFindings: ['线索有待核查，并非结论。', 'A clue is a lead to check, not a finding.'],

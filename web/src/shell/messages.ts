@@ -34,8 +34,8 @@ export default {
     records: ['查看记录', 'Records'],
     openParty: ['查看此人或号码', 'Open this party'],
     doubt: [
-      '此处与本次分析的任何记录都对不上，请勿采信。',
-      'This matches nothing in the records of this analysis. Do not rely on it.',
+      '此处与句中各方的记录对不上，或是模型自己算的，请勿采信。',
+      'This matches no record of the parties named, or is the model’s own arithmetic. Do not rely on it.',
     ],
     unknownName: ['未知对手', 'Unnamed'],
     unknownNumber: ['未知号码', 'Unknown number'],

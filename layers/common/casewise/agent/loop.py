@@ -1,7 +1,6 @@
 """The agent loop: rounds with tools, then an answer."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from casewise.agent.approvals import Approval
@@ -23,7 +22,7 @@ from casewise.model.reply import Message, Reply
 MAX_ROUNDS = 6
 ANSWER_NOW = "No more tool calls are possible. Answer now from what you have, and say what remains unchecked."
 REPLAN = "Nothing of your plan was run, because {}. Write it again, call tools directly, or answer."
-Check = Callable[[Run, Callable[[], set[str]]], Output]
+Check = Callable[[Run, SeenHandles], Output]
 
 
 class Loop:
@@ -33,7 +32,7 @@ class Loop:
         seen = SeenHandles(earlier, run.turn)
         self.toolbox = Toolbox(run, assembly, seen, reads_text=endpoint.reads_text)
         self.output = check(run, seen)
-        self.planner = Planner(self.toolbox, partial(self.output.prose.whole, markdown=False))
+        self.planner = Planner(self.toolbox, self.output.prose.whole)
         self.budget = min(settings().run_tokens, assembly.token_budget or settings().run_tokens)
         self._plan_reader: PlanReader | None = None
 

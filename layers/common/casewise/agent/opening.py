@@ -7,7 +7,6 @@ from typing import Any
 from pydantic_core import from_json
 
 from casewise.agent.approvals import OPEN, Approval
-from casewise.agent.facts import Facts
 from casewise.agent.lease import Lease, abandon, busy, free_expired
 from casewise.agent.loop import Check, Loop
 from casewise.agent.run import Run, Sink
@@ -22,6 +21,7 @@ from casewise.domain.errors import CallerError, Conflict, Forbidden
 from casewise.domain.handles import Party
 from casewise.domain.phrases import Phrase
 from casewise.domain.types import Words, words
+from casewise.facts.rows import Facts
 
 Work = Callable[[Run], None]
 CONTINUE = words(

@@ -2,18 +2,19 @@
 
 from collections.abc import Callable
 
-from casewise.agent.prose import Prose
 from casewise.agent.run import Run
-from casewise.domain.facts import Given
+from casewise.facts.prose import Conversation, Prose
+from casewise.facts.rows import Cited
 
 
 class Output:
-    def __init__(self, run: Run, seen: Callable[[], set[str]], given: Callable[[], Given] = list) -> None:
-        """`seen` gives the handles that the model has been shown, and `given` the figures outside its prompt's rows."""
+    def __init__(self, run: Run, seen: Conversation, given: Callable[[], list[Cited]] = list) -> None:
+        """`given` has the thresholds and filters that the prompt names outside its rows."""
         self.run = run
         self.prose = Prose(run.facts, run.language, seen, given)
         self.thoughts = Prose(run.facts, run.language, seen, given)
         self._new_round = True
+        self._cited_before_pause = run.turn.citations
 
     def text(self, piece: str) -> None:
         self._say(self.prose.feed(piece))
@@ -25,6 +26,7 @@ class Output:
         self.run.think(self.thoughts.flush())
         self._say(self.prose.flush())
         self._new_round = True
+        self._cite()
 
     def complaint(self) -> str | None:
         """What the model must mend in one more round, if anything."""
@@ -32,9 +34,17 @@ class Output:
 
     def close(self) -> None:
         """Called once, however the run ends."""
+        self._cite()
 
     def continues_round(self) -> None:
         self._new_round = False
+
+    def _cite(self) -> None:
+        earlier, cited = (
+            self._cited_before_pause,
+            [one.model_dump(mode="json") for one in self.prose.citations.listed()],
+        )
+        self.run.turn.citations = earlier + [citation for citation in cited if citation not in earlier]
 
     def _say(self, text: str) -> None:
         if text:

@@ -13,12 +13,10 @@ from casewise.domain.free_text import for_model
 from casewise.domain.phrases import Phrase, phrase_of
 from casewise.domain.types import Input, Model
 from casewise.domain.validation import explain
+from casewise.facts.fences import Fence, FenceReader
 from casewise.model.cleaning import clean_json_text
 
 MAX_STEPS = 8
-OPENING = re.compile(r"(?<!`)`{3,}+[ \t]?plan(?=[\s{])")
-MAY_OPEN = re.compile(r"`{3,}[ \t]?(p|pl|pla|plan)?\Z|`{1,2}\Z")
-CLOSING = re.compile(r"(?<=[\s}])```\s*?(\n|\Z)")
 REFERENCE = re.compile(r"\$([A-Za-z]\w*)((?:\.[^.\s]+)*)")
 
 
@@ -42,32 +40,32 @@ class PlanReader:
     """Lets one round's text through as far as a plan. What follows a plan was written before any result existed."""
 
     def __init__(self) -> None:
-        self._plan: list[str] = []
-        self.held = ""
+        self._fences = FenceReader("plan")
+        self._closed: str | None = None
 
     @property
     def plan(self) -> str | None:
-        return "".join(self._plan) if self._plan else None
+        return self._fences.held if self._closed is None and self._fences.label else self._closed
+
+    @property
+    def held(self) -> str:
+        """Text that looked like the start of a plan."""
+        return self._fences.held if self.plan is None else ""
 
     def feed(self, piece: str) -> str:
-        if self._plan:
-            self._plan.append(piece)
-            return ""
-        text, self.held = self.held + piece, ""
-        if "`" not in text:
-            return text
-        if opening := OPENING.search(text):
-            self._plan.append(text[opening.end() :])
-            return text[: opening.start()]
-        if tail := MAY_OPEN.search(text, max(0, len(text) - 16)):
-            text, self.held = text[: tail.start()], tail[0]
-        return text
+        passed = []
+        for part in self._fences.feed(piece) if self._closed is None else ():
+            if isinstance(part, Fence):
+                self._closed = part.body
+                break
+            passed.append(part)
+        return "".join(passed)
 
 
 def parse(fenced: str, tools: set[str]) -> list[Step]:
     """A step that uses another's result depends on it, whether it says so or not."""
     try:
-        written = from_json(clean_json_text(CLOSING.split(fenced, maxsplit=1)[0]), allow_inf_nan=False)
+        written = from_json(clean_json_text(fenced), allow_inf_nan=False)
         steps = Written.model_validate(written).steps
     except ValidationError as error:
         raise BadPlan(explain(error)) from None

@@ -18,13 +18,13 @@ from casewise.agent.events import (
     TokenEvent,
     TokenUsage,
 )
-from casewise.agent.facts import Facts
 from casewise.agent.lease import Lease, lost
 from casewise.agent.turn import Turn
 from casewise.db.messages import Status
 from casewise.domain.errors import CallerError, RunFailure, Unavailable
 from casewise.domain.phrases import Phrase
 from casewise.domain.types import Language
+from casewise.facts.rows import Facts
 from casewise.infra import metrics
 from casewise.infra.logs import log_failure
 from casewise.infra.settings import settings

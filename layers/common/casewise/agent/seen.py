@@ -22,6 +22,10 @@ class SeenHandles:
             self._scanned = len(messages)
         return self._handles
 
+    def messages(self) -> list[Message]:
+        """Within a turn, a user's message is an instruction of the server's."""
+        return self._earlier[1:] + [message for message in self._turn.transcript if message["role"] != "user"]
+
     def _scan(self, message: Message, *, in_turn: bool) -> None:
         for call in message.get("tool_calls") or ():
             self._echoes[call["id"]] = may_echo(call["function"]["name"], call["function"]["arguments"])

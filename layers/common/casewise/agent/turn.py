@@ -40,6 +40,9 @@ class Turn:
     """The approvals that it has moved on from."""
     saw_text: bool = False
     """The model was given free text, in this turn or in its history, and so may have quoted it."""
+    citations: list[dict[str, Any]] = field(default_factory=list)
+    shown: str = ""
+    """In an analysis, the prose and the report as the analyst got them, but still in handles."""
 
     def count(self, usage: Usage) -> None:
         self.tokens = asdict(Usage(**self.tokens) + usage)
@@ -76,6 +79,12 @@ class Turn:
             for no, steps in enumerate(self.plans, 1)
         ]
 
+    def _history(self) -> list[dict[str, Any]]:
+        """Later turns get the report that was shown in place of the drafts, so "the first clue" is the same to both."""
+        calls = [m | {"content": ""} if m.get("tool_calls") else m for m in self.transcript]
+        calls = [message for message in calls if message.get("tool_calls") or message["role"] == "tool"]
+        return [*calls, {"role": "assistant", "content": self.shown.strip()}]
+
     def as_message(
         self, content: str, unfinished: str, status: Status, ended_by: str | None, language: Language
     ) -> Draft:
@@ -99,6 +108,8 @@ class Turn:
             illustrated=bool(self.plans) or any(event["ok"] and event["name"] in DRAWING for event in self.events),
             approvals=self.approvals,
             saw_text=self.saw_text,
+            citations=self.citations,
+            history=self._history() if self.report and self.shown else None,
             id=self.message_id or new_id(),
             resumed=self.message_id is not None,
         )

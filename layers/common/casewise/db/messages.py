@@ -10,6 +10,7 @@ from pydantic_core import from_json, to_json
 from casewise.db.scope import CaseScope, Keyed, Statement
 from casewise.db.sessions import ITS, THIS, SessionRef, Store, missing
 from casewise.domain.errors import NotFound
+from casewise.domain.facts import Source
 from casewise.domain.phrases import Phrase
 from casewise.domain.types import Id, Model, new_id
 from casewise.infra.paging import Page, PageRequest
@@ -23,6 +24,11 @@ class DecidedCall(Model):
     name: str
     status: Literal["APPROVED", "REJECTED", "EXPIRED"]
     decided_by: str | None
+
+
+class Citation(Model):
+    text: str = Field(description="The server's sentence for figures in the answer")
+    source: Source | None = Field(description="Opens the records at /cases/{id}/evidence. Null where there are none")
 
 
 class Message(Model):
@@ -40,13 +46,16 @@ class Message(Model):
     injected: bool = Field(description="The server wrote it in the user's place, to start or continue an answer")
     illustrated: bool = Field(description="Its trace holds a plan, a chart or a graph")
     approvals: list[DecidedCall] = Field(description="Who approved or rejected its calls")
+    citations: list[Citation]
     create_at: datetime
 
 
 LISTED = """
     id, session_id, seq, role, content, content_type, message_type, status, token_count, reply_to_message_id, starred,
-    illustrated, approvals, create_at, role = 'user' and metadata ->> 'injected' is not null as injected
+    illustrated, approvals, citations, create_at,
+    role = 'user' and metadata ->> 'injected' is not null as injected
 """
+JSON_FIELDS = ("metadata", "tool_events", "report", "approvals", "citations", "history")
 WITHHELD = [{"role": "assistant", "content": "(This answer is left out, as it used text that you may not read.)"}]
 
 
@@ -65,6 +74,9 @@ class Draft:
     illustrated: bool = False
     approvals: list[dict[str, Any]] = field(default_factory=list)
     saw_text: bool = False
+    citations: list[dict[str, Any]] = field(default_factory=list)
+    history: list[dict[str, Any]] | None = None
+    """What later turns are given of it, where that is not its transcript."""
     id: int = field(default_factory=new_id)
     resumed: bool = False
     """The message is stored already, as it stood when its run paused for an approval."""
@@ -89,7 +101,8 @@ def append(ref: SessionRef, draft: Draft, *, when: str = "true", also: str = "",
             set content = %(content)s, content_type = %(content_type)s, metadata = %(metadata)s::jsonb,
                 tool_events = %(tool_events)s::jsonb, output_json = %(report)s::jsonb, status = %(status)s,
                 transcript = %(transcript)s::json, transcript_size = %(size)s, token_count = %(tokens)s,
-                illustrated = %(illustrated)s, approvals = %(approvals)s::jsonb, saw_text = %(saw_text)s
+                illustrated = %(illustrated)s, approvals = %(approvals)s::jsonb, saw_text = %(saw_text)s,
+                citations = %(citations)s::jsonb, history = %(history)s::json
             where {it} and exists (select from counted)
         """
     else:
@@ -98,11 +111,12 @@ def append(ref: SessionRef, draft: Draft, *, when: str = "true", also: str = "",
             insert into {ref.store.message} (
                 id, session_id, case_id, seq, role, content, content_type, message_type, metadata, tool_events,
                 output_json, transcript, transcript_size, token_count, reply_to_message_id, status, illustrated,
-                saw_text
+                saw_text, citations, history
             )
             select %(id)s, %(session)s, %(case_id)s, last_seq, %(role)s, %(content)s, %(content_type)s,
                    %(message_type)s, %(metadata)s::jsonb, %(tool_events)s::jsonb, %(report)s::jsonb,
-                   %(transcript)s::json, %(size)s, %(tokens)s, %(reply_to)s, %(status)s, %(illustrated)s, %(saw_text)s
+                   %(transcript)s::json, %(size)s, %(tokens)s, %(reply_to)s, %(status)s, %(illustrated)s, %(saw_text)s,
+                   %(citations)s::jsonb, %(history)s::json
             from counted
         """
     sql = Keyed(f"""
@@ -116,7 +130,7 @@ def append(ref: SessionRef, draft: Draft, *, when: str = "true", also: str = "",
     """)
     return sql, {
         **vars(draft),
-        **{name: as_json(getattr(draft, name)) for name in ("metadata", "tool_events", "report", "approvals")},
+        **{name: as_json(getattr(draft, name)) for name in JSON_FIELDS},
         "transcript": transcript,
         "size": len(transcript),
         "content_type": "insight" if draft.report else "text",
@@ -153,7 +167,8 @@ def history(ref: SessionRef, characters: int, last_seq: int, *, reads_text: bool
         select json_agg(case when withheld then %(withheld)s::json else transcript end order by seq)::text as turns,
                coalesce(bool_or(saw_text and not withheld), false) as saw_text
         from (
-            select seq, transcript, saw_text, saw_file_names or saw_text and not %(reads_text)s as withheld,
+            select seq, coalesce(history, transcript) as transcript, saw_text,
+                   saw_file_names or saw_text and not %(reads_text)s as withheld,
                    sum(transcript_size) over (order by seq desc) - transcript_size as later
             from {ref.store.message} where {ITS} and seq between %(last)s - 999 and %(last)s
         ) as sized

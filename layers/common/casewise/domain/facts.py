@@ -1,6 +1,5 @@
 """Rows that a model may cite. A fact is one cell of such a row, named as in R7.pairTotalCalls."""
 
-from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -19,8 +18,6 @@ Unit = Literal[
     "label", "text",
 ]  # fmt: skip
 Value = int | float | str | None
-Given = Sequence[tuple[Value, Unit]]
-"""Figures that a prompt names outside its rows: thresholds and filters."""
 No = Annotated[int, Field(ge=0, lt=2**31)]
 
 

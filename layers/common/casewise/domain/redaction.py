@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 
 from casewise.domain.identities import shaped
-from casewise.domain.measures import measure_after
 from casewise.domain.names import Names, plain
 
 MASKED = re.compile(r"\[masked [a-z-]+\]")
@@ -42,6 +41,11 @@ _YEAR = re.compile(r"(?:19|20)[0-9]{2}")
 _BEFORE_A_FIGURE = re.compile(
     r"(?:超过|[大小高低多少]于|至少|不足|转账|转了|[付收]了|取现|[<>=]"
     r"|\b(?:over|under|above|below|than|least|paid|top)) ?\Z"
+)
+_UNIT = re.compile(
+    r"\+? ?[多余]?(?:[%元块秒天日年次回笔条个名位人段倍]|小时|分钟|通(?!话))"
+    r"|[ -]?(?:(?:call|text|message|time|transfer|payment|transaction|record|row|number|contact|pair"
+    r"|second|minute|hour|day|week|month|year|dollar|euro|pound)s?|people|yuan|rmb|cny)\b"
 )
 _BEFORE_A_SHORT_NUMBER = re.compile(r"(?:短号|分机|号码|number|ext\.?|extension)[ :]{0,2}\Z")
 _SPOKEN_WORDS = "〇零幺一二三四五六七八九"
@@ -97,7 +101,7 @@ class Text:
         for match in _SHORT_NUMBER.finditer(self.folded):
             before = self.folded[max(0, match.start() - 12) : match.start()]
             figure = (
-                _YEAR.fullmatch(match[0]) or _BEFORE_A_FIGURE.search(before) or measure_after(self.folded, match.end())
+                _YEAR.fullmatch(match[0]) or _BEFORE_A_FIGURE.search(before) or _UNIT.match(self.folded, match.end())
             )
             if not figure or _BEFORE_A_SHORT_NUMBER.search(before):
                 yield match[0], *match.span()

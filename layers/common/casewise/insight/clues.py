@@ -1,22 +1,20 @@
-"""Writes a clue from the facts that it cites. The evidence, subjects, links and level never come from a model."""
+"""Writes a clue from the facts that it cites. Its title, observation, evidence, level and links are the server's."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from casewise.agent.claims import Reference, claims_in, fill
-from casewise.agent.facts import Cited, Fact, Facts
-from casewise.domain import measures
-from casewise.domain.facts import Source
-from casewise.domain.handles import HANDLE, Party, handles_in, phone_handle
 from casewise.domain.placeholders import UNKNOWN_NAME_WORDS
 from casewise.domain.signals import Signal, pair_text
-from casewise.domain.types import LEVELS, Language, Level, words
-from casewise.domain.wording import render
+from casewise.domain.types import LEVELS, Language, words
+from casewise.facts.citations import NO_SOURCE
+from casewise.facts.rows import Cited, Fact, Facts
+from casewise.facts.sentences import COLON, Sentences, name_of
 from casewise.insight import pins
 from casewise.insight.context import Context
+from casewise.insight.links import links
 from casewise.insight.pins import Pins
-from casewise.insight.report import ACTIONS, Action, Clue, Link, Origin, Subjects
+from casewise.insight.report import Clue, Origin, Subjects
 from casewise.signals.levels import joint_level
 from casewise.signals.registry import KINDS
 
@@ -27,24 +25,16 @@ ORDINARY = words(
     "长期联系在亲友、同事和业务往来中十分常见，本身不说明问题。",
     "Long-running contact is usual among family, friends and people who work together, and shows nothing by itself.",
 )
-NO_SOURCE = words("（宿主系统提供，无来源记录）", " (supplied by the host system; no source records)")
-OPENS: dict[str, Action] = {
-    "calls": "openCallRecord",
-    "transfers": "openTransfers",
-    "meetings": "openMeetings",
-    "document": "openDocument",
-}
+NO_REASON = words("模型建议查看，无信号支持。", "The model suggests a look at this. No signal is behind it.")
 
 
 @dataclass(eq=False)
 class Proposal:
-    """A clue as the rules or a model put it, with handles and `{R1.fact}` references."""
+    """What the rules or a model chose for a clue. Texts hold handles, and no figure of a model's."""
 
-    title: str
-    reason: str
     facts: list[Fact]
+    reasons: list[str] = field(default_factory=list)
     next_actions: list[str] = field(default_factory=list)
-    level: Level = "high"
     by_model: bool = False
 
     @property
@@ -52,60 +42,39 @@ class Proposal:
         return list(dict.fromkeys(fact.cited for fact in self.facts))
 
     @cached_property
-    def _named(self) -> set[str]:
-        """The title's parties. Where it names no pair, the reason's first other party completes one."""
-        named = handles_in(self.title)
-        for match in HANDLE.finditer(self.reason if self.by_model else ""):
-            if any(row.is_pair and row.named_in(named) for row in self.rows):
-                break
-            if any(named | {match[0]} <= row.owners for row in self.rows):
-                named.add(match[0])
-        return named
+    def signal_rows(self) -> dict[Cited, Signal]:
+        """Strongest first, which is the order of their ids."""
+        rows = sorted(self.rows, key=lambda row: (len(row.row.id), row.row.id))
+        return {row: row.shown.signal for row in rows if row.shown.signal}
 
     @cached_property
-    def signals(self) -> list[Signal]:
-        """A signal lends no level to a clue that is about somebody else."""
-        named = self._named
-        rows = [row for row in self.rows if row.shown.signal]
-        rows = [row for row in rows if named <= row.parties or (named & row.parties and row.named_in(named))]
-        covered = named <= set().union(*(row.parties for row in rows))
-        return [row.shown.signal for row in rows if row.shown.signal] if covered else []
-
-    @property
-    def granted(self) -> Level:
-        return min(self.level, joint_level(self.signals), key=LEVELS.index)
+    def graded_on(self) -> dict[Cited, Signal]:
+        """The signals that give it its level. Those on other people lend it none."""
+        groups: dict[frozenset[str], dict[Cited, Signal]] = {}
+        for row, signal in self.signal_rows.items():
+            groups.setdefault(row.people, {})[row] = signal
+        return max(groups.values(), key=lambda group: LEVELS.index(joint_level(list(group.values()))), default={})
 
     @cached_property
     def main_row(self) -> Cited:
-        """The row that gives the clue its subjects, and by which a lead is recognised."""
-        if self.signals:
-            strongest = by_pair(self.signals)[0][0]
-            return next(row for row in self.rows if row.shown.signal is strongest)
-        named = self._named
-        return max(self.rows, key=lambda row: (named <= row.owners, bool(named & row.owners), row.is_pair))
-
-    @property
-    def about(self) -> set[str]:
-        """Whom a reader takes a figure to be about where its sentence does not say: the subjects shown above it."""
-        named, main = self._named, self.main_row
-        if named <= main.owners and not any(row.is_pair and row.named_in(named) for row in self.rows):
-            return named | {handle for side in _sides(main) for handle in side if handle in main.owners}
-        return named
+        """The row that gives the clue its title and subjects, and by which a lead is recognised."""
+        return next(iter(self.graded_on), None) or max(self.rows, key=lambda row: sum(map(bool, row.sides)))
 
 
-def distinct(proposals: list[Proposal]) -> list[Proposal]:
-    """Without the clues that bring no other signal or figure than a stronger or fuller one on the same parties."""
-    kept: list[Proposal] = []
-    said: dict[frozenset[str], set[object]] = {}
-    for one in sorted(proposals, key=lambda p: (-LEVELS.index(p.granted), -len(p.signals), -len(p.facts))):
-        # Two subjects' calls are a row in the records of each, so the order of the sides does not count.
-        earlier = said.setdefault(frozenset(handle for side in _sides(one.main_row) for handle in side), set())
-        kinds = {signal.kind for signal in one.signals}
-        figures = {(fact.column.name, fact.value) for fact in one.facts if fact.column.unit != "party"}
-        if not earlier.issuperset(kinds or figures):
-            earlier.update(kinds, figures)
-            kept.append(one)
-    return [one for one in proposals if one in kept]
+def merged(proposals: list[Proposal]) -> list[Proposal]:
+    """Clues on the same people become one, in the place of the first."""
+    groups: dict[frozenset[str], list[Proposal]] = {}
+    for proposal in proposals:
+        groups.setdefault(proposal.main_row.people, []).append(proposal)
+    return [
+        Proposal(
+            list(dict.fromkeys(fact for one in group for fact in one.facts)),
+            [reason for one in group for reason in one.reasons],
+            [action for one in group for action in one.next_actions],
+            group[0].by_model,
+        )
+        for group in groups.values()
+    ]
 
 
 def by_pair(signals: Iterable[Signal]) -> list[list[Signal]]:
@@ -128,79 +97,70 @@ def with_baselines(facts: list[Fact]) -> list[Fact]:
     return list(dict.fromkeys([*facts, *baselines]))
 
 
-def labelled(party: Party) -> str:
-    return f"{_name(party)} {party.shown()}" if party.name and party.number else party.shown()
-
-
-def _name(party: Party) -> str | None:
-    return party.name and Party(handle=party.handle, name=party.name).shown()
-
-
 class Writer:
+    """Its texts hold handles. They become names when the report is released."""
+
     def __init__(self, facts: Facts, context: Context, language: Language) -> None:
         self.facts, self.context, self.language = facts, context, language
-
-    def text(self, template: str, *, names: bool = False) -> str:
-        """Fills in a text that has passed the check. With `names`, a number is shown behind its holder's name."""
-        pieces, done = [], 0
-        for claim in claims_in(template):
-            if isinstance(claim, Reference) and claim.start >= done and (fact := self.facts.fact(claim.name)):
-                plain = (render(fact.value, fact.column.unit, self.language), claim.end)
-                written, after = fill(template, claim, fact, self.language) or plain
-                pieces += [template[done : claim.start], written]
-                done = after
-        filled = "".join([*pieces, template[done:]])
-        parties = self.facts.parties(handles_in(filled))
-        shown = {handle: labelled(party) if names else party.shown() for handle, party in parties.items()}
-        return HANDLE.sub(lambda match: shown.get(match[0], match[0]), filled)
+        self.sentences = Sentences(facts, language)
 
     def clue(self, proposal: Proposal) -> Clue:
-        language, rows = self.language, proposal.rows
-        signals, main_row = proposal.signals, proposal.main_row
-        strongest = by_pair(signals)[0] if signals else []
-        reason = self.text(proposal.reason)
-        if proposal.by_model:
-            reason = (INTERPRETATION if signals else SUGGESTION).say(language) + reason
-        several = len({repr(_sides(row)) for row in rows}) > 1
-        lines: dict[str, Fact] = {}
-        for fact in proposal.facts:
-            if fact.column.unit != "party":
-                lines.setdefault(self._evidence(fact, several), fact)
-        caveats = [(row, text) for row in rows if (s := row.shown.signal) for text in (s.tie, s.innocent) if text]
-        actions = [self.text(action) for action in proposal.next_actions]
-        actions = actions or [
-            self.text(of_row(row, check)) for row in rows if (s := row.shown.signal) for check in s.checks
-        ]
+        language, filled = self.language, self.sentences.filled
+        main_row, graded = proposal.main_row, list(proposal.graded_on.values())
+        signals = (proposal.graded_on | proposal.signal_rows).items()
+        # A signal's sentences may leave its parties to its title.
+        observed = self.joined(
+            filled(s.reason if row in proposal.graded_on else s.title + COLON.say(language) + s.reason, row)
+            for row, s in signals
+        )
+        reason = self.joined(proposal.reasons)
+        reason = reason and (INTERPRETATION if graded else SUGGESTION).say(language) + reason
+        rows = list(dict.fromkeys([main_row, *proposal.rows]))
+        facts = sorted(proposal.facts, key=lambda fact: rows.index(fact.cited))
+        lines = {self._evidence(fact): fact for fact in facts}
+        innocent = (filled(text, row) for row, signal in signals for text in (signal.tie, signal.innocent) if text)
+        checks = [filled(check, row) for row, signal in signals for check in signal.checks[:2]]
         return Clue(
             id="",
-            level=proposal.granted,
-            type=strongest[0].type if strongest else PLAIN_TYPE.say(language),
-            title=self.text(proposal.title, names=not proposal.by_model),
+            level=joint_level(graded),
+            type=graded[0].type if graded else PLAIN_TYPE.say(language),
+            title=filled(graded[0].title, main_row) if graded else self._title(proposal),
             subjects=self._subjects(main_row),
+            observation=observed if reason else "",
             evidence=list(lines),
-            sources=[Origin(fact=f.name, source=self._pinned(f.cited, f.column.name)) for f in lines.values()],
-            reason=reason,
-            innocent=self.joined(self.text(of_row(row, text)) for row, text in caveats) or ORDINARY.say(language),
-            next_actions=list(dict.fromkeys(actions))[:4],
-            links=self._links([main_row, *rows]),
-            suggestion=not signals,
-            kinds=sorted({signal.kind for signal in strongest}),
-            pair=strongest[0].pair if strongest else _pair_of(main_row),
+            sources=[Origin(fact=fact.name, source=fact.source) for fact in lines.values()],
+            reason=reason or observed or NO_REASON.say(language),
+            innocent=self.joined(innocent) or ORDINARY.say(language),
+            next_actions=list(dict.fromkeys(proposal.next_actions or checks))[:4],
+            links=links(rows, language),
+            suggestion=not graded,
+            kinds=sorted({signal.kind for signal in graded}),
+            pair=pair_text((tuple(main_row.sides[0]), tuple(main_row.sides[1]))),
             parties=self._parties(main_row),
             imports=[],
             pins=self._pins(proposal),
         )
 
+    def _title(self, proposal: Proposal) -> str:
+        """Of a clue with no signal: whom it concerns, and what it cites."""
+        row, language = proposal.main_row, self.language
+        label = next(fact for fact in proposal.facts if fact.cited is row).column.label.say(language)
+        parties = " ↔ ".join(" ".join(side) for side in row.sides if side)
+        return f"{parties}{COLON.say(language)}{label}" if parties else label
+
+    def _evidence(self, fact: Fact) -> str:
+        return self.sentences.state([fact]) + (NO_SOURCE.say(self.language) if fact.cited.is_supplied else "")
+
     def _parties(self, row: Cited) -> list[str]:
         """Each session numbers its guests anew, so a guest is recognised by number and name instead."""
         guests = {guest.handle: pins.digest(guest.number, guest.name) for guest in self.facts.guests}
-        handles = signal_parties(signal) if (signal := row.shown.signal) else [h for side in _sides(row) for h in side]
+        handles = signal_parties(signal) if (signal := row.shown.signal) else [h for side in row.sides for h in side]
         return [guests.get(handle, handle) for handle in handles]
 
     def _pins(self, proposal: Proposal) -> Pins:
         """Parties that only a tool brought up are pinned as they are now."""
         handles, then = (
-            set[str]().union(*(pins.without_holders(row.owners) for row in proposal.rows)),
+            set[str]().union(*(pins.without_holders(row.parties) for row in proposal.rows)),
             self.context.pins,
         )
         known = then.about(handles)
@@ -209,10 +169,11 @@ class Writer:
             known.identities = now.identities | known.identities
             known.same_person += [pair for pair in now.same_person if not later.isdisjoint(pair)]
             known.related += [pair for pair in now.related if not later.isdisjoint(pair)]
-        used = pins.thresholds_of({signal.kind for signal in proposal.signals})
-        sources = [fact.cited.row.source_of(fact.column.name) for fact in proposal.facts]
+        signals = proposal.signal_rows.values()
+        used = pins.thresholds_of({signal.kind for signal in signals})
+        sources = [fact.source for fact in proposal.facts]
         days = {day for source in sources if source for day in source.dates}
-        on_marked_days = any(KINDS[signal.kind].rests_on_events for signal in proposal.signals)
+        on_marked_days = any(KINDS[signal.kind].rests_on_events for signal in signals)
         known.thresholds = {name: value for name, value in then.thresholds.items() if name in used}
         known.dates = [day for day in then.dates if on_marked_days and day in days]
         return known
@@ -220,41 +181,14 @@ class Writer:
     def joined(self, sentences: Iterable[str]) -> str:
         return ("" if self.language == "zh" else " ").join(dict.fromkeys(sentences))
 
-    def _pinned(self, row: Cited, cell: str) -> Source | None:
-        source = row.row.source_of(cell)
-        if source and source.through is None:
-            return source.model_copy(update={"through": self.context.through})
-        return source
-
-    def _evidence(self, fact: Fact, several: bool) -> str:
-        row, column = fact.cited, fact.column
-        value = render(fact.value, column.unit, self.language)
-        colon = "：" if self.language == "zh" else ": "
-        line = f"{column.label.say(self.language)}{colon}{value}"
-        # The cells before a row's first figure say which row it is.
-        which = []
-        for heading in row.shown.table.columns:
-            if heading.unit in measures.ANY and heading.unit != "hour":
-                break
-            cell = row.row.cells.get(heading.name)
-            if heading is not column and cell is not None and heading.unit not in ("party", "text"):
-                which.append(render(cell, heading.unit, self.language))
-        if several:
-            which.insert(0, " ↔ ".join(" ".join(side) for side in _sides(row) if side))
-        supplied = self.context.supplied and row.row.id.startswith("R")
-        text = " · ".join([*filter(None, which), line])
-        parties = self.facts.parties(handles_in(text))
-        text = HANDLE.sub(lambda match: labelled(parties[match[0]]) if match[0] in parties else match[0], text)
-        return text + NO_SOURCE.say(self.language) if supplied else text
-
     def _subjects(self, row: Cited) -> Subjects:
-        owns, others = _sides(row)
+        owns, others = row.sides
         parties = self.facts.parties([*owns, *others, *row.parties])
         comma = "、" if self.language == "zh" else ", "
 
         def names(side: list[str], cell: str) -> list[str | None]:
             stated = parties.get(str(row.row.cells.get(cell)))
-            return [_name(stated or parties[handle]) for handle in side]
+            return [name_of(stated or parties[handle]) for handle in side]
 
         own = [name or parties[handle].shown() for name, handle in zip(names(owns, "personName"), owns, strict=True)]
         return Subjects(
@@ -262,34 +196,3 @@ class Writer:
             other_name=comma.join(name or UNKNOWN_NAME_WORDS.say(self.language) for name in names(others, "otherName")),
             other_phone=comma.join(parties[handle].shown() for handle in others if handle[1] != "P"),
         )
-
-    def _links(self, rows: list[Cited]) -> list[Link]:
-        links: dict[Action, Source] = {}
-        for row in rows:
-            for source in filter(None, (self._pinned(row, cell) for cell in ("", *row.row.cell_sources))):
-                links.setdefault(OPENS[source.records], source)
-        if calls := links.get("openCallRecord"):
-            whole = Source(**calls.model_dump(by_alias=False, include={"owns", "others", "start_date", "end_date"}))
-            links |= {"openHeatmap": whole, "openGraph": whole}
-        return [Link(label=ACTIONS[act].say(self.language), action=act, params=params) for act, params in links.items()]
-
-
-def of_row(row: Cited, text: str) -> str:
-    """A signal's texts name its cells without the row."""
-    return text.replace("{", f"{{{row.row.id}.")
-
-
-def _sides(row: Cited) -> tuple[list[str], list[str]]:
-    if signal := row.shown.signal:
-        return list(signal.sides[0]), list(signal.sides[1])
-    cells = [str(row.row.cells.get(c.name) or "") for c in row.shown.table.columns if c.unit == "party"]
-    sides = [cell.split() for cell in cells if cell and cell[1] != "P"] or [cell.split() for cell in cells if cell]
-    if not sides and (source := row.row.source) and source.records in ("calls", "meetings"):
-        sides = [list(map(phone_handle, side[:10])) for side in (source.owns, source.others)]
-    return sides[0] if sides else [], [handle for side in sides[1:] for handle in side]
-
-
-def _pair_of(row: Cited) -> str:
-    """In the form of `Signal.pair`."""
-    owns, others = _sides(row)
-    return pair_text((tuple(owns), tuple(others)))

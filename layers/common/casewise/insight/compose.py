@@ -1,26 +1,28 @@
-"""Puts a report together, from the rules alone or from a model's checked draft."""
+"""Puts a report together from proposed clues, whether the rules or a model proposed them, and releases it."""
 
-from collections.abc import Callable
+from typing import Literal
 
-from casewise.agent.claims import DOUBT
+from pydantic_core import to_json
+
 from casewise.agent.run import Run
 from casewise.domain.types import LEVELS
+from casewise.facts.sentences import labelled
 from casewise.insight import rules, stale
-from casewise.insight.check import Verdict, text_of
-from casewise.insight.clues import Writer
-from casewise.insight.context import Context, pinned
+from casewise.insight.clues import Proposal, Writer
+from casewise.insight.context import pinned
 from casewise.insight.decisions import Decisions, Topic
 from casewise.insight.phrases import phrase
 from casewise.insight.provenance import note_imports
-from casewise.insight.report import MAX_CLUES, NextStep, Report, entry
+from casewise.insight.report import MAX_CLUES, Report
 
 
-def compose(run: Run, context: Context, verdict: Verdict | None = None, as_prose: Callable[[str], str] = str) -> Report:
-    """`as_prose` restores the handles in the model's next steps and caveats."""
-    case, language = run.lease.ref.case, run.language
-    writer = Writer(run.facts, context, language)
-    run.facts.parties(set().union(*(row.parties for row in run.facts.rows.values() if row.shown.signal)))
-    written = [writer.clue(proposal) for proposal in (verdict.passed if verdict else rules.proposals(writer))]
+def compose(
+    run: Run, writer: Writer, proposals: list[Proposal], *, author: Literal["rules", "model"], withheld: int = 0
+) -> Report:
+    """It has no next steps yet, and its texts still hold handles."""
+    case, context, language = run.lease.ref.case, writer.context, run.language
+    run.facts.parties(set().union(*(row.parties for proposal in proposals for row in proposal.rows)))
+    written = [writer.clue(proposal) for proposal in proposals]
     decisions = Decisions(case, (party for clue in written for party in clue.parties))
     clues = [clue for clue in written if not decisions.dismisses(Topic.of_clue(clue))]
     dismissed = context.dismissed + len(written) - len(clues)
@@ -29,33 +31,16 @@ def compose(run: Run, context: Context, verdict: Verdict | None = None, as_prose
         clue.id, clue.lead = f"C{number}", decisions.mark(clue)
     note_imports(case, clues, [counted.no for counted in context.imports])
     stale.mark(case, clues)
-
-    def checked(value: object) -> str:
-        return as_prose(text_of(value)).replace(DOUBT * 2, DOUBT)
-
-    steps = [step for step in (verdict.next_steps if verdict else []) if text_of(step.get("title"))]
-    routes = [step["entry"] if isinstance(step.get("entry"), dict) else step for step in steps]
-    proposed = [
-        NextStep(
-            order=number,
-            title=checked(step["title"]),
-            purpose=checked(step.get("purpose")),
-            entry=entry(text_of(route.get("route")), language),
-        )
-        for number, (step, route) in enumerate(zip(steps, routes, strict=True), 1)
-    ]
-    withheld = verdict.failed if verdict else 0
     shown = len({clue.pair for clue in clues if clue.kinds})
-    fixed = rules.caveats(context, language, shown=shown, withheld=withheld, dismissed=dismissed)
     return Report(
-        summary=writer.text(verdict.summary) if verdict and verdict.summary else rules.summary(writer),
+        summary=rules.summary(writer),
         metrics=rules.metrics(writer, clues),
         clues=clues,
-        next_steps=proposed or rules.next_steps(writer, clues),
-        caveats=[*fixed, *map(checked, verdict.caveats if verdict else [])],
+        next_steps=[],
+        caveats=rules.caveats(context, language, shown=shown, withheld=withheld, dismissed=dismissed),
         withheld=withheld,
         found=context.found,
-        author="model" if verdict else "rules",
+        author=author,
         model=run.turn.model,
         language=language,
         timezone=context.timezone,
@@ -64,9 +49,41 @@ def compose(run: Run, context: Context, verdict: Verdict | None = None, as_prose
     )
 
 
+def release(run: Run, writer: Writer, report: Report, own_caveats: list[str]) -> None:
+    """The model's history gets it in handles, and the analyst with names. `own_caveats` are the model's."""
+    run.turn.shown += _for_history(report, own_caveats)
+
+    def named(text: str) -> str:
+        return writer.sentences.named(text, labelled)
+
+    report.summary = named(report.summary)
+    for clue in report.clues:
+        clue.title, clue.observation = named(clue.title), named(clue.observation)
+        clue.reason, clue.innocent = named(clue.reason), named(clue.innocent)
+        clue.evidence = list(map(writer.sentences.named, clue.evidence))
+        clue.next_actions = list(map(named, clue.next_actions))
+    for step in report.next_steps:
+        step.title, step.purpose = named(step.title), named(step.purpose)
+    report.caveats += map(named, own_caveats)
+    apart = "\n\n" if run.content and not run.content.endswith("\n") else ""
+    run.report(report.model_dump(mode="json"), apart + report.fence())
+
+
+def _for_history(report: Report, caveats: list[str]) -> str:
+    """Evidence goes by the names of its facts, whose values the model has. The server's caveats name people."""
+    clues = [
+        clue.model_dump(include={"id", "level", "title", "observation", "reason", "innocent", "next_actions"})
+        | {"evidence": [origin.fact for origin in clue.sources]}
+        for clue in report.clues
+    ]
+    steps = [step.model_dump(include={"title", "purpose"}) for step in report.next_steps]
+    shown = {"summary": report.summary, "clues": clues, "nextSteps": steps, "caveats": caveats}
+    return f"\n```insight\n{to_json(shown).decode()}\n```\n"
+
+
 def report_by_rules(run: Run) -> None:
-    report = compose(run, pinned(run.lease.ref))
-    run.report(report.model_dump(mode="json"), report.fence())
+    writer = Writer(run.facts, pinned(run.lease.ref), run.language)
+    report = compose(run, writer, rules.proposals(writer), author="rules")
+    report.next_steps = rules.next_steps(writer, report.clues)
+    release(run, writer, report, [])
     run.say("\n" + phrase("label", run.language))
-    # For a model that is configured later. Its prompt has the same signals, with handles.
-    run.turn.transcript.append({"role": "assistant", "content": "(The analyst was shown the signals as a report.)"})

@@ -5,8 +5,9 @@ from pydantic import Field
 from casewise.db.scope import Keyed
 from casewise.db.sessions import THIS, SessionRef
 from casewise.domain.contacts import Filters
-from casewise.domain.facts import Given, Unit
+from casewise.domain.facts import Row, Table, Unit, Value, column
 from casewise.domain.types import Model
+from casewise.facts.rows import Cited, Shown
 from casewise.insight.pins import Pins
 
 
@@ -51,14 +52,21 @@ class Context(Model):
     thresholds: dict[str, PinnedThreshold]
     pins: Pins
 
-    def given(self) -> Given:
+    def given(self) -> list[Cited]:
+        """The filters and thresholds that the prompt names, so that an answer which quotes one cites it as such."""
         filters = self.filters
-        dates = [day.isoformat() for day in (filters.start_date, filters.end_date) if day]
-        return [
-            (filters.month_val, "months"),
-            *((threshold.value, threshold.unit) for threshold in self.thresholds.values() if threshold.in_prompt),
-            *((day, "date") for day in dates),
+        named: list[tuple[Value, Unit, str, str]] = [
+            (filters.month_val, "months", "筛选条件：最短连续月数", "Filter: shortest run"),
+            (str(filters.start_date or "") or None, "date", "筛选条件：起始日期", "Filter: from"),
+            (str(filters.end_date or "") or None, "date", "筛选条件：截止日期", "Filter: until"),
         ]
+        limits = (limit for limit in self.thresholds.values() if limit.in_prompt)
+        named += [(limit.value, limit.unit, f"阈值（{limit.label}）", f"Threshold ({limit.label})") for limit in limits]
+        rows = []
+        for number, (value, unit, zh, en) in enumerate(named, 1):
+            row = Row(id=f"G{number}", cells={"value": value})
+            rows.append(Cited(Shown(table=Table(columns=[column("value", unit, zh, en)], rows=[row], total=1)), row))
+        return rows
 
 
 def pinned(ref: SessionRef) -> Context:

@@ -8,12 +8,12 @@ from datetime import UTC, datetime
 from casewise.db import users
 from casewise.db.scope import CaseScope
 from casewise.domain.types import Words, words
-from casewise.domain.wording import render
+from casewise.facts.values import render
 from casewise.insight import rules
 from casewise.insight.context import Context
 from casewise.insight.leads import Lead
 from casewise.insight.report import Clue, Report, StaleReason
-from casewise.insight.sections import HEADINGS, LEVEL_NAMES, STALE, STATUSES, byline, why_stale
+from casewise.insight.sections import HEADINGS, LEVEL_NAMES, STALE, STATUSES, byline, parts_of, why_stale
 
 DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -24,7 +24,7 @@ CLEARED = words(
     "The summary below dates from the analysis. Dismissed or explained: {clues}.",
 )
 UNFINISHED = words("这条回答中途中断，内容不完整。", "This answer was interrupted, and is incomplete.")
-DOUBTS = words("标有 [?] 的数字与任何记录都对不上。", "A figure marked [?] matches nothing in the records.")
+DOUBTS = words("标有 [?] 的数字与句中各方的记录对不上。", "A figure marked [?] matches no record of the parties named.")
 PREDATES = words("此后又导入了文件，本分析未计入。", "Files imported since are not counted in this analysis.")
 METHOD = words(
     "号码对指一个本方号码与一个对方号码。取其有通话的自然月（短信不计），按相邻月份分段，保留达到筛选长度的各段；"
@@ -96,6 +96,11 @@ class Document:
             if "[?]" in prose:
                 self._add(DOUBTS, "Intense Quote")
 
+    def citations(self, sentences: list[str]) -> None:
+        if sentences:
+            self._add(HEADINGS["citations"], "Heading 1")
+            self._list(sentences)
+
     def leads(self, leads: list[Lead]) -> None:
         self._opening(self._say(HEADINGS["clues"]))
         for lead in leads:
@@ -153,16 +158,9 @@ class Document:
         self._warn(clue.stale_reasons)
         who = f" · {clue.subjects.own} ↔ {clue.subjects.other_name} {clue.subjects.other_phone}"
         self._add(clue.type + who if clue.subjects.own else clue.type)
-        parts = {
-            "evidence": clue.evidence,
-            "reason": [clue.reason],
-            "innocent": [clue.innocent],
-            "checks": clue.next_actions,
-        }
-        for name, lines in parts.items():
-            if any(lines):
-                self._add(HEADINGS[name], "Heading 3")
-                self._list(lines, "List Bullet" if name in ("evidence", "checks") else None)
+        for name, lines in parts_of(clue).items():
+            self._add(HEADINGS[name], "Heading 3")
+            self._list(lines, "List Bullet" if name in ("evidence", "checks") else None)
 
     def _warn(self, reasons: list[StaleReason]) -> None:
         if reasons:

@@ -1,60 +1,91 @@
-"""A model's drafts of a report: one is judged, a faulty one may be repaired, and what passes is released."""
+"""Reads a model's draft of a report. Of a clue it takes the rows cited, and wording that holds no figure."""
 
-from collections.abc import Callable
+import re
+from dataclasses import dataclass, field
 from typing import Any
 
-from casewise.agent.run import Run
-from casewise.infra import metrics
-from casewise.insight.check import Checker, Verdict
-from casewise.insight.clues import distinct
-from casewise.insight.compose import compose
-from casewise.insight.context import Context
+from casewise.facts.interpretation import plain, without_figures
+from casewise.facts.rows import Cited, Fact, Facts
+from casewise.insight.clues import Proposal, merged, with_baselines
 
-MOST_DRAFTS = 3
-"""A model that writes draft upon draft unasked is held to this one."""
-REPAIR = (
-    "The report check found these faults:\n{problems}\n"
-    "Write the whole insight fence again, then the prose. Correct or leave out the faulty parts, and keep the others."
-)
+MOST_CLUES, MOST_ROWS, MOST_STEPS = 20, 12, 6
+CITED = re.compile(r"(?<![A-Za-z0-9\[])([A-Za-z][0-9]{1,9})(\.\w{1,40})?")
+BRACED = re.compile(r"\{[^{}]{1,200}\}")
 
 
-class Drafts:
-    def __init__(self, run: Run, context: Context, as_prose: Callable[[str], str]) -> None:
-        self.run, self.context, self.as_prose = run, context, as_prose
-        self._faulty: Verdict | None = None
-        self._chances = MOST_DRAFTS
+@dataclass
+class Step:
+    title: str
+    purpose: str
+    route: str
+    rows: list[Cited]
 
-    def judge(self, draft: dict[str, Any]) -> bool:
-        """Whether it had no fault."""
-        verdict = Checker(self.run.facts, self.context.given(), self.run.language).judge(draft)
-        self._chances -= 1
-        if verdict.problems and self._chances:
-            self._faulty = verdict
-            return False
-        if self._faulty:
-            # A model that sends back only what it mended does not lose the clues that had passed.
-            repeated = {row for proposal in verdict.passed for row in proposal.rows}
-            earlier = [proposal for proposal in self._faulty.passed if repeated.isdisjoint(proposal.rows)]
-            verdict.passed = distinct(verdict.passed + earlier)
-            verdict.summary = verdict.summary or self._faulty.summary
-        self._release(verdict)
-        return not verdict.problems
 
-    def complaint(self) -> str | None:
-        if self._faulty is None:
-            return None
-        self._chances = 1
-        return REPAIR.format(problems="\n".join(f"- {problem}" for problem in self._faulty.problems[:30]))
+@dataclass
+class Draft:
+    summary: str = ""
+    clues: list[Proposal] = field(default_factory=list)
+    withheld: int = 0
+    steps: list[Step] = field(default_factory=list)
+    caveats: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    """What the model is asked to mend. The draft is already without it."""
 
-    def close(self) -> None:
-        """A repair that never came, or came without a fence, leaves what passed of the first draft."""
-        if self._faulty:
-            self._release(self._faulty)
+    def keep_from(self, earlier: "Draft") -> None:
+        """A model that sends back only what it mended loses nothing that it had."""
+        repeated = {row for clue in self.clues for row in clue.rows}
+        self.clues = merged(self.clues + [clue for clue in earlier.clues if repeated.isdisjoint(clue.rows)])
+        self.summary, self.steps = self.summary or earlier.summary, self.steps or earlier.steps
+        self.caveats = self.caveats or earlier.caveats
 
-    def _release(self, verdict: Verdict) -> None:
-        self._faulty = None
-        report = compose(self.run, self.context, verdict, self.as_prose)
-        if report.withheld:
-            metrics.record("WithheldClues", report.withheld)
-        apart = "\n\n" if self.run.content and not self.run.content.endswith("\n") else ""
-        self.run.report(report.model_dump(mode="json"), apart + report.fence())
+
+def read(written: dict[str, Any], facts: Facts) -> Draft:
+    everybody = set[str]().union(*(row.parties for row in facts.rows.values()))
+    draft = Draft(caveats=_texts(written.get("caveats"), facts)[:MOST_STEPS])
+    draft.summary, faults = without_figures(plain(written.get("summary"), facts), everybody)
+    draft.problems += [f"The summary {fault}." for fault in faults]
+    for at, clue in enumerate(written["clues"][:MOST_CLUES]):
+        proposal, faults = _clue(clue if isinstance(clue, dict) else {"evidence": clue}, facts)
+        draft.problems += [f"clues[{at}] {fault}." for fault in faults]
+        draft.clues += [proposal] if proposal else []
+        draft.withheld += proposal is None
+    draft.clues = merged(draft.clues)
+    for item in _items(written.get("nextSteps"))[:MOST_STEPS]:
+        step = item if isinstance(item, dict) else {"title": item}
+        route = (step["entry"] if isinstance(step.get("entry"), dict) else step).get("route")
+        rows = list(dict.fromkeys(fact.cited for fact in _cited(step, facts)))
+        if title := plain(step.get("title"), facts):
+            draft.steps.append(Step(title, plain(step.get("purpose"), facts), str(route), rows))
+    return draft
+
+
+def _items(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _texts(value: Any, facts: Facts) -> list[str]:
+    return [text for item in _items(value)[:MOST_CLUES] if (text := plain(item, facts))]
+
+
+def _cited(part: dict[str, Any], facts: Facts) -> list[Fact]:
+    """Its evidence, or else what its texts refer to. A cell that is no figure, or is misspelt, stands for its row."""
+    for names in (str(part.get("evidence")), " ".join(BRACED.findall(str(list(part.values()))))):
+        rows: dict[Cited, list[Fact]] = {}
+        for match in CITED.finditer(names):
+            row, fact = facts.rows.get(match[1].upper()), facts.fact(match[0])
+            if row and row.stated and (row in rows or len(rows) < MOST_ROWS):
+                states_it = fact and fact.value is not None and fact.column.unit not in ("party", "text")
+                rows.setdefault(row, []).extend([fact] if fact and states_it else row.stated)
+        if rows:
+            return with_baselines([fact for cited in rows.values() for fact in cited])
+    return []
+
+
+def _clue(clue: dict[str, Any], facts: Facts) -> tuple[Proposal | None, list[str]]:
+    if not (cited := _cited(clue, facts)):
+        return None, ["cites no row that exists, such as S1 or R1"]
+    parties = set[str]().union(*(fact.cited.parties for fact in cited))
+    reason, faults = without_figures(plain(clue.get("reason"), facts), parties)
+    actions = [without_figures(text, parties, spans=True)[0] for text in _texts(clue.get("nextActions"), facts)]
+    proposal = Proposal(cited, [reason] if reason else [], list(filter(None, actions)), by_model=True)
+    return proposal, [f"has a reason that {fault}" for fault in faults]

@@ -83,6 +83,7 @@ def _write_report(case: CaseScope, document: Document, message_id: int) -> list[
         archive.bring_up_to_date(case, [(clue, message_id) for clue in report.clues])
     prose, finished = without_fence(message["content"]), message["status"] == "DONE"
     document.report(session["title"], report, prose, finished, stale.of_analysis(case, context))
+    document.citations([citation["text"] for citation in message["citations"]])
     document.method(context, [])
     return report.clues if report else []
 

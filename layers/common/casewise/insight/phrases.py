@@ -1,4 +1,4 @@
-"""The sentences that code puts into a report. `$name` is filled in by code, and `{R1.cell}` from a fact."""
+"""The sentences that code puts into a report. `$name` is filled in by code, and `{cell}` from a row."""
 
 from string import Template
 
@@ -19,8 +19,8 @@ PHRASES = {
     ),
     "total 1": words("有 1 个号码对连续联系至少 $months。", "One pair kept in contact for at least $months running."),
     "top": words(
-        "月数最多的是 $own 与 $other：合计 {R1.pairContMonthCount}，通话 {R1.pairTotalCalls}。",
-        "$own and $other have the most: {R1.pairContMonthCount} in all, with {R1.pairTotalCalls}.",
+        "月数最多的是 $own 与 $other：合计 {pairContMonthCount}，通话 {pairTotalCalls}。",
+        "$own and $other have the most: {pairContMonthCount} in all, with {pairTotalCalls}.",
     ),
     "found": words(
         "对照各对象自己的习惯，有 $found 处情况值得核实。",
@@ -60,9 +60,10 @@ PHRASES = {
     "rejected": words("导入时有 $count 行被拒收，未计入。", "Rows rejected on import, and not counted: $count."),
     "dismissed": words("已排除的 $count 条线索不再列出。", "Dismissed leads, not raised again: $count."),
     "withheld": words(
-        "模型的 $count 条线索与记录不符，未予显示。",
-        "Clues of the model's withheld for not matching the records: $count.",
+        "模型的 $count 条线索没有引用任何数据行，未予显示。",
+        "Clues of the model's withheld for citing no row: $count.",
     ),
+    "of clue": words("$purpose 对应线索：$title", "$purpose For the clue: $title"),
     "pairs": words("持续联系号码对", "Pairs in continuous contact"),
     "subjects": words("本方号码", "Subjects' numbers"),
     "most months": words("最多月数", "Longest contact"),
@@ -71,7 +72,7 @@ PHRASES = {
 }
 STEPS: dict[Route, tuple[Words, Words]] = {
     "/records": (
-        words("逐条查看线索背后的话单", "Read the records behind each clue"),
+        words("逐条查看线索背后的话单", "Read the records behind the clue"),
         words("确认号码、时间和方向，并先排除正常解释。", "Confirm them, and rule out the innocent explanation first."),
     ),
     "/heatmap": (
@@ -81,6 +82,10 @@ STEPS: dict[Route, tuple[Words, Words]] = {
     "/graph": (
         words("查看相关号码的关系图", "Look at the contacts around these numbers"),
         words("看还有谁同这些号码联系。", "See who else is in contact with them."),
+    ),
+    "/matrix": (
+        words("比对这些对象的共同联系人", "Compare the contacts that these subjects share"),
+        words("共同联系人很多，多半只是同一个圈子。", "Many shared contacts usually mean one circle."),
     ),
     "/transfers": (
         words("核对相关人员之间的转账", "Check transfers between the people concerned"),

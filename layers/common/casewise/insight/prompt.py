@@ -7,13 +7,14 @@ import re
 from importlib.resources import files
 from string import Template
 
-from casewise.agent.facts import Shown
-from casewise.agent.listing import row_text, table_text, with_parties
 from casewise.domain.contacts import Filters
 from casewise.domain.facts import Column, Row
 from casewise.domain.handles import handles_in
 from casewise.domain.types import Language, words
-from casewise.domain.wording import render
+from casewise.facts.instructions import ON_FIGURES
+from casewise.facts.listing import row_text, table_text, with_parties
+from casewise.facts.rows import Shown
+from casewise.facts.values import render
 from casewise.insight.snapshot import Snapshot
 from casewise.signals.registry import KINDS
 
@@ -47,9 +48,8 @@ def build(snapshot: Snapshot, scope: str, language: Language, persona: str | Non
     named_here.update(holders.values())
     tags = {handle: tag for shown in snapshot.tables for handle, tag in shown.tags.items() if handle in named_here}
     data = with_parties(data + "\n", holders, tags).strip()
-    return "\n\n".join(
-        [persona or part("persona", language), part("contract", language), part("tools", language), data]
-    )
+    fixed = [part("contract", language), ON_FIGURES.say(language), part("tools", language)]
+    return "\n\n".join([persona or part("persona", language), *fixed, data])
 
 
 def _filters(filters: Filters, language: Language) -> str:

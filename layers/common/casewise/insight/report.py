@@ -14,12 +14,17 @@ from casewise.insight.pins import Pins
 MAX_CLUES = 6
 LeadStatus = Literal["pursue", "explained", "dismissed"]
 StaleReason = Literal["import", "identity", "thresholds", "dates", "reversal"]
-Action = Literal["openCallRecord", "openHeatmap", "openGraph", "openTransfers", "openMeetings", "openDocument"]
+Action = Literal[
+    "openCallRecord", "openHeatmap", "openGraph", "openShared", "openTransfers", "openMeetings", "openDocument",
+    "openRecords",
+]  # fmt: skip
 
 ACTIONS: dict[Action, Words] = {
     "openCallRecord": words("查看话单", "Call records"),
     "openHeatmap": words("时段热力图", "Hours and weekdays"),
     "openGraph": words("关系图", "Contact graph"),
+    "openShared": words("共同联系人", "Shared contacts"),
+    "openRecords": words("查看记录", "Records"),
     "openTransfers": words("查看转账", "Transfers"),
     "openMeetings": words("同基站记录", "Co-location"),
     "openDocument": words("查看案卷段落", "Passages"),
@@ -28,6 +33,7 @@ ROUTES: dict[Route, Words] = {
     "/records": ACTIONS["openCallRecord"],
     "/heatmap": ACTIONS["openHeatmap"],
     "/graph": ACTIONS["openGraph"],
+    "/matrix": ACTIONS["openShared"],
     "/transfers": ACTIONS["openTransfers"],
     "/meetings": ACTIONS["openMeetings"],
     "/signals": words("全部信号", "All signals"),
@@ -70,6 +76,7 @@ class Clue(Model):
     type: str
     title: str
     subjects: Subjects
+    observation: str = Field(default="", description="What its signals observed, where `reason` is a model's")
     evidence: list[str]
     sources: list[Origin] = Field(description="One for each evidence line")
     reason: str
@@ -90,6 +97,9 @@ class Clue(Model):
 class Entry(Model):
     label: str
     route: Route
+    link: Link | None = Field(default=None, description="The records that the step cites")
+    subjects: list[str] = Field(default=[], description="Else, with `others`, the parties that it names")
+    others: list[str] = Field(default=[])
 
 
 class NextStep(Model):
@@ -105,7 +115,7 @@ class Report(Model):
     clues: list[Clue]
     next_steps: list[NextStep]
     caveats: list[str]
-    withheld: int = Field(description="The model's clues that failed the check")
+    withheld: int = Field(description="The model's clues that cited no row")
     found: int = Field(description="Pairs with a signal in the whole selection")
     author: Literal["rules", "model"]
     model: str | None
@@ -122,10 +132,3 @@ class Report(Model):
 def without_fence(content: str) -> str:
     """The prose of a stored answer."""
     return re.sub(r"```insight\n.*\n```\n", "", content).strip()
-
-
-def entry(route: str, language: Language) -> Entry | None:
-    """Only routes of the fixed list lead anywhere."""
-    return next(
-        (Entry(label=label.say(language), route=known) for known, label in ROUTES.items() if known == route), None
-    )

@@ -4,11 +4,12 @@ from functools import partial
 
 from casewise.domain.signals import Route
 from casewise.domain.types import Language
-from casewise.domain.wording import render
-from casewise.insight.clues import Proposal, Writer, by_pair, of_row, with_baselines
+from casewise.facts.values import render
+from casewise.insight.clues import Proposal, Writer, by_pair
 from casewise.insight.context import Context
+from casewise.insight.links import entry
 from casewise.insight.phrases import STEPS, phrase
-from casewise.insight.report import Clue, Metric, NextStep, entry
+from casewise.insight.report import Clue, Metric, NextStep
 from casewise.signals.registry import KINDS
 
 NAMED_SUBJECTS = 12
@@ -17,18 +18,10 @@ NAMED_SUBJECTS = 12
 def proposals(writer: Writer) -> list[Proposal]:
     """One for each pair with signals."""
     rows = [(row.shown.signal, row) for row in writer.facts.rows.values() if row.shown.signal]
-    made = []
-    for group in by_pair(signal for signal, _ in rows):
-        cited = [(signal, row) for signal, row in rows if signal.pair == group[0].pair]
-        made.append(
-            Proposal(
-                title=of_row(cited[0][1], cited[0][0].title),
-                reason=writer.joined(of_row(row, signal.reason) for signal, row in cited),
-                facts=[fact for signal, row in cited for fact in with_baselines([row.facts[signal.evidence[0]]])],
-                next_actions=[of_row(row, check) for signal, row in cited for check in signal.checks[:2]],
-            )
-        )
-    return made
+    return [
+        Proposal([fact for signal, row in rows if signal.pair == group[0].pair for fact in row.stated])
+        for group in by_pair(signal for signal, _ in rows)
+    ]
 
 
 def summary(writer: Writer) -> str:
@@ -41,21 +34,22 @@ def summary(writer: Writer) -> str:
         sentences.append(say("total 1" if context.total == 1 else "total", total=context.total, months=months))
     if top := writer.facts.rows.get("R1"):
         own, other = (top.row.cells[f"{side}Name"] or top.row.cells[f"{side}Phone"] for side in ("person", "other"))
-        sentences.append(say("top", own=own, other=other))
+        sentences.append(writer.sentences.filled(say("top", own=own, other=other), top))
     if context.found:
         sentences.append(say("found 1" if context.found == 1 else "found", found=context.found))
     else:
         sentences.append(
             say("nothing new" if context.dismissed else "nothing" if context.subjects else "only supplied")
         )
-    return writer.text(writer.joined(sentences))
+    return writer.joined(sentences)
 
 
 def metrics(writer: Writer, clues: list[Clue]) -> list[Metric]:
+    top = writer.facts.rows.get("R1")
     values = {
         "pairs": str(writer.context.total),
         "subjects": str(writer.context.subjects),
-        "most months": writer.text("{R1.pairContMonthCount}") if "R1" in writer.facts.rows else "",
+        "most months": writer.sentences.value(top.facts["pairContMonthCount"]) if top else "",
         "signals": str(writer.context.found),
         "high": str(sum(clue.level == "high" for clue in clues)),
     }
@@ -63,19 +57,25 @@ def metrics(writer: Writer, clues: list[Clue]) -> list[Metric]:
 
 
 def next_steps(writer: Writer, clues: list[Clue]) -> list[NextStep]:
+    """Each page once, for the first clue that it suits. A step says which clue that is."""
     context, language = writer.context, writer.language
-    routes: list[Route] = (
-        ["/records"] if any(link.action == "openCallRecord" for c in clues for link in c.links) else []
-    )
-    routes += [KINDS[kind].page for clue in clues for kind in clue.kinds]
+    routes: dict[Route, Clue | None] = {}
+    for clue in clues:
+        if any(link.action == "openCallRecord" for link in clue.links):
+            routes.setdefault("/records", clue)
+        for kind in clue.kinds:
+            routes.setdefault(KINDS[kind].page, clue)
     if context.found > len(clues):
-        routes.append("/signals")
+        routes["/signals"] = None
     if not clues or all(pinned.kind == "calls" for pinned in context.imports):
-        routes.append("/imports")
-    return [
-        NextStep(order=n, title=STEPS[r][0].say(language), purpose=STEPS[r][1].say(language), entry=entry(r, language))
-        for n, r in enumerate(dict.fromkeys(routes), 1)
-    ]
+        routes["/imports"] = None
+    steps = []
+    for number, (route, about) in enumerate(routes.items(), 1):
+        title, purpose = (text.say(language) for text in STEPS[route])
+        purpose = phrase("of clue", language, purpose=purpose, title=about.title) if about else purpose
+        opens = entry(route, language, about.links if about else [])
+        steps.append(NextStep(order=number, title=title, purpose=purpose, entry=opens))
+    return steps
 
 
 def basis(context: Context, language: Language) -> list[str]:

@@ -1,11 +1,13 @@
 """The headings under which a report is printed, in a terminal or a document."""
 
 from casewise.domain.types import Language, Words, words
-from casewise.insight.report import LeadStatus, Report, StaleReason
+from casewise.insight.report import Clue, LeadStatus, Report, StaleReason
 
 HEADINGS = {
     "summary": words("摘要", "Summary"),
     "clues": words("线索", "Clues"),
+    "observation": words("观察到", "Observed"),
+    "citations": words("出处", "Citations"),
     "evidence": words("证据", "Evidence"),
     "reason": words("理由", "Why it stands out"),
     "innocent": words("正常解释", "Innocent explanation"),
@@ -37,6 +39,19 @@ STALE_REASONS: dict[StaleReason, Words] = {
 }
 
 
+def parts_of(clue: Clue) -> dict[str, list[str]]:
+    """By heading. Evidence lines about the same parties begin alike, and only the first keeps that beginning."""
+    starts = ["", *(line.partition(" · ")[0] for line in clue.evidence)]
+    parts = {
+        "observation": [clue.observation],
+        "evidence": [line.removeprefix(f"{start} · ") for line, start in zip(clue.evidence, starts, strict=False)],
+        "reason": [clue.reason],
+        "innocent": [clue.innocent],
+        "checks": clue.next_actions,
+    }
+    return {name: lines for name, lines in parts.items() if any(lines)}
+
+
 def why_stale(reasons: list[StaleReason], language: Language) -> str:
     """Empty where there is no reason."""
     opening = words("依据已变，可能不再成立。", "Stale: this may no longer hold.")
@@ -47,5 +62,8 @@ def why_stale(reasons: list[StaleReason], language: Language) -> str:
 def byline(report: Report) -> str:
     if report.author == "rules":
         return words("规则生成的报告（未使用模型）", "Rule-based report (no model)").say(report.language)
-    checked = words(f"由模型 {report.model} 撰写，数字已核对", f"Written by the model {report.model}; figures checked")
+    checked = words(
+        f"由模型 {report.model} 选取并解读，线索中的数字由服务端写出",
+        f"Chosen and interpreted by the model {report.model}; the server wrote the clues' figures",
+    )
     return checked.say(report.language)

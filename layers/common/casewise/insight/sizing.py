@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import replace
 
-from casewise.agent.facts import Shown
+from casewise.facts.rows import Shown
 from casewise.insight.snapshot import Snapshot
 from casewise.model.history import estimate_tokens
 

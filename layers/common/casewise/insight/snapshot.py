@@ -4,7 +4,6 @@ import hashlib
 from dataclasses import dataclass
 from functools import partial
 
-from casewise.agent.facts import Shown, show
 from casewise.analysis import continuous
 from casewise.analysis.call_profile import ProfileQuestion, profile
 from casewise.analysis.pair_by_month import OnePair, pair_by_month
@@ -19,8 +18,10 @@ from casewise.domain.handles import Party, handles_in, number_in, phone_handle
 from casewise.domain.months import month_text, stretches, stretches_text
 from casewise.domain.phrases import Phrase
 from casewise.domain.signals import Signal, phones_among
+from casewise.facts.rows import Shown, show
+from casewise.facts.sentences import labelled
 from casewise.insight import pins, supplied
-from casewise.insight.clues import by_pair, labelled, signal_parties
+from casewise.insight.clues import by_pair, signal_parties
 from casewise.insight.context import Context, Coverage, PinnedImport, PinnedThreshold
 from casewise.insight.decisions import Decisions, Topic
 from casewise.insight.supplied import SuppliedRow

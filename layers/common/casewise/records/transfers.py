@@ -7,7 +7,7 @@ from casewise.db.agent_sql.views import SQL_DAY, SQL_TIME, View
 from casewise.db.scope import CaseScope
 from casewise.domain.categories import memo_category
 from casewise.domain.currencies import OF_REGION
-from casewise.domain.facts import column
+from casewise.domain.facts import column, states
 from casewise.domain.free_text import text_column
 from casewise.domain.party_types import ACCOUNT
 from casewise.domain.types import words
@@ -17,6 +17,24 @@ from casewise.records.transfer_fields import FIELDS
 from casewise.records.transfer_pairs import mark_reversed, match_statements
 
 FLOWS = {False: words("收入", "in"), True: words("支出", "out")}
+AMOUNT = column(
+    "amount",
+    "money",
+    "金额",
+    "Amount",
+    *(
+        states(
+            f"{{time}}，{payer} 付给 {payee} {{amount}}{zh}",
+            f"On {{time}}, {payer} paid {payee} {{amount}}{en}",
+            direction=flow,
+        )
+        for flow, payer, payee in [
+            (FLOWS[True], "{personAccount}", "{otherAccount}"),
+            (FLOWS[False], "{otherAccount}", "{personAccount}"),
+        ]
+        for zh, en in [("（{nature}）", " ({nature})"), ("", "")]
+    ),
+)
 CURRENCY = column("currency", "label", "币种", "Currency")
 NATURES = {
     "cash": words("现金", "cash"),
@@ -90,7 +108,7 @@ KIND = RecordKind(
             "amount",
             "numeric",
             "amount",
-            column=column("amount", "money", "金额", "Amount"),
+            column=AMOUNT,
             show=lambda record, case: f"{record['amount'].copy_abs():f}",
             order="abs(amount)",
         ),

@@ -35,7 +35,7 @@ def _tool(table: Analysis, tool: AsTool) -> Tool:
     table = replace(table, compute=tool.compute or table.compute)
 
     class Paged(PageRequest):
-        limit: int | None = Field(default=tool.rows, ge=1)
+        limit: int | None = Field(default=tool.rows, ge=1, json_schema_extra={"maximum": MOST_ROWS})
 
         @property
         def size(self) -> int:

@@ -17,6 +17,8 @@ from casewise.domain.types import CHINESE_DESCRIPTION, Input, Language, Words
 Result = Table | Plain
 F = TypeVar("F", bound=Callable[..., Result])
 BOUNDS = {"minimum", "maximum", "ge", "le", "minLength", "maxLength", "minItems", "maxItems"}
+REACHABLE = 100
+"""A model may well run into an upper bound up to this, so it is told."""
 UNSAID = {"title", "pattern", "additionalProperties", CHINESE_DESCRIPTION, *BOUNDS}
 
 
@@ -68,7 +70,8 @@ def _slim(schema: Any, language: Language) -> Any:
         if key in ("properties", "$defs")
         else _slim(value, language)
         for key, value in schema.items()
-        if key not in UNSAID and not (key == "default" and not value)
+        if (key not in UNSAID or (key in ("maximum", "maxItems") and value <= REACHABLE))
+        and not (key == "default" and not value)
     }
 
 

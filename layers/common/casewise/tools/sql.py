@@ -62,8 +62,10 @@ def search_table_schema(case: CaseScope, args: Keywords, run: SqlContext) -> Pla
 @tool(
     "base",
     words(
-        "在本案的表（见 list_tables）上执行一条 PostgreSQL SELECT 语句。其结果不能作为证据引用。",
-        "Runs one PostgreSQL SELECT on this case's tables (see list_tables). Its result cannot be cited as evidence.",
+        f"在本案的表（见 list_tables）上执行一条 PostgreSQL SELECT 语句，限 {gate.SECONDS:g} 秒、{gate.MOST_ROWS} 行。"
+        "其结果不能作为线索的证据。",
+        f"Runs one PostgreSQL SELECT on this case's tables (see list_tables), within {gate.SECONDS:g} s and"
+        f" {gate.MOST_ROWS} rows. Its result is no evidence for a clue.",
     ),
 )
 def execute_sql(case: CaseScope, args: Query, run: SqlContext) -> Plain:

@@ -6,7 +6,6 @@ from typing import Any
 from pydantic import Field
 from pydantic_core import to_json
 
-from casewise.agent.facts import show
 from casewise.api.routing import Router
 from casewise.catalog import agents, call_log, tool_centre
 from casewise.catalog.assembler import assemble
@@ -18,6 +17,7 @@ from casewise.db.scope import CaseScope, Db
 from casewise.domain.facts import Table
 from casewise.domain.handles import handles_in
 from casewise.domain.types import Id, Input, Language, Model, User
+from casewise.facts.rows import show
 from casewise.infra.paging import Page
 
 router = Router()

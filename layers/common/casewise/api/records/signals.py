@@ -18,9 +18,8 @@ from casewise.domain.phrases import Phrase
 from casewise.domain.placeholders import UNKNOWN_NUMBER_WORDS
 from casewise.domain.signals import Route, Signal, SignalParty
 from casewise.domain.types import LEVELS, Language, Level, Model, Words
-from casewise.domain.wording import render
+from casewise.facts.values import currency_of, render
 from casewise.infra.paging import Page, PageRequest
-from casewise.signals.declaration import Shape
 from casewise.signals.find import find, in_order
 from casewise.signals.registry import KINDS
 
@@ -40,7 +39,6 @@ class KindView(Model):
     kind: KindName
     label: Words
     page: Route = Field(description="The page that shows its records")
-    one_holder: bool = Field(description="Its two sides are taken to be one person's, and not two in contact")
 
 
 class PartyView(SignalParty):
@@ -96,12 +94,13 @@ def _parties(signal: Signal) -> set[str]:
     return handles_in(" ".join(str(signal.row.cells[c.name]) for c in signal.columns if c.unit == "party"))
 
 
-def _view(signal: Signal, parties: dict[str, Party], language: Language, through: int, unknown: str) -> SignalView:
+def _view(signal: Signal, parties: dict[str, Party], case: CaseScope, through: int, unknown: str) -> SignalView:
+    language = case.language
     colon, comma = ("：", "、") if language == "zh" else (": ", ", ")
     cells = {
         c.name: comma.join(parties[found[0]].shown() for found in HANDLE.finditer(str(signal.row.cells[c.name])))
         if c.unit == "party"
-        else render(signal.row.cells[c.name], c.unit, language)
+        else render(signal.row.cells[c.name], c.unit, language, currency_of(case))
         for c in signal.columns
     }
     labels = {column.name: column.label.say(language) for column in signal.columns}
@@ -135,10 +134,7 @@ def _view(signal: Signal, parties: dict[str, Party], language: Language, through
 
 @router.get("/cases/{case_id}/signals/kinds")
 def list_signal_kinds(case: CaseScope) -> list[KindView]:
-    return [
-        KindView(kind=kind.name, label=kind.label, page=kind.page, one_holder=kind.shape is Shape.SUCCESSION)
-        for kind in KINDS.values()
-    ]
+    return [KindView(kind=kind.name, label=kind.label, page=kind.page) for kind in KINDS.values()]
 
 
 @router.get("/cases/{case_id}/signals")
@@ -157,5 +153,5 @@ def list_signals(case: CaseScope, query: SignalsQuery, asked_language: Language 
         shown = found if key else found[part]
         parties, through = describe(tx, set().union(*map(_parties, shown))), tx.last_import()
     unknown = UNKNOWN_NUMBER_WORDS.say(asked_language or "zh")
-    views = [_view(signal, parties, case.language, through, unknown) for signal in shown]
+    views = [_view(signal, parties, case, through, unknown) for signal in shown]
     return Page.of(sort.apply(views, key)[part] if key else views, len(found), query)

@@ -110,9 +110,8 @@ def _describe(
     contacts, counts = np.unique(theirs, return_counts=True)
     common = contacts[(counts >= len(owns)) & ~np.isin(contacts, others)]
     evidence["commonContacts"] = (len(common), tallies.source(owns, common) if len(common) else tallies.nothing(owns))
-    hidden = not acquainted and not len(common) and 2 * maybe_business < calls and tallies.regular[spokes].all()
     circle = peers >= limit("habit_contacts") or (acquainted and len(common) > 0)
-    level = graded(hidden, enough and not routine and not circle)
+    level = graded(False, enough and not routine and not circle)
     strength = people * log(calls) - peers
     parties = {"subject": phone_handles(tallies, owns), "contact": phone_handles(tallies, others)}
     return Finding(level, strength, parties, evidence, "" if timed else "day_only")
@@ -151,6 +150,6 @@ SIGNAL = SignalKind(
     ),
     wordings={"": WORDING, "day_only": DAY_ONLY_WORDING},
     shape=Shape.HUB,
-    page="/graph",
+    page="/matrix",
 )
 # fmt: on

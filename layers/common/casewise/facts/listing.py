@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 
 from casewise.domain.facts import Column, Row, Table, Unit
-from casewise.domain.wording import figure
+from casewise.facts.values import figure
 
 UNIT_HINTS: dict[Unit, str] = {"percent": "(%)", "seconds": "(s)"}
 REPEATED = 5

@@ -3,9 +3,9 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from casewise.agent.facts import Shown
 from casewise.domain.contacts import Filters
 from casewise.domain.facts import Row, Table, column
+from casewise.facts.rows import Shown
 from casewise.insight import prompt, snapshot
 from tests.support.analysis import night_calls, two_contacts
 

@@ -1,0 +1,106 @@
+"""A value with its unit, as a person would write it."""
+
+import re
+from decimal import Decimal
+
+from casewise.db.scope import CaseScope
+from casewise.domain.facts import Unit, Value
+from casewise.domain.types import Language
+from casewise.facts.units import FIGURES, THINGS, measure_at
+
+# Chinese, English singular, English plural.
+COUNTERS: dict[Unit, tuple[str, str, str]] = {
+    "calls": ("次", "call", "calls"),
+    "texts": ("条短信", "text", "texts"),
+    "transfers": ("笔", "transfer", "transfers"),
+    "months": ("个月", "month", "months"),
+    "days": ("天", "day", "days"),
+    "hours": ("小时", "hour", "hours"),
+    "contacts": ("个号码", "number", "numbers"),
+}
+DURATIONS = {3600: COUNTERS["hours"], 60: ("分钟", "minute", "minutes"), 1: ("秒", "second", "seconds")}
+DOUBT = "[?]"
+_SCALE = re.compile(r" ?(?:[万亿]|(?:thousand|million|billion)\b)")
+_COUNTED_NOUN = re.compile("(?:(?![的和与及在是有为])[\u4e00-\u9fff]){0,4}(?:号码|联系人|对象)")
+_REPEATS = {
+    "month": " ?月份?",
+    "months": " ?月(?![均份])",
+    "date": " ?[日号](?![均常码])",
+    "hour": " ?[点时](?![间段])",
+}
+
+
+def currency_of(case: CaseScope) -> str:
+    """Sums are in the currency of the case's region. Where that has no word here, none is printed."""
+    return "CNY" if case.region == "CN" else ""
+
+
+def figure(value: float) -> str:
+    """At most one decimal, but a small value never turns into zero."""
+    if value == int(value):
+        return str(int(value))
+    if abs(value) < 0.1:
+        return format(Decimal(f"{value:.1g}"), "f")
+    return f"{value:.1f}".removesuffix(".0")
+
+
+def render(value: Value, unit: Unit, language: Language, currency: str = "") -> str:
+    if value is None:
+        return "无" if language == "zh" else "none"
+    if unit == "money":
+        return _money(Decimal(str(value)), language, currency)
+    if unit == "party":
+        return str(value).replace(" ", "、" if language == "zh" else ", ")
+    if isinstance(value, str):
+        return value[: len("2024-01-31 23:05")] if unit == "time" else value
+    if unit == "percent":
+        return f"{figure(value)}%"
+    if unit == "hour":
+        return f"{int(value):02}:00"
+    if unit == "seconds":
+        size = next((size for size in DURATIONS if abs(value) >= size), 1)
+        return _counted(value / size, DURATIONS[size], language)
+    return _counted(value, COUNTERS[unit], language) if unit in COUNTERS else figure(value)
+
+
+def _counted(value: float, counter: tuple[str, str, str], language: Language) -> str:
+    chinese, one, many = counter
+    return f"{figure(value)} {chinese if language == 'zh' else one if figure(value) == '1' else many}"
+
+
+def _money(amount: Decimal, language: Language, currency: str) -> str:
+    """Never rounded: 万 and 亿 are used only where they are exact."""
+    scales = {"亿": 10**8, "万": 10**4} if language == "zh" else {}
+    scale = next((word for word, size in scales.items() if abs(amount) >= size and not amount % (size // 100)), "")
+    amount = (amount / scales.get(scale, 1)).normalize()
+    digits = f"{amount:,.2f}" if not scale and amount.as_tuple().exponent == -1 else f"{amount:,f}"
+    if currency == "CNY":
+        return f"{digits} {scale}元" if language == "zh" else f"{digits} yuan"
+    return " ".join(filter(None, [digits, scale, currency]))
+
+
+def render_before(following: str, value: Value, unit: Unit, language: Language, currency: str) -> tuple[str, int]:
+    """For a model's sentence, which may give the unit too. Also gives how much of `following` the value replaces."""
+    printed = render(value, unit, language, currency)
+    if unit in _REPEATS and (repeated := re.match(_REPEATS[unit], following)):
+        return printed, repeated.end()
+    if unit not in FIGURES or value is None:
+        return printed, 0
+    scale = _SCALE.match(following)
+    measure, end = measure_at(following, scale.end() if scale else 0)
+    if unit == "money" and scale:
+        return printed, end if measure and unit in measure else scale.end()
+    if scale:
+        return printed + DOUBT, 0
+    adjacent = len(following[:end].split()) == 1
+    if unit in COUNTERS or unit == "count":
+        if measure is not None and (measure.get(unit) == 1 or measure is THINGS or unit == "count"):
+            return figure(float(value)), 0
+        if measure and adjacent and not measure.keys().isdisjoint(COUNTERS.keys() - {"contacts"}):
+            return printed + DOUBT, 0
+        if language == "zh" and (unit == "count" or (unit == "contacts" and _COUNTED_NOUN.match(following.lstrip()))):
+            return f"{figure(float(value))} 个", 0
+    elif measure and adjacent and unit in measure:
+        # Emphasis that closes between the value and the unit must stay.
+        return printed + "".join(re.findall("[*_`]", following[:end])), end
+    return printed, 0
