@@ -13,7 +13,7 @@ from casewise.imports.file_kinds import file_kinds
 from casewise.imports.formats.parsers import ZIP
 from casewise.imports.formats.sheets import OLE, Row, Sheet, sheets_of
 from casewise.imports.headings import likely_titles
-from casewise.imports.layout import Section, candidates, exact, mapped_columns, missing
+from casewise.imports.layout import Section, candidates, exact, fields_of, mapped_columns, missing
 from casewise.imports.options import Asked, Kind, Options, Unreadable, kind_name, kinds_with, named
 from casewise.imports.proposals import propose
 from casewise.records.kind import WHEN
@@ -80,8 +80,9 @@ def _best(numbered: list[Row], mapping: dict[str, str]) -> Fit | None:
     for kind in file_kinds():
         if kind not in kinds_with(mapping):
             continue
-        in_two_rows = likely_titles(kind, numbered, lambda _: mapping)
-        fit = _fit(kind, [*rows, in_two_rows.cells] if in_two_rows else rows, mapping)
+        fit = _fit(kind, rows, mapping)
+        if len(rows) > 1 and (in_two_rows := likely_titles(kind, numbered, lambda _: mapping)):
+            fit = _fit(kind, [*rows, in_two_rows.cells], mapping)
         if _is_timed(kind):
             fits += [fit] if fit.is_whole or (fit.columns and dated) else []
         # A call log has names and numbers too, but is no list of people.
@@ -125,8 +126,10 @@ class File:
 
     @cached_property
     def heads(self) -> list[tuple[Sheet, list[Row]]]:
+        mapped = set((self.asked.mapping or {}).values())
+
         def is_title(cell: str) -> bool:
-            return any(candidates(kind, [cell], self.asked.mapping or {}) for kind in file_kinds())
+            return not cell[:3].isdigit() and (cell in mapped or any(fields_of(kind, cell) for kind in file_kinds()))
 
         if self.unpacked is None and b"\0\0\0" in self.start:
             raise Unreadable(Phrase("intake.unknown_format"))

@@ -120,7 +120,7 @@ def analyse(case: CaseScope, files: list[Chosen], filters: Filters, passwords: l
     with suppress(_Unread), whole_or_gone(case):
         # By name, so that the order in which they were given changes nothing.
         for at, file in sorted(enumerate(files), key=lambda entry: (entry[1].name, entry[1].path)):
-            inherited = sum(other.options == file.options for other in files) > 1
+            inherited = any(other is not file and other.options == file.options for other in files)
             of_file[at] = _with_parts(case, _import(case, file, inherited, errors), passwords, errors)
             for receipt in of_file[at]:
                 if not receipt.parts and (not as_json or receipt.status != "DONE"):
