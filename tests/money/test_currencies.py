@@ -1,3 +1,4 @@
+from casewise.db.agent_sql import gate
 from tests.money.statements import CARD, OTHER, entries, imported, payments, sample
 
 TITLES = "交易日期,币种,金额,余额,对方账号"
@@ -45,3 +46,10 @@ def test_entries_that_are_in_no_total_are_listed_by_their_nature(case):
         ("5000.00", "本人账户间划转"),
         ("300.00", "已关闭或已退回"),
     ]
+
+
+def test_no_sum_of_amounts_in_a_models_sql_mixes_currencies(case):
+    imported(case, TITLES, *ROWS, owner=CARD)
+    query = "select foreign_currency, sum(amount), sum(foreign_amount) from transfers where own = '[A1]' group by 1"
+    rows = gate.run(case.scope, ["trans"], f"{query} order by 1").rows
+    assert rows == [["HKD", None, "-900.00"], ["USD", None, "-70.00"], [None, "-5.00", None]]

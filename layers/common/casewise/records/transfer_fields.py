@@ -61,27 +61,27 @@ FIELDS = {
         "付款账号",
         "Payer's account",
         "付款账号|付款账户|付款方账号|付款人账号|付方账号|转出账号|转出账户|付款支付账号|付款方的支付账号|付款方支付宝账号|"
-        "from account|payer account",
+        "买家用户ID|from account|payer account",
         "付款卡号|转出卡号|付款银行卡号|付款方银行卡所属银行卡号",
     ),
     "payerName": titled(
         "付款户名",
         "Payer's name",
         "付款户名|付款方户名|付款方名称|付款方|付款人|付款人姓名|付款人名称|付款人户名|付方户名|付方名称|转出户名|"
-        "payer name|payer",
+        "买家信息|payer name|payer",
     ),
     "payeeAccount": titled(
         "收款账号",
         "Payee's account",
         "收款账号|收款账户|收款方账号|收款人账号|收方账号|转入账号|转入账户|收款支付账号|收款方的支付账号|收款方支付宝账号|"
-        "to account|payee account",
+        "卖家用户ID|to account|payee account",
         "收款卡号|转入卡号|收款银行卡号|收款方银行卡所属银行卡号",
     ),
     "payeeName": titled(
         "收款户名",
         "Payee's name",
         "收款户名|收款方户名|收款方名称|收款方|收款人|收款人姓名|收款人名称|收款人户名|收方户名|收方名称|转入户名|"
-        "收款方的商户名称|payee name|payee",
+        "收款方的商户名称|卖家信息|payee name|payee",
     ),
     "start": titled(
         "交易时间",

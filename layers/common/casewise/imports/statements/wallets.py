@@ -12,7 +12,7 @@ from casewise.parties.mentions import Mention
 
 HEADING = re.compile(r"微信支付(?:账单|交易)|微信昵称|支付宝账[户号]:|支付宝交易记录|京东账号名|美团用户名")
 TITLES = {"商户单号", "商家订单号", "商家单号", "大单号", "消费名称", "收/付款方式"}
-ACCOUNT = re.compile(r"(?:支付宝账[户号]|微信号|京东账号名|美团用户名|^账号):\s*\[?([A-Za-z0-9*@._+-]+)")
+ACCOUNT = re.compile(r"(?:支付宝账[户号]|微信号|京东账号名|美团用户名|^账号):?\s*\[?([A-Za-z0-9*@._+-]+)")
 CERTIFIED = re.compile(r"兹证明:\s*([^(\t]+?)\s*\(")
 NICKNAME = re.compile(r"微信昵称:\s*\[(.+)\]")
 NEITHER = re.compile(r"不计收支|中性交易|其[他它]|")
