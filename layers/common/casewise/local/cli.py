@@ -173,6 +173,7 @@ def analyse(
     date_order: Annotated[str | None, typer.Option(help=say(Phrase("help.date_order")))] = None,
     year: Annotated[int | None, typer.Option(help=say(Phrase("help.year")))] = None,
     decimal: Annotated[str | None, typer.Option(help=say(Phrase("help.decimal")))] = None,
+    positive: Annotated[str | None, typer.Option(help=say(Phrase("help.positive")))] = None,
     encoding: Annotated[str | None, typer.Option(help=say(Phrase("help.encoding")))] = None,
     kind: Annotated[str | None, typer.Option(help=say(Phrase("intake.help_kind")))] = None,
     password: Annotated[list[str] | None, typer.Option(help=say(Phrase("intake.help_password")))] = None,
@@ -196,7 +197,13 @@ def analyse(
     with _plain_errors(), ExitStack() as stack:
         if any("=" not in item for item in mapping or ()):
             raise CallerError(Phrase("command.bad_map"))
-        shared = {"date_order": date_order, "year": year, "decimal": decimal, "encoding": encoding}
+        shared = {
+            "date_order": date_order,
+            "year": year,
+            "decimal": decimal,
+            "positive": positive,
+            "encoding": encoding,
+        }
         columns = dict(item.split("=", 1) for item in mapping or ()) or None
         given = Asked.model_validate(
             shared | {"kind": kind, "owner": owner, "mapping": columns, "codes": _codes(code or [])}
