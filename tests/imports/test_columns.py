@@ -164,13 +164,13 @@ def with_codes(*codes):
 
 def test_codes_are_asked_once_and_remembered_until_the_import_is_undone(ann, case):
     asked = case.upload(with_codes("01", "02"))
-    question = asked["codeQuestion"]
+    (question,) = asked["codeQuestions"]
     assert (asked["needs"], question["field"], question["values"]) == ("codes", "direction", ["01", "02"])
     assert {"value": "out", "label": "Outgoing call"} in question["meanings"]
-    first = done(case, with_codes("01"), codes={"direction": {"01": "out", "02": "in"}})
+    done(case, with_codes("01"), codes={"direction": {"01": "out", "02": "in"}})
     assert counts(done(case, with_codes("1", "2"))) == (1, 1, 0)
     assert calls(case) == TWO_CALLS
-    assert case.upload(with_codes("01", "03"))["codeQuestion"]["values"] == ["03"]
+    assert case.upload(with_codes("01", "03"))["codeQuestions"][0]["values"] == ["01", "02", "03"]
     assert counts(done(case, with_codes("01", "03"), codes={"direction": {"03": "skip"}})) == (0, 1, 1)
     other = ann.new_case()
     first = done(other, with_codes("01"), codes={"direction": {"01": "out"}})

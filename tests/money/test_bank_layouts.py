@@ -102,7 +102,7 @@ def test_codes_for_the_direction_the_status_and_the_currency_are_asked(case):
     }
     codes = {}
     for field, answer in answers.items():
-        assert case.upload(file, kind="transfers", owner=CARD, codes=codes)["codeQuestion"]["field"] == field
+        assert case.upload(file, kind="transfers", owner=CARD, codes=codes)["codeQuestions"][-1]["field"] == field
         codes[field] = answer
     assert done(case, file, kind="transfers", owner=CARD, codes=codes)["rejected"] == 1
     assert [row[2:] for row in entries(case, "currency")] == [(-5, ""), (7, "USD")]

@@ -3300,7 +3300,7 @@ export interface components {
             } | null;
             /**
              * Codes
-             * @description For a field, the meaning of each code. A receipt's `codeQuestion` lists them.
+             * @description For a field, the meaning of each code. A receipt's `codeQuestions` lists them.
              * @default null
              */
             codes: {
@@ -3460,6 +3460,13 @@ export interface components {
             title: string;
             /** Values */
             values: string[];
+            /**
+             * Answers
+             * @description The meanings that values already have, from `codes` or an earlier file.
+             */
+            answers: {
+                [key: string]: string;
+            };
             /** Meanings */
             meanings: components["schemas"]["Meaning"][];
         };
@@ -5323,7 +5330,7 @@ export interface components {
             } | null;
             /**
              * Codes
-             * @description For a field, the meaning of each code. A receipt's `codeQuestion` lists them.
+             * @description For a field, the meaning of each code. A receipt's `codeQuestions` lists them.
              * @default null
              */
             codes?: {
@@ -6465,10 +6472,11 @@ export interface components {
              */
             layouts: components["schemas"]["Layout"][];
             /**
-             * @description What `codes` has to answer.
-             * @default null
+             * Codequestions
+             * @description The columns of codes, answered or not.
+             * @default []
              */
-            codeQuestion: components["schemas"]["CodeQuestion"] | null;
+            codeQuestions: components["schemas"]["CodeQuestion"][];
             /**
              * Rowsread
              * @default 0
@@ -6715,7 +6723,7 @@ export interface components {
             } | null;
             /**
              * Codes
-             * @description For a field, the meaning of each code. A receipt's `codeQuestion` lists them.
+             * @description For a field, the meaning of each code. A receipt's `codeQuestions` lists them.
              * @default null
              */
             codes?: {
@@ -6804,7 +6812,7 @@ export interface components {
             } | null;
             /**
              * Codes
-             * @description For a field, the meaning of each code. A receipt's `codeQuestion` lists them.
+             * @description For a field, the meaning of each code. A receipt's `codeQuestions` lists them.
              * @default null
              */
             codes?: {

@@ -7,6 +7,8 @@ import FormField from '@/components/FormField.vue'
 import { choices, t } from '@/i18n'
 import { declared, fieldsOf, optionsOf } from '@/shell/declared'
 import { useCase } from '@/shell/state'
+import CodeMeanings from './CodeMeanings.vue'
+import ColumnMapping from './ColumnMapping.vue'
 import type { Receipt } from './imports'
 
 const props = defineProps<{ receipt: Receipt; busy: boolean }>()
@@ -14,32 +16,23 @@ const emit = defineEmits<{ apply: [Schemas['Rerun']] }>()
 const changed = defineModel<boolean>('changed')
 const { info } = useCase()
 const options = reactive({ ...props.receipt.options })
-/** Only what the analyst set is sent, so that the rest is still recognised by its title. */
-const mapping = ref<Record<string, string>>({ ...options.mapping })
+const [mappings, codes] = [ref({ ...options.sheetMappings }), ref({ ...options.codes })]
 const fields = computed(() => optionsOf(fieldsOf(options.kind)))
 const plain = (values: string[]) => values.map((value) => ({ value, label: value }))
 
-// A title that is empty or repeated can be named only by its position.
-const columns = computed(() =>
-  props.receipt.titles.map((title, at, all) => {
-    const value = title && all.indexOf(title) === all.lastIndexOf(title) ? title : `#${at + 1}`
-    return { value, label: value === title ? title : `${value} ${title}` }
-  }),
-)
-const chosen = (field: string) =>
-  (mapping.value[field] ?? (options.kind === props.receipt.kind && props.receipt.columns[field])) || null
 const status = (option: Receipt['needs']) => (props.receipt.needs === option ? 'warning' : undefined)
 watch(
   () => options.kind,
-  () => (mapping.value = {}),
+  () => ([options.mapping, mappings.value, codes.value] = [null, {}, {}]),
 )
-watch([options, mapping], () => (changed.value = true), { deep: true })
+watch([options, mappings, codes], () => (changed.value = true), { deep: true })
 
 function apply() {
   emit('apply', {
     ...options,
     owner: options.owner || null,
-    mapping: Object.keys(mapping.value).length ? mapping.value : null,
+    sheetMappings: mappings.value,
+    codes: codes.value,
     preview: true,
   })
 }
@@ -47,6 +40,9 @@ function apply() {
 
 <template>
   <div class="stack">
+    <template v-if="options.kind === receipt.options.kind">
+      <CodeMeanings v-for="question in receipt.codeQuestions" :key="question.field" v-model="codes" :question />
+    </template>
     <div class="fields">
       <FormField :label="t('imports.kind')">
         <NSelect v-model:value="options.kind" :status="status('kind')" :options="optionsOf(declared!.fileKinds)" />
@@ -97,6 +93,15 @@ function apply() {
           :placeholder="t('imports.auto')"
         />
       </FormField>
+      <FormField v-if="fields.some(({ value }) => value === 'latitude')" :label="t('imports.coordinates')">
+        <NSelect
+          v-model:value="options.coordinates"
+          clearable
+          :options="choices('imports', ['wgs84', 'gcj02', 'bd09'])"
+          :consistent-menu-width="false"
+          :placeholder="t('imports.auto')"
+        />
+      </FormField>
       <FormField :label="t('imports.encoding')">
         <NSelect
           v-model:value="options.encoding"
@@ -107,21 +112,13 @@ function apply() {
         />
       </FormField>
     </div>
-    <template v-if="columns.length && fields.length">
-      <h3>{{ t('imports.mapping') }}</h3>
-      <div class="fields">
-        <FormField v-for="{ value: field, label } in fields" :key="field" :label>
-          <NSelect
-            :value="chosen(field)"
-            clearable
-            :options="columns"
-            :consistent-menu-width="false"
-            placeholder="–"
-            @update:value="mapping[field] = $event ?? ''"
-          />
-        </FormField>
-      </div>
-    </template>
+    <ColumnMapping
+      v-if="receipt.titles.length && fields.length"
+      v-model="mappings"
+      :receipt
+      :fields
+      :recognised="options.kind === receipt.options.kind"
+    />
     <div>
       <NButton :type="changed || receipt.status === 'FAILED' ? 'primary' : 'default'" :loading="busy" @click="apply">
         {{ t('imports.readAgain') }}
@@ -131,7 +128,7 @@ function apply() {
 </template>
 
 <style scoped>
-.fields {
+:deep(.fields) {
   display: grid;
   grid-template-columns: repeat(auto-fill, minmax(150px, 1fr));
   gap: 8px 10px;

@@ -49,7 +49,13 @@ const sampleColumns = computed(() => {
 })
 
 // The server words its advice for the command line too.
-const withoutFlags = (text: string) => text.replace(/`(\w+)` \(--[^)]*\)/g, '“$1”')
+const withoutFlags = (text: string) =>
+  fieldsOf(props.receipt.kind).reduce(
+    (said, { value, label }) => said.replaceAll(`${value} (${label})`, `“${label}”`).replaceAll(`（${value}）`, ''),
+    text
+      .replace(/`(\w+)` \(--[^)]*\)/g, (_, option: string) => `“${tOr(`imports.${option}`, option)}”`)
+      .replace(/（\w+ \/ --[^）]*）/g, ''),
+  )
 
 const fetchFile = (what: 'file' | 'rejected') =>
   action.run(async () => {
@@ -102,6 +108,12 @@ const undo = () =>
                 <span v-for="(title, field) in receipt.columns" :key="field" class="chip">
                   {{ title }} → {{ fieldName(receipt.kind, field) }}
                 </span>
+              </dd>
+            </template>
+            <template v-if="receipt.unusedColumns.length">
+              <dt>{{ t('imports.unused') }}</dt>
+              <dd class="row wrap" style="gap: 4px">
+                <span v-for="title in receipt.unusedColumns" :key="title" class="chip">{{ title }}</span>
               </dd>
             </template>
             <dt>SHA-256</dt>

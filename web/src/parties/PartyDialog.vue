@@ -16,6 +16,7 @@ import EditList from './EditList.vue'
 import PartyField from './PartyField.vue'
 import PartyHoldings from './PartyHoldings.vue'
 import PartyRelations from './PartyRelations.vue'
+import PartyWhere from './PartyWhere.vue'
 import { PERSONAL, typeName, typeOf } from './types'
 
 const props = defineProps<{ handle: string }>()
@@ -91,6 +92,7 @@ function leave() {
             {{ t('page.graph') }}
           </RouterLink>
         </div>
+        <PartyWhere :party="data" />
         <p v-if="!type.personal" class="muted">{{ t('parties.nobodys') }}</p>
         <template v-else>
           <div class="row">

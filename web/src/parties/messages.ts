@@ -50,6 +50,11 @@ export default {
       handset: ['手机终端', 'Handsets'],
       place: ['地点', 'Places'],
     },
+    allocated: ['号段归属', 'Allocated to'],
+    allocatedHint: ['不代表使用人所在地，也可能已携号转网', 'Its user may be elsewhere, or with another carrier'],
+    address: ['地址', 'Address'],
+    city: ['城市', 'City'],
+    position: ['纬度, 经度', 'Latitude, longitude'],
     nobodys: [
       '地点来自记录中的基站、酒店或目的地，不属于任何人。',
       'A place is a cell, a hotel or a destination in the records. It belongs to nobody.',

@@ -13,18 +13,23 @@ from casewise.imports.receipts import CodeQuestion, Meaning
 MOST_CODES = 40
 
 
-class UnknownCodes(Unreadable):
-    def __init__(self, question: CodeQuestion) -> None:
-        title, values = quoted(question.title), list(map(quoted, question.values))
-        super().__init__(
-            Phrase("columns.unknown_codes", title=title, values=values, option=Phrase("columns.option_codes")), "codes"
-        )
-        self.question = question
-
-
 def _code(cell: str) -> str:
     """A spreadsheet turns 01 into 1."""
     return re.sub(r"^0+(?=[0-9]+$)", "", re.sub(r"(?<=[0-9])\.0$", "", value(cell))).casefold()
+
+
+def _list_on_receipt(section: Section, at: int, field: str, unanswered: list[str]) -> None:
+    """The answered codes are listed too, so that a wrong answer can be corrected."""
+    answers, questions = section.codes.get(field, {}), section.shared.code_questions
+    labels = file_kinds()[section.options.kind].fields[field].meanings
+    meanings = [Meaning(value=name, label=Phrase("columns.meaning", label=words)) for name, words in labels.items()]
+    meanings.append(Meaning(value=LEAVE_OUT, label=Phrase("columns.leave_out")))
+    questions[:] = [question for question in questions if question.field != field]
+    questions.append(
+        CodeQuestion(
+            field=field, title=section.title(at), values=[*answers, *unanswered], answers=answers, meanings=meanings
+        )
+    )
 
 
 def coded(section: Section, at: int, field: str, is_known: Callable[[str], bool]) -> Callable[[str], str | None]:
@@ -32,6 +37,7 @@ def coded(section: Section, at: int, field: str, is_known: Callable[[str], bool]
 
     It asks if the first rows hold a value that is neither known nor answered. A row to be left out raises ValueError.
     """
+    title = quoted(section.title(at))
     answers = {_code(code): meaning for code, meaning in section.codes.get(field, {}).items()}
     unknown = Memo[str, bool](lambda cell: bool(value(cell)) and _code(cell) not in answers and not is_known(cell))
 
@@ -39,21 +45,21 @@ def coded(section: Section, at: int, field: str, is_known: Callable[[str], bool]
         is_record = len(cells) == len(section.titles) + 1 and unknown[cells[at]] and sum(map(bool, cells)) > 2
         return is_record and any(re.search(r"[0-9][-/.:月][0-9]|[0-9]{8}", cell) for cell in cells)
 
+    unanswered: dict[str, str] = {}
     if at >= 0 and any(map(asks, section.sample)):
-        values: dict[str, str] = {}
         for cells in filter(asks, section.rows()):
-            values.setdefault(_code(cells[at]), value(cells[at])[:100])
-            if len(values) > MOST_CODES:
-                title = quoted(section.title(at))
+            unanswered.setdefault(_code(cells[at]), value(cells[at])[:100])
+            if len(unanswered) > MOST_CODES:
                 raise Unreadable(Phrase("columns.too_many_codes", title=title, option=named("mapping")), "mapping")
-        labels = file_kinds()[section.options.kind].fields[field].meanings
-        meanings = [Meaning(value=name, label=Phrase("columns.meaning", label=words)) for name, words in labels.items()]
-        meanings.append(Meaning(value=LEAVE_OUT, label=Phrase("columns.leave_out")))
-        raise UnknownCodes(
-            CodeQuestion(field=field, title=section.title(at), values=sorted(values.values()), meanings=meanings)
+    if at >= 0 and (unanswered or answers):
+        _list_on_receipt(section, at, field, sorted(unanswered.values()))
+    if unanswered:
+        values = list(map(quoted, sorted(unanswered.values())))
+        raise Unreadable(
+            Phrase("columns.unknown_codes", title=title, values=values, option=Phrase("columns.option_codes")), "codes"
         )
     if not (section.options.codes or {}).get(field) and answers:
-        section.note(Phrase("columns.codes_reused", title=quoted(section.title(at))))
+        section.note(Phrase("columns.codes_reused", title=title))
 
     def meaning(cell: str) -> str | None:
         if (answer := answers.get(_code(cell))) == LEAVE_OUT:

@@ -15,6 +15,7 @@ from casewise.domain.variants import simplified
 from casewise.imports.file_kinds import file_kinds
 from casewise.imports.formats.sheets import Row, Sheet
 from casewise.imports.options import Kind, Options, Unreadable, field_name, named
+from casewise.imports.receipts import CodeQuestion
 from casewise.parties.places import Locations
 
 V = TypeVar("V")
@@ -91,6 +92,7 @@ def _lacking(kind: Kind, found: KeysView[str]) -> list[Phrase]:
 class Shared:
     """What the sections of one file gather together."""
 
+    code_questions: list[CodeQuestion] = field(default_factory=list)
     owners: set[str] = field(default_factory=set)
     locations: Locations = field(default_factory=Locations)
 

@@ -43,7 +43,7 @@ class Choices(Input):
         default=None, description="By a sheet's name, a mapping for it and for later sheets with the same titles."
     )
     codes: dict[Name, Annotated[dict[Short, Name], Field(max_length=200)]] | None = Field(
-        default=None, description="For a field, the meaning of each code. A receipt's `codeQuestion` lists them."
+        default=None, description="For a field, the meaning of each code. A receipt's `codeQuestions` lists them."
     )
     coordinates: System | None = Field(default=None, description="The file's system. The case keeps WGS-84.")
     date_order: DateOrder | None = Field(default=None, description="For dates such as 01/02/2024.")

@@ -17,9 +17,10 @@ from casewise.domain.types import Tag, words
 from casewise.imports import receipts
 from casewise.imports.batch import Moment, Reader
 from casewise.imports.layout import Section
+from casewise.imports.lines import is_total
 from casewise.imports.locks import lock_case
 from casewise.imports.options import Unreadable
-from casewise.imports.reading import Reading, is_total
+from casewise.imports.reading import Reading
 from casewise.imports.staging import SHOWN_ROWS
 from casewise.parties import claims, register
 from casewise.parties.claims import Claim

@@ -1,7 +1,6 @@
 """Walks a file's sheets and accounts for every row: a record, a rejected row, or a title, total or blank."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -17,11 +16,11 @@ from casewise.domain.phrases import Phrase, phrase_of
 from casewise.imports import rejected_rows
 from casewise.imports.answers import Answers, key_of
 from casewise.imports.batch import Batch, Reader
-from casewise.imports.codes import UnknownCodes
 from casewise.imports.described import describe_read, describe_unread, show_rows
 from casewise.imports.formats.sheets import MAX_ROWS, TOO_MANY_ROWS, Row, Sheet, sheets_of
 from casewise.imports.headings import Titles, is_words, known_titles_in, likely_titles, nearest_titles
 from casewise.imports.layout import POSITION, Columns, Section, Shared, candidates, exact, fields_of, missing
+from casewise.imports.lines import TIMED, is_heading, is_total, line_of, next_heading, unpaged
 from casewise.imports.options import Options, Unreadable, field_name, kind_name, known_titles, named
 from casewise.imports.owners import labelled
 from casewise.imports.proposals import propose, require_other_side
@@ -31,23 +30,7 @@ from casewise.records.kinds import record_kinds
 BATCH_CELLS = 8000
 MAX_SECTIONS = 10_000
 SHOWN_PROBLEMS = 100
-TOTAL = re.compile(
-    r"[-=*#\s]*(?:(?:\w{0,4}[合总小累]计|汇总|共\s*计?\s*[0-9]|总[笔条次记金时]|第\s*[0-9]+\s*页|制表|打印|导出|说明"
-    r"|备?注\s*:|温馨提示|以[上下]|数据来源|查询时间)|(?:(?:grand |sub-?)?totals?|sum|page|notes?|source|generated"
-    r"|exported|printed|end of|\(?[0-9]+ (?:rows|records))\b)|# ",
-    re.IGNORECASE,
-)
-TIMED = re.compile(r"[0-9][-/.月][0-9]{1,2}.*[0-9]:[0-9]{2}")
 DISPOSITIONS = ("ANSWERED", "NO ANSWER", "BUSY", "FAILED", "CONGESTION")
-
-
-def is_total(cells: list[str]) -> bool:
-    filled = [text for cell in cells if (text := unicodedata.normalize("NFKC", clean(cell)))]
-    return bool(filled and TOTAL.match(filled[0])) and not (len(filled) > 2 and TIMED.search(" ".join(filled)))
-
-
-def _line(cells: list[str]) -> str:
-    return "\t".join(unicodedata.normalize("NFKC", text) for cell in cells if (text := clean(cell[:500])))
 
 
 @dataclass
@@ -64,10 +47,10 @@ class Reading:
     """The sheets, where a parser has made them already."""
     sections: list[Section] = field(default_factory=list)
     skipped: int = 0
-    shared: Shared = field(default_factory=Shared)
 
     def __post_init__(self) -> None:
         self.answers = Answers.load(self.case, self.options)
+        self.shared = Shared(self.found.code_questions)
         self._proposed: dict[tuple[str, ...], Columns] = {}
         self._two_rows: list[list[str]] = []
 
@@ -145,7 +128,9 @@ class Reading:
 
     def _under(self, sheet: Sheet, head: list[Row], titles: Titles) -> Section:
         self._two_rows = [cells for _, cells in head[titles.first : titles.last + 1] if titles.first < titles.last]
-        return self._section(sheet, head[titles.last][0], titles.cells, [_line(row) for _, row in head[: titles.first]])
+        return self._section(
+            sheet, head[titles.last][0], titles.cells, [line_of(row) for _, row in head[: titles.first]]
+        )
 
     def _is_titles(self, sheet: Sheet, cells: list[str]) -> bool:
         mapping = self.answers.mapping(sheet.name, cells)
@@ -207,9 +192,8 @@ class Reading:
         """A question about a section comes with its titles and first rows."""
         try:
             yield
-        except Unreadable as question:
+        except Unreadable:
             describe_unread(self.found, section)
-            self.found.code_question = question.question if isinstance(question, UnknownCodes) else None
             raise
 
     def _begin(self, section: Section, begin: Callable[[Section], Reader]) -> Reader:
@@ -251,11 +235,11 @@ class Reading:
                     self.skipped += 1
                 elif titles := self._titles_after(section, cells):
                     heading = [row for _, row, _ in pending] + [cells] * (cells not in (titles, *self._two_rows))
-                    above = [_line(row) for row in heading if _is_heading(row)]
-                    self._reject(sheet, [entry for entry in pending if not _is_heading(entry[1])])
+                    above = [line_of(row) for row in heading if is_heading(row)]
+                    self._reject(sheet, [entry for entry in pending if not is_heading(entry[1])])
                     pending.clear()
-                    if titles != section.titles or not _unpaged(above) <= _unpaged(section.above):
-                        section = self._section(sheet, number, titles, _heading(above, section.above))
+                    if titles != section.titles or not unpaged(above) <= unpaged(section.above):
+                        section = self._section(sheet, number, titles, next_heading(above, section.above))
                         reader, width = self._begin(section, begin), len(titles)
                 else:
                     pending.append((number, cells, phrase_of(error)))
@@ -293,12 +277,12 @@ class Reading:
         """If this row begins a section, its titles. A row that names another owner begins one under the old titles."""
         if cells == section.titles or cells in self._two_rows:
             return section.titles
-        line = _line(cells)
+        line = line_of(cells)
         kind = record_kinds().get(self.options.kind)
         owner = kind.own.number_field if kind and kind.own.type.held else None
         # A memo may mention an account too, but a record has a cell that is all time, amount or number.
         is_record = line.count("\t") > 2 and any(re.fullmatch(r"[-0-9/:., ]+", cell) for cell in line.split("\t"))
-        if owner and not section.has(owner) and not is_record and _is_heading(cells) and labelled([line], owner):
+        if owner and not section.has(owner) and not is_record and is_heading(cells) and labelled([line], owner):
             return section.titles
         return cells if not TIMED.search(line) and self._is_titles(section.sheet, cells) else None
 
@@ -316,17 +300,3 @@ def _no_column(where: Phrase, fields: list[Phrase], titles: list[str]) -> Unread
     return Unreadable(
         Phrase("imports.no_column", where=where, fields=fields, titles=listed, option=named("mapping")), "mapping"
     )
-
-
-def _is_heading(cells: list[str]) -> bool:
-    line = _line(cells)
-    return any(map(str.isalpha, line)) and (line.count("\t") < 2 or bool(re.search(r"[^0-9]:", line)))
-
-
-def _unpaged(lines: list[str]) -> set[str]:
-    return {re.sub(r"(?<![0-9 ])[0-9]{1,4}(?![0-9 ])|(?i:page) [0-9]+", "", line) for line in lines}
-
-
-def _heading(new: list[str], old: list[str]) -> list[str]:
-    """A section keeps the owner of the one before it, unless its own heading holds a number."""
-    return new if any(re.search(r"[0-9*]{7}|[0-9]{3} [0-9]{4}", line) for line in new) else new + old[-20:]

@@ -62,6 +62,9 @@ class CodeQuestion(Model):
     field: str
     title: str
     values: list[str]
+    answers: dict[str, str] = Field(
+        description="The meanings that values already have, from `codes` or an earlier file."
+    )
     meanings: list[Meaning]
 
 
@@ -79,7 +82,7 @@ class Findings(Model):
     layouts: list[Layout] = Field(
         default=[], description="After a question about columns, the last is the one in doubt."
     )
-    code_question: CodeQuestion | None = Field(default=None, description="What `codes` has to answer.")
+    code_questions: list[CodeQuestion] = Field(default=[], description="The columns of codes, answered or not.")
     rows_read: int = 0
     stored: int = 0
     duplicates: int = 0
