@@ -21,8 +21,9 @@ deployer: setup
 lambda-build: sam
 	$(OFFLINE) $(SAM) validate --lint
 	$(OFFLINE) $(SAM) build
+	.venv/bin/python -m scripts.bundle sizes .aws-sam/build
 
-# The emulator runs the layer on this machine, so it is built for this one's processor.
+# The emulator runs the functions on this machine, so they are built for this one's processor.
 lambda-test: export LAYER_MACHINE := $(shell uname -m)
 lambda-test: lambda-build deployer
 	$(POSTGRES)

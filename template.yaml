@@ -244,6 +244,7 @@ Resources:
     Metadata:
       BuildMethod: makefile
       BuildArchitecture: x86_64
+      ContextPath: functions
       WorkingDirectory: .
     Properties:
       LayerName: !Sub ${AWS::StackName}-common
@@ -255,6 +256,7 @@ Resources:
   RecordsFunction:
     Type: AWS::Serverless::Function
     DependsOn: Migration
+    Metadata: {BuildMethod: makefile, ContextPath: functions, WorkingDirectory: .}
     Properties:
       CodeUri: functions/records
       Role: !GetAtt RecordsRole.Arn
@@ -286,6 +288,7 @@ Resources:
   SessionsFunction:
     Type: AWS::Serverless::Function
     DependsOn: Migration
+    Metadata: {BuildMethod: makefile, ContextPath: functions, WorkingDirectory: .}
     Properties:
       CodeUri: functions/sessions
       Role: !GetAtt SessionsRole.Arn
@@ -301,6 +304,7 @@ Resources:
   CatalogFunction:
     Type: AWS::Serverless::Function
     DependsOn: Migration
+    Metadata: {BuildMethod: makefile, ContextPath: functions, WorkingDirectory: .}
     Properties:
       CodeUri: functions/catalog
       Role: !GetAtt CatalogRole.Arn
@@ -319,8 +323,7 @@ Resources:
   StreamFunction:
     Type: AWS::Serverless::Function
     DependsOn: Migration
-    Metadata:
-      BuildMethod: makefile
+    Metadata: {BuildMethod: makefile, ContextPath: functions, WorkingDirectory: .}
     Properties:
       CodeUri: functions/stream
       Role: !GetAtt StreamRole.Arn
@@ -342,6 +345,7 @@ Resources:
   CleanupFunction:
     Type: AWS::Serverless::Function
     DependsOn: Migration
+    Metadata: {BuildMethod: makefile, ContextPath: functions, WorkingDirectory: .}
     Properties:
       CodeUri: functions/cleanup
       Role: !GetAtt CleanupRole.Arn
@@ -358,6 +362,7 @@ Resources:
 
   MigrateFunction:
     Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions, WorkingDirectory: .}
     Properties:
       CodeUri: functions/migrate
       Role: !GetAtt MigrateRole.Arn

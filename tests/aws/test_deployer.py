@@ -6,24 +6,20 @@ import os
 import stat
 import subprocess
 
-from scripts.programs import ROOT, TOOLS, sam
+from scripts.bundle import copy_code
+from scripts.programs import ROOT, TOOLS
 
 ACCESS_KEY = "import boto3, scripts.deploy; print(boto3.Session(profile_name='unit').get_credentials().access_key)"
 
 
 def test_anybody_may_run_the_wrapper_whatever_the_umask(tmp_path):
-    source, build = tmp_path / "source", tmp_path / "build"
-    # SAM builds a function's layer with it, and this one stays empty.
-    (source / "layers/common").mkdir(parents=True)
-    (source / "layers/common/Makefile").write_text("build-CommonLayer:\n")
     # Without -p, a copy gets the modes that git would give it.
-    subprocess.run(["cp", "-R", ROOT / "functions", ROOT / "template.yaml", source], umask=0o077, check=True)
-    assert stat.S_IMODE((source / "functions/stream/wrapper").stat().st_mode) == 0o700
+    subprocess.run(["cp", "-R", ROOT / "functions/stream", tmp_path / "source"], umask=0o077, check=True)
+    assert stat.S_IMODE((tmp_path / "source/wrapper").stat().st_mode) == 0o700
 
-    command = [sam(), "build", "StreamFunction", "--build-dir", build]
-    subprocess.run(command, cwd=source, umask=0o077, check=True)
+    copy_code(tmp_path / "source", tmp_path)
 
-    modes = {path.name: stat.S_IMODE(path.stat().st_mode) for path in (build / "StreamFunction").iterdir()}
+    modes = {path.name: stat.S_IMODE(path.stat().st_mode) for path in tmp_path.iterdir() if path.is_file()}
     assert modes == {"app.py": 0o644, "wrapper": 0o755}
 
 

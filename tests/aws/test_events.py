@@ -7,13 +7,14 @@ import sys
 import psycopg
 import pytest
 
-from scripts.layer import LAMBDA_BYTES, size
+from scripts.bundle import LAMBDA_BYTES, sizes
 from scripts.programs import ROOT
 from scripts.samples import NAMES
 from tests.aws.emulator import BUILD, LAYER, PYTHON, emulated, launch
 from tests.aws.stack import FUNCTIONS, Stack
 from tests.imports.files import xlsx
 from tests.support.client import TITLES, record
+from tests.support.reach import is_module, reachable
 from tests.support.scripted import call, say
 
 # What each sample's answer must hold, for a case with the 16 calls of events/calls.csv and one finished round.
@@ -41,11 +42,13 @@ EXPECTED = {
 TESTED_BY_NAME = ["cleanup-dry-run", "cleanup-schedule", "migrate-deployment", "migrate-rotate"]
 TESTED_BY_NAME += ["records-uploaded", "stream-first-round", "stream-chat"]
 IMPORT_ALL = """
-import importlib, pkgutil, casewise
-for module in pkgutil.walk_packages(casewise.__path__, "casewise."):
-    importlib.import_module(module.name)
+import importlib, sys, casewise
+for name in sys.argv[1:]:
+    importlib.import_module(name)
 print(casewise.__file__)
 """
+# Room for the next release of a library.
+MOST_BYTES = LAMBDA_BYTES * 0.95
 
 
 @pytest.fixture
@@ -145,14 +148,16 @@ def test_logs_are_json_with_request_ids_and_no_case_data(stage, samples):
             assert private not in text
 
 
-def test_the_layer_is_whole_and_fits():
-    _, options = launch("records", {})
+@pytest.mark.parametrize("function", FUNCTIONS)
+def test_a_built_function_can_import_all_that_it_may_need_and_fits(function):
+    _, options = launch(function, {})
+    modules = [name for name in reachable(function) if is_module(name)]
 
-    origin = subprocess.check_output([PYTHON, "-c", IMPORT_ALL], text=True, **options)
+    origin = subprocess.check_output([PYTHON, "-c", IMPORT_ALL, *modules], text=True, **options)
 
     assert origin.startswith(str(LAYER))
     assert not (LAYER / "casewise/local").exists()
-    assert size(BUILD) < LAMBDA_BYTES
+    assert sizes(BUILD)[function] < MOST_BYTES
 
 
 def test_the_files_for_sam_local_invoke_work_against_a_local_database(tmp_path):
