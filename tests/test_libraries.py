@@ -6,7 +6,7 @@ from importlib.metadata import packages_distributions
 
 import pytest
 
-from scripts.libraries import DECLARED, DIRECT, FUNCTIONS, carriers, needed_by
+from scripts.libraries import DECLARED, DIRECT, FUNCTIONS, LOCKED, carriers, needed_by
 from tests.support.reach import reach
 
 # zoneinfo imports it where the system has no zones.
@@ -16,12 +16,14 @@ IMPLICIT = {"tzdata"}
 @cache
 def imported_by(function):
     """Each library, with a chain of imports that leads to it."""
-    libraries = packages_distributions()
-    return {
-        re.sub(r"[-_.]+", "-", libraries.get(top, [top])[0]).lower(): " > ".join(chain)
-        for name, chain in reach(function).items()
-        for top in [name.partition(".")[0]]
+    locked = {package["name"] for package in LOCKED}
+    library_of = {
+        top: library
+        for top, names in packages_distributions().items()
+        for library in locked & {re.sub(r"[-_.]+", "-", name).lower() for name in names}
     }
+    tops = {name.partition(".")[0]: " > ".join(chain) for name, chain in reach(function).items()}
+    return {library_of.get(top, top): chain for top, chain in tops.items()}
 
 
 @pytest.mark.parametrize("function", FUNCTIONS)

@@ -1,5 +1,3 @@
-from datetime import datetime
-
 from tests.imports.files import done, text, xlsx
 from tests.support.client import ok
 from tests.test_events import listed
@@ -21,7 +19,7 @@ def test_a_sheet_of_happenings_is_read_as_people_write_it(case):
         ["序号", "日期", "事项", "提前天数"],
         [1, "2024年3月5日", "开标", "14天"],
         [2, "2024.3.5", "评标", ""],
-        [3, str(datetime(2024, 4, 1, 23, 30)), "谈话", 0],
+        [3, "2024-04-01 23:30:00", "谈话", 0],
         [4, "2024-04-02", "", ""],
         [5, "2024-04-03", "验收", "-1"],
         [6, "2024-02-30", "付款", ""],
@@ -63,3 +61,9 @@ def test_an_analysts_correction_outlasts_a_second_import_and_undo(case):
     for receipt in receipts:
         undo(case, receipt)
     assert listed(case) == [("2024-03-06", "开标", 7, 3)]
+
+
+def test_an_events_file_is_recognised(case):
+    receipt = case.upload(text([["Date", "Event"], ["2024-03-05", "Bids opened"], ["2024-04-01", "Approval"]]), "a.csv")
+
+    assert (receipt["kind"], receipt["stored"]) == ("events", 2)

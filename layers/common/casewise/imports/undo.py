@@ -4,6 +4,7 @@ from casewise.db.scope import CaseScope
 from casewise.domain.errors import Conflict
 from casewise.domain.phrases import Phrase
 from casewise.imports import receipts
+from casewise.imports.events import withdraw_events
 from casewise.imports.locks import changing, lock_case
 from casewise.imports.options import Unreadable
 from casewise.imports.overlap import SAME_ROW, count_lines, find_changes
@@ -56,6 +57,7 @@ def _withdraw(tx: CaseScope, receipt: Receipt) -> None:
     elif kind := record_kinds().get(receipt.kind or ""):
         _withdraw_records(tx, kind, receipt.no)
     places.withdraw(tx, receipt.no)
+    withdraw_events(tx, receipt.no)
     derive(tx, {*claims.withdraw(tx, "import_no", receipt.no), *register.forget_import(tx, receipt.no)})
     follow_identity(tx)
     tx.audit("import.undo", importId=str(receipt.id))
