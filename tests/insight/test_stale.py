@@ -161,3 +161,23 @@ def test_a_change_between_the_snapshot_and_the_run_marks_the_streamed_clue(case)
     assert marks() == [(True, ["identity"])]
     case.post(f"/imports/{own['id']}/undo")
     assert marks() == [(True, ["import", "identity"])]
+
+
+def test_a_clue_around_events_is_marked_while_a_window_that_it_counted_differs(case):
+    two_contacts(case)
+    days = [f"2024-{month:02}-0{day} 20:00:00" for month in (3, 6, 9) for day in (2, 4, 5, 7)]
+    case.add_calls([record(ZHANG, "13600000009", day) for day in days])
+    counted, *_, other = (
+        f"{case.path}/events/{case.post('/events', day=day, label='Tender')['id']}"
+        for day in ("2024-03-08", "2024-06-08", "2024-09-08", "2023-01-08")
+    )
+    keep(case, Session(case).run())
+    assert "around_event" in clues(case)[0]["kinds"]
+
+    ok(case.client.patch(counted, json={"label": "Bids opened"}))
+    ok(case.client.delete(other))
+    assert reasons(case) == []
+    ok(case.client.patch(counted, json={"daysBefore": 1}))
+    assert reasons(case) == ["dates"]
+    ok(case.client.patch(counted, json={"daysBefore": 7}))
+    assert reasons(case) == []

@@ -176,6 +176,8 @@ class Writer:
         on_marked_days = any(KINDS[signal.kind].rests_on_events for signal in signals)
         known.thresholds = {name: value for name, value in then.thresholds.items() if name in used}
         known.dates = [day for day in then.dates if on_marked_days and day in days]
+        on_windows = any(KINDS[signal.kind].rests_on_event_windows for signal in signals)
+        known.windows = then.windows_around(days) if on_windows else []
         return known
 
     def joined(self, sentences: Iterable[str]) -> str:
