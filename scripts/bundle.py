@@ -46,6 +46,7 @@ def _install(libraries: set[str], target: Path) -> None:
         # Amazon Linux 2023 has glibc 2.34.
         f"--python-platform={os.environ.get('LAYER_MACHINE', 'x86_64')}-manylinux_2_34",
         "--only-binary=:all:",
+        *(f"--no-binary={library}" for library in DECLARED["from_source"]),
         "--link-mode=copy",
     ]
     if wanted:
