@@ -67,6 +67,7 @@ export default {
     limit: ['联系数', 'Links'],
     links: ['全部联系', 'All links'],
     subject: ['有本人记录', 'Has own records'],
+    relations: ['已知关系', 'Declared relations'],
   },
   tables: {
     title: ['更多分析', 'More analyses'],

@@ -1,5 +1,6 @@
 import type { LocationQueryRaw } from 'vue-router'
 import type { Schemas, Source } from '@/api/client'
+import { typeOf } from '@/parties/types'
 
 type Link = Schemas['Link']
 type Route = Schemas['Entry']['route']
@@ -52,6 +53,6 @@ export function destinationOfStep(entry: Schemas['Entry'], filters: Schemas['Fil
   // A report of release 0.1.0 has neither list.
   const { subjects, others } = entry.subjects?.length || entry.others?.length ? entry : filters
   // An analysis is filtered by phones, which the transfers page does not take.
-  const fitting = (side: string[]) => side.filter((handle) => entry.route !== '/transfers' || handle[1] !== 'N')
+  const fitting = (side: string[]) => side.filter((handle) => entry.route !== '/transfers' || typeOf(handle).kind !== 'phone')
   return to(entry.route, fitting(subjects), fitting(others), period(filters))
 }

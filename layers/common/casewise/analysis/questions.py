@@ -1,7 +1,7 @@
 """What analyses are commonly asked. Tools and routes share a question, so it names parties by handle only."""
 
 from dataclasses import dataclass, field
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field
 
@@ -24,7 +24,6 @@ def labelled(zh: str, en: str, **choices: Words) -> Label:
 
 Handles = Annotated[list[Handle], Field(max_length=200)]
 Hour = Annotated[int, Field(ge=0, le=23)]
-Direction = Literal["out", "in"]
 HOURS = labelled("时段", "Hours", **{str(hour): words(f"{hour}时", f"{hour:02}:00") for hour in range(24)})
 SUBJECTS, OTHERS = labelled("调查对象", "Subjects"), labelled("对方", "Other side")
 

@@ -11,14 +11,13 @@ from casewise.domain.facts import Column, Source, Table, Value, column
 from casewise.domain.handles import Party, handles_in
 from casewise.domain.phrases import Phrase
 from casewise.domain.types import Period, words
-from casewise.records import calls, transfers
+from casewise.records import calls
 from casewise.records.kinds import record_kinds
 
 MOST_IN_CELL = 20
 MOST_IN_SOURCE = 10_000
 
 SUBJECT, CONTACT = calls.KIND.own.columns, calls.KIND.other.columns
-ACCOUNTS = transfers.KIND.own.columns + transfers.KIND.other.columns
 CALLS, TEXTS = calls.CALLS, calls.TEXTS
 FIRST = column("firstDate", "date", "最早记录", "First record")
 LAST = column("lastDate", "date", "最近记录", "Last record")

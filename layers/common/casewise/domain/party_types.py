@@ -39,6 +39,7 @@ PLACE = PartyType("place", "L", words("地点", "Place"), lambda cell, region: n
 PARTY_TYPES = {party_type.letter: party_type for party_type in (PERSON, PHONE, ACCOUNT, HANDSET, PLACE)}
 HELD_TYPES = [party_type for party_type in PARTY_TYPES.values() if party_type.held]
 LETTERS = "".join(PARTY_TYPES)
+HELD_LETTERS = "".join(party_type.letter for party_type in HELD_TYPES)
 
 
 def type_of(handle: str) -> PartyType:

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Mapping
 
 from casewise.domain.identities import shaped
 from casewise.domain.names import Names, plain
+from casewise.domain.party_types import HELD_LETTERS
 
 MASKED = re.compile(r"\[masked [a-z-]+\]")
 SHORTEST_NUMBER, LONGEST_NUMBER, LONGEST_PREFIX = 7, 32, 7
 
-SHOWN_NUMBER = re.compile(r"(\S{2,3}\*{4}\S{2,4}) (\[[NA][0-9]{1,9}\])")
+SHOWN_NUMBER = re.compile(rf"(\S{{2,3}}\*{{4}}\S{{2,4}}) (\[[{HELD_LETTERS}][0-9]{{1,9}}\])")
 _LOOKALIKE = re.compile(r"\[\s*([pna])\s*([0-9]+)\s*\]")
 _DIGIT_RUN = re.compile(r"[0-9](?:[ ().\-‐-―·_/,]{0,3}[0-9]){6,}")
 _DATE = re.compile(

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 
 from casewise.domain.facts import Column, Row, Table, Unit
+from casewise.domain.party_types import HELD_LETTERS, PERSON
 from casewise.facts.values import figure
 
 UNIT_HINTS: dict[Unit, str] = {"percent": "(%)", "seconds": "(s)"}
@@ -46,7 +47,7 @@ def row_text(row: Row, columns: list[Column]) -> str:
 def with_parties(text: str, holders: Mapping[str, str], tags: Mapping[str, str]) -> str:
     """Adds who holds each number, unless the text already has the name in the cell before the number."""
     lines = [text]
-    beside = set(re.findall(r"(\[P[0-9]+\])\|(?:\w{1,40}=)?(\[[NA][0-9]+\])", text))
+    beside = set(re.findall(rf"(\[{PERSON.letter}[0-9]+\])\|(?:\w{{1,40}}=)?(\[[{HELD_LETTERS}][0-9]+\])", text))
     if unstated := [f"{number}={person}" for number, person in holders.items() if (person, number) not in beside]:
         lines.append("holders: " + " ".join(unstated))
     if tags:

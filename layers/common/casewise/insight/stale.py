@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from casewise.analysis.evidence import selecting
+from casewise.analysis.sources import kind_behind
 from casewise.db.scope import CaseScope
 from casewise.insight import pins
 from casewise.insight.context import Context
@@ -18,7 +19,7 @@ def mark(case: CaseScope, clues: Sequence[Clue]) -> None:
     gone, last_import = undone(case), case.last_import()
     for clue in clues:
         reasons = _changes(clue.pins, now, pins.thresholds_of(clue.kinds), not gone.isdisjoint(clue.imports))
-        if _cites_a_reversed_payment(case, clue, last_import):
+        if _cites_a_reversed_record(case, clue, last_import):
             reasons.append("reversal")
         clue.stale, clue.stale_reasons = bool(reasons), reasons
 
@@ -40,16 +41,15 @@ def _changes(then: Pins, now: Pins, thresholds: Collection[str], withdrawn: bool
     return [reason for reason, differs in changed.items() if differs]
 
 
-def _cites_a_reversed_payment(case: CaseScope, clue: Clue, last_import: int) -> bool:
+def _cites_a_reversed_record(case: CaseScope, clue: Clue, last_import: int) -> bool:
     """A later statement can show that a payment was taken back. Baselines, which name many payers, do not count."""
-    sources = [origin.source for origin in clue.sources if origin.source and origin.source.records == "transfers"]
-    asked = [
-        selecting(case, source)
-        for source in sources
-        if (source.through or 0) < last_import and (source.rows or len(source.others) == 1 or not clue.kinds)
-    ]
-    questions = [
-        (f"select 1 {sql} and reversed_in > %(pinned)s limit 1", params | {"pinned": params.get("through", 0)})
-        for sql, params in asked
-    ]
+    questions = []
+    for source in filter(None, (origin.source for origin in clue.sources)):
+        kind, pinned = kind_behind(source), source.through or 0
+        particular = source.rows or len(source.others) == 1 or not clue.kinds
+        if kind and kind.taken_back_in and pinned < last_import and particular:
+            sql, params = selecting(case, source)
+            questions.append(
+                (f"select 1 {sql} and {kind.taken_back_in} > %(pinned)s limit 1", params | {"pinned": pinned})
+            )
     return bool(questions) and any(case.batch(*questions))

@@ -172,6 +172,8 @@ class RecordKind:
     """The web app has a page made for these records."""
     counted: str = "true"
     """The records that count as of the import `through`, which is null for now."""
+    taken_back_in: str | None = None
+    """A column with the import that showed a record to be taken back. Clues that cited it before are then stale."""
     both_ends: str | None = None
     """A view in which a record is the other side's too."""
     other_words: str = rf"{OTHER_SIDE}|[收付]款[人方]|交易对象|payee|payer|beneficiar|recipient"

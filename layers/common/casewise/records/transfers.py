@@ -181,6 +181,7 @@ KIND = RecordKind(
     counted="(uncounted_in is null or uncounted_in > %(through)s::int or %(nature)s::text is not null)"
     " and currency = coalesce(%(currency)s::text, currency)",
     other_words=rf"{OTHER_SIDE}|[收付]款?[人方]|交易对象|往来|商户|payee|payer|beneficiar|recipient|sender|^name$",
+    taken_back_in="reversed_in",
     both_ends="transfer_end",
     check=receipt_notes,
     after_change=lambda tx, import_nos: mark_reversed(tx),
