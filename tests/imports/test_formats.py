@@ -4,11 +4,12 @@ import io
 import quopri
 
 import pytest
+from PIL.Image import new as new_picture
 from reportlab.lib.pagesizes import A4
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
-from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
+from reportlab.platypus import Image, PageBreak, Paragraph, SimpleDocTemplate, Table
 
 from casewise.imports.formats.sheets import sheets_of
 from tests.imports.files import ANN, BOB, CAT, calls, counts, done, transfers
@@ -101,9 +102,10 @@ ALL = (0, 0), (-1, -1)
     [
         ([("GRID", *ALL, 0.5, "black")], 1),
         ([("VALIGN", *ALL, "TOP")], 0),
+        ([("VALIGN", *ALL, "BOTTOM")], 1),
         ([("VALIGN", *ALL, "MIDDLE"), ("BOX", *ALL, 0.5, "black"), ("INNERGRID", (0, 0), (-1, 1), 0.5, "black")], 1),
     ],
-    ids=["ruled", "aligned", "partly ruled"],
+    ids=["ruled", "aligned at the top", "at the bottom", "partly ruled"],
 )
 def test_a_pdf_statement_is_read_across_pages_with_its_wrapped_cells(case, style, repeat):
     content = pdf(Paragraph(f"户名：张三 账号：{CARD}", PROSE), statement(45, *style, repeat=repeat))
@@ -124,3 +126,28 @@ def test_a_pdf_of_prose_stays_a_document_even_with_a_small_table(case):
     assert (plain["kind"], tabled["kind"], transfers(case)) == ("document", "document", [])
     assert (plain["notes"], "kept as text" in tabled["notes"][0]) == ([], True)
     assert case.upload(pdf(*prose), "a.pdf", kind="transfers")["needs"] == "kind"
+
+
+def test_a_statement_with_a_scanned_page_is_not_read_in_part(case):
+    new_picture("L", (8, 8)).save(scan := io.BytesIO(), "PNG")
+    receipt = case.upload(pdf(statement(5), PageBreak(), Image(scan, 430, 650)), "a.pdf", owner=CARD)
+    assert (receipt["status"], "pictures" in receipt["message"], transfers(case)) == ("FAILED", True, [])
+
+
+def test_aligned_titles_in_two_languages_and_a_total_make_no_records(case):
+    rows = [
+        ["记账日期", "币种", "交易金额", "余额", "交易摘要", "对方户名"],
+        ["Date", "Currency", "Amount", "Balance", "Type", "Counter Party"],
+        ["2024-01-05", "CNY", "-20.00", "980.00", "快捷支付", "虚构商店\n第二分店"],
+        ["2024-01-06", "CNY", "12,000.00", "12,980.00", "代发工资", "虚构公司"],
+        ["合计", "", "11,980.00", "", "", ""],
+    ]
+    table = Table(
+        rows, style=[("FONT", *ALL, FONT, 9), ("VALIGN", *ALL, "MIDDLE"), ("ALIGN", (2, 2), (3, -1), "RIGHT")]
+    )
+    receipt = done(case, pdf(Paragraph(f"账号：{CARD}", PROSE), table), "a.pdf")
+    assert counts(receipt) == (2, 0, 0)
+    assert [(row["amount"], row["otherName"]) for row in receipt["sample"]] == [
+        ("-20.00", "虚构商店第二分店"),
+        ("12000.00", "虚构公司"),
+    ]

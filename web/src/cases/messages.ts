@@ -53,6 +53,7 @@ export default {
     date_remove: ['移除事件', 'Removed an event'],
     import_start: ['开始导入', 'Started an import'],
     import_undo: ['撤销导入', 'Undid an import'],
+    import_discard: ['丢弃文件', 'Discarded a file'],
     import_download: ['下载原文件', 'Downloaded an original'],
     import_rejected: ['下载拒收的行', 'Downloaded rejected rows'],
     lead_decide: ['处理线索', 'Decided on a lead'],

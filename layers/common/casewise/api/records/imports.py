@@ -163,7 +163,7 @@ def undo_import(case: CaseScope, import_id: Id) -> Receipt:
 @router.get("/cases/{case_id}/imports/{import_id}/rejected")
 def download_rejected_rows(case: CaseScope, import_id: Id, language: Language) -> Download:
     receipt = receipts.read(case, import_id)
-    if not receipt.rejected:
+    if receipt.parts or not receipt.rejected:
         raise NotFound(Phrase("imports.no_rejected_rows"))
     case.audit("import.rejected", importId=str(import_id))
     name = f"{receipt.filename}.rejected.csv"

@@ -55,7 +55,7 @@ def unpacked(path: Path, form: parsers.Format, *arguments: str) -> Iterator[IO[b
             parsers.ROW_TOO_LONG: NO_TABLE,
         }
         if refusal := refusals.get(parsers.TOO_HEAVY if code < 0 else code):
-            raise Unreadable(refusal)
+            raise Unreadable(refusal, "kind" if code == parsers.SCANNED_PAGE else None)
         if code == parsers.DISK_FULL:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         if code:

@@ -30,7 +30,8 @@ MAX_CHARACTERS, MAX_PAGES, LONGEST_ROW = 10_000_000, 5_000, 250_000
 ZIP = b"PK\x03\x04"
 DATED = re.compile(r"^[0-9]{4}[-/.年][0-9]{1,2}[-/.月][0-9]")
 XML_NO_MEMORY = 2
-PAGES_TO_A_TABLE = 3
+PAGES_TO_A_TABLE, PROSE_BELOW = 3, 0.2
+"""A PDF is prose if less than this share of the rows on so many first pages is in a table."""
 WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 
@@ -194,26 +195,32 @@ def _spreadsheet_xml(file: BinaryIO, encoding: str) -> Iterator[object]:
 
 
 def _pdf_tables(file: BinaryIO) -> Iterator[object]:
-    """One sheet of all its pages, or none if its first pages hold no table."""
+    """One sheet of all its pages, or none if it is prose."""
     import pdfplumber
 
     from casewise.imports.formats.pdf_tables import Pages
 
-    pages, rows, scanned = Pages(), [], False
+    pages, rows, scanned = Pages(), list[list[str]](), False
+
+    def tabular() -> float:
+        return sum(len(cells) > 2 for cells in rows) / len(rows) if pages.has_table else 0
+
     with pdfplumber.open(cast(BufferedReader, file)) as pdf:
         if len(pdf.pages) > MAX_PAGES:
             sys.exit(TOO_MANY_PAGES)
         for page in pdf.pages:
-            if page.page_number > PAGES_TO_A_TABLE and not pages.has_table:
+            if page.page_number == PAGES_TO_A_TABLE + 1 and tabular() < PROSE_BELOW:
                 return
             signal.setitimer(signal.ITIMER_PROF, PAGE_SECONDS)
-            rows += pages.rows(page)
-            scanned |= bool(page.images) and not page.chars
+            rows += (its_rows := pages.rows(page))
+            # A scan may have been given a page number.
+            pictured = sum(image["width"] * image["height"] for image in page.images) / (page.width * page.height)
+            scanned |= pictured > 0.3 and len("".join(map("".join, its_rows))) < 50
             page.close()
     signal.setitimer(signal.ITIMER_PROF, 0)
-    if pages.has_table and scanned:
+    if scanned and tabular() >= PROSE_BELOW:
         sys.exit(SCANNED_PAGE)
-    if pages.has_table:
+    if pages.has_table and not scanned:
         yield from _sheet("", list(enumerate(rows, 1)))
 
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import reduce
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any
 
 DATE = re.compile(
@@ -57,6 +57,15 @@ def _is_rest_of(dated: Line, line: Line) -> bool:
     return is_beside and any(map(DATE.match, dated.texts[:3]))
 
 
+def _lower_date(above: Line, line: Line) -> None:
+    """Where cells stand on their bottom edge, the record's line has the time, and the date is on the line above."""
+    for date, time in product(above.pieces[:3], line.pieces[:3]):
+        if DATE.match(date.text) and CLOCK.match(time.text) and _overlap(date, time) > 0:
+            time.text = _joined(date.text, time.text)
+            above.pieces.remove(date)
+            return
+
+
 def _lines(words: list[dict[str, Any]]) -> list[Line]:
     from pdfplumber.utils.clustering import cluster_objects
 
@@ -72,8 +81,10 @@ def _lines(words: list[dict[str, Any]]) -> list[Line]:
         if lines and _is_rest_of(lines[-1], line):
             above = lines.pop()
             line = Line(above.top, line.bottom, sorted(above.pieces + pieces, key=lambda piece: piece.left))
+        elif lines and len(lines[-1].pieces) < len(pieces):
+            _lower_date(lines[-1], line)
         lines.append(line)
-    return lines
+    return [line for line in lines if line.pieces]
 
 
 def _overlap(one: Piece, other: Piece) -> float:
