@@ -67,8 +67,8 @@ def _parties(watch: Stopwatch) -> None:
 def _an_import(content: bytes, watch: Stopwatch) -> None:
     started = watch.call(f"POST {CASE}/imports", filename="more.csv", preview=True)
 
-    def settled() -> Any:
-        path = IMPORT.format(case_id=watch.case.ids["case_id"], import_id=started["id"])
+    def settled(receipt: Any = started) -> Any:
+        path = IMPORT.format(case_id=watch.case.ids["case_id"], import_id=receipt["id"])
         while (status := watch.api.get(path)["status"]) in ("WAITING", "RUNNING"):
             time.sleep(0.02)
         return status
@@ -79,4 +79,9 @@ def _an_import(content: bytes, watch: Stopwatch) -> None:
     with watch.timing(f"An import of {IMPORTED_ROWS:,} rows, until done"):
         watch.call(f"POST {IMPORT}/run", import_id=started["id"])
         assert settled() == "DONE"
+    no = watch.call(f"GET {IMPORT}", import_id=started["id"])["no"]
+    watch.call(f"GET {CASE}/original-row", importNo=no, sheet=0, row=IMPORTED_ROWS)
+    anew = watch.call(f"POST {IMPORT}/reread", import_id=started["id"], preview=True)
+    assert settled(anew) == "PREVIEW"
+    watch.call(f"DELETE {IMPORT}", import_id=anew["id"])
     watch.call(f"POST {IMPORT}/undo", import_id=started["id"])

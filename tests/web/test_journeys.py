@@ -38,7 +38,7 @@ def test_from_upload_to_report_to_evidence_to_follow_up(model, app):
 
     files = [["li.csv", monthly(LI, "李四", [1, 2, 3, 7])], ["wang.csv", monthly(WANG, "王五", [4, 5])]]
     transfer = app.page.evaluate_handle(DROP, [[name, as_csv(rows).decode()] for name, rows in files])
-    app.page.get_by_text("Drop files here").dispatch_event("drop", {"dataTransfer": transfer})
+    app.page.get_by_text("Drop files, folders or zips here").dispatch_event("drop", {"dataTransfer": transfer})
     app.button("Import 2 previewed files").click()
     expect(app.rows.filter(has_text="Imported")).to_have_count(2)
 
@@ -85,7 +85,7 @@ def test_an_unknown_layout_is_mapped_imported_and_undone(app, ann):
     rows = [[ZHANG, LI, f"2024-0{n}-05 10:00:00"] for n in (1, 2)] + [[ZHANG, LI, "some day"]]
     odd = {"name": "odd.csv", "mimeType": "text/csv", "buffer": as_csv(rows, ["alpha", "beta", "gamma"])}
     app.visit(f"{case.path}/imports")
-    app.page.locator("input[type=file]").set_input_files(odd)
+    app.page.locator("input[type=file]").first.set_input_files(odd)
     app.button("Resolve").click()
 
     for label, title in [("Own number", "alpha"), ("Other number", "beta"), ("Start", "gamma")]:

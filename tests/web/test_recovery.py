@@ -12,9 +12,9 @@ def test_an_upload_that_never_reaches_storage_is_not_left_waiting(app, ann):
     app.visit(f"{case.path}/imports")
     content = as_csv([record("13800000001", "13912345678", "2024-01-05 10:00:00")])
     with app.page.expect_response(lambda answer: answer.url.endswith("/wait") and answer.json()["status"] == "FAILED"):
-        app.page.locator("input[type=file]").set_input_files({"name": "a.csv", "mimeType": "", "buffer": content})
+        app.page.locator("input[type=file]").first.set_input_files({"name": "a.csv", "mimeType": "", "buffer": content})
     app.page.reload()
-    expect(app.rows).to_contain_text(["The upload ended early"])
+    expect(app.rows.last).to_contain_text("The upload ended early")
 
 
 def test_a_list_that_is_too_large_for_one_answer_is_shown_whole(app, admin):

@@ -2,6 +2,7 @@
 import { computed } from 'vue'
 import { t } from '@/i18n'
 import { declared } from '@/shell/declared'
+import OriginalRow from '@/imports/OriginalRow.vue'
 import { useCaseIfAny } from '@/shell/state'
 import { type Column, formatted, handlesIn, isFigure, labelOf, type Party, type Row, sourceOf } from './format'
 import DataTable from './DataTable.vue'
@@ -48,6 +49,9 @@ const filled = computed(() => {
     }))
 })
 const opens = computed(() => current && !props.single && props.rows.some((row) => row.source))
+// A single record knows the row of the file that it came from.
+const placeOf = ({ source, cells }: Row) =>
+  'sheet' in cells && source?.rows?.length === 1 ? source.rows[0] : undefined
 const evidence = (row: Row, { name, figure }: { name: string; figure: boolean }) =>
   opens.value && figure && Number(row.cells[name]) ? sourceOf(row, name) : undefined
 
@@ -83,6 +87,9 @@ function named(handle: string) {
         {{ filled[at].text(row) }}
       </button>
       <template v-else>{{ filled[at].text(row) }}</template>
+    </template>
+    <template v-if="current && rows.some(placeOf)" #details="{ row }">
+      <OriginalRow v-if="placeOf(row)" :place="placeOf(row)!" />
     </template>
     <template v-if="opens" #actions="{ row }">
       <button v-if="row.source" class="link" @click="current!.showEvidence(row.source)">

@@ -2,19 +2,23 @@
 import { FileUp } from 'lucide-vue-next'
 import { NButton } from 'naive-ui'
 import { ref } from 'vue'
+import { useAction } from '@/api/requests'
 import { t } from '@/i18n'
+import { type Dropped, filesChosen, filesDropped } from './dropped'
 
-const emit = defineEmits<{ files: [File[]] }>()
-const [input, over] = [ref<HTMLInputElement>(), ref(false)]
+const emit = defineEmits<{ files: [Dropped[]] }>()
+const [input, folder, over, action] = [ref<HTMLInputElement>(), ref<HTMLInputElement>(), ref(false), useAction()]
 
 function drop({ dataTransfer }: DragEvent) {
   over.value = false
-  emit('files', [...(dataTransfer?.files ?? [])])
+  const dropped = filesDropped(dataTransfer!)
+  void action.run(async () => emit('files', await dropped))
 }
 
-function chosen() {
-  emit('files', [...input.value!.files!])
-  input.value!.value = ''
+function chosen({ target }: Event) {
+  const field = target as HTMLInputElement
+  emit('files', filesChosen(field.files!))
+  field.value = ''
 }
 </script>
 
@@ -29,8 +33,12 @@ function chosen() {
     <FileUp :size="26" color="var(--accent)" />
     <h2>{{ t('imports.drop') }}</h2>
     <p class="muted">{{ t('imports.formats') }}</p>
-    <NButton @click="input!.click()">{{ t('imports.choose') }}</NButton>
+    <div class="row">
+      <NButton @click="input!.click()">{{ t('imports.choose') }}</NButton>
+      <NButton @click="folder!.click()">{{ t('imports.chooseFolder') }}</NButton>
+    </div>
     <input ref="input" type="file" multiple hidden @change="chosen" />
+    <input ref="folder" type="file" webkitdirectory hidden @change="chosen" />
   </div>
 </template>
 

@@ -15,7 +15,7 @@ const props = defineProps<{ receipt: Receipt; busy: boolean }>()
 const emit = defineEmits<{ apply: [Schemas['Rerun']] }>()
 const changed = defineModel<boolean>('changed')
 const { info } = useCase()
-const options = reactive({ ...props.receipt.options })
+const options = reactive({ ...props.receipt.options, kind: props.receipt.kind as Schemas['Choices']['kind'] })
 const [mappings, codes] = [ref({ ...options.sheetMappings }), ref({ ...options.codes })]
 const fields = computed(() => optionsOf(fieldsOf(options.kind)))
 const plain = (values: string[]) => values.map((value) => ({ value, label: value }))
@@ -40,12 +40,17 @@ function apply() {
 
 <template>
   <div class="stack">
-    <template v-if="options.kind === receipt.options.kind">
+    <template v-if="options.kind === receipt.kind">
       <CodeMeanings v-for="question in receipt.codeQuestions" :key="question.field" v-model="codes" :question />
     </template>
     <div class="fields">
       <FormField :label="t('imports.kind')">
-        <NSelect v-model:value="options.kind" :status="status('kind')" :options="optionsOf(declared!.fileKinds)" />
+        <NSelect
+          v-model:value="options.kind"
+          :status="status('kind')"
+          :options="optionsOf(declared!.fileKinds)"
+          :placeholder="t('imports.auto')"
+        />
       </FormField>
       <FormField :label="t('cases.timezone')">
         <ZoneSelect v-model="options.timezone" :status="status('timezone')" clearable :placeholder="info.timezone" />
@@ -117,7 +122,7 @@ function apply() {
       v-model="mappings"
       :receipt
       :fields
-      :recognised="options.kind === receipt.options.kind"
+      :recognised="options.kind === receipt.kind"
     />
     <div>
       <NButton :type="changed || receipt.status === 'FAILED' ? 'primary' : 'default'" :loading="busy" @click="apply">

@@ -4,8 +4,7 @@ import { computed } from 'vue'
 import DataTable, { type TableColumn } from '@/components/DataTable.vue'
 import { count, moment } from '@/components/format'
 import { t } from '@/i18n'
-import { kindName } from '@/shell/declared'
-import { type Imports, isActive, type Receipt } from './imports'
+import { type Imports, isActive, kindOf, question, type Receipt } from './imports'
 
 /** A file that is still on its way, or one that the server has. */
 type Row = Imports['uploads'][number] | Receipt
@@ -15,19 +14,26 @@ defineEmits<{ open: [id: string] }>()
 
 const isUpload = (row: Row) => 'file' in row
 const isCounted = (row: Row) => !isUpload(row) && !isActive(row) && row.status !== 'FAILED'
+const whose = ({ owners }: Receipt) => (owners.length > 1 ? t('imports.andOthers', { first: owners[0] }) : owners[0])
 const rows = computed<Row[]>(() => [...props.imports.uploads, ...props.imports.receipts])
 const columns = computed<TableColumn<Row>[]>(() => [
   {
     name: 'filename',
     label: t('imports.file'),
     class: 'text',
-    text: (row) => (isUpload(row) ? row.file.name : row.filename),
   },
   {
     name: 'kind',
     label: t('imports.kind'),
     class: 'nowrap',
-    text: (row) => kindName((isUpload(row) ? row.options.kind : row.kind) ?? ''),
+    text: (row) => (isUpload(row) ? '' : kindOf(row)),
+  },
+  { name: 'owners', label: t('imports.owner'), class: 'nowrap', text: (row) => (isUpload(row) ? '' : whose(row)) },
+  {
+    name: 'period',
+    label: t('imports.period'),
+    class: 'nowrap',
+    text: (row) => (isUpload(row) || !row.firstAt ? '' : `${row.firstAt.slice(0, 10)} ~ ${row.lastAt!.slice(0, 10)}`),
   },
   { name: 'status', label: t('lead.status') },
   // Progress or a failure stands where the counts will be.
@@ -48,6 +54,12 @@ const columns = computed<TableColumn<Row>[]>(() => [
 
 <template>
   <DataTable :rows :columns :row-key="(row) => (isUpload(row) ? row.key : row.id)">
+    <template #cell-filename="{ row }">
+      <template v-if="isUpload(row)">{{ row.options.filename }}</template>
+      <div v-else :class="{ whole: row.parts.length }" :style="{ paddingLeft: `${row.partOf.length * 16}px` }">
+        {{ row.onlySheets && row.partOf.length ? row.onlySheets.join(', ') : row.filename }}
+      </div>
+    </template>
     <template #cell-status="{ row }">
       <span v-if="isUpload(row)" class="chip nowrap" :class="row.failure ? 'FAILED' : 'RUNNING'">
         {{ t(row.failure ? 'imports.FAILED' : 'imports.uploading') }}
@@ -61,7 +73,7 @@ const columns = computed<TableColumn<Row>[]>(() => [
       </template>
       <NProgress v-else-if="isActive(row)" :percentage="Math.round(row.progress * 100)" :height="6" processing />
       <div v-else-if="row.status === 'FAILED'" class="muted failure">
-        {{ row.needs ? t(`imports.needs.${row.needs}`) : row.message }}
+        {{ question(row) }}
       </div>
       <span v-else :class="{ muted: row.status !== 'DONE', rejected: name === 'rejected' && row.rejected }">
         {{ name === 'stored' && row.status !== 'DONE' ? '–' : count(row[name]) }}
@@ -79,6 +91,9 @@ const columns = computed<TableColumn<Row>[]>(() => [
 <style scoped>
 .failure {
   max-width: 420px;
+}
+.whole {
+  font-weight: 600;
 }
 .rejected {
   color: var(--high);

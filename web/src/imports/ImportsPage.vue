@@ -3,28 +3,30 @@ import { Files } from 'lucide-vue-next'
 import { NButton, NCheckbox } from 'naive-ui'
 import { computed, ref } from 'vue'
 import { useAction } from '@/api/requests'
-import ChoiceButtons from '@/components/ChoiceButtons.vue'
 import EmptyState from '@/components/EmptyState.vue'
 import LoadState from '@/components/LoadState.vue'
 import PageFrame from '@/components/PageFrame.vue'
 import PageTurner from '@/components/PageTurner.vue'
 import { t } from '@/i18n'
-import { declared, optionsOf } from '@/shell/declared'
 import { useCase } from '@/shell/state'
 import DropZone from './DropZone.vue'
 import { type Receipt, useImports } from './imports'
 import ImportTable from './ImportTable.vue'
+import OpenQuestions from './OpenQuestions.vue'
 import ReceiptDialog from './ReceiptDialog.vue'
 
 const [current, imports, action] = [useCase(), useImports(), useAction()]
-const [kind, preview, shownId] = [ref<Receipt['kind']>('calls'), ref(true), ref<string>()]
-const shown = computed(() => imports.receipts.find(({ id }) => id === shownId.value))
+const shownId = ref<string>()
+const shown = computed(() => imports.find(shownId.value))
 // A preview that was left from an earlier visit may have been left on purpose.
 const ready = computed(() => imports.receipts.filter(({ id, status }) => status === 'PREVIEW' && imports.mine.has(id)))
 
+const readyFiles = computed(() => ready.value.reduce((sum, one) => sum + one.previewed, 0))
+
 const confirm = (receipts: Receipt[]) =>
   action.run(async () => {
-    for (const { id } of receipts.toReversed()) await imports.rerun(id, {})
+    for (const { id } of receipts.toSorted((one, other) => (one.filename < other.filename ? -1 : 1)))
+      await imports.rerun(id, {})
   })
 </script>
 
@@ -36,17 +38,15 @@ const confirm = (receipts: Receipt[]) =>
       </NButton>
     </template>
     <section class="card pad stack">
-      <div class="row wrap" style="gap: 16px">
-        <ChoiceButtons v-model="kind" :label="t('imports.kind')" :options="optionsOf(declared!.fileKinds)" />
-        <NCheckbox v-model:checked="preview">{{ t('imports.preview') }}</NCheckbox>
-      </div>
-      <DropZone @files="imports.add($event, kind, preview)" />
+      <DropZone @files="imports.add" />
+      <NCheckbox v-model:checked="imports.preview">{{ t('imports.preview') }}</NCheckbox>
     </section>
+    <OpenQuestions :imports @open="shownId = $event" />
     <section class="card">
       <div class="card-head">
         <h2 class="grow">{{ t('imports.files') }}</h2>
         <NButton v-if="ready.length" type="primary" :loading="action.busy" @click="confirm(ready)">
-          {{ t('imports.confirmAll', { n: ready.length }) }}
+          {{ t('imports.confirmAll', { n: readyFiles }) }}
         </NButton>
       </div>
       <LoadState :load="imports.list" :empty="!imports.receipts.length && !imports.uploads.length">
@@ -57,6 +57,6 @@ const confirm = (receipts: Receipt[]) =>
         </template>
       </LoadState>
     </section>
-    <ReceiptDialog v-if="shown" :receipt="shown" :imports @close="shownId = undefined" />
+    <ReceiptDialog v-if="shown" :receipt="shown" :imports @open="shownId = $event" @close="shownId = undefined" />
   </PageFrame>
 </template>

@@ -7,13 +7,15 @@ import DataTable from '@/components/DataTable.vue'
 import { count, moment } from '@/components/format'
 import ModalDialog from '@/components/ModalDialog.vue'
 import { t, tOr } from '@/i18n'
-import { fieldName, fieldsOf, kindName } from '@/shell/declared'
+import { fieldName, fieldsOf } from '@/shell/declared'
 import { useCase } from '@/shell/state'
 import { userName } from '@/shell/users'
+import ArchivePassword from './ArchivePassword.vue'
 import ImportOptions from './ImportOptions.vue'
-import { type Imports, isActive, type Receipt } from './imports'
+import { type Imports, isActive, isWhole, kindOf, type Receipt } from './imports'
 
 const props = defineProps<{ receipt: Receipt; imports: Imports }>()
+const emit = defineEmits<{ open: [id: string] }>()
 const [current, action, edited] = [useCase(), useAction(), ref(false)]
 const open = computed(() => ['PREVIEW', 'FAILED'].includes(props.receipt.status))
 watch(
@@ -62,6 +64,7 @@ const fetchFile = (what: 'file' | 'rejected') =>
     const params = { path: { ...current.path, import_id: props.receipt.id } }
     download((await ask(api.GET(`/cases/{case_id}/imports/{import_id}/${what}`, { params }))).url)
   })
+const reread = () => action.run(async () => emit('open', await props.imports.reread(props.receipt.id)))
 const undo = () =>
   action.confirm(t('imports.undo'), t('imports.undoHint', { name: props.receipt.filename }), () =>
     props.imports.undo(props.receipt.id),
@@ -73,18 +76,20 @@ const undo = () =>
     <div class="stack">
       <div class="row wrap muted">
         <span class="chip" :class="receipt.status">{{ t(`imports.${receipt.status}`) }}</span>
-        {{ kindName(receipt.kind) }} · {{ userName(receipt.createdBy) }} · {{ moment(receipt.createAt) }}
+        <template v-if="receipt.kind">{{ kindOf(receipt) }} ·</template>
+        {{ userName(receipt.createdBy) }} · {{ moment(receipt.createAt) }}
       </div>
       <NProgress v-if="isActive(receipt)" :percentage="Math.round(receipt.progress * 100)" processing />
       <template v-else>
         <NAlert v-if="receipt.status === 'FAILED'" :type="receipt.needs ? 'warning' : 'error'" :bordered="false">
           <strong v-if="receipt.needs">{{ t(`imports.needs.${receipt.needs}`) }}</strong>
-          <p>{{ withoutFlags(receipt.message) }}</p>
+          <p v-if="receipt.needs !== 'password'">{{ withoutFlags(receipt.message) }}</p>
         </NAlert>
         <template v-else>
           <NAlert v-if="receipt.status === 'PREVIEW'" type="info" :bordered="false">
-            {{ t('imports.previewHint') }}
+            {{ t(receipt.replaces ? 'imports.rereadHint' : 'imports.previewHint') }}
           </NAlert>
+          <NAlert v-if="receipt.message" type="warning" :bordered="false">{{ receipt.message }}</NAlert>
           <dl class="tiles">
             <div v-for="name in ['rowsRead', 'stored', 'duplicates', 'rejected'] as const" :key="name">
               <dt>{{ t(name === 'stored' && open ? 'imports.toStore' : `imports.${name}`) }}</dt>
@@ -144,7 +149,16 @@ const undo = () =>
             </template>
           </DataTable>
         </section>
-        <details v-if="open && receipt.sha256" :open="receipt.status === 'FAILED'">
+        <ArchivePassword v-if="receipt.needs === 'password'" :receipt :imports />
+        <NButton
+          v-else-if="open && isWhole(receipt) && receipt.status === 'FAILED'"
+          style="align-self: start"
+          :loading="action.busy"
+          @click="action.run(() => imports.rerun(receipt.id, { preview: imports.preview }))"
+        >
+          {{ t('common.retry') }}
+        </NButton>
+        <details v-else-if="open && receipt.sha256 && !isWhole(receipt)" :open="receipt.status === 'FAILED'">
           <summary style="margin-bottom: 8px">{{ t('imports.options') }}</summary>
           <ImportOptions
             v-model:changed="edited"
@@ -157,9 +171,13 @@ const undo = () =>
     </div>
     <template #footer>
       <NButton v-if="receipt.sha256" quaternary @click="fetchFile('file')">{{ t('imports.original') }}</NButton>
-      <NButton v-if="receipt.rejected" quaternary @click="fetchFile('rejected')">
+      <NButton v-if="receipt.rejected && !isWhole(receipt)" quaternary @click="fetchFile('rejected')">
         {{ t('imports.rejectedRows') }}
       </NButton>
+      <NButton v-if="receipt.status === 'DONE' && !isWhole(receipt)" :loading="action.busy" @click="reread">
+        {{ t('imports.reread') }}
+      </NButton>
+      <NButton v-if="open" @click="imports.askToDiscard(action, receipt)">{{ t('imports.discard') }}</NButton>
       <NButton v-if="receipt.status === 'DONE'" type="error" ghost @click="undo">{{ t('imports.undo') }}</NButton>
       <NButton
         v-if="receipt.status === 'PREVIEW'"

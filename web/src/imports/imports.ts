@@ -1,12 +1,19 @@
 import { useMessage } from 'naive-ui'
 import { computed, onScopeDispose, reactive, ref, watch } from 'vue'
 import { api, ApiError, ask, explain, type Schemas } from '@/api/client'
-import { useLoad } from '@/api/requests'
-import { language } from '@/i18n'
+import { type useAction, useLoad } from '@/api/requests'
+import { language, t } from '@/i18n'
+import { kindName } from '@/shell/declared'
 import { useCase } from '@/shell/state'
+import type { Dropped } from './dropped'
 
 export type Receipt = Schemas['Receipt']
 export const isActive = ({ status }: Receipt) => status === 'WAITING' || status === 'RUNNING'
+/** What a failed file asks of the analyst, or else why it failed. */
+export const question = ({ needs, message }: Receipt) => (needs ? t(`imports.needs.${needs}`) : message)
+export const isWhole = ({ kind }: Receipt) => kind === 'archive' || kind === 'workbook'
+export const kindOf = (receipt: Receipt) =>
+  isWhole(receipt) ? t(`imports.${receipt.kind}`) : kindName(receipt.kind ?? '')
 
 interface Upload {
   key: number
@@ -41,7 +48,7 @@ function put(url: string, file: File, onProgress: (share: number) => void) {
 /** The case's receipts, kept up to date, and the files on their way to becoming one. */
 export function useImports() {
   const [current, message] = [useCase(), useMessage()]
-  const page = ref(1)
+  const [page, failedPage, preview] = [ref(1), ref(1), ref(true)]
   const uploads = reactive<Upload[]>([])
   /** Receipts that are newer than the list. */
   const fresh = reactive(new Map<string, Receipt>())
@@ -50,10 +57,19 @@ export function useImports() {
       api.GET('/cases/{case_id}/imports', { params: { path: current.path, query: { page: page.value, limit: 50 } } }),
     ),
   )
+  const failed = useLoad(() => {
+    const query = { status: 'FAILED', page: failedPage.value, limit: 8 } as const
+    return ask(api.GET('/cases/{case_id}/imports', { params: { path: current.path, query } }))
+  })
+  watch(
+    () => failed.data?.pages,
+    (pages) => (failedPage.value = Math.min(failedPage.value, pages || 1)),
+  )
   // The server words a receipt's notes.
   watch(language, () => {
     fresh.clear()
     list.reload()
+    failed.reload()
   })
   const added = computed(() =>
     page.value > 1
@@ -71,14 +87,45 @@ export function useImports() {
   const at = (id: string) => ({ params: { path: { ...current.path, import_id: id } } })
   let [keys, here] = [0, true]
 
+  const find = (id?: string) =>
+    [...fresh.values(), ...receipts.value, ...(failed.data?.records ?? [])].find((one) => one.id === id)
+
   function note(receipt: Receipt) {
+    const before = find(receipt.id)
     fresh.set(receipt.id, receipt)
     if (receipt.status === 'DONE' || receipt.status === 'UNDONE') current.changed()
+    if (before?.status === receipt.status && before.parts.length === receipt.parts.length) return
+    if (receipt.parts.length || [before?.status, receipt.status].includes('FAILED')) failed.reload()
+    // An archive's parts, and an import that was replaced, have changed with it.
+    if (receipt.parts.length || receipt.replaces) {
+      for (const one of fresh.values())
+        if (one.partOf.includes(receipt.id) || one.id === receipt.replaces) fresh.delete(one.id)
+      list.reload()
+    }
+    // One that is active is polled anyway.
+    for (const whole of receipt.partOf.map(find)) if (whole && !isActive(whole)) void read(whole.id)
   }
   const read = async (id: string) => note(await ask(api.GET('/cases/{case_id}/imports/{import_id}', at(id))))
   const rerun = async (id: string, body: Schemas['Rerun']) =>
     note(await ask(api.POST('/cases/{case_id}/imports/{import_id}/run', { ...at(id), body })))
   const undo = async (id: string) => note(await ask(api.POST('/cases/{case_id}/imports/{import_id}/undo', at(id))))
+
+  async function reread(id: string) {
+    const body = { preview: true }
+    const receipt = await ask(api.POST('/cases/{case_id}/imports/{import_id}/reread', { ...at(id), body }))
+    mine.add(receipt.id)
+    note(receipt)
+    return receipt.id
+  }
+
+  const askToDiscard = (action: ReturnType<typeof useAction>, { id, filename, partOf }: Receipt) =>
+    action.confirm(t('imports.discard'), t('imports.discardHint', { name: filename }), async () => {
+      await ask(api.DELETE('/cases/{case_id}/imports/{import_id}', at(id)))
+      for (const one of fresh.values())
+        if ([id, ...partOf].includes(one.id) || one.partOf.includes(id)) fresh.delete(one.id)
+      list.reload()
+      failed.reload()
+    })
 
   /** Storage tells nobody of a cut upload, so the server gives it up unless it hears that it is still going. */
   async function watched(id: string, sending: Promise<void>) {
@@ -130,14 +177,10 @@ export function useImports() {
       .forEach(send)
   }
 
-  function add(files: File[], kind: Receipt['kind'], preview: boolean) {
+  function add(files: Dropped[]) {
     page.value = 1
-    for (const file of files) {
-      const options = {
-        filename: file.name,
-        kind: /\.(pdf|docx|md)$/i.test(file.name) ? 'document' : kind,
-        preview,
-      } as const
+    for (const { file, name } of files) {
+      const options = { filename: name.slice(-255), preview: preview.value }
       uploads.push({ key: keys++, file, options, sent: 0, started: false, failure: '' })
     }
     next()
@@ -151,18 +194,19 @@ export function useImports() {
   // Single receipts, as each reading of the list leaves an audit row. It goes on after the page is left, until the
   // analyst's own files are in, so that the other pages learn of them.
   async function poll() {
-    const active = receipts.value.filter((one) => isActive(one) && (here || fresh.has(one.id)))
+    const active = [...new Set([...fresh.values(), ...(here ? receipts.value : [])])].filter(isActive)
     const some = active.sort(() => Math.random() - 0.5).slice(0, 8)
-    const failed = (await Promise.allSettled(some.map(({ id }) => read(id)))).some(
+    const broken = (await Promise.allSettled(some.map(({ id }) => read(id)))).some(
       ({ status }) => status === 'rejected',
     )
-    if (here || (!failed && (active.length || uploads.some(({ failure }) => !failure))))
-      setTimeout(poll, failed ? 3000 : POLL_MS)
+    if (here || (!broken && (active.length || uploads.some(({ failure }) => !failure))))
+      setTimeout(poll, broken ? 3000 : POLL_MS)
   }
   void poll()
 
   onScopeDispose(() => (here = false))
-  return reactive({ page, list, added, mine, receipts, uploads, add, retry, rerun, undo })
+  const state = { page, list, failedPage, failed, preview, added, mine, receipts, uploads }
+  return reactive({ ...state, find, add, retry, rerun, reread, undo, askToDiscard })
 }
 
 export type Imports = ReturnType<typeof useImports>

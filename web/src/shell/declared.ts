@@ -12,8 +12,9 @@ const labelIn = (options: Schemas['Option'][] | undefined, value: string) =>
   optionsOf(options).find((option) => option.value === value)?.label ?? value
 
 export const kindName = (kind: string) => labelIn(declared.value?.fileKinds, kind)
-export const fieldsOf = (kind: string) => declared.value?.fileKinds.find(({ value }) => value === kind)?.fields ?? []
-export const fieldName = (kind: string, field: string) => tOr(`field.${field}`, labelIn(fieldsOf(kind), field))
+export const fieldsOf = (kind?: string | null) =>
+  declared.value?.fileKinds.find(({ value }) => value === kind)?.fields ?? []
+export const fieldName = (kind: string | null, field: string) => tOr(`field.${field}`, labelIn(fieldsOf(kind), field))
 export const linkName = (via: string) => labelIn(declared.value?.links, via)
 
 export function toolName(code: string) {
