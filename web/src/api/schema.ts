@@ -1707,6 +1707,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/cases/{case_id}/storylines": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List storylines
+         * @description The signals that concern the same people, strongest first.
+         */
+        get: operations["getCasesCaseIdStorylines"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/cases/{case_id}/subjects": {
         parameters: {
             query?: never;
@@ -3537,6 +3557,12 @@ export interface components {
                 [key: string]: components["schemas"]["PinnedThreshold"];
             };
             pins: components["schemas"]["Pins"];
+            /**
+             * Storylines
+             * @description The strongest
+             * @default []
+             */
+            storylines: components["schemas"]["PinnedStoryline"][];
         };
         /** ContinuousQuery */
         ContinuousQuery: {
@@ -5924,6 +5950,19 @@ export interface components {
             /** Pages */
             pages: number;
         };
+        /** Page[StorylineView] */
+        Page_StorylineView_: {
+            /** Records */
+            records: components["schemas"]["StorylineView"][];
+            /** Total */
+            total: number;
+            /** Size */
+            size: number;
+            /** Current */
+            current: number;
+            /** Pages */
+            pages: number;
+        };
         /** Page[Subject] */
         Page_Subject_: {
             /** Records */
@@ -6252,6 +6291,26 @@ export interface components {
             duplicates: number;
             /** Rejected */
             rejected: number;
+        };
+        /** PinnedStoryline */
+        PinnedStoryline: {
+            /**
+             * Level
+             * @enum {string}
+             */
+            level: "high" | "medium" | "low";
+            /**
+             * Title
+             * @description In handles
+             */
+            title: string;
+            /** Kinds */
+            kinds: string[];
+            /**
+             * Rows
+             * @description The ids of its signals, the one that tells it best first
+             */
+            rows: string[];
         };
         /** PinnedThreshold */
         PinnedThreshold: {
@@ -6643,6 +6702,12 @@ export interface components {
         Report: {
             /** Summary */
             summary: string;
+            /**
+             * Storylines
+             * @description Those of its clues, strongest first
+             * @default []
+             */
+            storylines: components["schemas"]["ReportStoryline"][];
             /** Metrics */
             metrics: components["schemas"]["Metric"][];
             /** Clues */
@@ -6679,6 +6744,23 @@ export interface components {
             coverage: components["schemas"]["Coverage"][];
             /** Through */
             through: number;
+        };
+        /** ReportStoryline */
+        ReportStoryline: {
+            /**
+             * Level
+             * @enum {string}
+             */
+            level: "high" | "medium" | "low";
+            /** Title */
+            title: string;
+            /** Kinds */
+            kinds: string[];
+            /**
+             * Clues
+             * @description The ids of its clues in this report
+             */
+            clues: string[];
         };
         /**
          * Reread
@@ -7153,7 +7235,7 @@ export interface components {
             otherParties: string[];
             /**
              * Pair
-             * @description Signals with the same value make one clue
+             * @description Its two sides
              */
             pair: string;
             /** Type */
@@ -7687,6 +7769,111 @@ export interface components {
              * @description Files were imported after its analysis
              */
             predates: boolean;
+        };
+        /** StorylineView */
+        StorylineView: {
+            /**
+             * Level
+             * @enum {string}
+             */
+            level: "high" | "medium" | "low";
+            /** Title */
+            title: string;
+            /**
+             * Parties
+             * @description Each once, with its role in the first signal that names it
+             */
+            parties: components["schemas"]["PartyView"][];
+            /** Kinds */
+            kinds: ("around_event" | "call_chain" | "co_location" | "money_link" | "night" | "number_swap" | "one_way" | "sensitive_date" | "shared_handset" | "sparse" | "star" | "sudden_stop" | "unknown_party")[];
+            /**
+             * Things
+             * @description The independent things that agree
+             */
+            things: string[];
+            /**
+             * Signals
+             * @description The one that tells it best comes first
+             */
+            signals: components["schemas"]["SignalView"][];
+            /**
+             * Status
+             * @description Null while a part of it is undecided and none is pursued
+             */
+            status: ("pursue" | "explained" | "dismissed") | null;
+            /** Leads */
+            leads: string[];
+        };
+        /** StorylinesQuery */
+        StorylinesQuery: {
+            /**
+             * Page
+             * @default 1
+             */
+            page?: number;
+            /**
+             * Limit
+             * @default null
+             */
+            limit?: number | null;
+            /**
+             * Startdate
+             * @default null
+             */
+            startDate?: string | null;
+            /**
+             * Enddate
+             * @default null
+             */
+            endDate?: string | null;
+            /**
+             * Monthval
+             * @description The shortest run of adjacent months that counts
+             * @default 2
+             */
+            monthVal?: number;
+            /**
+             * Personnames
+             * @description Subjects, by whole name or number
+             * @default []
+             */
+            personNames?: string[];
+            /**
+             * Othername
+             * @description Part of the other side's name
+             * @default null
+             */
+            otherName?: string | null;
+            /**
+             * Otherphone
+             * @description The other side's number, or else part of one
+             * @default null
+             */
+            otherPhone?: string | null;
+            /**
+             * Subjects
+             * @description Subjects, by handle
+             * @default []
+             */
+            subjects?: string[];
+            /**
+             * Others
+             * @description The other side, by handle
+             * @default []
+             */
+            others?: string[];
+            /**
+             * Hidetags
+             * @description Leave out contacts with these tags
+             * @default []
+             */
+            hideTags?: ("family" | "colleague" | "service")[];
+            /**
+             * Byperson
+             * @description Count all the numbers of one person together
+             * @default false
+             */
+            byPerson?: boolean;
         };
         /** Subject */
         Subject: {
@@ -13516,6 +13703,57 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["TableView"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getCasesCaseIdStorylines: {
+        parameters: {
+            query?: {
+                page?: number;
+                limit?: number | null;
+                startDate?: string | null;
+                endDate?: string | null;
+                monthVal?: number;
+                personNames?: string[];
+                otherName?: string | null;
+                otherPhone?: string | null;
+                subjects?: string[];
+                others?: string[];
+                hideTags?: ("family" | "colleague" | "service")[];
+                byPerson?: boolean;
+            };
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_StorylineView_"];
                 };
             };
             /** @description Done. The answer is over 6 MB, and is at `Location` */

@@ -50,6 +50,13 @@ function take({ entry, title }: Schemas['NextStep']) {
         <ReportExport :message-id size="small" :disabled="!messageId" />
       </div>
       <p><MarkedText :text="report.summary" /></p>
+      <ol v-if="report.storylines?.length" class="storylines" :aria-label="t('report.storylines')">
+        <li v-for="line in report.storylines" :key="line.title">
+          <span class="chip" :class="line.level">● {{ t(`level.${line.level}`) }}</span>
+          <span class="grow"><MarkedText :text="line.title" /></span>
+          <span class="muted small nowrap">{{ line.clues.join(' ') }}</span>
+        </li>
+      </ol>
       <dl class="tiles">
         <div v-for="metric in report.metrics" :key="metric.label">
           <dt>{{ metric.label }}</dt>
@@ -122,6 +129,17 @@ function take({ entry, title }: Schemas['NextStep']) {
 </template>
 
 <style scoped>
+.storylines {
+  display: grid;
+  gap: 6px;
+  margin: 0;
+  padding: 0;
+}
+.storylines li {
+  display: flex;
+  align-items: baseline;
+  gap: 8px;
+}
 .report {
   overflow-wrap: anywhere;
 }

@@ -35,6 +35,7 @@ export default {
   },
   report: {
     summary: ['结论摘要', 'Summary'],
+    storylines: ['线索主线', 'Storylines'],
     rules: ['规则生成', 'Written by rules'],
     model: ['模型撰写 · {model}', 'Written by a model · {model}'],
     rulesHint: ['由固定规则根据信号生成，没有模型参与。', 'Fixed rules wrote this from the signals, with no model.'],

@@ -40,6 +40,7 @@ class Signal(Model):
     innocent: str
     checks: list[str]
     tie: str | None = Field(default=None, description="Says which declared tie lowered the level")
+    topic: str = Field(default="", description="In a report, signals with the same value make one clue")
 
     @property
     def sides(self) -> Sides:
@@ -57,7 +58,6 @@ class Signal(Model):
 
     @property
     def pair(self) -> str:
-        """Signals with the same value make one clue."""
         return pair_text(self.sides)
 
 

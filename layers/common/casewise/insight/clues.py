@@ -50,9 +50,9 @@ class Proposal:
     @cached_property
     def graded_on(self) -> dict[Cited, Signal]:
         """The signals that give it its level. Those on other people lend it none."""
-        groups: dict[frozenset[str], dict[Cited, Signal]] = {}
+        groups: dict[object, dict[Cited, Signal]] = {}
         for row, signal in self.signal_rows.items():
-            groups.setdefault(row.people, {})[row] = signal
+            groups.setdefault(_topic(row), {})[row] = signal
         return max(groups.values(), key=lambda group: LEVELS.index(joint_level(list(group.values()))), default={})
 
     @cached_property
@@ -63,9 +63,13 @@ class Proposal:
 
 def merged(proposals: list[Proposal]) -> list[Proposal]:
     """Clues on the same people become one, in the place of the first."""
-    groups: dict[frozenset[str], list[Proposal]] = {}
+    topics = {row.people: _topic(row) for proposal in proposals for row in proposal.graded_on}
+    groups: dict[object, list[Proposal]] = {}
     for proposal in proposals:
-        groups.setdefault(proposal.main_row.people, []).append(proposal)
+        row = proposal.main_row
+        groups.setdefault(_topic(row) if proposal.graded_on else topics.get(row.people, row.people), []).append(
+            proposal
+        )
     return [
         Proposal(
             list(dict.fromkeys(fact for one in group for fact in one.facts)),
@@ -77,12 +81,9 @@ def merged(proposals: list[Proposal]) -> list[Proposal]:
     ]
 
 
-def by_pair(signals: Iterable[Signal]) -> list[list[Signal]]:
-    """One pair's signals make one clue. They come strongest first, and so do the groups."""
-    groups: dict[str, list[Signal]] = {}
-    for signal in signals:
-        groups.setdefault(signal.pair, []).append(signal)
-    return sorted(groups.values(), key=lambda group: (-LEVELS.index(joint_level(group)), -len(group)))
+def _topic(row: Cited) -> object:
+    """Signals that a session of 0.1.0 stored, and other rows, have only their people."""
+    return (row.shown.signal and row.shown.signal.topic) or row.people
 
 
 def signal_parties(signal: Signal) -> list[str]:

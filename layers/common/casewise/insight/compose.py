@@ -13,7 +13,7 @@ from casewise.insight.context import pinned
 from casewise.insight.decisions import Decisions, Topic
 from casewise.insight.phrases import phrase
 from casewise.insight.provenance import note_imports
-from casewise.insight.report import MAX_CLUES, Report
+from casewise.insight.report import MAX_CLUES, Clue, Report, ReportStoryline
 
 
 def compose(
@@ -26,14 +26,29 @@ def compose(
     decisions = Decisions(case, (party for clue in written for party in clue.parties))
     clues = [clue for clue in written if not decisions.dismisses(Topic.of_clue(clue))]
     dismissed = context.dismissed + len(written) - len(clues)
-    clues = sorted(clues, key=lambda clue: -LEVELS.index(clue.level))[:MAX_CLUES]
+    # A storyline may have been dismissed since the session began.
+    cleared = {row for clue in written if clue not in clues for row in _rows(clue)}
+    told = [line for line in context.storylines if not cleared.issuperset(line.rows)]
+    for line in told:
+        line.rows = [row for row in line.rows if row not in cleared]
+
+    def place(clue: Clue) -> tuple[int, int]:
+        lines = (at for at, line in enumerate(told) if clue.kinds and _rows(clue) & set(line.rows))
+        return next(lines, len(told)), -LEVELS.index(clue.level)
+
+    clues = sorted(clues, key=place)[:MAX_CLUES]
     for number, clue in enumerate(clues, 1):
         clue.id, clue.lead = f"C{number}", decisions.mark(clue)
     note_imports(case, clues, [counted.no for counted in context.imports])
     stale.mark(case, clues)
     shown = len({clue.pair for clue in clues if clue.kinds})
     return Report(
-        summary=rules.summary(writer),
+        summary=rules.summary(writer, told),
+        storylines=[
+            ReportStoryline(level=line.level, title=line.title, kinds=line.kinds, clues=ids)
+            for at, line in enumerate(told)
+            if (ids := [clue.id for clue in clues if place(clue)[0] == at])
+        ],
         metrics=rules.metrics(writer, clues),
         clues=clues,
         next_steps=[],
@@ -49,6 +64,10 @@ def compose(
     )
 
 
+def _rows(clue: Clue) -> set[str]:
+    return {origin.fact.partition(".")[0] for origin in clue.sources}
+
+
 def release(run: Run, writer: Writer, report: Report, own_caveats: list[str]) -> None:
     """The model's history gets it in handles, and the analyst with names. `own_caveats` are the model's."""
     run.turn.shown += _for_history(report, own_caveats)
@@ -57,6 +76,8 @@ def release(run: Run, writer: Writer, report: Report, own_caveats: list[str]) ->
         return writer.sentences.named(text, labelled)
 
     report.summary = named(report.summary)
+    for line in report.storylines:
+        line.title = named(line.title)
     for clue in report.clues:
         clue.title, clue.observation = named(clue.title), named(clue.observation)
         clue.reason, clue.innocent = named(clue.reason), named(clue.innocent)

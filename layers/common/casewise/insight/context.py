@@ -6,7 +6,7 @@ from casewise.db.scope import Keyed
 from casewise.db.sessions import THIS, SessionRef
 from casewise.domain.contacts import Filters
 from casewise.domain.facts import Row, Table, Unit, Value, column
-from casewise.domain.types import Model
+from casewise.domain.types import Level, Model
 from casewise.facts.rows import Cited, Shown
 from casewise.insight.pins import Pins
 
@@ -36,6 +36,13 @@ class PinnedThreshold(Model):
     in_prompt: bool
 
 
+class PinnedStoryline(Model):
+    level: Level
+    title: str = Field(description="In handles")
+    kinds: list[str]
+    rows: list[str] = Field(description="The ids of its signals, the one that tells it best first")
+
+
 class Context(Model):
     filters: Filters
     total: int = Field(description="Pairs that match the filters")
@@ -51,6 +58,7 @@ class Context(Model):
     imports: list[PinnedImport]
     thresholds: dict[str, PinnedThreshold]
     pins: Pins
+    storylines: list[PinnedStoryline] = Field(default=[], description="The strongest")
 
     def given(self) -> list[Cited]:
         """The filters and thresholds that the prompt names, so that an answer which quotes one cites it as such."""

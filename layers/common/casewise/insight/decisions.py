@@ -73,8 +73,11 @@ class Decisions:
         decision = self.on_clue(clue, message_id)
         return LeadMark(id=decision.lead_id, status=decision.status) if decision else None
 
+    def on_topic(self, topic: Topic) -> Decision | None:
+        return self._on(topic, None)
+
     def dismisses(self, topic: Topic) -> bool:
-        decision = self._on(topic, None)
+        decision = self.on_topic(topic)
         return decision is not None and decision.status == "dismissed"
 
     def _on(self, topic: Topic, message_id: int | None) -> Decision | None:

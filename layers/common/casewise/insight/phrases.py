@@ -22,6 +22,22 @@ PHRASES = {
         "月数最多的是 $own 与 $other：合计 {pairContMonthCount}，通话 {pairTotalCalls}。",
         "$own and $other have the most: {pairContMonthCount} in all, with {pairTotalCalls}.",
     ),
+    "high storyline": words(
+        "最突出的线索涉及 $title。$observed。", "The strongest storyline concerns $title. $observed."
+    ),
+    "medium storyline": words(
+        "没有高等级的线索。最值得核实的涉及 $title。$observed。",
+        "No storyline is high. The one most worth checking concerns $title. $observed.",
+    ),
+    "low storyline": words(
+        "只有较弱的迹象，排在最前的是：$observed。", "There are only faint signs, and this comes first: $observed."
+    ),
+    "spread": words(
+        "最短的持续 {shortestMonths}。排名靠前的号码对月均通话"
+        " {fewestMonthly}至 {mostMonthly}，中位数为 {medianMonthly}。",
+        "The shortest lasts {shortestMonths}. The top pairs have from {fewestMonthly} to {mostMonthly} a month, and"
+        " {medianMonthly} at the median.",
+    ),
     "found": words(
         "对照各对象自己的习惯，有 $found 处情况值得核实。",
         "Measured against each subject's own habits, $found patterns stand out.",

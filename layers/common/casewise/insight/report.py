@@ -109,8 +109,16 @@ class NextStep(Model):
     entry: Entry | None
 
 
+class ReportStoryline(Model):
+    level: Level
+    title: str
+    kinds: list[str]
+    clues: list[str] = Field(description="The ids of its clues in this report")
+
+
 class Report(Model):
     summary: str
+    storylines: list[ReportStoryline] = Field(default=[], description="Those of its clues, strongest first")
     metrics: list[Metric]
     clues: list[Clue]
     next_steps: list[NextStep]

@@ -5,8 +5,8 @@ from functools import partial
 from casewise.domain.signals import Route
 from casewise.domain.types import Language
 from casewise.facts.values import render
-from casewise.insight.clues import Proposal, Writer, by_pair
-from casewise.insight.context import Context
+from casewise.insight.clues import Proposal, Writer, merged
+from casewise.insight.context import Context, PinnedStoryline
 from casewise.insight.links import entry
 from casewise.insight.phrases import STEPS, phrase
 from casewise.insight.report import Clue, Metric, NextStep
@@ -16,25 +16,32 @@ NAMED_SUBJECTS = 12
 
 
 def proposals(writer: Writer) -> list[Proposal]:
-    """One for each pair with signals."""
-    rows = [(row.shown.signal, row) for row in writer.facts.rows.values() if row.shown.signal]
-    return [
-        Proposal([fact for signal, row in rows if signal.pair == group[0].pair for fact in row.stated])
-        for group in by_pair(signal for signal, _ in rows)
-    ]
+    """One for each topic, in the order of the storylines."""
+    rows = (row for row in writer.facts.rows.values() if row.shown.signal)
+    return merged([Proposal(list(row.stated)) for row in rows])
 
 
-def summary(writer: Writer) -> str:
+def _opening(writer: Writer, told: list[PinnedStoryline]) -> list[str]:
+    """The strongest storyline, and what its best signal observed."""
+    if not (told and (row := writer.facts.rows.get(told[0].rows[0])) and row.shown.signal):
+        return []
+    observed = writer.sentences.filled(row.shown.signal.title, row)
+    return [phrase(f"{told[0].level} storyline", writer.language, title=told[0].title, observed=observed)]
+
+
+def summary(writer: Writer, told: list[PinnedStoryline]) -> str:
     context, say = writer.context, partial(phrase, language=writer.language)
     if not (context.subjects or context.supplied or context.found or context.dismissed):
         return say("no records")
     months = render(context.filters.month_val, "months", writer.language)
-    sentences = []
+    sentences = _opening(writer, told)
     if context.subjects or context.supplied:
         sentences.append(say("total 1" if context.total == 1 else "total", total=context.total, months=months))
     if top := writer.facts.rows.get("R1"):
         own, other = (top.row.cells[f"{side}Name"] or top.row.cells[f"{side}Phone"] for side in ("person", "other"))
         sentences.append(writer.sentences.filled(say("top", own=own, other=other), top))
+    if (overview := writer.facts.rows.get("O1")) and context.total > 1 and overview.row.cells.get("shortestMonths"):
+        sentences.append(writer.sentences.filled(say("spread"), overview))
     if context.found:
         sentences.append(say("found 1" if context.found == 1 else "found", found=context.found))
     else:

@@ -3,6 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 from functools import partial
+from statistics import median
 
 from casewise.analysis import continuous
 from casewise.analysis.call_profile import ProfileQuestion, profile
@@ -13,17 +14,17 @@ from casewise.db.rollup.blocks import load_coverage
 from casewise.db.scope import CaseScope
 from casewise.domain.contacts import Filters
 from casewise.domain.errors import CallerError
-from casewise.domain.facts import Row, Source, Table, column
+from casewise.domain.facts import Row, Source, Table, Value, column
 from casewise.domain.handles import Party, handles_in, number_in, phone_handle
 from casewise.domain.months import month_text, stretches, stretches_text
 from casewise.domain.phrases import Phrase
 from casewise.domain.signals import Signal, phones_among
+from casewise.domain.types import Language
 from casewise.facts.rows import Shown, show
 from casewise.facts.sentences import labelled
 from casewise.insight import pins, supplied
-from casewise.insight.clues import by_pair, signal_parties
-from casewise.insight.context import Context, Coverage, PinnedImport, PinnedThreshold
-from casewise.insight.decisions import Decisions, Topic
+from casewise.insight.context import Context, Coverage, PinnedImport, PinnedStoryline, PinnedThreshold
+from casewise.insight.storylines import Story, stories
 from casewise.insight.supplied import SuppliedRow
 from casewise.signals.find import find
 from casewise.signals.registry import KINDS, thresholds_of
@@ -36,6 +37,10 @@ OVERVIEW = [
     column("providedPairs", "count", "参与研判的号码对", "Pairs given to the analysis"),
     column("subjects", "contacts", "有话单的本方号码", "Own numbers with records"),
     column("signalPairs", "count", "有信号的号码对", "Pairs with a signal"),
+    column("shortestMonths", "months", "最短的持续联系", "Shortest relationship"),
+    column("fewestMonthly", "calls", "参与研判的号码对中最低的月均通话", "Fewest monthly calls among the pairs given"),
+    column("medianMonthly", "calls", "参与研判的号码对月均通话的中位数", "Median monthly calls of the pairs given"),
+    column("mostMonthly", "calls", "参与研判的号码对中最高的月均通话", "Most monthly calls among the pairs given"),
 ]
 COVERAGE = [
     column("personPhone", "party", "本方号码", "Subject's number"),
@@ -79,12 +84,11 @@ def take(case: CaseScope, filters: Filters, top_n: int, rows: list[SuppliedRow] 
             pairs, guests = supplied.as_table(tx, rows, top_n)
         if one_pair and pairs.total != 1:
             raise CallerError(Phrase("sessions.not_one_pair", n=pairs.total))
-        signals = find(tx, filters)
-        if one_pair:
-            signals = [signal for signal in signals if _concerns(signal, pairs.rows[0])]
-        groups = by_pair(signals)
-        raised = _not_dismissed(tx, groups)
-        kept = [signal for group in raised[:SIGNAL_PAIRS] for signal in group]
+        concerning = [signal for signal in find(tx, filters) if _concerns(signal, pairs.rows[0])] if one_pair else None
+        told = stories(tx, filters, concerning)
+        matters = [matter for story in told for matter in story.matters]
+        raised = [matter for matter in matters if matter.status != "dismissed"]
+        kept = [signal for matter in raised[:SIGNAL_PAIRS] for signal in matter.signals]
         covered, subjects = _coverage(tx, filters, pairs, kept)
         look_up = partial(describe, tx)
         parties = look_up(map(phone_handle, covered))
@@ -98,7 +102,7 @@ def take(case: CaseScope, filters: Filters, top_n: int, rows: list[SuppliedRow] 
             top_n=top_n,
             supplied=rows is not None,
             found=len(raised),
-            dismissed=len(groups) - len(raised),
+            dismissed=len(matters) - len(raised),
             timezone=case.timezone,
             subjects=subjects,
             coverage=[
@@ -116,9 +120,11 @@ def take(case: CaseScope, filters: Filters, top_n: int, rows: list[SuppliedRow] 
                 for name, t in thresholds_of(KINDS).items()
             },
             pins=pins.current(tx, _parties([*pairs.rows, *(signal.row for signal in kept)])),
+            storylines=_pinned(told, kept, case.language),
         )
         counts = (context.total, context.provided, context.subjects, context.found)
-        overview = Row(cells={heading.name: count for heading, count in zip(OVERVIEW, counts, strict=True)})
+        figures = (*counts, *_spread(tx, filters, pairs, supplied=rows is not None))
+        overview = Row(cells={heading.name: figure for heading, figure in zip(OVERVIEW, figures, strict=True)})
         shown = show(look_up, [Table(columns=signal.columns, rows=[signal.row], total=1) for signal in kept], "S")
         for table, signal in zip(shown, kept, strict=True):
             table.signal = signal
@@ -133,10 +139,31 @@ def take(case: CaseScope, filters: Filters, top_n: int, rows: list[SuppliedRow] 
         )
 
 
-def _not_dismissed(case: CaseScope, groups: list[list[Signal]]) -> list[list[Signal]]:
-    topics = [Topic.of(signal_parties(group[0]), (signal.kind for signal in group)) for group in groups]
-    decisions = Decisions(case, (party for topic in topics for party in topic.parties))
-    return [group for group, topic in zip(groups, topics, strict=True) if not decisions.dismisses(topic)]
+def _pinned(told: list[Story], kept: list[Signal], language: Language) -> list[PinnedStoryline]:
+    found = []
+    for story in told:
+        opening, topics = story.line.opening, {matter.signals[0].topic for matter in story.matters}
+        its = [(at, signal) for at, signal in enumerate(kept, 1) if signal.topic in topics]
+        its.sort(key=lambda entry: entry[1].row is not opening.row)
+        if its:
+            line, rows = story.line, [f"S{at}" for at, _ in its]
+            found.append(PinnedStoryline(level=line.level, title=story.title(language), kinds=line.kinds, rows=rows))
+    return found
+
+
+def _spread(case: CaseScope, filters: Filters, pairs: Table, *, supplied: bool) -> tuple[Value, ...]:
+    """The shortest relationship, and the lowest, middle and highest monthly calls of the pairs that are given."""
+    if not pairs.rows:
+        return None, None, None, None
+    months, calls = (
+        [int(row.cells[name] or 0) for row in pairs.rows] for name in ("pairContMonthCount", "pairTotalCalls")
+    )
+    shortest = min(months)
+    if pairs.total > len(months) and not supplied:
+        (last,), _ = continuous.ranked(case, filters, pairs.total - 1, 1)
+        shortest = last.pair_cont_month_count
+    monthly = [count / max(length, 1) for count, length in zip(calls, months, strict=True)]
+    return shortest, *(round(pick(monthly), 1) for pick in (min, median, max))
 
 
 def _parties(rows: list[Row]) -> set[str]:

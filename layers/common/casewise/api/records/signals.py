@@ -79,7 +79,7 @@ class SignalView(Model):
     other_name: str | None
     own_parties: list[str] = Field(description="Handles, in step with `personPhones`")
     other_parties: list[str]
-    pair: str = Field(description="Signals with the same value make one clue")
+    pair: str = Field(description="Its two sides")
     type: str
     title: str
     reason: str
@@ -132,6 +132,12 @@ def _view(signal: Signal, parties: dict[str, Party], case: CaseScope, through: i
     )
 
 
+def signal_views(case: CaseScope, signals: list[Signal], asked_language: Language | None) -> list[SignalView]:
+    parties, through = describe(case, set().union(*map(_parties, signals))), case.last_import()
+    unknown = UNKNOWN_NUMBER_WORDS.say(asked_language or "zh")
+    return [_view(signal, parties, case, through, unknown) for signal in signals]
+
+
 @router.get("/cases/{case_id}/signals/kinds")
 def list_signal_kinds(case: CaseScope) -> list[KindView]:
     return [KindView(kind=kind.name, label=kind.label, page=kind.page) for kind in KINDS.values()]
@@ -150,8 +156,5 @@ def list_signals(case: CaseScope, query: SignalsQuery, asked_language: Language 
             found.reverse()
         # An order by a field needs every signal in words.
         part, key = slice(query.offset, query.offset + query.size), SORT_KEYS.get(sort.column)
-        shown = found if key else found[part]
-        parties, through = describe(tx, set().union(*map(_parties, shown))), tx.last_import()
-    unknown = UNKNOWN_NUMBER_WORDS.say(asked_language or "zh")
-    views = [_view(signal, parties, case, through, unknown) for signal in shown]
+        views = signal_views(tx, found if key else found[part], asked_language)
     return Page.of(sort.apply(views, key)[part] if key else views, len(found), query)
