@@ -55,6 +55,12 @@ def test_unknown_titles_are_found_under_a_heading(case):
 LAYOUTS = {
     "values alone": ["本方号码,甲,乙,丙,时长", f"{ANN},{BOB},{FIRST},主叫,60", f"{ANN},{CAT},{SECOND},被叫,30"],
     "two rows as text": ["本方,对方,通话,,", "号码,号码,时间,类型,时长", *map(",".join, ROWS)],
+    "a row of units": [
+        "本端,联络对象,发生于,进出,用时",
+        ",,,,分钟",
+        f"{ANN},{BOB},{FIRST},主叫,1",
+        f"{ANN},{CAT},{SECOND},被叫,0.5",
+    ],
     "two languages": [",".join(TITLES), "Own,Peer,Begin,Way,Secs", *map(",".join, ROWS)],
     "two rows on each page": [
         row for call in ROWS for row in ("本方,对方,通话,,", "号码,号码,时间,类型,时长", ",".join(call))

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
+from itertools import chain, repeat
 from typing import NamedTuple
 
 from casewise.domain.cells import clean
@@ -14,6 +15,7 @@ from casewise.records.kinds import record_kinds
 
 MappingOf = Callable[[list[str]], dict[str, str]]
 DATA = re.compile(r"[-+(]?[0-9][-0-9/:.,*|+() 年月日TZ]*|.*[0-9]{7}.*|.*[0-9]:[0-9]{2}.*")
+UNIT = re.compile(r"[(\[].{1,12}[)\]]|-|毫?秒|分钟?|[千万]?元|m?s|secs?|mins?|seconds|minutes|units?", re.IGNORECASE)
 LABELLED = re.compile(r"[^0-9:(]+: ?[^ )]")
 
 
@@ -55,6 +57,9 @@ def _in_two_rows(kind: Kind, head: list[Row], at: int, mapping_of: MappingOf) ->
     if not 0 <= at < len(head) - 1 or head[at][0] + 1 != head[at + 1][0]:
         return None
     upper, lower = head[at][1], head[at + 1][1]
+    if is_words(upper) and all(map(UNIT.fullmatch, _filled(lower))):
+        units = (f" ({unit})" if (unit := clean(cell).strip("()（）[]-")) else "" for cell in chain(lower, repeat("")))
+        return Titles(at, at + 1, [title + unit for title, unit in zip(upper, units, strict=False)])
     if not (is_words(upper) and is_words(lower)) or upper == lower:
         return None
     if any(text.endswith(":") for text in _filled(upper)):  # A label, whose value is in the next cell.
@@ -81,8 +86,11 @@ def known_titles_in(
 
 def _above_values(kind: Kind, head: list[Row], mapping_of: MappingOf) -> Iterator[Titles]:
     for at, (_, cells) in enumerate(head[:-1]):
-        if is_words(cells) and any(map(DATA.fullmatch, _filled(head[at + 1][1]))):
-            yield _in_two_rows(kind, head, at - 1, mapping_of) or Titles(at, at, cells)
+        if any(map(DATA.fullmatch, _filled(head[at + 1][1]))):
+            if pair := _in_two_rows(kind, head, at - 1, mapping_of):
+                yield pair
+            elif is_words(cells):
+                yield Titles(at, at, cells)
 
 
 def likely_titles(kind: Kind, head: list[Row], mapping_of: MappingOf) -> Titles | None:

@@ -175,6 +175,7 @@ def analyse(
     decimal: Annotated[str | None, typer.Option(help=say(Phrase("help.decimal")))] = None,
     positive: Annotated[str | None, typer.Option(help=say(Phrase("help.positive")))] = None,
     encoding: Annotated[str | None, typer.Option(help=say(Phrase("help.encoding")))] = None,
+    coordinates: Annotated[str | None, typer.Option(help=say(Phrase("help.coordinates")))] = None,
     kind: Annotated[str | None, typer.Option(help=say(Phrase("intake.help_kind")))] = None,
     password: Annotated[list[str] | None, typer.Option(help=say(Phrase("intake.help_password")))] = None,
     transfers: Files = None,
@@ -203,6 +204,7 @@ def analyse(
             "decimal": decimal,
             "positive": positive,
             "encoding": encoding,
+            "coordinates": coordinates,
         }
         columns = dict(item.split("=", 1) for item in mapping or ()) or None
         given = Asked.model_validate(

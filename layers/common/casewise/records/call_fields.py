@@ -183,7 +183,7 @@ FIELDS = {
         "呼叫时间|发送时间|timestamp|started_at",
         guess=Guess(
             r"开始|起始|发生|start|begin|originat|setup",
-            f"{shapes.MOMENT}|{shapes.EPOCH}",
+            f"{shapes.MOMENT}|{shapes.EPOCH}|{shapes.SHEET_MOMENT}",
             alone=shapes.MOMENT,
             never=NOT_THE_START,
             beside=OF_A_CALL,
