@@ -3552,6 +3552,12 @@ export interface components {
             through: number;
             /** Imports */
             imports: components["schemas"]["PinnedImport"][];
+            /**
+             * Missing
+             * @description The files that were sent and are not counted, masked
+             * @default []
+             */
+            missing: string[];
             /** Thresholds */
             thresholds: {
                 [key: string]: components["schemas"]["PinnedThreshold"];

@@ -56,6 +56,7 @@ class Context(Model):
     coverage: list[Coverage]
     through: int = Field(description="The last import that counted")
     imports: list[PinnedImport]
+    missing: list[str] = Field(default=[], description="The files that were sent and are not counted, masked")
     thresholds: dict[str, PinnedThreshold]
     pins: Pins
     storylines: list[PinnedStoryline] = Field(default=[], description="The strongest")

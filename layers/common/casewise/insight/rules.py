@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from casewise.domain.phrases import Phrase
 from casewise.domain.signals import Route
 from casewise.domain.types import Language
 from casewise.facts.values import render
@@ -13,6 +14,7 @@ from casewise.insight.report import Clue, Metric, NextStep
 from casewise.signals.registry import KINDS
 
 NAMED_SUBJECTS = 12
+NAMED_FILES = 20
 
 
 def proposals(writer: Writer) -> list[Proposal]:
@@ -99,6 +101,10 @@ def basis(context: Context, language: Language) -> list[str]:
         notes.append(say("supplied"))
     if rejected := sum(pinned.rejected for pinned in context.imports):
         notes.append(say("rejected", count=rejected))
+    if context.missing:
+        # First, as it qualifies all the rest.
+        names = context.missing[:NAMED_FILES] + ["…"] * (len(context.missing) > NAMED_FILES)
+        notes.insert(0, Phrase("intake.missing_files", n=len(context.missing), names=names).say(language))
     return notes
 
 

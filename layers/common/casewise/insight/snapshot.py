@@ -9,6 +9,7 @@ from casewise.analysis import continuous
 from casewise.analysis.call_profile import ProfileQuestion, profile
 from casewise.analysis.pair_by_month import OnePair, pair_by_month
 from casewise.analysis.selection import select
+from casewise.db.masking import masked
 from casewise.db.parties import describe
 from casewise.db.rollup.blocks import load_coverage
 from casewise.db.scope import CaseScope
@@ -22,6 +23,7 @@ from casewise.domain.signals import Signal, phones_among
 from casewise.domain.types import Language
 from casewise.facts.rows import Shown, show
 from casewise.facts.sentences import labelled
+from casewise.imports import receipts
 from casewise.insight import pins, supplied
 from casewise.insight.context import Context, Coverage, PinnedImport, PinnedStoryline, PinnedThreshold
 from casewise.insight.storylines import Story, stories
@@ -113,6 +115,7 @@ def take(case: CaseScope, filters: Filters, top_n: int, rows: list[SuppliedRow] 
             ],
             through=max((pinned.no for pinned in imports), default=0),
             imports=imports,
+            missing=masked(tx, receipts.missing_files(tx)),
             thresholds={
                 name: PinnedThreshold(
                     value=t.value, unit=t.unit, label=t.label.say(case.language), in_prompt=t.in_prompt
