@@ -124,6 +124,10 @@ def test_the_other_sides_handset_and_cell_are_not_the_owners(case, titles):
     assert (len(receipt["unusedColumns"]), calls(case, "place, handset")[0][3:]) == (2, (0, 0))
 
 
+def test_a_first_record_that_is_mostly_words_is_not_taken_for_titles(case):
+    assert counts(done(case, lines("other party,date,type", "Bank,15 Jan 2024,Incoming"), owner=ANN)) == (1, 0, 0)
+
+
 def merged_workbook(texts_sheet):
     out = io.BytesIO()
     with xlsxwriter.Workbook(out) as book:

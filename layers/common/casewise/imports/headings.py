@@ -64,6 +64,9 @@ def _in_two_rows(kind: Kind, head: list[Row], at: int, mapping_of: MappingOf) ->
         return None
     if any(text.endswith(":") for text in _filled(upper)):  # A label, whose value is in the next cell.
         return None
+    # A record may be all words but for a date such as “5 Jan 24”.
+    if re.search(r"\d\d", "".join(lower)):
+        return None
     joined = _joined(kind, upper, lower)
     known, above, below = (len(candidates(kind, cells, mapping_of(cells))) for cells in (joined, upper, lower))
     # Every record has a time, so a row of mere words under the titles is more titles, often in a second language.
