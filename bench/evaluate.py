@@ -18,6 +18,7 @@ from rich.progress import track
 
 from casewise.db import cases
 from casewise.db.deletion import delete_case
+from casewise.db.parties import describe
 from casewise.domain.contacts import Filters
 from casewise.domain.signals import Signal
 from casewise.domain.types import LEVELS, User
@@ -42,16 +43,17 @@ class Found:
             return False
         if planted.kind == "co_location":
             return self.owns | self.others == {*planted.owns, planted.other}
-        return planted.other in self.others and self.owns <= set(planted.owns)
+        return planted.other in (self.others or self.owns) and self.owns <= set(planted.owns)
 
 
 def analyse(world: World) -> list[Found]:
     case = cases.create(User("evaluation"), "Evaluation", language="en", fictional=True)
     load(case, world)
-    number = {row["no"]: row["number"] for row in case.rows("select no, number from phone")}
+    signals = find(case, Filters())
+    parties = describe(case, {party.handle for signal in signals for party in signal.parties})
     found = [
-        Found(signal, frozenset(map(number.get, signal.owns)), frozenset(map(number.get, signal.others)))
-        for signal in find(case, Filters())
+        Found(signal, *(frozenset(parties[handle].number for handle in side) for side in signal.sides))
+        for signal in signals
     ]
     delete_case(case)
     return found

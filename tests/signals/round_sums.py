@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+import numpy as np
+
 from casewise.analysis.thresholds import COMMON, Threshold
 from casewise.domain.facts import column
-from casewise.domain.handles import account_handle
 from casewise.domain.types import words
 from casewise.local.fiction.world import TRANSFER_TITLES
 from casewise.signals.declaration import Finding, Role, Shape, SignalKind, Thing, Wording
-from casewise.signals.payments import source_of
 from casewise.signals.records import CaseRecords
 from tests.signals.test_money import GLOVE, SUBJECT, paid
 from tests.support.client import as_csv
@@ -18,14 +18,13 @@ limit = COMMON.plus(Threshold("round_sums", 3, "transfers", words("整数转账�
 
 
 def detect(records: CaseRecords) -> Iterator[Finding]:
-    by_ends = defaultdict(list)
-    for payment in records.transfers:
-        if payment.payer and payment.payee and payment.amount % 10_000 == 0:
-            by_ends[payment.payer, payment.payee].append(payment)
-    for (payer, payee), payments in by_ends.items():
+    ledger, by_ends = records.ledger, defaultdict(list)
+    for payment in np.flatnonzero((ledger.payer > 0) & (ledger.payee > 0) & (ledger.amount % 10_000 == 0)):
+        by_ends[ledger.payer[payment], ledger.payee[payment]].append(payment)
+    for payments in by_ends.values():
         if len(payments) >= limit("round_sums"):
-            parties = {"payer": [account_handle(payer)], "payee": [account_handle(payee)]}
-            yield Finding("medium", len(payments), parties, {"roundPayments": (len(payments), source_of(payments))})
+            parties = {"payer": ledger.payers(payments), "payee": ledger.payees(payments)}
+            yield Finding("medium", len(payments), parties, {"roundPayments": ledger.count_cell(payments)})
 
 
 ROUND_SUMS = SignalKind(

@@ -33,15 +33,15 @@ def prepare(case, transfers, declared=("Ada", "Glen"), contact=X):
 def test_relayed_money_is_counted_once_and_exactly(case):
     prepare(case, RELAYED)
 
-    assert brief(case) == [("money_link", "high", [A], X)]
-    evidence = signals(case)[0]["evidence"]
+    assert brief(case, "money_link") == [("money_link", "high", [A], X)]
+    evidence = signals(case, "money_link")[0]["evidence"]
     assert evidence[:2] == ["该联系人转给对象的总额：144,000.30", "该联系人转给对象的笔数：3 笔"]
     assert "已登记为同一人" in evidence[-1]
 
 
 def test_payments_that_were_reversed_count_nowhere_but_in_an_older_report(case):
     prepare(case, RELAYED)
-    source = signals(case)[0]["sources"][0]
+    source = signals(case, "money_link")[0]["sources"][0]
     before = case.post("/evidence", source=source)["total"]
     opposite = {"出": "进", "进": "出"}
     reversals = [[*row[:2], row[2].replace(" 10:", " 11:"), opposite[row[3]], *row[4:7], "冲正"] for row in RELAYED]
@@ -56,20 +56,20 @@ def test_payments_that_were_reversed_count_nowhere_but_in_an_older_report(case):
 def test_a_match_by_name_says_so_and_is_low_for_the_contact(case, declared, level):
     prepare(case, RELAYED, declared)
 
-    assert brief(case) == [("money_link", level, [A], X)]
-    assert "仅姓名相同" in signals(case)[0]["evidence"][-1]
+    assert brief(case, "money_link") == [("money_link", level, [A], X)]
+    assert "仅姓名相同" in signals(case, "money_link")[0]["evidence"][-1]
 
 
 def test_the_subjects_statement_alone_shows_large_payments(case):
     prepare(case, [row for row in RELAYED if row[0] == SUBJECT[0]])
 
-    assert brief(case) == [("money_link", "medium", [A], X)]
-    assert "未显示资金来源" in signals(case)[0]["reason"]
+    assert brief(case, "money_link") == [("money_link", "medium", [A], X)]
+    assert "未显示资金来源" in signals(case, "money_link")[0]["reason"]
 
 
-def test_a_payer_who_is_no_contact_raises_nothing(case):
+def test_a_payer_who_is_no_contact_is_no_money_link(case):
     prepare(case, RELAYED, contact="13700000009")
-    assert brief(case) == []
+    assert brief(case, "money_link") == []
 
 
 def test_a_repaid_loan_raises_nothing(case):
@@ -79,4 +79,4 @@ def test_a_repaid_loan_raises_nothing(case):
 
 def test_dates_restrict_the_payments(case):
     prepare(case, RELAYED)
-    assert signals(case, endDate="2024-06-12")[0]["evidence"][1] == "该联系人转给对象的笔数：2 笔"
+    assert signals(case, "money_link", endDate="2024-06-12")[0]["evidence"][1] == "该联系人转给对象的笔数：2 笔"

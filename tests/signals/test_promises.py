@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from casewise.analysis.evidence import selecting
 from casewise.analysis.festivals import festivals
 from casewise.analysis.meetings import meeting_records
+from casewise.db.parties import describe
 from casewise.db.rollup.arrays import sort_together
 from casewise.domain.contacts import Filters
 from casewise.domain.facts import Source
@@ -35,7 +36,8 @@ BY_UNIT = {
 BY_NAME = {
     "starSubjects": "count(distinct own)",
     "meetingCells": "count(distinct place)",
-    "usualReceipt": "percentile_disc(0.5) within group (order by amount)",
+    "usualReceipt": "percentile_disc(0.5) within group (order by abs(amount))",
+    "usualOtherReceipt": "percentile_disc(0.5) within group (order by abs(amount))",
     "usualMonthlyCalls": f"round(count(*)::numeric / count(distinct (other, {MONTH})), 1)",
 }
 WHOLE = {
@@ -56,6 +58,8 @@ def ask(case, source, expression):
 def recomputed(case, signal, name, unit):
     """The cell by plain SQL over its source, or None for a figure that is no aggregate of it."""
     source = signal.row.source_of(name)
+    if source is None or name in ("longestWait", "cashWait"):
+        return None
     if name in WHOLE:
         return 100 * ask(case, source, "count(*)") / signal.row.cells[WHOLE[name]]
     if name.startswith("usual") and unit == "percent":
@@ -74,8 +78,8 @@ def test_planted_patterns_are_found_and_their_figures_agree_with_the_records(cas
     whole = find(scope, Filters())
     part = find(scope, Filters(start_date=date(2024, 2, 10), end_date=date(2025, 5, 20)))
 
-    number = {row["no"]: row["number"] for row in scope.rows("select no, number from phone")}
-    found = {(signal.kind, number[no]) for signal in whole for no in signal.others + signal.owns}
+    parties = describe(scope, {party.handle for signal in whole for party in signal.parties})
+    found = {(signal.kind, parties[handle].number) for signal in whole for side in signal.sides for handle in side}
     assert {(planted.kind, planted.other) for planted in world.planted} <= found
     assert whole == find(scope, Filters())
     assert [signal.level for signal in whole] == sorted((signal.level for signal in whole), key=LEVELS.index)[::-1]

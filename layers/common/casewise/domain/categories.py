@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 
 from casewise.domain.handles import fold
 from casewise.domain.types import Words, words
@@ -14,14 +15,16 @@ OTHER = words("其他", "other")
 def _first_match(*rules: tuple[Words, str, str]) -> Categorise:
     """Each rule is a category, its Chinese keywords, and a pattern of whole English words."""
 
+    @cache
+    def patterns() -> list[tuple[Words, re.Pattern[str]]]:
+        return [
+            (category, re.compile("|".join([*_one_form(chinese).split(), rf"(?<![a-z])(?:{english})s?(?![a-z])"])))
+            for category, chinese, english in rules
+        ]
+
     def categorise(text: str) -> Words:
         folded = _one_form(fold(text))
-        for category, chinese, english in rules:
-            if any(word in folded for word in _one_form(chinese).split()):
-                return category
-            if re.search(rf"(?<![a-z])(?:{english})s?(?![a-z])", folded):
-                return category
-        return OTHER
+        return next((category for category, pattern in patterns() if pattern.search(folded)), OTHER)
 
     return categorise
 

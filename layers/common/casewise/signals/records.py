@@ -4,6 +4,8 @@ from datetime import date
 from functools import cached_property
 
 from casewise.analysis.directory import Directory
+from casewise.analysis.funds.ledger import Ledger
+from casewise.analysis.funds.passes import Passes
 from casewise.analysis.visits import load_visits
 from casewise.db import events
 from casewise.db.rollup.blocks import Calls, load_calls
@@ -12,7 +14,6 @@ from casewise.db.scope import CaseScope
 from casewise.domain.types import Period
 from casewise.signals.call_tallies import CallTallies
 from casewise.signals.declaration import Finding, SignalKind
-from casewise.signals.payments import Payment, load_payments
 from casewise.signals.stays import Stay, load_stays
 
 
@@ -36,13 +37,12 @@ class CaseRecords:
         return load_visits(self.case, self.period)
 
     @cached_property
-    def transfers(self) -> list[Payment]:
-        """Every payment, oldest first."""
-        return load_payments(self.case, self.period)
+    def ledger(self) -> Ledger:
+        return Ledger(self.case, self.period)
 
-    def payments(self, accounts: list[int]) -> list[Payment]:
-        """Only those to or from these accounts, which is much less to read."""
-        return load_payments(self.case, self.period, accounts)
+    @cached_property
+    def passes(self) -> Passes:
+        return Passes(self.ledger)
 
     @cached_property
     def stays(self) -> list[Stay]:

@@ -3,10 +3,10 @@
 from datetime import datetime
 from typing import NamedTuple
 
+from casewise.analysis.funds.ledger import bounds
 from casewise.db.scope import CaseScope
 from casewise.domain.precision import WHOLE_DAY
 from casewise.domain.types import Period
-from casewise.signals.payments import bounds
 
 
 class Stay(NamedTuple):

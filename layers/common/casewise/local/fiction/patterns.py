@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from casewise.local.fiction.money_patterns import MONEY_PATTERNS
 from casewise.local.fiction.ordinary import EVENING, MONTH, WAKING, days_between, festival_days, together
 from casewise.local.fiction.world import Planted, Subject, World
 
@@ -173,6 +174,7 @@ PATTERNS: dict[str, Callable[[World], None]] = {
     for pattern in (
         *(night, sparse, one_way, star, unknown_party, sudden_stop, sensitive_date, money_link, co_location),
         *(number_swap, call_chain, around_event, shared_handset),
+        *MONEY_PATTERNS,
     )
 }
 """In the order of planting."""

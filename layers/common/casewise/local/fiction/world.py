@@ -22,6 +22,8 @@ CALL_TITLES = ["本方号码", "本方姓名", "对方号码", "对方姓名", "
 TRANSFER_TITLES = ["交易卡号", "交易户名", "交易时间", "收付标志", "交易金额", "对方账号", "对方户名", "摘要"]
 PEOPLE_TITLES = ["姓名", "手机号码", "银行账号", "关系人", "关系"]
 CHUNK = 200_000
+CASH = -1
+"""The payer of a deposit, and the payee of a withdrawal."""
 
 
 @dataclass
@@ -161,7 +163,7 @@ class World:
                 file.write("\n".join(map(",".join, zip(*columns, strict=True))) + "\n")
 
     def _holder(self, party: int) -> tuple[str, str]:
-        return self.account(party), self.name(party)
+        return ("", "") if party == CASH else (self.account(party), self.name(party))
 
     def write_transfers(self, path: Path) -> None:
         rows = [

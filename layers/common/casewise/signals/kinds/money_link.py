@@ -4,33 +4,27 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from datetime import timedelta
-from decimal import Decimal
+from dataclasses import replace
 from math import log
-from typing import Any
+from typing import NamedTuple
 
-from psycopg.types.json import Jsonb
+import numpy as np
 
+from casewise.analysis.funds.holders import NOBODY
+from casewise.analysis.funds.ledger import BUSINESS, Ledger
+from casewise.analysis.funds.like_sums import Match
+from casewise.analysis.funds.passes import LIMITS, Passes
 from casewise.analysis.tables import MOST_IN_SOURCE
-from casewise.analysis.thresholds import COMMON, Threshold
-from casewise.db.scope import CaseScope, Record
-from casewise.domain.facts import Source, column
-from casewise.domain.handles import account_handle
+from casewise.analysis.thresholds import Threshold
+from casewise.domain.facts import column
 from casewise.domain.signals import Cells
 from casewise.domain.types import words
 from casewise.signals.call_tallies import CallTallies
 from casewise.signals.declaration import Finding, Role, Shape, SignalKind, Thing, Wording, graded
-from casewise.signals.pairs import (
-    OTHER_PHONE,
-    PAIR_CALLS,
-    PERSON_PHONE,
-    phone_handles,
-)
-from casewise.signals.payments import IN_PERIOD, Payment, bounds, source_of, total_of
+from casewise.signals.pairs import OTHER_PHONE, PAIR_CALLS, PERSON_PHONE, phone_handles
 from casewise.signals.records import CaseRecords
 
-limit = COMMON.plus(
+limit = LIMITS.plus(
     Threshold("money_calls", 3, "calls", words("付款人与对象的最少通话", "Fewest calls between payer and subject")),
     Threshold("money_total", 10_000, "money", words("转入的最低总额", "Lowest total paid to the subject")),
     Threshold("money_ratio", 2, "count", words("直接转入的单笔金额至少为平常的倍数", "Times the subject's usual receipt that direct payments must average")),
@@ -45,7 +39,7 @@ JOINS = {
 }  # fmt: skip
 # Each account is looked up by itself, where joins would read every person and phone of the case.
 LINKS = """
-    select a.no as account, a.person_no, holder.name, ph.no as phone, a.person_no = candidate.no as declared
+    select a.no as account, ph.no as phone, a.person_no = candidate.no as declared
     from account a,
     lateral (select name from person where case_id = %(case_id)s and no = a.person_no offset 0) holder,
     lateral (
@@ -56,170 +50,113 @@ LINKS = """
 """
 
 
-@dataclass
-class Holder:
-    """A person with accounts. `phones` says of each of theirs whether it was declared, or only shares their name."""
-
-    name: str | None
-    accounts: set[int] = field(default_factory=set)
-    phones: dict[int, bool] = field(default_factory=dict)
-
-
-Route = tuple[Holder, Holder, int, str]
-"""A payer, a payee, the pair of their phones, and how those were joined to the accounts."""
+class Route(NamedTuple):
+    payer: int
+    payee: int
+    pair: int
+    """Of their phones."""
+    join: str
+    """How those were joined to the accounts."""
 
 
 def money_link(records: CaseRecords) -> Iterator[Finding]:
-    case = records.case
-    if not case.value("select exists (select from account where case_id = %(case_id)s)"):
+    ledger = records.ledger
+    if not len(ledger) or not (routes := list(_routes(records))):
         return
-    tallies, period = records.calls, bounds(case, records.period)
-    holders = _holders(case, tallies)
-    routes = list(_routes(case, tallies, holders, period))
-    if not routes:
-        return
-    accounts = sorted({account for payer, *_ in routes for account in payer.accounts})
-    touching: dict[int, list[Payment]] = defaultdict(list)
-    for payment in records.payments(accounts):
-        for account in {payment.payer, payment.payee}:
-            touching[account].append(payment)
-    for (payer, payee, pair, join), usual in zip(routes, _usual_receipts(case, routes, period), strict=True):
-        payments = sorted({payment for account in payer.accounts for payment in touching[account]})
-        if finding := _judge(case, tallies, (payer, payee), pair, join, payments, usual):
+    relayed = _relayed(records.passes)
+    for route in routes:
+        if finding := _judge(ledger, records.calls, route, relayed.get(route[:2], [])):
             yield finding
 
 
-def _holders(case: CaseScope, tallies: CallTallies) -> dict[int, Holder]:
-    """By account."""
-    people: dict[int, Holder] = {}
-    for link in case.rows(LINKS):
-        holder = people.setdefault(link["person_no"], Holder(link["name"]))
-        holder.accounts.add(link["account"])
-        phone = int(tallies.directory.leader[link["phone"]]) if tallies.by_person else link["phone"]
-        holder.phones[phone] = link["declared"]
-    return {account: holder for holder in people.values() for account in holder.accounts}
+def _phones(records: CaseRecords) -> dict[int, dict[int, bool]]:
+    """For each holder, their phones: whether each was declared, or only shares their name."""
+    phones: dict[int, dict[int, bool]] = defaultdict(dict)
+    for account, phone, declared in records.case.tuples(LINKS):
+        phone = int(records.directory.leader[phone]) if records.by_person else phone
+        phones[int(records.ledger.holders.of_account[account])][phone] = declared
+    return phones
 
 
-def _routes(
-    case: CaseScope, tallies: CallTallies, holders: dict[int, Holder], period: dict[str, Any]
-) -> Iterator[Route]:
+def _routes(records: CaseRecords) -> Iterator[Route]:
     """Payers who talk to a subject whom they paid enough, with their best-attested pair of phones."""
-    subjects = [no for no, holder in holders.items() if any(tallies.is_subject[p] for p in holder.phones)]
-    totals: dict[tuple[int, int], Decimal] = defaultdict(Decimal)
-    for flow in case.rows(
-        f"""
-        select case when amount > 0 then other else own end as payer,
-               case when amount > 0 then own else other end as payee, sum(abs(amount)) as total
-        from transfer where {IN_PERIOD} and case when amount > 0 then own else other end = any(%(subjects)s::int[])
-        group by 1, 2
-        """,
-        subjects=subjects,
-        **period,
-    ):
-        if flow["payer"] in holders:
-            totals[min(holders[flow["payer"]].accounts), min(holders[flow["payee"]].accounts)] += flow["total"]
-    for (paying, paid), total in sorted(totals.items()):
-        payer, payee = holders[paying], holders[paid]
-        if total < limit("money_total") or payer is payee or (payer.name and payer.name == payee.name):
-            continue
+    ledger, tallies, phones = records.ledger, records.calls, _phones(records)
+    subjects = [holder for holder, own in phones.items() if tallies.is_subject[list(own)].any()]
+    paid = np.isin(ledger.payee, subjects) & np.isin(ledger.payer, list(phones))
+    ends, of_payment = np.unique(ledger.payer[paid] << 32 | ledger.payee[paid], return_inverse=True)
+    for both in ends[np.bincount(of_payment, ledger.amount[paid]).round(2) >= limit("money_total")].tolist():
+        payer, payee = divmod(both, 1 << 32)
         pairs = [
             (theirs, ours, int(tallies.calls[pair]), pair)
-            for own, ours in payee.phones.items()
-            for other, theirs in payer.phones.items()
+            for own, ours in phones[payee].items()
+            for other, theirs in phones[payer].items()
             if (pair := tallies.pair(own, other)) is not None and tallies.calls[pair] >= limit("money_calls")
         ]
-        if pairs:
+        if pairs and not ledger.holders.may_be_one(payer, payee):
             theirs, ours, _, pair = max(pairs)
-            yield payer, payee, pair, "name" if not theirs else "declared" if ours else "subject_name"
+            yield Route(payer, payee, pair, "name" if not theirs else "declared" if ours else "subject_name")
 
 
-def _relayed(paid: list[Payment], receipts: list[Payment]) -> dict[Payment, Payment]:
-    """Each payment with the receipt that it passes on; none if the account is so busy that chance would match them."""
-    wait, share = timedelta(days=limit("money_relay_days")), Decimal(str(limit("money_relay_share")))
-    funding: dict[Payment, Payment] = {}
-    used: set[Payment] = set()
-    least = [(share * r.amount, r) for r in receipts]
-    alike = {payment: [r for low, r in least if low <= payment.amount <= r.amount] for payment in paid}
-    for payment in paid:
-        if fitting := [r for r in alike[payment] if r not in used and payment.follows(r, wait)]:
-            funding[payment] = fitting[-1]
-            used.add(fitting[-1])
-    if not funding:
-        return funding
-    span = max(receipts[-1].at - receipts[0].at, wait)
-    by_chance = sum(min(len(set(alike[payment]) - used) * wait / span, 1) for payment in paid)
-    return funding if len(funding) >= 2 * by_chance and total_of(list(funding)) >= limit("money_total") else {}
+def _relayed(passes: Passes) -> dict[tuple[int, int], list[Match]]:
+    """By payer and payee, the payments that are known to follow a like receipt closely."""
+    ledger, relayed = passes.ledger, defaultdict(list)
+    for match in (match for series in passes.through_accounts for match in series.matches):
+        share = round(ledger.amount[match.later].sum() / ledger.amount[match.earlier].sum(), 9)
+        close = match.in_order and match.days <= limit("money_relay_days") and share >= limit("money_relay_share")
+        if close and len(payees := set(ledger.payee[match.later].tolist())) == 1:
+            relayed[int(ledger.payer[match.later[0]]), payees.pop()].append(match)
+    return relayed
 
 
-def _usual_receipts(case: CaseScope, routes: list[Route], period: dict[str, Any]) -> list[Record]:
-    """For each route, what its payee receives from everybody else."""
-    sides = [
-        {"n": n, "owns": [*payee.accounts], "ends": [*payer.accounts | payee.accounts]}
-        for n, (payer, payee, *_) in enumerate(routes)
-    ]
-    return case.rows(
-        f"""
-        select usual.* from jsonb_to_recordset(%(sides)s) as route(n int, owns int[], ends int[]), lateral (
-            select percentile_disc(0.5) within group (order by amount) as median, array_agg(distinct other) as others
-            from transfer where {IN_PERIOD} and own = any(owns) and amount >= 0 and other <> all(ends)
-        ) as usual order by n
-        """,
-        sides=Jsonb(sides),
-        **period,
-    )
-
-
-def _judge(
-    case: CaseScope,
-    tallies: CallTallies,
-    holders: tuple[Holder, Holder],
-    pair: int,
-    join: str,
-    payments: list[Payment],
-    usual: Record,
-) -> Finding | None:
-    payer, payee = holders
-    paid = [p for p in payments if p.payer in payer.accounts and p.payee in payee.accounts]
-    returned = [p for p in payments if p.payer in payee.accounts]
-    receipts = [p for p in payments if p.payer not in payer.accounts and p.payer not in payee.accounts]
-    total, funding = total_of(paid), _relayed(paid, receipts)
+def _judge(ledger: Ledger, tallies: CallTallies, route: Route, relayed: list[Match]) -> Finding | None:
+    payer, payee, pair, join = route
+    paid = [p for p in ledger.between(payer, payee).tolist() if not ledger.is_everyday(p)]
+    total = float(ledger.total(paid))
     if total < limit("money_total"):
         return None
+    passed_on = [payment for match in relayed for payment in match.later]
     # Among many small payments, a few always happen to resemble a receipt.
-    if 2 * total_of(list(funding)) < total and total_of(list(funding)) < limit("money_total") * len(funding):
-        funding = {}
-    typical = float(total_of(list(funding) or paid)) / len(funding or paid)
-    outsized = typical >= limit("money_ratio") * float(usual["median"] or 0)
+    if ledger.amount[passed_on].sum() < max(limit("money_total"), min(total / 2, limit("money_total") * len(relayed))):
+        relayed, passed_on = [], []
+    typical = float(ledger.amount[passed_on or paid].sum()) / len(relayed or paid)
+    # The latest show the habit, and keep a busy payee from being read whole for each payer.
+    others = ledger.paid_to(payee)[-MOST_IN_SOURCE:]
+    others = others[(ledger.payer[others] != payer) & (ledger.payer[others] != payee)]
+    usual = ledger.median_cell(others) if len(others) else None
+    outsized = usual is None or typical >= limit("money_ratio") * float(usual[0] or 0)
     # Money that goes both ways is a loan or a shared purse.
-    mutual = 2 * total_of(returned) >= total
-    if not funding and (mutual or not outsized):
+    mutual = 2 * ledger.amount[ledger.between(payee, payer)].sum() >= total
+    if not relayed and (mutual or not outsized):
         return None
 
-    source = source_of(paid)
-    evidence: Cells = {"paidAmount": (f"{total:f}", source), "paidTransfers": (len(paid), source)}
-    if funding:
-        evidence["relayedTransfers"] = (len(funding), source_of(list(funding)))
-        evidence["fundingAmount"] = (f"{total_of(list(funding.values())):f}", source_of(list(funding.values())))
-    if usual["median"] is not None and len(usual["others"]) <= MOST_IN_SOURCE:
-        owns = sorted(payee.accounts)
-        baseline = Source(
-            records="transfers", owns=owns, others=usual["others"], direction="in", **vars(tallies.period)
-        )
-        evidence["usualReceipt"] = (f"{usual['median']:f}", baseline)
+    evidence: Cells = {"paidAmount": ledger.sum_cell(paid), "paidTransfers": ledger.count_cell(paid)}
+    funding = [payment for match in relayed for payment in match.earlier]
+    if relayed:
+        evidence |= {"relayedTransfers": ledger.count_cell(passed_on), "fundingAmount": ledger.sum_cell(funding)}
+    if usual:
+        evidence["usualReceipt"] = usual
     evidence["pairCalls"] = (int(tallies.calls[pair]), tallies.pair_source(pair))
-    evidence["joinedBy"] = (JOINS[join].say(case.language), source)
+    evidence["joinedBy"] = (JOINS[join].say(ledger.case.language), evidence["paidAmount"][1])
 
     large, several = typical >= limit("money_total"), limit("money_high_transfers")
-    notable = outsized and not mutual and join != "name" and (bool(funding) or (large and len(paid) >= several))
-    level = graded(len(funding) >= several and large and join == "declared", notable)
-    variant = "relayed" if funding else "direct"
+    notable = outsized and not mutual and join != "name" and (bool(relayed) or (large and len(paid) >= several))
+    # Pay, rent, a shop's takings and the instalments of a loan are handed on again and again too.
+    routine = (
+        ledger.is_monthly(funding)
+        or 2 * sum(ledger.deposited[p] or ledger.category(p) in BUSINESS for p in funding) > len(funding)
+        or any(
+            ledger.amount[ledger.between(payee, source)].sum() >= total / 2
+            for source in {*ledger.payer[funding].tolist()} - {NOBODY}
+        )
+    )
+    level = graded(len(relayed) >= several and large and join == "declared" and not routine, notable)
     parties = {
         "payer": phone_handles(tallies, tallies.other[pair]),
-        "payer_account": list(map(account_handle, sorted({p.payer for p in paid}))),
-        "payee_account": list(map(account_handle, sorted({p.payee for p in paid}))),
+        "payer_account": ledger.payers(paid),
+        "payee_account": ledger.payees(paid),
         "payee": phone_handles(tallies, tallies.own[pair]),
     }
-    return Finding(level, log(total) + len(funding), parties, evidence, variant)
+    return Finding(level, log(total) + len(relayed), parties, evidence, "relayed" if relayed else "direct")
 
 
 # fmt: off

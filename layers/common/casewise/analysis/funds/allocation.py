@@ -1,0 +1,82 @@
+"""Which receipts paid for which payments. Money in an account is mixed, so this is a rule and never a fact."""
+
+from collections import defaultdict, deque
+from decimal import Decimal
+from typing import Literal, NamedTuple
+
+from casewise.analysis.funds.holders import NOBODY
+from casewise.analysis.funds.passes import Passes, Way
+
+AllocationRule = Literal["like", "latest", "earliest"]
+RECEIPT, PAYMENT, OWN_RECEIPT = range(3)
+"""The order of entries with one time."""
+
+
+class Link(NamedTuple):
+    receipt: int
+    payment: int
+    amount: Decimal
+    way: Way | None
+    """None where only the order of the holder's payments links them."""
+
+
+class Allocation:
+    """A holder's payments are allocated when the trace first reaches them."""
+
+    def __init__(self, passes: Passes, rule: AllocationRule, days: int, start: int) -> None:
+        self._ledger, self._rule, self._days, self._start = passes.ledger, rule, days, start
+        self._onward: dict[int, list[Link]] = defaultdict(list)
+        self._back: dict[int, list[Link]] = defaultdict(list)
+        self._unspent: dict[int, Decimal] = {}
+        self._done = {NOBODY}
+        for match, way in passes.ways.items() if rule == "like" else ():
+            receipts = deque(match.earlier)
+            for payment in match.later:
+                self._draw(payment, receipts, way, latest=False)
+
+    def onward(self, receipt: int) -> list[Link]:
+        self._allocate(int(self._ledger.payee[receipt]))
+        return self._onward[receipt]
+
+    def back(self, payment: int) -> list[Link]:
+        self._allocate(int(self._ledger.payer[payment]))
+        return self._back[payment]
+
+    def _allocate(self, holder: int) -> None:
+        ledger = self._ledger
+        # Without the holder's statement most of their payments are unknown, and the order of the rest means nothing.
+        if holder in self._done or holder not in ledger.holders.with_statement:
+            return
+        self._done.add(holder)
+        # A move between the holder's own accounts counts only if it is the one traced.
+        entries = [(ledger.at[p], RECEIPT, p) for p in ledger.paid_to(holder).tolist() if ledger.payer[p] != holder]
+        entries += [
+            (ledger.latest[p], PAYMENT, p) for p in ledger.paid_by(holder).tolist() if ledger.payee[p] != holder
+        ]
+        if ledger.payer[self._start] == ledger.payee[self._start] == holder:
+            entries += [(ledger.latest[self._start], side, self._start) for side in (PAYMENT, OWN_RECEIPT)]
+        receipts: deque[int] = deque()
+        for _, side, p in sorted(entries):
+            if side != PAYMENT:
+                receipts.append(p)
+                continue
+            while receipts and ledger.day[p] - ledger.day[receipts[0]] > self._days:
+                receipts.popleft()
+            self._draw(p, receipts, None, latest=self._rule != "earliest")
+
+    def _draw(self, payment: int, receipts: deque[int], way: Way | None, *, latest: bool) -> None:
+        ledger = self._ledger
+        needed = ledger.exact(payment) - sum(link.amount for link in self._back[payment])
+        while needed and receipts:
+            receipt = receipts[-1 if latest else 0]
+            if ledger.at[receipt] > ledger.latest[payment]:
+                return
+            unspent = self._unspent.setdefault(receipt, ledger.exact(receipt))
+            if drawn := min(needed, unspent):
+                link = Link(receipt, payment, drawn, way)
+                self._onward[receipt].append(link)
+                self._back[payment].append(link)
+                self._unspent[receipt] -= drawn
+                needed -= drawn
+            if drawn == unspent:
+                del receipts[-1 if latest else 0]

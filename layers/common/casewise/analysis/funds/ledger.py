@@ -1,0 +1,216 @@
+"""A period's payments as arrays, oldest first, each once and between holders."""
+
+import re
+from collections.abc import Collection, Iterable
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from casewise.analysis.funds.holders import NOBODY, Holders
+from casewise.analysis.tables import MOST_IN_SOURCE
+from casewise.db.rollup.blocks import DAY, EPOCH
+from casewise.db.rollup.month_runs import Array, group_starts, pair_key
+from casewise.db.scope import CaseScope
+from casewise.domain.categories import memo_category
+from casewise.domain.facts import Source, Value
+from casewise.domain.handles import account_handle
+from casewise.domain.precision import WHOLE_DAY
+from casewise.domain.types import Period
+
+Cell = tuple[Value, Source | None]
+Payments = Collection[int]
+"""Positions in a ledger."""
+PAYMENTS = "payment"
+WITH_OWN_MOVES = (
+    "(select * from movement where currency = '' and (nature is distinct from 'own' or payer <> 0 and payee <> 0)) m"
+)
+"""Also refunds, and moves between a wallet and its card, which a sum may take on its way."""
+EVERYDAY = {"wage", "expenses", "refund", "interest", "bank charge", "tax", "bill", "purchase"}
+"""The categories of memo that say why money moved, and so make it no hop and no gift."""
+BUSINESS = {"trade", "rent", "repayment", "investment"}
+"""Those that give a reason which is often true, and is also what a bribe would be called."""
+PACKED = np.dtype(
+    [("at", ">i8"), ("amount", ">f8"), ("place", ">i4", 3)]
+    + [(name, ">i4") for name in ("payer", "payee", "own", "grain", "cash")]
+)
+DIGITS = re.compile(r"\d+")
+
+
+def bounds(case: CaseScope, period: Period) -> dict[str, Any]:
+    """The period's first moment and the one after its last, as the parameters `start` and `end`."""
+    return {
+        "start": datetime.combine(period.start_date or date(1900, 1, 1), time(), case.zone),
+        "end": datetime.combine(period.end_date or date(9998, 12, 31), time(), case.zone) + timedelta(days=1),
+    }
+
+
+class Ledger:
+    """`amount` is a float, for comparing. Every sum that is shown comes from `total`, which is exact."""
+
+    def __init__(self, case: CaseScope, period: Period, view: str = PAYMENTS) -> None:
+        self.case, self.period, self.holders = case, period, Holders(case)
+        ((packed, amounts, memos),) = case.tuples(
+            f"""
+            select string_agg(
+                       int8send(date_part('epoch', booked_at at time zone %(zone)s)::int8) || float8send(amount::float8)
+                       || int4send(import_no) || int4send(sheet::int) || int4send(row_no) || int4send(payer)
+                       || int4send(payee) || int4send(own) || int4send(grain::int) || int4send(cash::int), ''),
+                   string_agg(amount::text, ' '), json_agg(coalesce(memo, ''))
+            from {view} where case_id = %(case_id)s and booked_at >= %(start)s and booked_at < %(end)s
+            """,
+            zone=case.timezone,
+            **bounds(case, period),
+        )
+        rows = np.frombuffer(packed or b"", PACKED)
+        self._loaded_at = np.lexsort((*rows["place"].T[::-1], rows["at"]))
+        self._amounts: list[str] = (amounts or "").split()
+        self._memos: list[str] = memos or []
+        self._categories: dict[str, str] = {}
+        rows = rows[self._loaded_at]
+
+        self.place: Array = rows["place"].astype(int)
+        self.amount: Array = rows["amount"].astype(float)
+        self.day_only: Array = rows["grain"] == WHOLE_DAY
+        self.at: Array = rows["at"].astype(int)
+        """Seconds on the case's wall clock. It was made between this and `latest`."""
+        self.latest: Array = self.at + self.day_only * (DAY - 1)
+        self.day: Array = self.at // DAY
+        self.payer_account: Array = rows["payer"].astype(int)
+        self.payee_account: Array = rows["payee"].astype(int)
+        self.withdrawn: Array = (rows["cash"] > 0) & (rows["payer"] == rows["own"])
+        self.deposited: Array = (rows["cash"] > 0) & ~self.withdrawn
+        payer, payee = self.holders.of_account[self.payer_account], self.holders.of_account[self.payee_account]
+        # Some banks write the holder as the other side of their own cash.
+        self.payer: Array = np.where(self.deposited & (payer == payee), NOBODY, payer)
+        self.payee: Array = np.where(self.withdrawn & (payer == payee), NOBODY, payee)
+
+    def __len__(self) -> int:
+        return len(self.at)
+
+    def exact(self, payment: int) -> Decimal:
+        return Decimal(self._amounts[self._loaded_at[payment]])
+
+    def total(self, payments: Iterable[int]) -> Decimal:
+        return sum(map(self.exact, payments), Decimal())
+
+    def memo(self, payment: int) -> str:
+        return self._memos[int(self._loaded_at[payment])]
+
+    def category(self, payment: int) -> str:
+        """The English word for its memo."""
+        memo = DIGITS.sub("", self.memo(payment))
+        if memo not in self._categories:
+            self._categories[memo] = memo_category(memo).en
+        return self._categories[memo]
+
+    def is_everyday(self, payment: int) -> bool:
+        return self.category(payment) in EVERYDAY
+
+    def date_of(self, payment: int) -> date:
+        return EPOCH + timedelta(int(self.day[payment]))
+
+    def time_text(self, payment: int) -> str:
+        moment = datetime.combine(EPOCH, time()) + timedelta(seconds=int(self.at[payment]))
+        return moment.date().isoformat() if self.day_only[payment] else moment.isoformat(" ")
+
+    def source(self, payments: Payments) -> Source | None:
+        if not 0 < len(payments) <= MOST_IN_SOURCE:
+            return None
+        return Source(records="transfers", rows=self.place[sorted(payments)].tolist())
+
+    def sum_cell(self, payments: Payments) -> Cell:
+        return f"{self.total(payments):f}", self.source(payments)
+
+    def count_cell(self, payments: Payments) -> Cell:
+        return len(payments), self.source(payments)
+
+    def median_cell(self, payments: Array) -> Cell:
+        """The lower of two middle sums, so that it is one that was really paid."""
+        middle = payments[np.argsort(self.amount[payments], kind="stable")[(len(payments) - 1) // 2]]
+        return f"{self.exact(middle):f}", self.source(payments)
+
+    def payers(self, payments: Iterable[int]) -> list[str]:
+        """The handles of the accounts that paid."""
+        return [account_handle(no) for no in sorted({int(self.payer_account[p]) for p in payments if self.payer[p]})]
+
+    def payees(self, payments: Iterable[int]) -> list[str]:
+        return [account_handle(no) for no in sorted({int(self.payee_account[p]) for p in payments if self.payee[p]})]
+
+    @cached_property
+    def _by_payer(self) -> "Index":
+        return Index(self.payer)
+
+    @cached_property
+    def _by_payee(self) -> "Index":
+        return Index(self.payee)
+
+    @cached_property
+    def _by_pair(self) -> "Index":
+        return Index(pair_key(self.payer, self.payee))
+
+    def paid_by(self, holder: int) -> Array:
+        return self._by_payer[holder]
+
+    def paid_to(self, holder: int) -> Array:
+        return self._by_payee[holder]
+
+    def between(self, payer: int, payee: int) -> Array:
+        return self._by_pair[payer << 32 | payee]
+
+    @property
+    def days(self) -> int:
+        return int(self.day[-1] - self.day[0]) + 1 if len(self) else 1
+
+    @cached_property
+    def days_of(self) -> Array:
+        """The days that each holder's payments span, or the ledger's where they are too few to tell."""
+        ends, day, size = np.r_[self.payer, self.payee], np.r_[self.day, self.day], self.holders.size
+        first, last = np.full(size, day.max(initial=0)), np.full(size, day.min(initial=0))
+        np.minimum.at(first, ends, day)
+        np.maximum.at(last, ends, day)
+        return np.where(np.bincount(ends, minlength=size) >= 30, last - first + 1, self.days)
+
+    def is_monthly(self, payments: Payments) -> bool:
+        """Like wages or rent: most come a month after the last one."""
+        gaps = np.diff(np.unique(self.day[list(payments)]))
+        return len(gaps) >= 2 and bool(np.mean((gaps >= 25) & (gaps <= 36)) >= 0.7)
+
+    def merchants(self, small: float) -> Array:
+        """For each holder, whether they are public by name, or known only as the payee of many people's small sums."""
+        size = self.holders.size
+        merchant = np.zeros(size, bool)
+        payers = np.bincount(self._by_pair.keys & 0xFFFFFFFF, minlength=size)
+        received = np.bincount(self.payee, minlength=size)
+        many = (payers >= 4) & (np.bincount(self.payee, self.amount < small, size) >= 0.8 * received)
+        merchant[many & (10 * np.bincount(self.payer, minlength=size) <= received)] = True
+        merchant[list(self.holders.near_subjects)] = False
+        large = self.amount >= small
+        ends = np.unique(np.r_[self.payer[large], self.payee[large]]).tolist()
+        merchant[[holder for holder in ends if self.holders.is_public(holder)]] = True
+        merchant[NOBODY] = False
+        return merchant
+
+    def unexplained(self, least: float) -> Array:
+        """Payments of at least this much between two holders, but for shopping, wages and the like."""
+        merchant = self.merchants(least)
+        large = (self.amount >= least) & (self.payer != self.payee) & ~merchant[self.payer] & ~merchant[self.payee]
+        cash = self.withdrawn | self.deposited
+        return np.array([p for p in np.flatnonzero(large).tolist() if cash[p] or not self.is_everyday(p)], int)
+
+
+class Index:
+    """The positions that have each key, in order."""
+
+    def __init__(self, keys: Array) -> None:
+        self._order = np.argsort(keys, kind="stable")
+        starts = group_starts(keys[self._order])
+        self.keys: Array = keys[self._order][starts]
+        self._edges = np.append(starts, len(keys))
+
+    def __getitem__(self, key: int) -> Array:
+        at = int(self.keys.searchsorted(key))
+        found = at < len(self.keys) and self.keys[at] == key
+        return self._order[self._edges[at] : self._edges[at + 1]] if found else self._order[:0]

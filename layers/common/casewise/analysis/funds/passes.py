@@ -1,0 +1,114 @@
+"""The ways in which a sum gets from one payment to the next: through a holder, as cash, or out of sight."""
+
+# ruff: noqa: E501
+
+from enum import Enum
+from functools import cached_property
+from math import log
+
+import numpy as np
+
+from casewise.analysis.chance import needed_surprise
+from casewise.analysis.funds.holders import NOBODY
+from casewise.analysis.funds.ledger import Index, Ledger
+from casewise.analysis.funds.like_sums import MIXED, Match, Rule, Series, Sums, candidates, series
+from casewise.analysis.thresholds import COMMON, Threshold
+from casewise.db.rollup.month_runs import Array, pair_key
+from casewise.domain.types import words
+
+LIMITS = COMMON.plus(
+    Threshold("pass_least", 5_000, "money", words("视为过账的最低金额", "Lowest sum that is followed through an account")),
+    Threshold("pass_days", 14, "days", words("每一手过账的最长间隔", "Longest wait at each hop")),
+    Threshold("pass_share", 70, "percent", words("每一手转出占来款的最低比例", "Lowest share that each hop passes on")),
+    Threshold("handover_least", 10_000, "money", words("现金交接的最低取现金额", "Lowest withdrawal that is matched with a deposit")),
+    Threshold("handover_days", 10, "days", words("取现到存现的最长间隔", "Longest wait from a withdrawal to a deposit")),
+    Threshold("handover_share", 75, "percent", words("存现占取现的最低比例", "Lowest share of a withdrawal that is deposited")),
+)  # fmt: skip
+TOPPED_UP = 1.05
+"""A little more may go out than came in, as when a sum is rounded up."""
+THROUGH_ACCOUNT = Rule(LIMITS("pass_least"), int(LIMITS("pass_days")), LIMITS("pass_share"), TOPPED_UP)
+AS_CASH = Rule(LIMITS("handover_least"), int(LIMITS("handover_days")), LIMITS("handover_share"), TOPPED_UP)
+MORE_THAN_EVEN = log(2)
+"""The surprise of what chance would produce less often than not."""
+
+
+class Way(Enum):
+    ACCOUNT = words("收款后转出相近金额", "a like sum paid on")
+    CASH = words("推断：取现后他人存入相近现金", "inferred: cash withdrawn, and a like sum deposited")
+    UNSEEN = words("推断：两账户均无流水，金额与时间相近", "inferred: like sums on both sides of missing statements")
+
+
+class Passes:
+    def __init__(self, ledger: Ledger, rule: Rule = THROUGH_ACCOUNT, cash_rule: Rule = AS_CASH) -> None:
+        self.ledger, self.rule, self.cash_rule = ledger, rule, cash_rule
+
+    @cached_property
+    def payments(self) -> Array:
+        """Those that can be a hop."""
+        return self.ledger.unexplained(self.rule.least_part)
+
+    @cached_property
+    def paid_by(self) -> Index:
+        """Positions in `payments`, by payer."""
+        return Index(self.ledger.payer[self.payments])
+
+    @cached_property
+    def through_accounts(self) -> list[Series]:
+        """A receipt that its payee pays on to somebody else, where the account's ordinary flow does not explain it."""
+        ledger = self.ledger
+        ins, outs = (self.payments[end[self.payments] != NOBODY] for end in (ledger.payee, ledger.payer))
+        ins, outs = (
+            ins[np.isin(ledger.payee[ins], ledger.payer[outs])],
+            outs[np.isin(ledger.payer[outs], ledger.payee[ins])],
+        )
+        received = Sums(ledger, ins, ledger.payee[ins], ledger.payer[ins], mixed=True)
+        paid = Sums(ledger, outs, ledger.payer[outs], ledger.payee[outs], mixed=True)
+        a, b = candidates(ledger, received, paid, self.rule)
+        # Money sent straight back is no hop, and many to many is only a busy account.
+        onward = (received.group[a] != paid.group[b]) | (paid.group[b] == NOBODY)
+        onward &= (received.group[a] != MIXED) | (paid.group[b] != MIXED)
+        found = series(ledger, received, paid, (a[onward], b[onward]), self.rule)
+        return [one for one in found if one.surprise >= MORE_THAN_EVEN]
+
+    @cached_property
+    def cash_sums(self) -> tuple[Sums, Sums]:
+        """Withdrawals and deposits, grouped by holder."""
+        ledger = self.ledger
+        large = ledger.amount >= self.cash_rule.least_part / 2
+        out, into = np.flatnonzero(ledger.withdrawn & large), np.flatnonzero(ledger.deposited & large)
+        return Sums(ledger, out, 0 * out, ledger.payer[out]), Sums(ledger, into, 0 * into, ledger.payee[into])
+
+    @cached_property
+    def cash_candidates(self) -> tuple[Array, Array]:
+        return candidates(self.ledger, *self.cash_sums, self.cash_rule)
+
+    @cached_property
+    def cash_moves(self) -> list[Series]:
+        """Cash that one holder withdraws and anybody deposits, however likely by chance."""
+        return series(self.ledger, *self.cash_sums, self.cash_candidates, self.cash_rule)
+
+    @cached_property
+    def unseen(self) -> list[Series]:
+        """A sum goes to one holder without a statement and comes from another, again and again."""
+        ledger, payments = self.ledger, self.payments
+        seen = [NOBODY, *ledger.holders.with_statement]
+        matches = [match for one in self.through_accounts for match in one.matches]
+        gone = np.setdiff1d(payments[~np.isin(ledger.payee[payments], seen)], [p for m in matches for p in m.earlier])
+        come = np.setdiff1d(payments[~np.isin(ledger.payer[payments], seen)], [p for m in matches for p in m.later])
+        lost, back = (Sums(ledger, p, 0 * p, pair_key(ledger.payer[p], ledger.payee[p])) for p in (gone, come))
+        a, b = candidates(ledger, lost, back, self.rule)
+        before, after = lost.first[a], back.first[b]
+        apart = (ledger.payee[before] != ledger.payer[after]) & (ledger.payer[before] != ledger.payee[after])
+        return [
+            one
+            for one in series(ledger, lost, back, (a[apart], b[apart]), self.rule)
+            if len(one.matches) > 1
+            and one.surprise >= needed_surprise(1)
+            and not ledger.is_monthly([match.later[0] for match in one.matches])
+        ]
+
+    @cached_property
+    def ways(self) -> dict[Match, Way]:
+        likely = [one for one in self.cash_moves if one.surprise >= MORE_THAN_EVEN]
+        found = {Way.ACCOUNT: self.through_accounts, Way.CASH: likely, Way.UNSEEN: self.unseen}
+        return {match: way for way, some in found.items() for one in some for match in one.matches}

@@ -1,0 +1,182 @@
+"""Large sums at festivals or around events from somebody outside the family, and payments made in a subject's name."""
+
+# ruff: noqa: E501
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from math import log
+
+import numpy as np
+
+from casewise.analysis.chance import needed_surprise, share_surprise
+from casewise.analysis.funds.gifts import LIMITS, NAMED, NO_OCCASION, USUAL, Gifts
+from casewise.analysis.funds.ledger import BUSINESS, Index
+from casewise.analysis.thresholds import Threshold
+from casewise.db.rollup.month_runs import Array, pair_key
+from casewise.domain.facts import column, states
+from casewise.domain.handles import person_handle
+from casewise.domain.signals import Cells
+from casewise.domain.types import words
+from casewise.signals.declaration import Finding, Role, Shape, SignalKind, Thing, Wording, graded
+from casewise.signals.records import CaseRecords
+
+limit = LIMITS.plus(
+    Threshold("gift_share", 60, "percent", words("同一付款人的款项落在节日或事件前后的最低比例", "Lowest share of a payer's sums that fall on occasions")),
+    Threshold("gift_large", 20_000, "money", words("礼金定为中等级所需总额", "Total of gifts for a medium level")),
+    Threshold("gift_high_events", 3, "count", words("礼金定为高等级所需的事件数", "Events with a payment for a high level")),
+)  # fmt: skip
+
+
+def gift(records: CaseRecords) -> Iterator[Finding]:
+    ledger, holders = records.ledger, records.ledger.holders
+    gifts = Gifts(ledger, limit("gift_least"), int(limit("gift_days_before")), int(limit("gift_days_after")))
+    payments = gifts.payments
+    pairs = pair_key(ledger.payer[payments], ledger.payee[payments])
+    by_pair = Index(pairs)
+    in_chains = {p for series in records.passes.through_accounts for m in series.matches for p in m.earlier + m.later}
+    timely = (gifts.festival[payments] != NO_OCCASION) | (gifts.event[payments] != NO_OCCASION)
+    enough = np.bincount(by_pair.keys.searchsorted(pairs), timely) / np.bincount(by_pair.keys.searchsorted(pairs))
+    for pair in by_pair.keys[enough >= limit("gift_share")].tolist():
+        payer, payee = divmod(pair, 1 << 32)
+        if (
+            holders.may_be_near_subject(payee)
+            and not holders.are_family(payer, payee)
+            and payer not in holders.tagged["family"]
+            and (finding := _on_occasions(gifts, payer, payee, payments[by_pair[pair]], len(by_pair.keys)))
+            # A chain's hop that happens to fall on a festival adds nothing to the chain.
+            and not (finding.level == "low" and in_chains.issuperset(payments[by_pair[pair]].tolist()))
+        ):
+            yield finding
+    yield from _in_a_subjects_name(gifts)
+
+
+def _on_occasions(gifts: Gifts, payer: int, payee: int, paid: Array, examined: int) -> Finding | None:
+    ledger, holders = gifts.ledger, gifts.ledger.holders
+    if payee in holders.organisations and not holders.related(holders.person[payee]):
+        return None
+    surprises = {}
+    for variant, occasions, day in (
+        ("events", gifts.events, gifts.event),
+        ("festivals", gifts.festivals, gifts.festival),
+    ):
+        # Several payments on one occasion are one trial, and so are several on one other day.
+        hits = len(set(day[paid].tolist()) - {NO_OCCASION})
+        trials = hits + len(set(ledger.day[paid[day[paid] == NO_OCCASION]].tolist()))
+        usual = occasions.share_of(int(ledger.day[0]), int(ledger.day[-1]))
+        surprises[variant] = float(share_surprise(hits / trials, trials, usual)), hits, paid[day[paid] != NO_OCCASION]
+    variant = max(surprises, key=lambda name: surprises[name][:2])
+    surprise, hits, given = surprises[variant]
+    total, others = float(ledger.amount[given].sum()), gifts.other_receipts(payee, payer)
+    # Money that goes both ways is a loan, or the give and take of weddings.
+    returned = 2 * ledger.amount[ledger.between(payee, payer)].sum() >= ledger.amount[paid].sum()
+    if returned or ledger.is_monthly(ledger.between(payer, payee)):
+        return None
+    # Only other days show a habit, since whoever else pays on an occasion may be a giver too.
+    ordinary = others[(gifts.festival[others] == NO_OCCASION) & (gifts.event[others] == NO_OCCASION)]
+    habitual = len(set(ledger.payer[ordinary].tolist())) > 2
+    if habitual and total / hits < limit("habit_ratio") * np.median(ledger.amount[ordinary]):
+        return None
+
+    called_gift = any(ledger.category(payment) == "gift" for payment in given.tolist())
+    stated = all(ledger.category(payment) in BUSINESS for payment in given.tolist())
+    unlikely = surprise >= needed_surprise(1, 0.2) and (hits > 1 or (variant == "events" and not stated))
+    if len(given) < len(paid) and not (unlikely or called_gift):
+        return None
+    medium = total >= limit("gift_large") and (unlikely or called_gift)
+    # Undeclared parents give at every festival too, so only the case's own events can make it high.
+    high = variant == "events" and hits >= limit("gift_high_events") and surprise >= needed_surprise(examined)
+    high = high and payee in holders.near_subjects and total / hits >= limit("gift_large") and not stated
+    amount, source = ledger.sum_cell(given)
+    # A report pins the events whose windows hold these dates.
+    source = source and source.model_copy(update={"dates": sorted({ledger.date_of(p) for p in given.tolist()})})
+    evidence: Cells = {
+        "giftAmount": (amount, source),
+        "giftPayments": (len(given), source),
+        "giftOccasions": (hits, source),
+        "giverOtherPayments": ledger.count_cell(np.setdiff1d(paid, given)),
+    }
+    if len(others):
+        evidence[USUAL.name] = ledger.median_cell(others)
+    parties = {"giver": ledger.payers(given), "receiver": ledger.payees(given)}
+    return Finding(graded(high, medium), surprise + log(total), parties, evidence, variant)
+
+
+def _in_a_subjects_name(gifts: Gifts) -> Iterator[Finding]:
+    ledger, holders = gifts.ledger, gifts.ledger.holders
+    by_pair: dict[tuple[int, int], list[int]] = defaultdict(list)
+    for payment, people in gifts.named.items():
+        for person in people:
+            by_pair[int(ledger.payer[payment]), person].append(payment)
+    for (payer, person), paid in by_pair.items():
+        paid = [p for p in paid if ledger.category(p) not in ("wage", "expenses", "tax", "refund")]
+        if not paid or holders.person.get(payer) in holders.family(person) or holders.is_public(payer):
+            continue
+        total, sure = float(ledger.amount[paid].sum()), any(gifts.named[p][person] for p in paid)
+        # A memo often names the payer's boss or the sender behind a company's account, who is then no beneficiary.
+        theirs = holders.of_person.get(person)
+        funded = theirs is not None and 2 * ledger.amount[ledger.between(theirs, payer)].sum() >= total
+        evidence: Cells = {"giftAmount": ledger.sum_cell(paid), "giftPayments": ledger.count_cell(paid)}
+        parties = {"giver": ledger.payers(paid), "payee": ledger.payees(paid), "named": [person_handle(person)]}
+        medium = sure and not funded and total >= limit("gift_large")
+        yield Finding(graded(False, medium), log(total), parties, evidence, "named" if sure else "titled")
+
+
+# fmt: off
+FESTIVALS = Wording(
+    type=words("节日送礼", "Gifts"),
+    title=words("{giver} 在节日前后向 {giftReceiver} 转入大额款项", "{giver} pays large sums to {giftReceiver} at festivals"),
+    reason=words("{giver} 在节日前后向 {giftReceiver} 转入 {giftAmount}，本案未登记双方有亲属关系，也未见相当的款项转回。", "{giver} paid {giftAmount} to {giftReceiver} at festivals. The case records no kinship between them, and no comparable sum went back."),
+    innocent=words("未登记的亲属会在节日给钱；欠款、货款和分红也常在节前结清。", "Relatives whom the case does not list give money at festivals. Debts, invoices and dividends are often settled before one too."),
+    checks=(
+        words("核实 {giver} 与 {giftReceiver} 的关系，以及付款人是否为其本人或家人的管理、服务对象", "Establish how {giver} knows {giftReceiver}, and whether the payer depends on their or their family's decisions"),
+        words("询问款项事由，并查看是否申报或退还", "Ask what the money was for, and whether it was declared or given back"),
+    ),
+)
+EVENTS = replace(
+    FESTIVALS,
+    type=words("事件前后的付款", "Payments around events"),
+    title=words("{giver} 在案件事件前后向 {giftReceiver} 转入大额款项", "{giver} pays large sums to {giftReceiver} around the case's events"),
+    reason=words("{giver} 在案件事件前后向 {giftReceiver} 转入 {giftAmount}，本案未登记双方有亲属关系，也未见相当的款项转回。", "{giver} paid {giftAmount} to {giftReceiver} around the case's events. The case records no kinship between them, and no comparable sum went back."),
+    innocent=words("借款、还款或货款可能恰好落在这几天；保证金和合同款本来就随项目节点支付。", "A loan, a repayment or an invoice may happen to fall on those days. Deposits and contract payments follow a project's dates by design."),
+)
+NAMED_IN_MEMO = Wording(
+    type=words("代付", "Payment on somebody's behalf"),
+    title=words("{giver} 付给 {memoPayee} 的款项，摘要提到 {namedInMemo}", "A payment by {giver} to {memoPayee} names {namedInMemo} in its memo"),
+    reason=words("{giver} 付给 {memoPayee} {giftAmount}，摘要中写有 {namedInMemo} 的姓名，而此人不是收付任何一方。", "{giver} paid {giftAmount} to {memoPayee}. The memo has the name of {namedInMemo}, who is neither the payer nor the payee."),
+    innocent=words("摘要可能写的是经办人、介绍人或同名的人；也可能是事后已归还的垫付。", "A memo may name a contact, an introducer or a namesake. The sum may also have been advanced and paid back."),
+    checks=(
+        words("向 {memoPayee} 核实这笔款项是为谁、为何支付", "Ask {memoPayee} for whom and for what it was paid"),
+        words("查明 {namedInMemo} 是否受益，事后有无归还", "Find out whether {namedInMemo} benefited, and whether it was paid back"),
+    ),
+)
+TITLED_IN_MEMO = replace(
+    NAMED_IN_MEMO,
+    title=words("{giver} 付给 {memoPayee} 的款项，摘要可能指 {namedInMemo}", "A payment by {giver} to {memoPayee} may mean {namedInMemo} in its memo"),
+    reason=words("{giver} 付给 {memoPayee} {giftAmount}，摘要中写有姓氏加职务，调查对象中只有 {namedInMemo} 是这个姓。", "{giver} paid {giftAmount} to {memoPayee}. The memo has a surname with a rank, and {namedInMemo} is the only subject with that surname."),
+)
+SIGNAL = SignalKind(
+    name="gift",
+    label=words("礼金与代付", "Gift"),
+    thing=Thing.MONEY,
+    detect=gift,
+    thresholds=limit,
+    roles=(
+        Role("giver", column("giver", "party", "付款账户", "Payer"), "other"),
+        Role("payee", column("memoPayee", "party", "收款账户", "Payee")),
+        Role("receiver", column("giftReceiver", "party", "收款账户", "Payee"), "own"),
+        Role("named", NAMED, "own"),
+    ),
+    columns=(
+        column("giftAmount", "money", "这些款项的总额", "Total of those payments", states("{giver} 付给 {giftReceiver} {giftAmount}", "{giver} paid {giftReceiver} {giftAmount}"), states("{giver} 付给 {memoPayee} {giftAmount}", "{giver} paid {memoPayee} {giftAmount}")),
+        column("giftPayments", "transfers", "这些款项的笔数", "Number of those payments"),
+        column("giftOccasions", "count", "有付款的节日或事件数", "Festivals or events with a payment"),
+        column("giverOtherPayments", "transfers", "同一付款人在其他日子的大额转入", "The same payer's large payments on other days"),
+        USUAL,
+    ),
+    wordings={"festivals": FESTIVALS, "events": EVENTS, "named": NAMED_IN_MEMO, "titled": TITLED_IN_MEMO},
+    shape=Shape.FLOW,
+    page="/transfers",
+    rests_on_event_windows=True,
+)
+# fmt: on
