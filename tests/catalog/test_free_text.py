@@ -86,7 +86,7 @@ def test_a_model_gets_a_category_or_the_handles_in_place_of_a_text(desk, model):
     transfer, relation, passage = (result.splitlines()[1] for result in results(model.requests[1]))
     assert (transfer[-5:], relation[-10:]) == ("|loan", "|classmate")
     assert passage.endswith(f"|{zhang} {li}")
-    assert stream.text == "loan {T1.memo}[?]"
+    assert stream.text == "loan (no such figure)[?]"
     assert [event["result"]["rows"][0]["id"] for event in stream.all("tool_result")] == ["T1", "T2", "T3"]
 
 

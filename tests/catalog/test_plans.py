@@ -69,7 +69,7 @@ def test_small_talk_skips_the_plan_and_react_never_plans(mine, case, model):
 )
 def test_an_invalid_plan_is_named_as_such(steps, problem):
     with pytest.raises(BadPlan, match=problem):
-        parse(plan(*steps).removeprefix("```plan"), {SUMMARY})
+        parse(plan(*steps).removeprefix("```plan").removesuffix("```\n"), {SUMMARY})
 
 
 def test_an_invalid_plan_goes_back_to_the_model_and_shares_the_limit_on_rounds(mine, case, model):

@@ -9,7 +9,7 @@ from tests.support.scripted import call, say
 PAYMENTS = [("2024-05-02 12:31:24", 72_000), ("2024-07-26 11:04:00", 108_000), ("2024-10-19 08:38:28", 54_000)]
 PAYMENTS += [("2025-01-07 13:26:45", 135_000)]
 TITLES = ["交易卡号", "交易户名", "交易对手账卡号", "对手户名", "交易时间", "交易金额", "收付标志"]
-ZHANG, LI = "张三（138****0001）", "李四（139****5678）"
+ZHANG, LI = "张三 138****0001 [N1]", "李四 139****5678 [N2]"
 
 
 class Asker:
@@ -79,8 +79,8 @@ def test_a_true_figure_in_a_false_sentence_stands_above_the_true_one(ask):
     text, (cited,) = ask.with_payments("[A1] paid [A2] 72,000.")
 
     assert "[?]" not in text
-    assert cited.startswith("2024-05-02 12:31，李四（")
-    assert " 付给 张三（" in cited
+    assert cited.startswith("2024-05-02 12:31，李四 ")
+    assert " 付给 张三 " in cited
     assert cited.endswith("7.2 万元")
 
 

@@ -30,7 +30,8 @@ def test_a_report_is_exported_with_its_method_and_records(case):
     expected = [
         found["title"],
         found["innocent"],
-        *found["evidence"],
+        found["evidence"][0],
+        *(line.partition(" · ")[2] for line in found["evidence"]),
         case.night["sha256"],
         "Times are in Asia/Shanghai.",
     ]

@@ -10,12 +10,6 @@ from tests.support.client import ok, record
 from tests.support.leads import calls_on_marked_dates, clues, exported, keep, leads, try_to_keep
 from tests.support.scripted import say
 
-THREE = [
-    clue("Many calls", "R1.pairTotalCalls"),
-    clue("Many months", "R1.pairContMonthCount"),
-    clue("A long run", "R1.longestRun"),
-]
-
 
 @pytest.fixture
 def case(ann):
@@ -29,21 +23,21 @@ def statuses(case, session):
     return [found["lead"] and found["lead"]["status"] for found in clues(case, sessionId=session.id)]
 
 
-def test_three_clues_on_one_pair_are_judged_one_by_one(case, model):
-    model.script(say(fence(*THREE)), say(fence(*THREE)))
-    session = Session(case)
-    stream = session.run()
+def test_clues_without_a_signal_are_recognised_by_the_figures_that_they_cite(case, model):
+    def report_on(cell):
+        model.script(say(fence(clue("", f"R1.{cell}"))))
+        return Session(case).run()
 
-    kept = keep(case, stream, "pursue")
-    keep(case, stream, "dismissed", clue_id="C2")
+    calls, months = report_on("pairTotalCalls"), report_on("pairContMonthCount")
+    kept = keep(case, calls, "pursue")
+    keep(case, months, "dismissed")
 
-    assert statuses(case, session) == ["pursue", "dismissed", None]
-    assert leads(case)[1] == kept
-    assert kept["clue"]["evidence"] == stream.report["clues"][0]["evidence"]
-    again = Session(case).run().report["clues"]
-    assert [(found["title"], found["lead"]) for found in again] == [
-        ("Many calls", {"id": kept["id"], "status": "pursue"}),
-        ("A long run", None),
+    assert kept["clue"]["evidence"] == calls.report["clues"][0]["evidence"]
+    again = [report_on(cell).report["clues"] for cell in ("pairTotalCalls", "pairContMonthCount", "longestRun")]
+    assert [[found["lead"] for found in clues] for clues in again] == [
+        [{"id": kept["id"], "status": "pursue"}],
+        [],
+        [None],
     ]
 
 
@@ -143,7 +137,7 @@ def test_newer_evidence_can_be_kept_as_a_lead_of_its_own(case):
 
 def test_a_dismissal_of_supplied_rows_does_not_hide_other_strangers(case, model):
     def analysed(other):
-        model.script(say(fence(THREE[0])))
+        model.script(say(fence(clue("", "R1"))))
         row = {"personPhone": "15000000001", "otherPhone": other, "pairContMonthCount": 3, "pairTotalCalls": 9}
         return Session(case, rows=[row]).run()
 

@@ -56,7 +56,7 @@ def test_the_server_writes_all_of_a_clue_but_its_reason(bench):
 
     (found,) = stream.report["clues"]
     li = f"139****5678 {bench.handles['li']}"
-    who = "Subject's number 张三 (138****0001), contact's number 李四 (139****5678)"
+    who = f"Subject's number 张三 138****0001 [N1], contact's number 李四 {li}"
     assert found["title"] == f"张三 138****0001 [N1] ↔ 李四 {li}: Months within runs, in total"
     assert (found["level"], found["type"], found["suggestion"]) == ("low", "Unusual contact", True)
     assert found["subjects"] == {"self": "张三", "otherName": "李四", "otherPhone": li}

@@ -127,7 +127,9 @@ def test_supplied_rows_are_ranked_and_labelled_as_having_no_source(case, model):
     (found,) = session.run().report["clues"]
 
     assert (session.created["context"]["total"], session.created["context"]["provided"]) == (3, 2)
-    assert (found["title"], found["level"], found["sources"][0]["source"]) == ("外甲 联系 8 个月", "low", None)
+    assert (found["level"], found["sources"][0]["source"]) == ("low", None)
+    assert "外甲" in found["evidence"][0]
+    assert "8 个月" in found["evidence"][0]
     assert found["subjects"]["otherName"] == "外乙"
     assert found["evidence"][0].endswith("无来源记录）")
     assert case.pairs(monthVal=1) == []

@@ -66,4 +66,4 @@ def test_a_session_goes_on_when_its_model_is_given_a_smaller_window(case, model,
     whole, _ = ask(session, model, 32768)
     configure(model_window=8192)
     prompt, tools = ask(session, model, 8192, "Who calls most?")
-    assert (whole.startswith(prompt.removesuffix(DATA_CUT)), "\nS1 " in prompt, len(tools) > 10) == (True, True, True)
+    assert (whole.startswith(prompt.partition(DATA_CUT)[0]), "\nS1 " in prompt, len(tools) > 10) == (True, True, True)

@@ -30,7 +30,7 @@ def test_a_folder_of_csv_and_xlsx_gives_json(tmp_path):
 def test_a_models_report_is_printed_as_plain_text(tmp_path, model):
     path = tmp_path / "calls.csv"
     path.write_bytes(as_csv([row[2:5] for row in ROWS], ["Peer", "对方姓名", "When"]))
-    model.script(say(fence(clue("Steady: {R1.pairTotalCalls}")) + "That is all."))
+    model.script(say(fence(clue("", "R1.pairTotalCalls")) + "It ran {R1.longestRun}. That is all."))
 
     done = casewise(
         "analyse",
@@ -51,7 +51,8 @@ def test_a_models_report_is_printed_as_plain_text(tmp_path, model):
         "3 rows read = 3 stored",
         "139****5678",
         "[red]Li",
-        "Steady: 3 calls",
+        "Calls within runs: 3 calls",
+        "Longest run: 3 months",
         "Times are in UTC",
         "That is all.",
     ]

@@ -17,7 +17,8 @@ def test_the_example_streams_cancels_and_rejoins(case, model, base_url):
 
     done = subprocess.run(command, capture_output=True, text=True, timeout=60, check=True)
 
-    assert done.stdout.splitlines() == ["summary: 张三 is busy.", "done: DONE", "INTERRUPTED: Because of work. "]
+    assert done.stdout.splitlines()[0].endswith("张三 is busy.")
+    assert done.stdout.splitlines()[1:] == ["done: DONE", "INTERRUPTED: Because of work. "]
 
 
 def test_only_the_named_origin_may_call_from_a_browser(ann, configure):

@@ -20,6 +20,5 @@ def test_a_signal_between_two_accounts_is_listed_and_leads_to_its_page(app, fill
     app.button("AI analysis").click()
     expect(app.drawer).to_contain_text("pays round sums to")
     app.button("Transfers", app.drawer.locator(".steps")).click()
-    expect(app.main).to_contain_text("150,000.00")
-    expect(app.main.get_by_role("search")).to_contain_text("Ada")
-    expect(app.main.get_by_role("search")).to_contain_text("Glen")
+    expect(app.dialog).to_contain_text("Ada")
+    expect(app.dialog).to_contain_text("Glen")

@@ -11,15 +11,18 @@ const current = useCase()
 const all = ref(false)
 const folds = computed(() => !props.whole && props.lines.length > FIRST + 1)
 
+// A line is itself a link, so a handle in it could open nothing.
+const bare = (text: string) => text.replace(/ \[[A-Z]\d+\]/g, '')
+
 // Lines about the same parties begin alike. That beginning is shown once, above them.
 const shown = computed(() => {
   const starts = props.lines.map((line) => /^(.+?) · (.+)$/s.exec(line))
   const shared = (who: string) => starts.filter((start) => start?.[1] === who).length > 1
   const parts = props.lines.map((line, at) => (starts[at] && shared(starts[at][1]) ? starts[at] : [line, '', line]))
   const lines = parts.map(([line, who, text], at) => ({
-    line,
-    text,
-    who: who !== parts[at - 1]?.[1] && who,
+    line: bare(line),
+    text: bare(text),
+    who: who !== parts[at - 1]?.[1] && bare(who),
     source: props.sources[at],
   }))
   return all.value || !folds.value ? lines : lines.slice(0, FIRST)

@@ -34,14 +34,9 @@ class Sentences:
     def __init__(self, facts: Facts, language: Language) -> None:
         self.facts, self.language = facts, language
 
-    def named(self, text: str, show: Callable[[Party], str] | None = None) -> str:
+    def named(self, text: str, show: Callable[[Party], str] = labelled) -> str:
         parties = self.facts.parties(handles_in(text))
-        return HANDLE.sub(lambda found: (show or self._plain)(parties[h]) if (h := found[0]) in parties else h, text)
-
-    def _plain(self, party: Party) -> str:
-        """For a line that is itself a link, where a handle could open nothing."""
-        number = party.shown().removesuffix(f" {party.handle}")
-        return ASIDE.say(self.language).format(name_of(party), number) if party.name and party.number else number
+        return HANDLE.sub(lambda handle: show(parties[handle[0]]) if handle[0] in parties else handle[0], text)
 
     def value(self, fact: Fact) -> str:
         return render(fact.value, fact.column.unit, self.language, self.facts.currency(fact))

@@ -12,7 +12,7 @@ LONG = 300
 """Past this length a sentence ends at the next comma, and much later anywhere."""
 MOST_FIGURES = 30_000
 """Far more than an answer holds. Each costs many times what a word does, so they have a limit of their own."""
-_END = re.compile(r"[。！？\n]|[!?](?=\s)|(?<![A-Z][a-z]{2})(?<![ap]\.m)(?<!No)(?<!Sept)\.(?=\s)|(?<=[a-z]{4})\.")
+_END = re.compile(r"[。！？\n]+|[!?](?=\s)|(?<![A-Z][a-z]{2})(?<![ap]\.m)(?<!No)(?<!Sept)\.(?=\s)|(?<=[a-z]{4})\.")
 _COMMA = re.compile("[，；]|[,;] ")
 _WORDS = [*ENGLISH.split(), *LOOSE.split(), *MONTHS.lower().split(), *(month[:3] for month in MONTHS.lower().split())]
 _WORDS += ["sept", "rmb", "cny", "usd"]

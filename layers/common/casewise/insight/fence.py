@@ -75,7 +75,8 @@ class FencedOutput(Output):
         if isinstance(part, str):
             return part
         label = "json" if part.label == "json" and '"clues"' not in part.body else "text"
-        return f"```{label}{self._said.opening.sub('', part.body).rstrip()}\n```"
+        body = self._said.opening.sub(r"(\1)", part.body).rstrip()
+        return f"```{label}{body}\n```"
 
     def _prose(self, text: str) -> None:
         if text and not self._muted:

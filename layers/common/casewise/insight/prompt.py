@@ -28,8 +28,13 @@ def part(name: str, language: Language) -> str:
     return (files("casewise.insight") / "prompts" / f"{name}.{language}.md").read_text(encoding="utf-8").strip()
 
 
-def build(snapshot: Snapshot, scope: str, language: Language, persona: str | None = None) -> str:
-    """The case's name is left out, as it often holds a person's."""
+def build(
+    snapshot: Snapshot, scope: str, language: Language, persona: str | None = None, *, brief: bool = False
+) -> str:
+    """The case's name is left out, as it often holds a person's.
+
+    A `brief` prompt, for the smallest windows, does not teach references. Typed figures are cited all the same.
+    """
     context = snapshot.context
     named = [threshold for threshold in context.thresholds.values() if threshold.in_prompt]
     data = Template(part("data", language)).substitute(
@@ -48,7 +53,7 @@ def build(snapshot: Snapshot, scope: str, language: Language, persona: str | Non
     named_here.update(holders.values())
     tags = {handle: tag for shown in snapshot.tables for handle, tag in shown.tags.items() if handle in named_here}
     data = with_parties(data + "\n", holders, tags).strip()
-    fixed = [part("contract", language), ON_FIGURES.say(language), part("tools", language)]
+    fixed = [part("contract", language), *([] if brief else [ON_FIGURES.say(language), part("tools", language)])]
     return "\n\n".join([persona or part("persona", language), *fixed, data])
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from casewise.agent.window import prompt_room
+from casewise.agent.window import USEFUL_PROMPT, prompt_room
 from casewise.catalog import personas
 from casewise.catalog.assembler import INSIGHT_AGENT, assemble
 from casewise.catalog.endpoints import room_of, session_columns
@@ -55,8 +55,11 @@ def start(case: CaseScope, request: NewAnalysis) -> Started:
     persona = personas.override(case, case.language)
     persona = persona and redact(case, [persona], taken.guests)[0]
     assembly = assemble(case, INSIGHT_AGENT)
-    build = partial(prompt.build, scope=request.scope, language=case.language, persona=persona)
-    given, system_prompt = sizing.fitted(taken, build, prompt_room(room_of(assembly.model), assembly.definitions()))
+    room = prompt_room(room_of(assembly.model), assembly.definitions())
+    build = partial(
+        prompt.build, scope=request.scope, language=case.language, persona=persona, brief=room < USEFUL_PROMPT
+    )
+    given, system_prompt = sizing.fitted(taken, build, room)
     if assembly.model:
         # The rules, which write the report where there is no model, read every row.
         taken = given

@@ -15,6 +15,7 @@ from rich.progress import Progress
 from casewise.agent.events import DoneEvent, ErrorEvent, InsightEvent, StreamEvent, TokenEvent
 from casewise.agent.opening import open_run
 from casewise.analysis.continuous import ranked
+from casewise.db import messages
 from casewise.db.scope import CaseScope
 from casewise.db.sessions import INSIGHT, SessionRef
 from casewise.domain.contacts import Filters, Pair
@@ -25,6 +26,7 @@ from casewise.imports import afterwards, receipts
 from casewise.imports.pipeline import import_path, run
 from casewise.imports.receipts import Receipt
 from casewise.infra.logs import log_failure
+from casewise.infra.paging import PageRequest
 from casewise.infra.settings import settings
 from casewise.insight import rules
 from casewise.insight.report import Report, without_fence
@@ -143,12 +145,15 @@ def analyse(case: CaseScope, files: list[Chosen], filters: Filters, passwords: l
         pairs = [pair.worded(case.language) for pair in pairs]
         report = events.report
         prose = without_fence(events.text)
+        citations = messages.newest_first(ref, PageRequest(limit=1)).records[0].citations
+        result["citations"] = [citation.model_dump(mode="json") for citation in citations]
         result |= {"pairs": TypeAdapter(list[Pair]).dump_python(pairs, mode="json"), "insight": report, "text": prose}
         if not as_json:
             reading.print_pairs(out, pairs, total, case.language)
             if report:
                 reading.print_report(out, Report.model_validate(report))
             notes = [] if report else rules.basis(started.context, case.language)
+            notes = [*(citation.text for citation in citations), *notes]
             if report or prose:
                 out.print("", *map(reading.plain, [prose, *(f"- {note}" for note in notes)]), sep="\n")
         if problem := events.problem:

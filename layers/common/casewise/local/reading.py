@@ -16,7 +16,7 @@ from casewise.domain.types import Language, words
 from casewise.imports.options import kind_name
 from casewise.imports.receipts import Receipt
 from casewise.insight.report import Clue, Report
-from casewise.insight.sections import HEADINGS, LEVEL_NAMES, STATUSES, byline
+from casewise.insight.sections import HEADINGS, LEVEL_NAMES, STATUSES, byline, parts_of
 from casewise.local.language import say
 
 COLOURS = {"high": "red", "medium": "yellow", "low": "blue"}
@@ -98,13 +98,7 @@ def print_report(console: Console, report: Report) -> None:
 def _card(clue: Clue, language: Language) -> RenderableType:
     body = Table.grid(padding=(0, 2))
     body.add_column(style="dim", no_wrap=True)
-    sections = {
-        "evidence": clue.evidence,
-        "reason": [clue.reason],
-        "innocent": [clue.innocent],
-        "checks": clue.next_actions,
-    }
-    for name, lines in sections.items():
+    for name, lines in parts_of(clue).items():
         body.add_row(HEADINGS[name].say(language), plain("\n".join(lines)))
     status = [STATUSES[clue.lead.status].say(language)] if clue.lead else []
     title = plain(" · ".join([clue.id, LEVEL_NAMES[clue.level].say(language), clue.type, *status]))
