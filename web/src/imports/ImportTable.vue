@@ -2,7 +2,7 @@
 import { NProgress } from 'naive-ui'
 import { computed } from 'vue'
 import DataTable, { type TableColumn } from '@/components/DataTable.vue'
-import { count, moment } from '@/components/format'
+import { count } from '@/components/format'
 import { t } from '@/i18n'
 import { type Imports, isActive, kindOf, question, type Receipt } from './imports'
 
@@ -43,12 +43,6 @@ const columns = computed<TableColumn<Row>[]>(() => [
     class: 'figure',
     span: (row: Row) => (isCounted(row) ? 1 : COUNTS.length),
   })),
-  {
-    name: 'createAt',
-    label: t('imports.added'),
-    class: 'muted nowrap',
-    text: (row) => (isUpload(row) ? '' : moment(row.createAt)),
-  },
 ])
 </script>
 

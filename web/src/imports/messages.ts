@@ -40,7 +40,6 @@ export default {
     preview: ['先预览，再导入', 'Preview before importing'],
     files: ['文件', 'Files'],
     file: ['文件', 'File'],
-    added: ['时间', 'Added'],
     none: ['还没有导入任何文件', 'No file has been imported yet'],
     toPairs: ['查看持续联系', 'See the contacts'],
     uploading: ['上传中', 'Uploading'],
