@@ -215,7 +215,7 @@ def test_a_file_that_cannot_be_read_whole_stores_nothing(case):
         (swallowed, "Row 3 opens a quotation mark"),
         (xlsx(Sheet1=[TITLES, *ROWS])[:-200], "damaged"),
         (xlsx(a=[TITLES, *ROWS], b=[["x", "y", "z"], *(row[:3] for row in ROWS[:2])]), "The sheet “b”"),
-        (b"<html><table></table></html>", "empty"),
+        (b"<html><table></table></html>", "No table"),
         (b"\n" * 10_000_002, "10,000,000 rows"),
         (b"x" * 2**21, "longer than 250,000 characters"),
         (bytes(range(256)) * 9, "encoding"),

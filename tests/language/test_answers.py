@@ -71,7 +71,7 @@ def test_faults_of_a_query_are_translated(mei, case):
     ("content", "options", "said"),
     [
         (b"\n", {}, "文件是空的。"),
-        (b"<html><table></table></html>", {}, "这是网页或 XML 文件。"),
+        (b"<html><table></table></html>", {}, "文件中没有找到表格。"),
         (b"PK\x03\x04 broken", {"filename": "calls.xlsx"}, "文件可能已损坏"),
         (b"%PDF-1.4 broken", {"kind": "document"}, "无法作为 docx 或 PDF 打开"),
         (

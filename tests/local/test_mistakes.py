@@ -71,12 +71,12 @@ def test_a_small_command_does_not_load_the_database_driver(tmp_path, arguments):
     assert (bool(done.stdout), "psycopg" in done.stderr) == (True, False)
 
 
-def test_a_case_is_kept_only_if_all_its_files_were_read(tmp_path, new_database):
+def test_a_case_is_kept_only_if_one_of_its_files_was_read(tmp_path, new_database):
     url, data = new_database(), tmp_path / "data"
     (tmp_path / "a.csv").write_bytes(CALLS)
     (tmp_path / "b.csv").touch()
 
-    failed = casewise("analyse", tmp_path / "a.csv", tmp_path / "b.csv", "--data", data, DATABASE_URL=url)
+    failed = casewise("analyse", tmp_path / "b.csv", "--data", data, DATABASE_URL=url)
     unreached = casewise("analyse", tmp_path / "a.csv", "--data", data, DATABASE_URL=url, CASEWISE_MODEL="down")
 
     assert ("b.csv" in complaint(failed), "Without CASEWISE_MODEL" in complaint(unreached)) == (True, True)

@@ -10,7 +10,8 @@ from casewise.domain.party_types import ACCOUNT, PHONE
 from casewise.domain.phrases import Phrase
 from casewise.imports import parts
 from casewise.imports.formats.archives import is_archive
-from casewise.imports.formats.sheets import PDF, Sheet, unpacked_sheets
+from casewise.imports.formats.parsers import ZIP
+from casewise.imports.formats.sheets import OLE, PDF, Sheet, unpacked_sheets
 from casewise.imports.layout import exact
 from casewise.imports.options import Asked, Kind, Options, Unreadable, kinds_with
 from casewise.imports.recognition import DOCUMENT, DOCUMENT_ENDINGS, File, Known, recognise
@@ -70,7 +71,7 @@ def take_in(
             return None
         kind = next(iter(kinds))
     learnt["kind"] = kind
-    if sheets == [] and kind != DOCUMENT and file.start.startswith(PDF):
+    if sheets == [] and kind != DOCUMENT and not file.start.startswith((ZIP, OLE)):
         raise Unreadable(Phrase("intake.no_table"), "kind")
     # Only a PDF's table is worth a word when the file is taken for a document.
     is_shown = kind != DOCUMENT or file.start.startswith(PDF)
