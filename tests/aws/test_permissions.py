@@ -74,6 +74,7 @@ def test_each_path_that_calls_aws_works_within_its_role(stage):
         assert "event: done" in samples.send("stream-first-round")["body"]
         assert stage.model.headers[-1]["authorization"] == "Bearer sk-second"
     finally:
+        ask("PATCH", card_path, isDefault=False, enabled=False)
         ask("DELETE", card_path)
     assert stage.secrets.list_secrets(Filters=[{"Key": "name", "Values": [stage.stack.name]}])["SecretList"] == []
 

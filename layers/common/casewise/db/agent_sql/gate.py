@@ -8,7 +8,7 @@ import psycopg
 from psycopg.errors import QueryCanceled
 
 from casewise.db.connection import borrow
-from casewise.db.scope import CaseScope
+from casewise.db.scope import CaseScope, Db
 from casewise.domain.errors import SetupError, ToolRefusal
 from casewise.domain.phrases import Phrase, verbatim
 
@@ -26,10 +26,8 @@ class Answer:
 
 
 def views_of(groups: list[str]) -> list[str]:
-    """The views that an agent with these tool groups may read."""
-    with borrow("sql") as connection:
-        (row,) = connection.execute("select model_gate.views_of(%s) as views", [groups])
-    return list(row["views"])
+    """The views that an agent with these tool groups may read. The function that writes prompts has no SQL login."""
+    return list(Db().value("select model_gate.views_of(%(groups)s)", groups=groups))
 
 
 def run(case: CaseScope, groups: list[str], query: str) -> Answer:
