@@ -80,7 +80,7 @@ def test_a_true_figure_in_a_false_sentence_stands_above_the_true_one(ask):
 
     assert "[?]" not in text
     assert cited.startswith("2024-05-02 12:31，李四 ")
-    assert " 付给 张三 " in cited
+    assert " 向 张三 " in cited
     assert cited.endswith("7.2 万元")
 
 
@@ -91,7 +91,7 @@ def test_a_tables_citations_are_grouped_by_row(ask):
 
     assert "[?]" not in text
     assert text.endswith("| 2024-10-19 08:38 | 5.4 万元 |")
-    assert [line[:10] for line in cited if "付给" in line and line[0] == "2"] == [at[:10] for at, _ in PAYMENTS[:3]]
+    assert [line[:10] for line in cited if "付款" in line and line[0] == "2"] == [at[:10] for at, _ in PAYMENTS[:3]]
     assert ask.opened()[-3:] == [1, 1, 1]
 
 

@@ -51,6 +51,8 @@ def test_what_a_release_stored_reads_the_same_and_work_goes_on(tmp_path, backup)
         Catalog(client).patch(f"/model-cards/{kept['card']}", baseUrl=model.url, apiKey="none")
         model.script(say("It was {R1.pairTotalCalls}."), say("Nobody."))
         assert insight.run("How many?").text == "It was 218 calls."
+        assert insight.messages()[0]["citations"][0]["text"].endswith("Calls within runs: 218 calls")
+        assert any('{"id" : "C1"' in (sent["content"] or "") for sent in model.requests[0]["messages"][1:])
         assert chat.run("Never mind.").text == "Nobody."
 
         again = night_calls(case)

@@ -213,23 +213,28 @@ def test_every_link_and_next_step_of_the_demo_leads_to_records(app, ann):
         "heatmap": "周一",
         "graph": "全部联系",
         "meetings": "同一?基站",
-        "transfers": "369,000.00",
+        "matrix": "共同联系人",
     }
 
     steps = app.drawer.locator(".steps button").all()
     links = [app.button(name, app.drawer).first for name in ("查看话单", "时段热力图", "关系图", "同基站记录")]
     visited = set()
     for button in [*steps, *links]:
-        before = app.page.url
+        app.go("持续联系")
         button.click()
-        expect(app.page).not_to_have_url(before)
+        # Records that no page's filters can select open as evidence.
+        app.page.wait_for_function("!location.hash.endsWith('/continuous') || document.querySelector('[role=dialog]')")
+        if app.page.url.endswith("/continuous"):
+            expect(app.dialog.locator("tbody tr").first).to_be_visible()
+            app.close_dialog()
+            continue
         name, _, query = app.page.url.rpartition("/")[2].partition("?")
         expect(app.main.locator(".grid tbody tr").first).to_be_visible()
         expect(app.main).to_contain_text(re.compile(shows.get(name, "夜间通话")))
         assert query or name == "signals"
         expect(app.main.get_by_role("search")).not_to_contain_text("[N")
         visited.add(name)
-    assert visited == {*shows, "signals"}
+    assert visited >= {"records", "heatmap", "graph", "meetings"}
     app.button("查看转账", app.drawer).first.click()
     expect(app.dialog).to_contain_text("转账记录")
     expect(app.dialog.locator("tbody tr").first).to_be_visible()

@@ -24,8 +24,8 @@ AMOUNT = column(
     "Amount",
     *(
         states(
-            f"{{time}}，{payer} 付给 {payee} {{amount}}{zh}",
-            f"On {{time}}, {payer} paid {payee} {{amount}}{en}",
+            f"{{time}}，{payer} 向 {payee} 付款 {{amount}}{zh}",
+            f"On {{time}}, {payer} paid {{amount}} to {payee}{en}",
             direction=flow,
         )
         for flow, payer, payee in [

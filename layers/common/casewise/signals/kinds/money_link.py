@@ -189,10 +189,10 @@ SIGNAL = SignalKind(
     ),
     columns=(
         PAIR_CALLS,
-        column("paidAmount", "money", "该联系人转给对象的总额", "Total paid by the contact to the subject"),
-        column("paidTransfers", "transfers", "该联系人转给对象的笔数", "Payments by the contact to the subject"),
+        column("paidAmount", "money", "该联系人转给对象的总额", "Total paid by the contact to the subject", states("{payerAccount} 向 {payeeAccount} 共付款 {paidAmount}", "{payerAccount} paid {paidAmount} in all to {payeeAccount}")),
+        column("paidTransfers", "transfers", "该联系人转给对象的笔数", "Payments by the contact to the subject", states("{payerAccount} 向 {payeeAccount} 付款 {paidTransfers}", "{payerAccount} made {paidTransfers} to {payeeAccount}")),
         column("relayedTransfers", "transfers", "紧随第三方相近来款的转入", "Payments that closely follow a like receipt from a third party"),
-        column("fundingAmount", "money", "这些第三方来款的总额", "Total of those receipts from third parties"),
+        column("fundingAmount", "money", "这些第三方来款的总额", "Total of those receipts from third parties", states("{payerAccount} 此前从第三方共收到 {fundingAmount}", "{payerAccount} had received {fundingAmount} in all from third parties")),
         column("usualReceipt", "money", "对象其他收款的中位数", "Median of the subject's other receipts"),
         column("joinedBy", "label", "账户与号码的关联依据", "How the accounts were joined to the numbers"),
     ),
