@@ -16,7 +16,7 @@ from casewise.analysis.funds.like_sums import Match
 from casewise.analysis.funds.passes import LIMITS, Passes
 from casewise.analysis.tables import MOST_IN_SOURCE
 from casewise.analysis.thresholds import Threshold
-from casewise.domain.facts import column
+from casewise.domain.facts import column, states
 from casewise.domain.signals import Cells
 from casewise.domain.types import words
 from casewise.signals.call_tallies import CallTallies
