@@ -41,7 +41,7 @@ class Found:
     def is_(self, planted: Planted) -> bool:
         if self.signal.kind != planted.kind:
             return False
-        if planted.kind == "co_location":
+        if planted.kind in ("co_location", "trip_together"):
             return self.owns | self.others == {*planted.owns, planted.other}
         return planted.other in (self.others or self.owns) and self.owns <= set(planted.owns)
 

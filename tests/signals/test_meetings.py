@@ -1,11 +1,13 @@
-from collections import Counter
+from collections import Counter, defaultdict
 from datetime import datetime
 
 import numpy as np
 import pytest
 
 from casewise.analysis.meetings import meeting_records
-from casewise.analysis.visits import ACTIVE_SECONDS, PACKED, Coincidences
+from casewise.analysis.site_use import ACTIVE_HOURS, HABIT_HOURS
+from casewise.analysis.sites import metres_between
+from casewise.analysis.visits import PACKED, Coincidences
 from casewise.domain.facts import Source
 from casewise.tools.registry import implemented
 from tests.signals.small import A, B, C, D, E, X, both_ways, brief, life, monthly, signals
@@ -31,7 +33,7 @@ def homes(*owns):
 def test_repeated_meetings_on_quiet_cells_are_a_signal(case):
     case.add_calls(homes(A, B, C) + visits(A, 0) + visits(B, 20) + visits(C, 55))
 
-    assert brief(case) == brief(case, personNames=B) == [("co_location", "high", [A], B)]
+    assert brief(case) == brief(case, personNames=B) == [("co_location", "medium", [A], B)]
     (row,) = case.get("/meetings")["rows"]
     assert (row["cells"]["meetingDays"], row["cells"]["meetingCells"], row["cells"]["firstMeeting"]) == (
         6,
@@ -48,6 +50,51 @@ def test_a_cell_where_everybody_coincides_is_discounted(case):
     table = case.get("/meetings", limit=3)
     assert table["total"] == 10
     assert [(row["cells"]["meetingDays"], row["cells"]["busyDays"]) for row in table["rows"]] == [(0, 6)] * 3
+    assert case.post("/evidence", source=table["rows"][0]["cellSources"]["busyDays"])["total"] == 12
+
+
+def test_cells_of_two_operators_meet_by_distance(case):
+    case.add_calls(homes(A, B, C) + visits(A, 0, ["mobile"]) + visits(B, 20, ["unicom"]) + visits(C, 10, ["far"]))
+    assert brief(case, "co_location") == []
+    through = case.scope.last_import()
+    cells = [["mobile", 120.1, 30.2], ["unicom", 120.103, 30.201], ["far", 120.12, 30.2]]
+
+    case.upload(as_csv(cells, ["基站ID", "经度", "纬度"]), kind="places")
+
+    assert brief(case, "co_location") == [("co_location", "medium", [A], B)]
+    first = case.get("/meetings/times")["rows"][0]["cells"]
+    assert (first["cell"], first["otherCell"], first["metres"]) == ("mobile", "unicom", 309)
+    assert case.post("/evidence", source=signals(case, "co_location")[0]["sources"][0])["total"] == 12
+    assert meeting_records(case.scope, Source(records="meetings", through=through)) == []
+
+
+def test_coincidences_are_all_the_records_that_are_close_in_time_and_space():
+    random = np.random.default_rng(2)
+    points = np.unique(random.integers(0, 50, (60, 2)), axis=0) / 1000 + [45, 126]
+    crowd = np.zeros(600, PACKED)
+    crowd["own"], crowd["local"] = random.integers(1, 5, 600), random.choice(3 * 86_400, 600, replace=False)
+    crowd["cell"] = random.integers(0, len(points), 600)
+    found = Coincidences(crowd, dict(enumerate(map(tuple, points))))
+    met = found.meetings(found.pairs(([], [])))
+
+    close = metres_between(points[crowd["cell"], None], points[crowd["cell"]]) <= 600
+    close &= (abs(crowd["local"][:, None] - crowd["local"]) <= 1800) & (crowd["own"][:, None] < crowd["own"])
+    assert sorted(zip(met.ours["local"], met.theirs["local"], strict=True)) == sorted(
+        map(tuple, crowd["local"][np.argwhere(close)])
+    )
+    assert (met.ours["cell"] != met.theirs["cell"]).sum() > 20
+
+
+def test_passing_one_place_at_the_same_hour_by_habit_is_not_meeting():
+    random = np.random.default_rng(3)
+    commute = np.zeros(200, PACKED)
+    commute["own"], commute["cell"] = [1] * 100 + [2] * 100, 1
+    days = np.concatenate([random.choice(365, 100, replace=False) for _ in range(2)])
+    commute["local"] = days * 86_400 + 8 * 3600 + random.integers(0, 3600, 200)
+    found = Coincidences(commute, {})
+
+    assert found.days.tolist() == [0]
+    assert len(found.summary(0, 0).busy_days) > 15
 
 
 def test_sharing_a_home_is_not_meeting(case):
@@ -61,17 +108,25 @@ def test_pairs_rank_as_a_plain_count_of_each_says_on_every_page():
     crowd["own"], crowd["local"] = random.integers(1, 13, len(crowd)), random.integers(0, 30 * 86_400, len(crowd))
     crowd["cell"] = (random.random(len(crowd)) ** 3 * 200).astype(int)
     # Two keep meeting on a cell of their own, so often that it counts though they use it much.
-    crowd[:32]["own"], crowd[:32]["local"], crowd[:32]["cell"] = [1, 2] * 16, np.arange(32) // 2 * 86_400, 999
-    found = Coincidences(crowd)
+    crowd[:32]["own"], crowd[:32]["local"], crowd[:32]["cell"] = [1, 2] * 16, np.arange(32) // 2 * 90_000, 999
+    found = Coincidences(crowd, {})
     pairs = found.pairs(([], []))
     met = found.meetings(pairs)
     meetings = set(zip(met.ours["own"], met.theirs["own"], met.ours["cell"], met.day, strict=True))
     spot_days = Counter(meeting[:3] for meeting in meetings)
     regulars = Counter(c for c, _ in {(c, own) for (*two, c), days in spot_days.items() if days >= 3 for own in two})
 
+    hours = defaultdict(list)
+    for own, cell, hour in {(own, cell, local // 3600) for cell, local, own, _ in crowd.tolist()}:
+        hours[own, cell].append(hour % 24)
+
+    def on_cell(ours, theirs):
+        weight = max(1 - HABIT_HOURS / len(ours), 0) * max(1 - HABIT_HOURS / len(theirs), 0)
+        same_hour = sum(map(theirs.count, ours))
+        return (weight * same_hour + (1 - weight) * len(ours) * len(theirs) / ACTIVE_HOURS) / 30
+
     def by_chance(a, b):
-        ours, theirs = (Counter(crowd["cell"][crowd["own"] == own].tolist()) for own in (a, b))
-        due = {cell: ours[cell] * theirs[cell] / 30 * 3600 / ACTIVE_SECONDS for cell in ours}
+        due = {c: on_cell(hours[a, c], hours[b, c]) for own, c in hours if own == a and (b, c) in hours}
         return sum(due[cell] for cell in due if regulars[cell] < 5 and due[cell] < max(spot_days[a, b, cell] / 3, 1))
 
     ranked, expected = found.ranked(pairs, len(pairs))
@@ -93,7 +148,7 @@ def test_what_the_cells_are_called_changes_no_surprise():
     surprises = []
     for _ in range(5):
         crowd["cell"] = random.permutation(200)[cells]
-        surprises.append(Coincidences(crowd).judged(0)[0])
+        surprises.append(Coincidences(crowd, {}).judged(0)[0])
 
     assert surprises[0] > 0
     assert surprises == pytest.approx(surprises[:1] * 5)

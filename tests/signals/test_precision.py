@@ -42,7 +42,7 @@ def test_dates_alone_give_no_night_and_no_meeting(case, padding):
 def test_the_same_outings_with_times_are_meetings(case):
     case.add_calls(life(A) + life(B) + outings(A, X) + outings(B, Y))
 
-    assert brief(case, "co_location") == [("co_location", "high", [A], B)]
+    assert brief(case, "co_location") == [("co_location", "medium", [A], B)]
 
 
 def test_night_is_judged_on_the_calls_that_have_a_time(ann):

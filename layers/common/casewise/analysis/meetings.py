@@ -1,4 +1,4 @@
-"""Subjects on the same cell at the same time: the figures of a pair, and the records behind them."""
+"""Subjects at one place at one time: the figures of a pair, and the records behind them."""
 
 from datetime import timedelta
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from casewise.analysis.directory import Directory
 from casewise.analysis.questions import OfPairs
+from casewise.analysis.sites import load_positions
 from casewise.analysis.visits import Coincidences, PairMeetings, load_visits
 from casewise.db.parties import phones_of
 from casewise.db.rollup.blocks import EPOCH
@@ -22,13 +23,18 @@ MEETING_FIGURES = [
     column(
         "meetingDays",
         "days",
-        "同时出现在同一基站的天数（不计繁忙基站）",
-        "Days on the same cell at the same time, busy cells aside",
+        "同时出现在同一或相邻基站的天数（不计繁忙基站）",
+        "Days on the same or nearby cells at the same time, busy cells aside",
     ),
-    column("meetingCells", "count", "涉及的基站数", "Different cells of those meetings"),
-    column("chanceDays", "days", "按各自活动规律偶遇的预期天数", "Days expected by chance from where each usually is"),
-    column("firstMeeting", "date", "首次同基站日期", "First day on the same cell"),
-    column("lastMeeting", "date", "末次同基站日期", "Last day on the same cell"),
+    column("meetingCells", "count", "涉及的地点数", "Different places of those meetings"),
+    column(
+        "chanceDays",
+        "days",
+        "按各自活动规律偶遇的预期天数",
+        "Days expected by chance from where and when each is about",
+    ),
+    column("firstMeeting", "date", "首次同地日期", "First day at one place"),
+    column("lastMeeting", "date", "末次同地日期", "Last day at one place"),
 ]
 NO_CELLS = words(
     "该时段内记录带基站和时刻的对象不足两名。",
@@ -54,7 +60,7 @@ def meeting_cells(met: PairMeetings, period: Period) -> Cells:
 def asked_pairs(case: CaseScope, question: OfPairs) -> tuple[Coincidences, Array, str | None]:
     # An empty list does not restrict, so a person without a phone stands for one that nobody has.
     ours, theirs = ((phones_of(case, side) or [-1]) if side else [] for side in (question.subjects, question.others))
-    found = Coincidences(load_visits(case, question))
+    found = Coincidences(load_visits(case, question), load_positions(case))
     pairs = found.of_two_people(found.pairs((ours, theirs)), Directory(case).leader)
     return found, pairs, None if found.subjects else NO_CELLS.say(case.language)
 
@@ -64,15 +70,21 @@ def side_cells(a: int, b: int) -> dict[str, str]:
 
 
 def meeting_records(case: CaseScope, source: Source) -> list[tuple[int, int, int]]:
-    """The import, sheet and row of both subjects' records in the meetings that count."""
+    """The import, sheet and row of both subjects' records in the meetings that count.
+
+    A day that the source names, and on which none counts, gives those on busy cells.
+    """
     with case.transaction(snapshot=True) as tx:
-        coincidences = Coincidences(load_visits(tx, source, source.through))
+        coincidences = Coincidences(load_visits(tx, source, source.through), load_positions(tx, source.through))
         pairs = coincidences.pairs((source.owns, source.others))
         # A report names both sides, and its evidence still opens after the two have been joined.
         if not (source.owns and source.others):
             pairs = coincidences.of_two_people(pairs, Directory(tx).leader)
         met = coincidences.meetings(pairs)
-        chosen = met.counts & (np.isin(met.day, [(day - EPOCH).days for day in source.dates]) | (not source.dates))
+        chosen = met.counts
+        if source.dates:
+            named = np.isin(met.day, [(day - EPOCH).days for day in source.dates])
+            chosen = named & (met.counts | ~np.isin(met.day, met.day[met.counts]))
         visits = met.ours[chosen].tolist() + met.theirs[chosen].tolist()
         return sorted(
             {file_row(record) for found in visit_records(tx, visits, source.through).values() for record in found}

@@ -1,4 +1,4 @@
-"""Two subjects on one cell at one time, and how much of that their routines explain."""
+"""Two subjects at one place at one time, and how much of that their routines explain."""
 
 # ruff: noqa: E501
 
@@ -9,8 +9,10 @@ from itertools import pairwise
 import numpy as np
 
 from casewise.analysis.chance import Figure, count_surprise
+from casewise.analysis.site_use import SiteUse
+from casewise.analysis.sites import Positions, Sites
 from casewise.analysis.thresholds import COMMON, Threshold
-from casewise.db.rollup.arrays import distinct, sort_together
+from casewise.db.rollup.arrays import distinct
 from casewise.db.rollup.blocks import DAY, EPOCH
 from casewise.db.rollup.month_runs import Array, group_starts, pair_key, split_key, spread
 from casewise.db.scope import CaseScope
@@ -18,17 +20,17 @@ from casewise.domain.months import month_of
 from casewise.domain.types import Period, words
 
 MEETING_THRESHOLDS = limit = COMMON.plus(
-    Threshold("meeting_seconds", 1800, "seconds", words("同基站两条记录的最长间隔", "Longest gap between two records on one cell"), in_prompt=True),
-    Threshold("meeting_days", 3, "days", words("同基站的最少天数", "Fewest days on the same cell")),
+    Threshold("meeting_seconds", 1800, "seconds", words("同地两条记录的最长间隔", "Longest gap between two records at one place"), in_prompt=True),
+    Threshold("meeting_metres", 600, "count", words("视为同地的两个基站的最远距离（米）", "Most metres between two cells that count as one place")),
+    Threshold("meeting_days", 3, "days", words("同时同地的最少天数", "Fewest days at one place at one time")),
     Threshold("meeting_crowd", 5, "contacts", words("有这么多对象反复同现，即视为繁忙基站", "Subjects who keep coinciding on a cell that make it busy")),
 )  # fmt: skip
 PACKED = np.dtype([("cell", ">i8"), ("local", ">i8"), ("own", ">i4"), ("other", ">i4")])
+BATCH = 100_000
 MOST_NEIGHBOURS = 16
 """A record with more than this many others just after it on its cell is left out, as the cell is crowded."""
-ACTIVE_SECONDS = 8 * 3600
-"""People use a place for part of the day only, which makes chance meetings likelier."""
-ROUTINE_RECORDS, ROUTINE_SHARE = 30, 1 / 4
-"""A cell with this much of a subject's records is their home or workplace."""
+ROUTINE_HOURS, ROUTINE_SHARE = 30, 1 / 4
+"""A site with this much of the hours in which a subject has records is their home or workplace."""
 Among = tuple[list[int], list[int]]
 """A pair needs a subject from each list that is not empty."""
 
@@ -60,10 +62,11 @@ def load_visits(case: CaseScope, period: Period, through: int | None = None) -> 
 
 @dataclass(frozen=True)
 class Meetings:
-    """Coincidences by pair, cell and day, as the visits of each side. Those that `count` were not on a busy cell."""
+    """Coincidences by pair, site and day, as the visits of each side. Those that `count` were not on a busy cell."""
 
     ours: Array
     theirs: Array
+    site: Array
     day: Array
     counts: Array
 
@@ -76,103 +79,72 @@ class PairMeetings:
     b: int
     days: list[int]
     cells: int
-    busy_days: int
+    busy_days: list[int]
     expected: float
 
 
-class CellUse:
-    """How often each subject is on each cell."""
-
-    def __init__(self, own: Array, cell: Array, day: Array) -> None:
-        size, self._cells = int(own.max(initial=0)) + 1, int(cell.max(initial=0)) + 1
-        self._first, self._last = np.full(size, day.max(initial=0)), np.zeros(size, day.dtype)
-        np.minimum.at(self._first, own, day)
-        np.maximum.at(self._last, own, day)
-        own, cell = sort_together(own, cell)
-        starts = group_starts(own, cell)
-        self._cell, self._records = cell[starts], np.diff(starts, append=len(own))
-        self._keys = pair_key(own[starts], self._cell)
-        self._bounds = np.append(0, np.bincount(own[starts], minlength=size).cumsum())
-
-    def records(self, own: Array, cell: Array) -> Array:
-        return np.asarray(self._records[self._keys.searchsorted(pair_key(own, cell))])
-
-    def of(self, own: int) -> tuple[Array, Array]:
-        """A subject's cells, and the records on each."""
-        theirs = slice(self._bounds[own], self._bounds[own + 1])
-        return self._cell[theirs], self._records[theirs]
-
-    def shared(self, a: int, partners: Array) -> tuple[Array, Array, Array, Array]:
-        """The cells that a subject shares with each partner: which partner, the cell, and the records of both."""
-        cells, records = self.of(a)
-        ours = np.zeros(self._cells, np.int32)
-        ours[cells] = records
-        sizes = self._bounds[partners + 1] - self._bounds[partners]
-        at = spread(self._bounds[partners], sizes)
-        both = np.flatnonzero(ours.take(self._cell.take(at)))
-        cells = self._cell[at[both]]
-        return sizes.cumsum().searchsorted(both, "right"), cells, ours[cells], self._records[at[both]]
-
-    def expected(self, a: Array | int, b: Array | int, ours: Array, theirs: Array) -> Array:
-        """The coincidences that chance gives to two subjects with so many records on a cell."""
-        first, last = self._first, self._last
-        overlap = np.maximum(np.minimum(last[a], last[b]) - np.maximum(first[a], first[b]) + 1, 1)
-        daily = ours / (last[a] - first[a] + 1) * theirs / (last[b] - first[b] + 1)
-        return np.asarray(overlap * daily * 2 * limit("meeting_seconds") / ACTIVE_SECONDS)
-
-
-def _coinciding(visits: Array, own: Array, seconds: Array) -> tuple[Array, Array, Array]:
-    """Each visit's cell as a small number, and the two visits of every coincidence, the lower subject's first."""
+def _coinciding(visits: Array, site: Array, seconds: Array, sites: Sites) -> tuple[Array, Array]:
+    """The two visits of every coincidence, the lower subject's first."""
     window, size = int(limit("meeting_seconds")), len(visits)
-    # One word orders by cell and time: the place's number, then the time.
-    width = (int(seconds.max(initial=0)) + window).bit_length()
+    # One word orders by site and time.
+    width = (int(seconds.max(initial=0)) + 2 * window).bit_length()
     key = np.full(size + MOST_NEIGHBOURS + 1, 2**62 + window, np.int64)
-    key[:size] = visits["cell"] << width | seconds
+    key[:size] = site.astype(np.int64) << width | seconds
     order = np.argsort(key[:size])
     key.sort()
-    starts = group_starts(key[:size] >> width)
-    cell = np.empty(size, np.int32)
-    cell[order] = np.repeat(np.arange(len(starts), dtype=np.int32), np.diff(starts, append=size))
 
     at = np.flatnonzero(np.diff(key[:size]) <= window)
     at, found = at[key[at + MOST_NEIGHBOURS + 1] - window > key[at]], []
     for lag in range(1, MOST_NEIGHBOURS + 1):
         at = at[key[at + lag] - window <= key[at]]
         found.append(order[np.stack([at, at + lag])])
+    for start in range(0, size if sites.any_near else 0, BATCH):
+        at, there = sites.near(key[start : min(start + BATCH, size)] >> width)
+        at += start
+        onward = there > key[at] >> width
+        at, moment = at[onward], (there << width | key[at] & (1 << width) - 1)[onward]
+        low = key.searchsorted(moment - window)
+        sizes = key.searchsorted(moment + window, "right") - low
+        sizes[sizes > MOST_NEIGHBOURS] = 0
+        found.append(order[np.stack([np.repeat(at, sizes), spread(low, sizes)])])
     near = np.concatenate(found, axis=1)
-    first, second = near.compress(own[near[0]] != own[near[1]], axis=1)
+    first, second = near.compress(visits["own"][near[0]] != visits["own"][near[1]], axis=1)
     x, y = visits.take(first), visits.take(second)
     # A call between the two is no meeting, and some files give both of its ends the caller's cell.
-    apart = (x["other"] != y["own"]) & (y["other"] != x["own"]) & (x["cell"] == y["cell"])
+    apart = (x["other"] != y["own"]) & (y["other"] != x["own"])
     lower = x["own"] < y["own"]
-    return cell, np.where(lower, first, second)[apart], np.where(lower, second, first)[apart]
+    return np.where(lower, first, second)[apart], np.where(lower, second, first)[apart]
 
 
 class Coincidences:
-    """Every two records of different subjects that are close in time on one cell.
+    """Every two records of different subjects that are close in time, on one cell or on two that are near.
 
-    A spot is one pair on one cell. Pairs are numbered in the order of their subjects, `a` and `b`.
+    A spot is one pair at the site of its first subject. Pairs are numbered in the order of their subjects, `a` and `b`.
     """
 
-    def __init__(self, visits: Array) -> None:
+    def __init__(self, visits: Array, positions: Positions) -> None:
         own, seconds = visits["own"].astype(np.int32), visits["local"].astype(np.int64)
         self.subjects = int(np.count_nonzero(np.bincount(own)))
         self._visits, self._origin = visits, int(seconds.min()) // DAY if len(visits) else 0
+        self.positions = positions
         seconds -= self._origin * DAY
-        (cells, ours, theirs), days = _coinciding(visits, own, seconds), (seconds // DAY).astype(np.int32)
-        self._cell_use = cell_use = CellUse(own, cells, days)
+        cells = visits["cell"].astype(np.int64)
+        sites = Sites(cells, positions, limit("meeting_metres"))
+        site_of, days = sites.of[cells], (seconds // DAY).astype(np.int32)
+        ours, theirs = _coinciding(visits, site_of, seconds, sites)
+        self.use = use = SiteUse(own, site_of, seconds, sites, int(limit("meeting_seconds")))
 
-        pair, cell, day = pair_key(own[ours], own[theirs]), cells[ours], np.minimum(days[ours], days[theirs])
-        order = np.lexsort((pair_key(cell, day), pair))
-        self._ours, self._theirs, self._day, pair, cell = (v[order] for v in (ours, theirs, day, pair, cell))
-        spots = group_starts(pair, cell)
-        self._spots, self._spot_cell, (a, b) = np.append(spots, len(pair)), cell[spots], split_key(pair[spots])
-        self._spot_days = np.diff(group_starts(pair, cell, self._day).searchsorted(self._spots))
+        pair, site, day = pair_key(own[ours], own[theirs]), site_of[ours], np.minimum(days[ours], days[theirs])
+        order = np.lexsort((pair_key(site, day), pair))
+        self._ours, self._theirs, self._day, pair, site = (v[order] for v in (ours, theirs, day, pair, site))
+        self._site, spots = site, group_starts(pair, site)
+        self._spots, self._spot_site, (a, b) = np.append(spots, len(pair)), site[spots], split_key(pair[spots])
+        self._spot_days = np.diff(group_starts(pair, site, self._day).searchsorted(self._spots))
         repeated = self._spot_days >= limit("meeting_days")
-        regulars = distinct(pair_key(self._spot_cell, np.stack([a, b]))[:, repeated])
-        self._crowded = np.bincount(regulars >> 32, minlength=cells.max(initial=0) + 1) >= limit("meeting_crowd")
-        usual = cell_use.expected(a, b, cell_use.records(a, self._spot_cell), cell_use.records(b, self._spot_cell))
-        quiet = ~self._busy(self._spot_cell, self._spot_days, usual)
+        regulars = distinct(pair_key(self._spot_site, np.stack([a, b]))[:, repeated])
+        self._crowded = np.bincount(regulars >> 32, minlength=sites.size) >= limit("meeting_crowd")
+        usual = use.expected(a, b, use.at.find(a, self._spot_site), use.near.find(b, self._spot_site))
+        quiet = ~self._busy(self._spot_site, self._spot_days, usual)
         self._counts = np.repeat(quiet, np.diff(self._spots))
 
         firsts = group_starts(a, b)
@@ -198,7 +170,7 @@ class Coincidences:
     def meetings(self, pairs: Array) -> Meetings:
         at = spread(self._bounds[pairs], self._bounds[pairs + 1] - self._bounds[pairs])
         ours, theirs = self._visits[self._ours[at]], self._visits[self._theirs[at]]
-        return Meetings(ours, theirs, self._day[at] + self._origin, self._counts[at])
+        return Meetings(ours, theirs, self._site[at], self._day[at] + self._origin, self._counts[at])
 
     def expected(self, pairs: Array) -> Array:
         """What chance gives to each of these pairs, given in order, on the cells that are not busy for it."""
@@ -206,8 +178,8 @@ class Coincidences:
         totals, starts = self._much_used[pairs], group_starts(self.a[pairs])
         for start, end in pairwise([*starts.tolist(), len(pairs)]):
             a, partners = int(self.a[pairs[start]]), self.b[pairs[start:end]]
-            partner, cells, ours, theirs = self._cell_use.shared(a, partners)
-            usual = self._cell_use.expected(a, partners[partner], ours, theirs)
+            partner, cells, ours, theirs = self.use.shared(a, partners)
+            usual = self.use.expected(a, partners[partner], ours, theirs)
             totals[start:end] += np.bincount(partner, usual * ~self._busy(cells, 0, usual), end - start)
         # Equal sums must tie, whatever the order in which they were added.
         return np.asarray(totals.round(9))
@@ -227,20 +199,18 @@ class Coincidences:
         theirs = slice(self._bounds[pair], self._bounds[pair + 1])
         day, counts = self._day[theirs] + self._origin, self._counts[theirs]
         days = sorted(set(day[counts].tolist()))
-        cells = int(self._counts[self._spots[self._pair_spots[pair] : self._pair_spots[pair + 1]]].sum())
-        return PairMeetings(
-            int(self.a[pair]), int(self.b[pair]), days, cells, len(set(day.tolist())) - len(days), expected
-        )
+        cells = len(set(self._site[theirs][counts].tolist()))
+        busy_days = sorted(set(day.tolist()).difference(days))
+        return PairMeetings(int(self.a[pair]), int(self.b[pair]), days, cells, busy_days, expected)
 
     def judged(self, pair: int) -> tuple[float, bool]:
         """The surprise of a pair's meetings, and whether the two share a home or a workplace."""
         a, b, spots = int(self.a[pair]), int(self.b[pair]), slice(*self._pair_spots[pair : pair + 2])
-        _, cells, ours, theirs = self._cell_use.shared(a, np.array([b]))
-        expected, observed = self._cell_use.expected(a, b, ours, theirs), np.zeros(len(cells))
-        observed[cells.searchsorted(self._spot_cell[spots])] = self._spot_days[spots]
-        routine = (np.minimum(ours, theirs) >= ROUTINE_RECORDS) & (
-            np.minimum(ours / self._cell_use.of(a)[1].sum(), theirs / self._cell_use.of(b)[1].sum()) >= ROUTINE_SHARE
-        )
+        _, cells, ours, theirs = self.use.shared(a, np.array([b]))
+        expected, observed = self.use.expected(a, b, ours, theirs), np.zeros(len(cells))
+        observed[cells.searchsorted(self._spot_site[spots])] = self._spot_days[spots]
+        hours = np.stack([self.use.at.hours[ours], self.use.near.hours[theirs]])
+        routine = (hours >= np.maximum(ROUTINE_HOURS, ROUTINE_SHARE * self.use.hours[[a, b], None])).all(axis=0)
         # Meetings on cells that both seldom use are judged apart from those on cells that both often use.
         quiet = np.flatnonzero(~self._busy(cells, observed, expected))
         quiet = quiet[np.argsort(expected[quiet], kind="stable")]

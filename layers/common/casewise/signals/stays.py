@@ -21,6 +21,8 @@ class Stay(NamedTuple):
     place: int
     city: str | None
     room: str | None
+    origin: str | None
+    is_journey: bool
 
 
 def load_stays(case: CaseScope, period: Period) -> list[Stay]:
@@ -30,7 +32,8 @@ def load_stays(case: CaseScope, period: Period) -> list[Stay]:
         select started_at at time zone %(zone)s as start, grain = %(day)s as start_day_only,
                ended_at at time zone %(zone)s as "end", end_grain is not distinct from %(day)s as end_day_only,
                (select person_no from person where case_id = %(case_id)s and no = own) as person,
-               other as place, city, room, import_no, sheet, row_no
+               other as place, city, room, origin, num_nonnulls(origin, service) > 0 as is_journey,
+               import_no, sheet, row_no
         from stay where case_id = %(case_id)s and started_at < %(end)s and coalesce(ended_at, started_at) >= %(start)s
         order by started_at, import_no, sheet, row_no
         """,

@@ -125,15 +125,20 @@ def refresh(case: CaseScope, import_nos: Iterable[int]) -> None:
     case.connection.execute("set local enable_sort = off")
     packed = case.values(
         f"""
-        insert into call_block (case_id, shard, month, import_no, calls, visits)
+        insert into call_block (case_id, shard, month, import_no, calls, visits, sightings, cities)
         select %(case_id)s, own %% {SHARDS}, (date_part('year', month) - 1970) * 12 + date_part('month', month) - 1,
                import_no,
                string_agg(sides || seconds || int4send(coalesce(duration, -1)) || boolsend(not {HAS_TIME})
                           || substring(int2send(direction) from 2) || boolsend(is_text), ''),
                string_agg(int8send(place) || seconds || sides, '')
-                   filter (where place > 0 and {HAS_TIME})
+                   filter (where place > 0 and {HAS_TIME}),
+               string_agg(int4send(own) || int4send(place) || seconds || boolsend(not {HAS_TIME})
+                          || coalesce(decode(left(md5(city), 16), 'hex'), int8send(0)), '')
+                   filter (where city is not null or place > 0 and not {HAS_TIME}),
+               array(select jsonb_object_keys(jsonb_object_agg(city, 0) filter (where city is not null)))
         from (
-            select own, import_no, duration, direction, is_text, place, grain, date_trunc('month', local) as month,
+            select own, import_no, duration, direction, is_text, place, city, grain,
+                   date_trunc('month', local) as month,
                    int8send(own::bigint << 32 | other) as sides, int8send(date_part('epoch', local)::bigint) as seconds
             from (
                 select *, started_at at time zone %(zone)s as local from call_record

@@ -10,6 +10,7 @@ from casewise.local.fiction.ordinary import EVENING, MONTH, WAKING, days_between
 from casewise.local.fiction.world import Planted, Subject, World
 
 SMALL_HOURS = np.array([5, 5, 4, 3, 1] + [0] * 18 + [4], float)
+OTHER_CITIES = {"zh": ["子虚", "乌有", "无是"], "en": ["Nowhere", "Neverport", "Erewhon"]}
 
 
 def _some(world: World, count: int, *unfit: str) -> list[Subject]:
@@ -121,6 +122,18 @@ def co_location(world: World) -> None:
     _note(world, "co_location", [a], b.no)
 
 
+def trip_together(world: World) -> None:
+    """Two subjects go to other cities on the same days. Each also travels alone."""
+    random, (a, b) = world.random, _some(world, 2, "replaced", *_ROLES_BUT_COLLEAGUE)
+    for travellers in [(a, b)] * world.between(2, 5) + [(a,), (b,)] * 2:
+        first = world.between(max(a.first, b.first), min(a.last, b.last) - 3)
+        last, city = first + world.between(1, 4), str(random.choice(OTHER_CITIES[world.language]))
+        for one in travellers:
+            world.trips.append((one.no, first, last, city))
+            world.call(one.no, world.party(), world.times(np.arange(first, last + 1), WAKING))
+    _note(world, "trip_together", [a], b.no)
+
+
 def call_chain(world: World) -> None:
     """A supplier reaches a subject only through another subject."""
     (middle, last), first, random = _some(world, 2, "ends early", "gap"), world.party(), world.random
@@ -175,6 +188,7 @@ PATTERNS: dict[str, Callable[[World], None]] = {
         *(night, sparse, one_way, star, unknown_party, sudden_stop, sensitive_date, money_link, co_location),
         *(number_swap, call_chain, around_event, shared_handset),
         *MONEY_PATTERNS,
+        trip_together,
     )
 }
 """In the order of planting."""

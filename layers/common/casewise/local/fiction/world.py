@@ -21,6 +21,7 @@ SYLLABLES = {
 CALL_TITLES = ["本方号码", "本方姓名", "对方号码", "对方姓名", "起始时间", "通话时长", "呼叫类型", "基站ID"]
 TRANSFER_TITLES = ["交易卡号", "交易户名", "交易时间", "收付标志", "交易金额", "对方账号", "对方户名", "摘要"]
 PEOPLE_TITLES = ["姓名", "手机号码", "银行账号", "关系人", "关系"]
+HOME_CITY = {"zh": "虚构", "en": "Fictionville"}
 CHUNK = 200_000
 CASH = -1
 """The payer of a deposit, and the payee of a withdrawal."""
@@ -65,6 +66,8 @@ class World:
         self.statements: set[int] = set()
         self.transfers: list[tuple[int, int, int, int, str]] = []
         self.cells = 400
+        self.trips: list[tuple[int, int, int, str]] = []
+        """A subject, their first and last day away, and the city."""
         self._calls: list[Array] = []
 
     def between(self, low: int, high: int) -> int:
@@ -146,19 +149,26 @@ class World:
         moments = np.datetime64(self.start, "s") + at
         return [text.replace("T", " ") for text in np.datetime_as_string(moments).tolist()]
 
+    def _cities(self, calls: Array) -> Array:
+        cities, day = np.full(len(calls), HOME_CITY[self.language], object), calls["at"] // DAY
+        for subject, first, last, city in self.trips:
+            cities[(calls["own"] == subject) & (day >= first) & (day <= last)] = city
+        return cities
+
     def write_calls(self, path: Path, calls: Array, cells: bool = True) -> None:
         party = np.array([f"{self.number(no)},{self.name(no)}" for no in range(len(self.named))], object)
         kinds = np.array(["主叫", "被叫", "主短", "被短"], object)
         places = np.array([f"F{cell:05}" if cells else "" for cell in range(calls["cell"].max() + 1)], object)
         handsets = np.array([f"99{self.cards.get(no, no):012}" for no in range(len(self.named))], object)
         with path.open("w", encoding="utf-8", newline="") as file:
-            file.write(",".join(CALL_TITLES + ["IMEI"] * bool(self.cards)) + "\n")
+            file.write(",".join(CALL_TITLES + ["IMEI"] * bool(self.cards) + ["通话地点"] * bool(self.trips)) + "\n")
             for start in range(0, len(calls), CHUNK):
                 c = calls[start : start + CHUNK]
                 columns = (
                     *(party[c["own"]], party[c["other"]], self._clock(c["at"]), map(str, c["duration"].tolist())),
                     *(kinds[c["incoming"] + 2 * c["text"]], places[c["cell"]]),
                     *([handsets[c["own"]]] if self.cards else []),
+                    *([self._cities(c)] if self.trips else []),
                 )
                 file.write("\n".join(map(",".join, zip(*columns, strict=True))) + "\n")
 
