@@ -1344,7 +1344,7 @@ export interface paths {
         };
         /**
          * Read meetings
-         * @description Ranks pairs of subjects by days on the same cell at the same time, against chance. Busy cells do not count.
+         * @description Ranks pairs of subjects by days on the same or nearby cells at once, against chance. Busy cells do not count.
          */
         get: operations["getCasesCaseIdMeetings"];
         put?: never;
@@ -1364,7 +1364,7 @@ export interface paths {
         };
         /**
          * Read meetings times
-         * @description When, and on which cell, two subjects coincided. Sharing a cell does not prove that they met.
+         * @description When, and on which cell, two subjects coincided. The same or a nearby cell does not prove that they met.
          */
         get: operations["getCasesCaseIdMeetingsTimes"];
         put?: never;
@@ -1653,6 +1653,66 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/cases/{case_id}/places/away": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read places away
+         * @description When each person was away from their home city, by their calls and stays, oldest first.
+         */
+        get: operations["getCasesCaseIdPlacesAway"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/cases/{case_id}/places/trips-together": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read places trips-together
+         * @description Two people away in one city on the same days, furthest above chance first. It does not show that they met.
+         */
+        get: operations["getCasesCaseIdPlacesTripsTogether"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/cases/{case_id}/places/usual": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read places usual
+         * @description Where each subject most often is at night and in the working day. A cell is an area, not an address.
+         */
+        get: operations["getCasesCaseIdPlacesUsual"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/cases/{case_id}/signals": {
         parameters: {
             query?: never;
@@ -1784,6 +1844,66 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/cases/{case_id}/transfers/chains": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read transfers chains
+         * @description Sums that pass through holders in turn, or return: a row for each hop, with its delay and kept share. Merchants and wages are no hops.
+         */
+        get: operations["getCasesCaseIdTransfersChains"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/cases/{case_id}/transfers/gifts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read transfers gifts
+         * @description Large receipts of subjects and their relations at festivals or around events, and payments whose memo names another subject.
+         */
+        get: operations["getCasesCaseIdTransfersGifts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/cases/{case_id}/transfers/handovers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read transfers handovers
+         * @description Cash withdrawn by one party and a like sum soon deposited by another, perhaps in parts, with rival matches. An inference.
+         */
+        get: operations["getCasesCaseIdTransfersHandovers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/cases/{case_id}/transfers/records": {
         parameters: {
             query?: never;
@@ -1804,6 +1924,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/cases/{case_id}/transfers/split-cash": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read transfers split-cash
+         * @description Runs of cash deposits or withdrawals just under a reporting threshold, beside the holder's other cash.
+         */
+        get: operations["getCasesCaseIdTransfersSplitCash"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/cases/{case_id}/transfers/totals": {
         parameters: {
             query?: never;
@@ -1816,6 +1956,26 @@ export interface paths {
          * @description Money that each subject's account received and paid, by counterparty or month. Takes people or accounts.
          */
         get: operations["getCasesCaseIdTransfersTotals"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/cases/{case_id}/transfers/trace": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read transfers trace
+         * @description Where one transfer came from and went. Choose it by payer, payee, amount or dates; of several, the largest is traced. One row a step, with the allocation rule.
+         */
+        get: operations["getCasesCaseIdTransfersTrace"];
         put?: never;
         post?: never;
         delete?: never;
@@ -4288,7 +4448,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "around_event" | "call_chain" | "co_location" | "money_link" | "night" | "number_swap" | "one_way" | "sensitive_date" | "shared_handset" | "sparse" | "star" | "sudden_stop" | "unknown_party";
+            kind: "around_event" | "call_chain" | "cash_handover" | "co_location" | "fund_chain" | "gift" | "money_link" | "night" | "number_swap" | "one_way" | "sensitive_date" | "shared_handset" | "sparse" | "split_cash" | "star" | "sudden_stop" | "trip_together" | "unknown_party";
             label: components["schemas"]["Words"];
             /**
              * Page
@@ -6374,6 +6534,119 @@ export interface components {
                 string
             ][];
         };
+        /** PlacesAwayQuery */
+        PlacesAwayQuery: {
+            /**
+             * Startdate
+             * @default null
+             */
+            startDate?: string | null;
+            /**
+             * Enddate
+             * @default null
+             */
+            endDate?: string | null;
+            /**
+             * Subjects
+             * @description Whose records; default all
+             * @default []
+             */
+            subjects?: string[];
+            /**
+             * Page
+             * @default 1
+             */
+            page?: number;
+            /**
+             * Limit
+             * @description 100 by default, cut to 1,500
+             * @default null
+             */
+            limit?: number | null;
+            /**
+             * Sort
+             * @description A column's name, after a minus for descending order
+             * @default null
+             */
+            sort?: string | null;
+        };
+        /** PlacesTrips-TogetherQuery */
+        "PlacesTrips-TogetherQuery": {
+            /**
+             * Startdate
+             * @default null
+             */
+            startDate?: string | null;
+            /**
+             * Enddate
+             * @default null
+             */
+            endDate?: string | null;
+            /**
+             * Subjects
+             * @description Whose records; default all
+             * @default []
+             */
+            subjects?: string[];
+            /**
+             * Others
+             * @default []
+             */
+            others?: string[];
+            /**
+             * Page
+             * @default 1
+             */
+            page?: number;
+            /**
+             * Limit
+             * @description 100 by default, cut to 1,500
+             * @default null
+             */
+            limit?: number | null;
+            /**
+             * Sort
+             * @description A column's name, after a minus for descending order
+             * @default null
+             */
+            sort?: string | null;
+        };
+        /** PlacesUsualQuery */
+        PlacesUsualQuery: {
+            /**
+             * Startdate
+             * @default null
+             */
+            startDate?: string | null;
+            /**
+             * Enddate
+             * @default null
+             */
+            endDate?: string | null;
+            /**
+             * Subjects
+             * @description Whose records; default all
+             * @default []
+             */
+            subjects?: string[];
+            /**
+             * Page
+             * @default 1
+             */
+            page?: number;
+            /**
+             * Limit
+             * @description 100 by default, cut to 1,500
+             * @default null
+             */
+            limit?: number | null;
+            /**
+             * Sort
+             * @description A column's name, after a minus for descending order
+             * @default null
+             */
+            sort?: string | null;
+        };
         /**
          * Plan
          * @description It is sent again as its steps go on.
@@ -7202,7 +7475,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "around_event" | "call_chain" | "co_location" | "money_link" | "night" | "number_swap" | "one_way" | "sensitive_date" | "shared_handset" | "sparse" | "star" | "sudden_stop" | "unknown_party";
+            kind: "around_event" | "call_chain" | "cash_handover" | "co_location" | "fund_chain" | "gift" | "money_link" | "night" | "number_swap" | "one_way" | "sensitive_date" | "shared_handset" | "sparse" | "split_cash" | "star" | "sudden_stop" | "trip_together" | "unknown_party";
             /**
              * Level
              * @enum {string}
@@ -7338,7 +7611,7 @@ export interface components {
              * Kind
              * @default []
              */
-            kind?: ("around_event" | "call_chain" | "co_location" | "money_link" | "night" | "number_swap" | "one_way" | "sensitive_date" | "shared_handset" | "sparse" | "star" | "sudden_stop" | "unknown_party")[];
+            kind?: ("around_event" | "call_chain" | "cash_handover" | "co_location" | "fund_chain" | "gift" | "money_link" | "night" | "number_swap" | "one_way" | "sensitive_date" | "shared_handset" | "sparse" | "split_cash" | "star" | "sudden_stop" | "trip_together" | "unknown_party")[];
             /**
              * Level
              * @default []
@@ -7791,7 +8064,7 @@ export interface components {
              */
             parties: components["schemas"]["PartyView"][];
             /** Kinds */
-            kinds: ("around_event" | "call_chain" | "co_location" | "money_link" | "night" | "number_swap" | "one_way" | "sensitive_date" | "shared_handset" | "sparse" | "star" | "sudden_stop" | "unknown_party")[];
+            kinds: ("around_event" | "call_chain" | "cash_handover" | "co_location" | "fund_chain" | "gift" | "money_link" | "night" | "number_swap" | "one_way" | "sensitive_date" | "shared_handset" | "sparse" | "split_cash" | "star" | "sudden_stop" | "trip_together" | "unknown_party")[];
             /**
              * Things
              * @description The independent things that agree
@@ -7994,7 +8267,7 @@ export interface components {
              * @description The table's route, after /cases/{id}/
              * @enum {string}
              */
-            table: "calls/around-events" | "calls/changes" | "calls/common" | "calls/handsets" | "calls/matrix" | "calls/months" | "calls/profile" | "calls/records" | "calls/relays" | "calls/top" | "continuous" | "coverage/requests" | "documents/search" | "graph/neighbours" | "graph/paths" | "meetings" | "meetings/times" | "people/profile" | "people/relations" | "stays/records" | "subjects/coverage" | "timeline" | "transfers/records" | "transfers/totals" | "evidence" | "signals";
+            table: "calls/around-events" | "calls/changes" | "calls/common" | "calls/handsets" | "calls/matrix" | "calls/months" | "calls/profile" | "calls/records" | "calls/relays" | "calls/top" | "continuous" | "coverage/requests" | "documents/search" | "graph/neighbours" | "graph/paths" | "meetings" | "meetings/times" | "people/profile" | "people/relations" | "places/away" | "places/trips-together" | "places/usual" | "stays/records" | "subjects/coverage" | "timeline" | "transfers/chains" | "transfers/gifts" | "transfers/handovers" | "transfers/records" | "transfers/split-cash" | "transfers/totals" | "transfers/trace" | "evidence" | "signals";
             /**
              * Query
              * @description That route's arguments; `page` and `limit` are ignored
@@ -8263,6 +8536,165 @@ export interface components {
                 [key: string]: unknown;
             }[];
         };
+        /** TransfersChainsQuery */
+        TransfersChainsQuery: {
+            /**
+             * Startdate
+             * @default null
+             */
+            startDate?: string | null;
+            /**
+             * Enddate
+             * @default null
+             */
+            endDate?: string | null;
+            /**
+             * Subjects
+             * @description Whose records; default all
+             * @default []
+             */
+            subjects?: string[];
+            /**
+             * Minamount
+             * @default 5000
+             */
+            minAmount?: number;
+            /**
+             * Withindays
+             * @default 14
+             */
+            withinDays?: number;
+            /**
+             * Minshare
+             * @default 70
+             */
+            minShare?: number;
+            /**
+             * Minrounds
+             * @description Times that a sum went the whole way
+             * @default 1
+             */
+            minRounds?: number;
+            /**
+             * Page
+             * @default 1
+             */
+            page?: number;
+            /**
+             * Limit
+             * @description 100 by default, cut to 1,500
+             * @default null
+             */
+            limit?: number | null;
+            /**
+             * Sort
+             * @description A column's name, after a minus for descending order
+             * @default null
+             */
+            sort?: string | null;
+        };
+        /** TransfersGiftsQuery */
+        TransfersGiftsQuery: {
+            /**
+             * Startdate
+             * @default null
+             */
+            startDate?: string | null;
+            /**
+             * Enddate
+             * @default null
+             */
+            endDate?: string | null;
+            /**
+             * Subjects
+             * @description Whose records; default all
+             * @default []
+             */
+            subjects?: string[];
+            /**
+             * Minamount
+             * @default 5000
+             */
+            minAmount?: number;
+            /**
+             * Daysbefore
+             * @default 10
+             */
+            daysBefore?: number;
+            /**
+             * Daysafter
+             * @default 3
+             */
+            daysAfter?: number;
+            /**
+             * Page
+             * @default 1
+             */
+            page?: number;
+            /**
+             * Limit
+             * @description 100 by default, cut to 1,500
+             * @default null
+             */
+            limit?: number | null;
+            /**
+             * Sort
+             * @description A column's name, after a minus for descending order
+             * @default null
+             */
+            sort?: string | null;
+        };
+        /** TransfersHandoversQuery */
+        TransfersHandoversQuery: {
+            /**
+             * Startdate
+             * @default null
+             */
+            startDate?: string | null;
+            /**
+             * Enddate
+             * @default null
+             */
+            endDate?: string | null;
+            /**
+             * Subjects
+             * @description Whose records; default all
+             * @default []
+             */
+            subjects?: string[];
+            /**
+             * Minamount
+             * @default 10000
+             */
+            minAmount?: number;
+            /**
+             * Withindays
+             * @default 10
+             */
+            withinDays?: number;
+            /**
+             * Minshare
+             * @default 75
+             */
+            minShare?: number;
+            /**
+             * Page
+             * @default 1
+             */
+            page?: number;
+            /**
+             * Limit
+             * @description 100 by default, cut to 1,500
+             * @default null
+             */
+            limit?: number | null;
+            /**
+             * Sort
+             * @description A column's name, after a minus for descending order
+             * @default null
+             */
+            sort?: string | null;
+        };
         /** TransfersRecordsQuery */
         TransfersRecordsQuery: {
             /**
@@ -8319,6 +8751,63 @@ export interface components {
              */
             sort?: string | null;
         };
+        /** TransfersSplit-CashQuery */
+        "TransfersSplit-CashQuery": {
+            /**
+             * Startdate
+             * @default null
+             */
+            startDate?: string | null;
+            /**
+             * Enddate
+             * @default null
+             */
+            endDate?: string | null;
+            /**
+             * Subjects
+             * @description Whose records; default all
+             * @default []
+             */
+            subjects?: string[];
+            /**
+             * Threshold
+             * @description Default: that of the case's region
+             * @default null
+             */
+            threshold?: number | null;
+            /**
+             * Minshare
+             * @default 80
+             */
+            minShare?: number;
+            /**
+             * Withindays
+             * @default 10
+             */
+            withinDays?: number;
+            /**
+             * Minsums
+             * @default 2
+             */
+            minSums?: number;
+            /**
+             * Page
+             * @default 1
+             */
+            page?: number;
+            /**
+             * Limit
+             * @description 100 by default, cut to 1,500
+             * @default null
+             */
+            limit?: number | null;
+            /**
+             * Sort
+             * @description A column's name, after a minus for descending order
+             * @default null
+             */
+            sort?: string | null;
+        };
         /** TransfersTotalsQuery */
         TransfersTotalsQuery: {
             /**
@@ -8353,6 +8842,84 @@ export interface components {
              * @enum {string}
              */
             by?: "counterparty" | "month";
+            /**
+             * Page
+             * @default 1
+             */
+            page?: number;
+            /**
+             * Limit
+             * @description 100 by default, cut to 1,500
+             * @default null
+             */
+            limit?: number | null;
+            /**
+             * Sort
+             * @description A column's name, after a minus for descending order
+             * @default null
+             */
+            sort?: string | null;
+        };
+        /** TransfersTraceQuery */
+        TransfersTraceQuery: {
+            /**
+             * Startdate
+             * @default null
+             */
+            startDate?: string | null;
+            /**
+             * Enddate
+             * @default null
+             */
+            endDate?: string | null;
+            /**
+             * Payers
+             * @default []
+             */
+            payers?: string[];
+            /**
+             * Payees
+             * @default []
+             */
+            payees?: string[];
+            /**
+             * Amount
+             * @default null
+             */
+            amount?: number | null;
+            /**
+             * Record
+             * @description import.sheet.row
+             * @default null
+             */
+            record?: string | null;
+            /**
+             * Direction
+             * @default both
+             * @enum {string}
+             */
+            direction?: "both" | "back" | "forward";
+            /**
+             * Rule
+             * @default like
+             * @enum {string}
+             */
+            rule?: "like" | "latest" | "earliest";
+            /**
+             * Withindays
+             * @default 30
+             */
+            withinDays?: number;
+            /**
+             * Maxsteps
+             * @default 6
+             */
+            maxSteps?: number;
+            /**
+             * Minshare
+             * @default 5
+             */
+            minShare?: number;
             /**
              * Page
              * @default 1
@@ -13590,6 +14157,142 @@ export interface operations {
             };
         };
     };
+    getCasesCaseIdPlacesAway: {
+        parameters: {
+            query?: {
+                startDate?: string | null;
+                endDate?: string | null;
+                subjects?: string[];
+                page?: number;
+                limit?: number | null;
+                sort?: string | null;
+            };
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TableView"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getCasesCaseIdPlacesTripsTogether: {
+        parameters: {
+            query?: {
+                startDate?: string | null;
+                endDate?: string | null;
+                subjects?: string[];
+                others?: string[];
+                page?: number;
+                limit?: number | null;
+                sort?: string | null;
+            };
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TableView"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getCasesCaseIdPlacesUsual: {
+        parameters: {
+            query?: {
+                startDate?: string | null;
+                endDate?: string | null;
+                subjects?: string[];
+                page?: number;
+                limit?: number | null;
+                sort?: string | null;
+            };
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TableView"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     getCasesCaseIdSignals: {
         parameters: {
             query?: {
@@ -13605,7 +14308,7 @@ export interface operations {
                 others?: string[];
                 hideTags?: ("family" | "colleague" | "service")[];
                 byPerson?: boolean;
-                kind?: ("around_event" | "call_chain" | "co_location" | "money_link" | "night" | "number_swap" | "one_way" | "sensitive_date" | "shared_handset" | "sparse" | "star" | "sudden_stop" | "unknown_party")[];
+                kind?: ("around_event" | "call_chain" | "cash_handover" | "co_location" | "fund_chain" | "gift" | "money_link" | "night" | "number_swap" | "one_way" | "sensitive_date" | "shared_handset" | "sparse" | "split_cash" | "star" | "sudden_stop" | "trip_together" | "unknown_party")[];
                 level?: ("high" | "medium" | "low")[];
                 sort?: string | null;
             };
@@ -13909,6 +14612,151 @@ export interface operations {
             };
         };
     };
+    getCasesCaseIdTransfersChains: {
+        parameters: {
+            query?: {
+                startDate?: string | null;
+                endDate?: string | null;
+                subjects?: string[];
+                minAmount?: number;
+                withinDays?: number;
+                minShare?: number;
+                minRounds?: number;
+                page?: number;
+                limit?: number | null;
+                sort?: string | null;
+            };
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TableView"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getCasesCaseIdTransfersGifts: {
+        parameters: {
+            query?: {
+                startDate?: string | null;
+                endDate?: string | null;
+                subjects?: string[];
+                minAmount?: number;
+                daysBefore?: number;
+                daysAfter?: number;
+                page?: number;
+                limit?: number | null;
+                sort?: string | null;
+            };
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TableView"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getCasesCaseIdTransfersHandovers: {
+        parameters: {
+            query?: {
+                startDate?: string | null;
+                endDate?: string | null;
+                subjects?: string[];
+                minAmount?: number;
+                withinDays?: number;
+                minShare?: number;
+                page?: number;
+                limit?: number | null;
+                sort?: string | null;
+            };
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TableView"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     getCasesCaseIdTransfersRecords: {
         parameters: {
             query?: {
@@ -13958,6 +14806,55 @@ export interface operations {
             };
         };
     };
+    getCasesCaseIdTransfersSplitCash: {
+        parameters: {
+            query?: {
+                startDate?: string | null;
+                endDate?: string | null;
+                subjects?: string[];
+                threshold?: number | null;
+                minShare?: number;
+                withinDays?: number;
+                minSums?: number;
+                page?: number;
+                limit?: number | null;
+                sort?: string | null;
+            };
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TableView"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     getCasesCaseIdTransfersTotals: {
         parameters: {
             query?: {
@@ -13967,6 +14864,59 @@ export interface operations {
                 others?: string[];
                 direction?: ("out" | "in") | null;
                 by?: "counterparty" | "month";
+                page?: number;
+                limit?: number | null;
+                sort?: string | null;
+            };
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TableView"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getCasesCaseIdTransfersTrace: {
+        parameters: {
+            query?: {
+                startDate?: string | null;
+                endDate?: string | null;
+                payers?: string[];
+                payees?: string[];
+                amount?: number | null;
+                record?: string | null;
+                direction?: "both" | "back" | "forward";
+                rule?: "like" | "latest" | "earliest";
+                withinDays?: number;
+                maxSteps?: number;
+                minShare?: number;
                 page?: number;
                 limit?: number | null;
                 sort?: string | null;
