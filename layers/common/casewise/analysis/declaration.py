@@ -34,6 +34,10 @@ class AsTool:
     """Columns that are of no use to a model."""
     compute: Compute | None = None
     """Where a model asks another question, or must be answered in another way."""
+    lacks: tuple[str, ...] = ()
+    """Arguments that are of no use to a model."""
+    searches_text: str | None = None
+    """An argument that only a model which may read free text can give. Any other could spell a memo out with it."""
     within_grants: Callable[[Any, list[str]], Any] | None = None
     """Narrows the question to the agent's groups, for a table that shows the records of other groups."""
 

@@ -5,6 +5,7 @@ from datetime import date, datetime, time, timedelta
 from typing import Any
 
 from casewise.analysis import questions
+from casewise.analysis.record_filters import NOBODY, narrowing, shown_text_condition, text_condition
 from casewise.analysis.record_order import sort_key
 from casewise.analysis.sorting import Sort
 from casewise.analysis.sources import MEETINGS, file_kind, kind_behind
@@ -19,8 +20,6 @@ from casewise.infra.paging import Page, PageRequest
 from casewise.records.kind import RecordKind
 
 BATCH = 5000
-NOBODY = 2**31 - 1
-"""An empty list does not restrict, so a source that must select nothing names a number that nobody has."""
 FILE = text_column("file", "文件", "File", never_sent=True)
 ORIGIN = [FILE, text_column("sheet", "工作表", "Sheet", never_sent=True), column("row", "count", "行", "Row")]
 PASSAGE = [
@@ -71,7 +70,7 @@ def _spans(source: Source) -> Iterator[tuple[date, date]]:
         yield first_day(runs[0][0]), last_day(min(runs[-1][1], parse_month("9998-12")))
 
 
-def selecting(case: CaseScope, source: Source) -> tuple[str, dict[str, Any]]:
+def selecting(case: CaseScope, source: Source, *, for_model: bool = False) -> tuple[str, dict[str, Any]]:
     """The `from` and `where` of the source's records, and their parameters."""
     kind, params = kind_behind(source), source.model_dump(by_alias=False) | {"zone": case.timezone}
     conditions = {"case_id = %(case_id)s": True, "import_no <= %(through)s": source.through is not None}
@@ -94,10 +93,17 @@ def selecting(case: CaseScope, source: Source) -> tuple[str, dict[str, Any]]:
             f"{HAS_TIME} and date_part('hour', {local}) = any(%(hours)s::float8[])": bool(source.hours),
             f"date_part('isodow', {local}) - 1 = any(%(weekdays)s::float8[])": bool(source.weekdays),
             **{choice.values[params[name]][1]: True for name, choice in kind.filters.items() if params[name]},
+            **{condition: params[name] is not None for name, condition in kind.bounds.items()},
         }
-        for role in kind.more_roles:
-            params[role.name] = source.among.get(role.name)
-            conditions[f"{role.name} = any(%({role.name})s::int[])"] = bool(params[role.name])
+        if source.text and for_model:
+            condition, found = shown_text_condition(case, kind, source.text)
+            conditions[condition], params = True, params | found
+        elif source.text:
+            conditions[text_condition(kind)] = True
+        for role in kind.roles:
+            among = f"{kind.name}_among_{role.name}"
+            params[among] = source.among.get(role.name)
+            conditions[f"{role.name} = any(%({among})s::int[])"] = bool(params[among])
         for i, (first, last) in enumerate(_spans(source)):
             params[f"from{i}"] = datetime.combine(first, time(), case.zone)
             params[f"to{i}"] = datetime.combine(last + timedelta(days=1), time(), case.zone)
@@ -154,8 +160,10 @@ def as_table(case: CaseScope, source: Source, found: list[Record], total: int, *
     return table
 
 
-def some_records(case: CaseScope, source: Source, part: slice, sort: Sort | None = None) -> Table:
-    (sql, params), (order, keyed) = selecting(case, source), _order(case, source, sort)
+def some_records(
+    case: CaseScope, source: Source, part: slice, sort: Sort | None = None, *, for_model: bool = False
+) -> Table:
+    (sql, params), (order, keyed) = selecting(case, source, for_model=for_model), _order(case, source, sort)
     counted, found = case.batch(
         (f"select count(*) {sql}", params),
         (f"select * {sql} {order} {limited_to(part)}", params | keyed),
@@ -229,5 +237,5 @@ def asked_for(case: CaseScope, kind: RecordKind, question: questions.OfPairs) ->
         (members(case, side, role.type) or [NOBODY]) if side else []
         for side, role in ((question.subjects, kind.own), (question.others, kind.other))
     )
-    fields = question.model_dump(include={"start_date", "end_date", "hours", *kind.filters})
+    fields = narrowing(case, kind, question)
     return Source(records=kind.name, owns=owns, others=others, both_ends=bool(owns and kind.both_ends), **fields)

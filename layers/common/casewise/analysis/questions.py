@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from casewise.domain.handles import Handle
-from casewise.domain.types import Input, Period, Words, described, words
+from casewise.domain.types import Input, Period, Words, words
 from casewise.infra.paging import PageRequest
 
 
@@ -33,9 +33,7 @@ def part_of(page: PageRequest) -> slice:
 
 
 class OfSubjects(Period):
-    subjects: Annotated[Handles, SUBJECTS] = Field(
-        default=[], **described("查谁的记录，默认为全部", "Whose records; default all")
-    )
+    subjects: Annotated[Handles, SUBJECTS] = Field(default=[])
 
 
 class OfPairs(OfSubjects):

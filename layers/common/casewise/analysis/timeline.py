@@ -1,13 +1,14 @@
 """The records of every kind and the case's events, in the order of time."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, create_model
 
 from casewise.analysis import evidence
 from casewise.analysis.declaration import AsTool, Pieces, analysis
 from casewise.analysis.questions import Handles, Label, labelled
+from casewise.analysis.record_filters import Ranged, can_match, fields_of, holds_text, narrowing
 from casewise.analysis.record_order import sort_key, typed
 from casewise.analysis.sorting import Sort
 from casewise.analysis.tables import distinct_columns, known
@@ -45,7 +46,7 @@ AS_RECORDED = words(
 KindName: Any = Literal[tuple(LABELS)]
 
 
-class Question(Period):
+class Scope(Period, Ranged):
     parties: Annotated[Handles, labelled("涉及对象", "Parties")] = Field(
         default=[], **described("任何类型、任何角色，默认为全部", "Of any type, in any role; default all")
     )
@@ -54,9 +55,20 @@ class Question(Period):
     )
 
 
-def _selecting(case: CaseScope, kind: RecordKind, question: Question) -> tuple[str, dict[str, Any]]:
-    period = Source(records=kind.name, start_date=question.start_date, end_date=question.end_date)
-    sql, params = evidence.selecting(case, period)
+if TYPE_CHECKING:
+
+    class Question(Scope):
+        text: str | None
+
+else:
+    Question = create_model("Question", __base__=Scope, **fields_of(KINDS.values()))
+
+
+def _selecting(case: CaseScope, kind: RecordKind, question: Question, for_model: bool) -> tuple[str, dict[str, Any]]:
+    source = Source(records=kind.name, **narrowing(case, kind, question))
+    sql, params = evidence.selecting(case, source, for_model=for_model)
+    if not can_match(kind, question):
+        return f"{sql} and false", params
     if not question.parties:
         return sql, params
     conditions = []
@@ -70,19 +82,32 @@ def _selecting(case: CaseScope, kind: RecordKind, question: Question) -> tuple[s
     return f"{sql} and ({' or '.join(conditions) or 'false'})", params
 
 
-def _selecting_events(case: CaseScope, question: Question, sort: Sort) -> tuple[str, str, dict[str, Any]]:
+def _selecting_events(
+    case: CaseScope, question: Question, sort: Sort, for_model: bool
+) -> tuple[str, str, dict[str, Any]]:
     """The `from` and `where`, the key to sort by, and their parameters. An event concerns every party."""
     sql = """
         from (select *, ctid, day::timestamp at time zone %(zone)s as at from event) as event
         where case_id = %(case_id)s
           and day between coalesce(%(first_day)s::date, day) and coalesce(%(last_day)s::date, day)
     """
+    # No model is shown an event's label.
+    if not can_match(None, question) or (question.text and for_model):
+        sql += " and false"
+    elif question.text:
+        sql += f" and {holds_text('label')}"
     key = {TIME.name: "at", KIND.name: "%(one_event)s", EVENT.name: "label"}.get(sort.column, "null")
     days = {"first_day": question.start_date, "last_day": question.end_date, "zone": case.timezone}
-    return sql, typed(key, BY_NAME[sort.column]), days | {"one_event": ONE_EVENT.say(case.language)}
+    return (
+        sql,
+        typed(key, BY_NAME[sort.column]),
+        days | {"text": question.text, "one_event": ONE_EVENT.say(case.language)},
+    )
 
 
-def _query(case: CaseScope, question: Question, sort: Sort | None, most: int | None) -> tuple[str, int, dict[str, Any]]:
+def _query(
+    case: CaseScope, question: Question, sort: Sort | None, most: int | None, *, for_model: bool = False
+) -> tuple[str, int, dict[str, Any]]:
     """The query for where the first records are stored, in order; the total; and the parameters."""
     known(case, question.parties)
     sort = sort or Sort(TIME.name)
@@ -90,7 +115,7 @@ def _query(case: CaseScope, question: Question, sort: Sort | None, most: int | N
     selects, counts, params = [], [], dict[str, Any]()
     for name in dict.fromkeys(question.kinds or LABELS):
         if name == EVENTS:
-            sql, key, selected = _selecting_events(case, question, sort)
+            sql, key, selected = _selecting_events(case, question, sort, for_model)
             params |= selected
             counts.append(f"(select count(*) {sql})")
             selects.append(
@@ -99,7 +124,7 @@ def _query(case: CaseScope, question: Question, sort: Sort | None, most: int | N
             )
             continue
         kind = KINDS[name]
-        sql, selected = _selecting(case, kind, question)
+        sql, selected = _selecting(case, kind, question, for_model)
         key, keyed = sort_key(
             case, kind, BY_NAME[sort.column], kind.one.say(case.language) if sort.column == KIND.name else None
         )
@@ -152,6 +177,15 @@ def _within_grants(question: Question, groups: list[str]) -> Question:
     return question.model_copy(update={"kinds": question.kinds or [*granted, EVENTS]})
 
 
+def _part(case: CaseScope, question: Question, part: slice, sort: Sort | None, *, for_model: bool) -> Table:
+    sql, total, params = _query(case, question, sort, part.stop, for_model=for_model)
+    return _table(case, case.rows(f"{sql} {evidence.limited_to(part)}", **params), total)
+
+
+def _for_model(case: CaseScope, question: Question, part: slice, sort: Sort | None = None) -> Table:
+    return _part(case, question, part, sort, for_model=True)
+
+
 @analysis(
     "timeline",
     label=words("时间线", "Timeline"),
@@ -165,11 +199,12 @@ def _within_grants(question: Question, groups: list[str]) -> Question:
             "Calls, transfers, stays and any other records that this agent is granted, together, oldest first.",
         ),
         omits=tuple(name for kind in KINDS.values() for name in evidence.whereabouts(kind)),
+        compute=_for_model,
+        searches_text="text",
         within_grants=_within_grants,
     ),
     sorts=BY_NAME,
     stream=_stream,
 )
 def timeline(case: CaseScope, question: Question, part: slice, sort: Sort | None = None) -> Table:
-    sql, total, params = _query(case, question, sort, part.stop)
-    return _table(case, case.rows(f"{sql} {evidence.limited_to(part)}", **params), total)
+    return _part(case, question, part, sort, for_model=False)

@@ -42,6 +42,7 @@ class Caller:
     guests: Sequence[Party] = ()
     language: Language | None = None
     """Of refusals. A model gets them in the language of the case, as it does its prompt."""
+    reads_text: bool = False
 
     @property
     def agent_id(self) -> int | None:

@@ -19,6 +19,8 @@ Unit = Literal[
 ]  # fmt: skip
 Value = int | float | str | None
 No = Annotated[int, Field(ge=0, lt=2**31)]
+Bound = Annotated[float, Field(ge=0, le=1e15)]
+LONGEST_SEARCH = 200
 
 
 class Source(Period):
@@ -38,6 +40,11 @@ class Source(Period):
     kind: Literal["call", "text"] | None = None
     nature: Literal["cash", "refund", "own", "closed", "reversed", "echo"] | None = None
     currency: str | None = Field(default=None, pattern="^[A-Z0-9]{0,3}$", description="Empty for the case's own")
+    min_amount: Bound | None = Field(default=None, description="In the record's own currency, whichever way it went")
+    max_amount: Bound | None = None
+    min_duration: Bound | None = Field(default=None, description="Seconds")
+    max_duration: Bound | None = None
+    text: str | None = Field(default=None, max_length=LONGEST_SEARCH, description="Looked for in memos and names")
     rows: list[tuple[No, No, No]] = Field(
         default=[], max_length=10_000, description="Exact records: import number, sheet, row (a document's passage)"
     )

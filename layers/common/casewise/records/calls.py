@@ -10,7 +10,7 @@ from casewise.domain.free_text import text_column
 from casewise.domain.party_types import HANDSET, PHONE, PLACE
 from casewise.domain.types import words
 from casewise.records.call_fields import FIELDS
-from casewise.records.kind import Choice, Detail, Measure, RecordKind, Role
+from casewise.records.kind import Choice, Detail, Measure, Range, RecordKind, Role
 
 TYPES = {False: words("通话", "call"), True: words("短信", "text")}
 DIRECTIONS = {1: words("主叫", "outgoing"), 2: words("被叫", "incoming")}
@@ -126,6 +126,11 @@ KIND = RecordKind(
         "kind": Choice(
             words("类型", "Kind"), {"call": (TYPES[False], "not is_text"), "text": (TYPES[True], "is_text")}
         ),
+    },
+    ranges={
+        "duration": Range(
+            words("最短时长（秒）", "Shortest (seconds)"), words("最长时长（秒）", "Longest (seconds)"), int, "duration"
+        )
     },
     quick_totals=_totals,
     quick_coverage=_coverage,

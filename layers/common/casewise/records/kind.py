@@ -106,6 +106,8 @@ class Detail:
     preview: Callable[[Any], str] = str
     order: str | None = None
     """In SQL, what its cell follows from, where that is not the stored value. A table is sorted by it."""
+    searched: bool = False
+    """The filter `text` looks in it, as it does in the parties' names."""
 
 
 @dataclass(frozen=True)
@@ -125,6 +127,16 @@ class Choice:
     label: Words
     values: dict[str, tuple[Words, str]]
     """Each value's label, and the SQL condition on the records that it selects."""
+
+
+@dataclass(frozen=True)
+class Range:
+    """A filter between two bounds, both of which count. `min_` and `max_` before its name are fields of a source."""
+
+    least: Words
+    most: Words
+    type: type[int] | type[float]
+    sql: str
 
 
 QuickTotals = Callable[[CaseScope, date | None, date | None], Mapping[str, Any]]
@@ -164,6 +176,7 @@ class RecordKind:
     measures: list[Measure]
     more_roles: list[Role] = field(default_factory=list)
     filters: dict[str, Choice] = field(default_factory=dict)
+    ranges: dict[str, Range] = field(default_factory=dict)
     quick_totals: QuickTotals | None = None
     """The arrays of analysis/pair_sums.py for a period, from a rollup, where there are too many records for SQL."""
     quick_coverage: Callable[[CaseScope], dict[int, list[int]]] | None = None
@@ -190,6 +203,19 @@ class RecordKind:
     @cached_property
     def roles(self) -> list[Role]:
         return [self.own, self.other, *self.more_roles]
+
+    @cached_property
+    def bounds(self) -> dict[str, str]:
+        """The SQL condition for each field of a source that bounds a range."""
+        return {
+            f"{end}_{name}": f"{span.sql} {sign} %({end}_{name})s::numeric"
+            for name, span in self.ranges.items()
+            for end, sign in (("min", ">="), ("max", "<="))
+        }
+
+    @cached_property
+    def searched(self) -> list[str]:
+        return [detail.name for detail in self.details if detail.searched]
 
     @cached_property
     def stored_details(self) -> dict[str, str]:

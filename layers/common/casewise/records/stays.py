@@ -90,12 +90,24 @@ KIND = RecordKind(
             show=lambda stay, case: stay["ended_at"] and time_text(stay["ended_at"], stay["end_grain"], case.zone),
         ),
         Detail("end_grain", "int2", "end", "precision"),
-        Detail("city", "text", "city", "text", column("city", "text", "城市", "City")),
-        Detail("origin", "text", "origin", "text", column("origin", "text", "出发地", "From")),
+        Detail("city", "text", "city", "text", column("city", "text", "城市", "City"), searched=True),
+        Detail("origin", "text", "origin", "text", column("origin", "text", "出发地", "From"), searched=True),
         Detail(
-            "service", "text", "service", "text", text_column("service", "车次或航班", "Train or flight", is_code=True)
+            "service",
+            "text",
+            "service",
+            "text",
+            text_column("service", "车次或航班", "Train or flight", is_code=True),
+            searched=True,
         ),
-        Detail("room", "text", "room", "text", text_column("room", "房间或座位", "Room or seat", is_code=True)),
+        Detail(
+            "room",
+            "text",
+            "room",
+            "text",
+            text_column("room", "房间或座位", "Room or seat", is_code=True),
+            searched=True,
+        ),
     ],
     same="(started_at at time zone %(zone)s)::date",
     agreeing="case when grain < 2 then floor(date_part('epoch', started_at) / 60) end,"

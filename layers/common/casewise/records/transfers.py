@@ -12,7 +12,7 @@ from casewise.domain.free_text import text_column
 from casewise.domain.party_types import ACCOUNT
 from casewise.domain.types import words
 from casewise.records.balances import receipt_notes
-from casewise.records.kind import OTHER_SIDE, Choice, Detail, Measure, RecordKind, Role
+from casewise.records.kind import OTHER_SIDE, Choice, Detail, Measure, Range, RecordKind, Role
 from casewise.records.transfer_fields import FIELDS
 from casewise.records.transfer_pairs import mark_reversed, match_statements
 
@@ -120,7 +120,9 @@ KIND = RecordKind(
             show=lambda record, case: None if record["balance"] is None else f"{record['balance']:f}",
         ),
         Detail("nature", "text", column=column("nature", "label", "性质", "Nature"), show=_nature, order=NATURE),
-        Detail("memo", "text", "memo", column=text_column("memo", "摘要", "Memo", category=memo_category)),
+        Detail(
+            "memo", "text", "memo", column=text_column("memo", "摘要", "Memo", category=memo_category), searched=True
+        ),
         Detail("branch", "text", "branch", column=text_column("branch", "交易网点", "Branch")),
         Detail("cash", "bool"),
         Detail("card", "text"),
@@ -174,6 +176,9 @@ KIND = RecordKind(
         "nature": Choice(
             words("性质", "Nature"), {name: (label, f"({NATURE}) = '{name}'") for name, label in NATURES.items()}
         ),
+    },
+    ranges={
+        "amount": Range(words("最小金额", "Least amount"), words("最大金额", "Greatest amount"), float, "abs(amount)")
     },
     own_page=True,
     # A report from before it was known that an entry does not count still opens it.

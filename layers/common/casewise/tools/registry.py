@@ -19,11 +19,18 @@ F = TypeVar("F", bound=Callable[..., Result])
 BOUNDS = {"minimum", "maximum", "ge", "le", "minLength", "maxLength", "minItems", "maxItems"}
 REACHABLE = 100
 """A model may well run into an upper bound up to this, so it is told."""
+FEW = 10
+"""Likewise for the length of a list."""
 UNSAID = {"title", "pattern", "additionalProperties", CHINESE_DESCRIPTION, *BOUNDS}
 
 
 class RunContext(Protocol):
     """What a tool with a third parameter gets. The model cannot set any of it."""
+
+    reads_text: bool
+
+    def sql_groups(self) -> list[str]:
+        """The groups whose records the agent may read without an approval."""
 
     def row(self, row_id: str) -> tuple[list[Column], Row] | None:
         """A row that this session has been shown. A manual call has none."""
@@ -45,6 +52,8 @@ class Tool:
     def input_schemas(self) -> dict[Language, dict[str, Any]]:
         schema = self.arguments.model_json_schema()
         schema.pop("description", None)
+        # Every model takes the first page for granted.
+        schema["properties"].get("page", {}).pop("default", None)
         return {"zh": _slim(schema, "zh"), "en": _slim(schema, "en")}
 
     @property
@@ -70,7 +79,7 @@ def _slim(schema: Any, language: Language) -> Any:
         if key in ("properties", "$defs")
         else _slim(value, language)
         for key, value in schema.items()
-        if (key not in UNSAID or (key in ("maximum", "maxItems") and value <= REACHABLE))
+        if (key not in UNSAID or (key == "maximum" and value <= REACHABLE) or (key == "maxItems" and value <= FEW))
         and not (key == "default" and not value)
     }
 

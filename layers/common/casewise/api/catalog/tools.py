@@ -82,7 +82,9 @@ def execute_tool(case: CaseScope, code: Code, body: ManualCall, language: Langua
         agents.one(case, case.user, body.agent_id)
     case.audit("tool.execute", tool=code)
     outcome = execute(
-        Caller(case, assemble(case, body.agent_id), language=language), code, to_json(body.input).decode()
+        Caller(case, assemble(case, body.agent_id), language=language, reads_text=True),
+        code,
+        to_json(body.input).decode(),
     )
     result, look_up = outcome.result, partial(describe, case)
     text = show(look_up, [result], "T")[0].as_text() if isinstance(result, Table) else to_json(result.data).decode()
