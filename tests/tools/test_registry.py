@@ -11,7 +11,7 @@ def test_the_tools_that_an_analysis_starts_with_stay_within_their_tokens():
     first = [
         (t.code, t.description.en, t.input_schemas["en"]) for t in implemented().values() if t.group in ("base", "call")
     ]
-    assert estimate_tokens(json.dumps(first, separators=(",", ":"))) < 3400
+    assert estimate_tokens(json.dumps(first, separators=(",", ":"))) < 2900
 
 
 def test_a_tool_states_the_limits_that_a_model_may_run_into():

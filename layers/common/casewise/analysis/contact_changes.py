@@ -50,7 +50,7 @@ class Question(OfSubjects):
         le=10_000,
         **described(
             "调查对象有话单而未与该号码联系的最少天数",
-            "Fewest days on which the subject has records without the contact",
+            "Fewest active days without it",
         ),
     )
     min_records: Annotated[int, labelled("至少几条记录", "Fewest records")] = Field(default=3, ge=1, le=1_000_000)

@@ -59,7 +59,13 @@ def _figures(totals: PairTotals, of_own: Array) -> dict[str, Array]:
     ),
     group="call",
     columns=COLUMNS,
-    tool=AsTool("stat_call_top_contacts"),
+    tool=AsTool(
+        "stat_call_top_contacts",
+        about=words(
+            "按通话次数给关系对排序；sort=-seconds 则按通话总时长。",
+            "Ranks pairs by calls, or by time talked with sort=-seconds.",
+        ),
+    ),
     sorts=[column.name for column in COLUMNS if column.unit not in ("party", "label")],
     party_types=[PHONE],
 )

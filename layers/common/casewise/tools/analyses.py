@@ -4,7 +4,7 @@ import importlib
 import pkgutil
 from dataclasses import replace
 from functools import cache
-from typing import Any, cast
+from typing import Annotated, Any, cast
 
 from pydantic import Field, create_model
 from pydantic.json_schema import SkipJsonSchema
@@ -50,8 +50,8 @@ def _tool(table: Analysis, tool: AsTool) -> Tool:
     table = replace(table, compute=tool.compute or table.compute)
     # An order by names or by free text would tell a model something of them.
     sortable = [c.name for c in table.columns if c.unit not in ("party", "text") and c.name not in tool.omits]
-    fields: dict[str, Any] = dict.fromkeys(tool.lacks, (SkipJsonSchema[None], None))
-    fields["sort"] = (sort_by(sortable), Field(default=None, **described("列名，前加 - 为降序", "[-]column")))
+    fields: dict[str, Any] = dict.fromkeys(tool.lacks, (Annotated[None, SkipJsonSchema()], None))
+    fields["sort"] = (sort_by(sortable), None)
     if tool.searches_text:
         about = described("在摘要中查找，仅当你能看到摘要原文时可用", "Searches memos, only if you are shown them")
         fields[tool.searches_text] = (str | None, Field(default=None, max_length=LONGEST_SEARCH, **about))

@@ -16,9 +16,7 @@ from casewise.tools.registry import RunContext, tool
 Short = Annotated[str, Field(max_length=64)]
 RowIds = Annotated[
     list[Short],
-    Field(
-        min_length=1, max_length=100, **described("此前出现过的行号，如 R1", "Ids of rows shown earlier, such as R1")
-    ),
+    Field(min_length=1, max_length=100, **described("此前出现过的行号，如 R1", "Row ids, such as R1")),
 ]
 NAMING = {"month", "date", "time", "hour", "party", "label"}
 FIGURES = set(get_args(Unit)) - NAMING - {"text"}

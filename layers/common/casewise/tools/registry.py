@@ -52,8 +52,9 @@ class Tool:
     def input_schemas(self) -> dict[Language, dict[str, Any]]:
         schema = self.arguments.model_json_schema()
         schema.pop("description", None)
-        # Every model takes the first page for granted.
-        schema["properties"].get("page", {}).pop("default", None)
+        # A result says how many of its rows it gives.
+        for name in ("page", "limit"):
+            schema["properties"].get(name, {}).pop("default", None)
         return {"zh": _slim(schema, "zh"), "en": _slim(schema, "en")}
 
     @property

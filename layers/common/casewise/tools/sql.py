@@ -1,7 +1,6 @@
 """SQL over the case's views, for a question that no other tool answers."""
 
 import re
-from typing import Protocol
 
 from pydantic import Field
 
@@ -11,15 +10,10 @@ from casewise.db.scope import CaseScope
 from casewise.domain.facts import Plain
 from casewise.domain.types import Input, described, words
 from casewise.records.kinds import sql_views
-from casewise.tools.registry import tool
+from casewise.tools.registry import RunContext, tool
 
 
-class SqlContext(Protocol):
-    def sql_groups(self) -> list[str]:
-        """The tool groups whose records the calling agent may read at this moment."""
-
-
-def _readable(run: SqlContext) -> dict[str, View]:
+def _readable(run: RunContext) -> dict[str, View]:
     names = gate.views_of(run.sql_groups())
     return {name: view for name, view in sql_views().items() if name in names}
 
@@ -37,7 +31,7 @@ class Query(Input):
 
 
 @tool("base", words("execute_sql 可以读取的表。", "The tables that execute_sql can read."))
-def list_tables(case: CaseScope, args: Nothing, run: SqlContext) -> Plain:
+def list_tables(case: CaseScope, args: Nothing, run: RunContext) -> Plain:
     tables = [{"name": name, "about": v.about, "columns": list(v.columns)} for name, v in _readable(run).items()]
     return Plain(data={"tables": tables})
 
@@ -46,7 +40,7 @@ def list_tables(case: CaseScope, args: Nothing, run: SqlContext) -> Plain:
     "base",
     words("匹配的表（或全部表）中各列的类型和含义。", "Column types and meanings of the tables that match, or of all."),
 )
-def search_table_schema(case: CaseScope, args: Keywords, run: SqlContext) -> Plain:
+def search_table_schema(case: CaseScope, args: Keywords, run: RunContext) -> Plain:
     query, views = args.query.casefold(), _readable(run)
     asked = re.findall(r"[a-z_]{3,}", query)
     matching = {
@@ -68,7 +62,7 @@ def search_table_schema(case: CaseScope, args: Keywords, run: SqlContext) -> Pla
         f" {gate.MOST_ROWS} rows. Its result is no evidence for a clue.",
     ),
 )
-def execute_sql(case: CaseScope, args: Query, run: SqlContext) -> Plain:
+def execute_sql(case: CaseScope, args: Query, run: RunContext) -> Plain:
     from casewise.db.agent_sql import parser
 
     return Plain(data=vars(gate.run(case, run.sql_groups(), parser.checked(args.sql, sql_views()))))
