@@ -2896,7 +2896,6 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records; default all
              * @default []
              */
             subjects?: string[];
@@ -2937,7 +2936,6 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records; default all
              * @default []
              */
             subjects?: string[];
@@ -2948,7 +2946,7 @@ export interface components {
             change?: ("new" | "vanished") | null;
             /**
              * Quietdays
-             * @description Fewest days on which the subject has records without the contact
+             * @description Fewest active days without it
              * @default 14
              */
             quietDays?: number;
@@ -2989,7 +2987,6 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records; default all
              * @default []
              */
             subjects?: string[];
@@ -3030,7 +3027,6 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records; default all
              * @default []
              */
             subjects?: string[];
@@ -3066,7 +3062,6 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records; default all
              * @default []
              */
             subjects?: string[];
@@ -3136,7 +3131,6 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records; default all
              * @default []
              */
             subjects?: string[];
@@ -3194,7 +3188,6 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records; default all
              * @default []
              */
             subjects?: string[];
@@ -3214,10 +3207,31 @@ export interface components {
              */
             kind?: ("call" | "text") | null;
             /**
+             * Minduration
+             * @default null
+             */
+            minDuration?: number | null;
+            /**
+             * Maxduration
+             * @default null
+             */
+            maxDuration?: number | null;
+            /**
+             * Places
+             * @default []
+             */
+            places?: string[];
+            /**
              * Hours
              * @default []
              */
             hours?: number[];
+            /**
+             * Text
+             * @description Looked for in memos and names
+             * @default null
+             */
+            text?: string | null;
             /**
              * Page
              * @default 1
@@ -3295,7 +3309,6 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records; default all
              * @default []
              */
             subjects?: string[];
@@ -4990,7 +5003,6 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records; default all
              * @default []
              */
             subjects?: string[];
@@ -5031,7 +5043,6 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records; default all
              * @default []
              */
             subjects?: string[];
@@ -6548,7 +6559,6 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records; default all
              * @default []
              */
             subjects?: string[];
@@ -6584,7 +6594,6 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records; default all
              * @default []
              */
             subjects?: string[];
@@ -6625,7 +6634,6 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records; default all
              * @default []
              */
             subjects?: string[];
@@ -7765,6 +7773,34 @@ export interface components {
              */
             currency?: string | null;
             /**
+             * Minamount
+             * @description In the record's own currency, whichever way it went
+             * @default null
+             */
+            minAmount?: number | null;
+            /**
+             * Maxamount
+             * @default null
+             */
+            maxAmount?: number | null;
+            /**
+             * Minduration
+             * @description Seconds
+             * @default null
+             */
+            minDuration?: number | null;
+            /**
+             * Maxduration
+             * @default null
+             */
+            maxDuration?: number | null;
+            /**
+             * Text
+             * @description Looked for in memos and names
+             * @default null
+             */
+            text?: string | null;
+            /**
              * Rows
              * @description Exact records: import number, sheet, row (a document's passage)
              * @default []
@@ -7870,6 +7906,34 @@ export interface components {
              */
             currency: string | null;
             /**
+             * Minamount
+             * @description In the record's own currency, whichever way it went
+             * @default null
+             */
+            minAmount: number | null;
+            /**
+             * Maxamount
+             * @default null
+             */
+            maxAmount: number | null;
+            /**
+             * Minduration
+             * @description Seconds
+             * @default null
+             */
+            minDuration: number | null;
+            /**
+             * Maxduration
+             * @default null
+             */
+            maxDuration: number | null;
+            /**
+             * Text
+             * @description Looked for in memos and names
+             * @default null
+             */
+            text: string | null;
+            /**
              * Rows
              * @description Exact records: import number, sheet, row (a document's passage)
              * @default []
@@ -7917,7 +7981,6 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records; default all
              * @default []
              */
             subjects?: string[];
@@ -7927,10 +7990,21 @@ export interface components {
              */
             others?: string[];
             /**
+             * Places
+             * @default []
+             */
+            places?: string[];
+            /**
              * Hours
              * @default []
              */
             hours?: number[];
+            /**
+             * Text
+             * @description Looked for in memos and names
+             * @default null
+             */
+            text?: string | null;
             /**
              * Page
              * @default 1
@@ -8330,6 +8404,42 @@ export interface components {
              */
             kinds?: ("calls" | "stays" | "transfers" | "events")[];
             /**
+             * Minduration
+             * @default null
+             */
+            minDuration?: number | null;
+            /**
+             * Maxduration
+             * @default null
+             */
+            maxDuration?: number | null;
+            /**
+             * Places
+             * @default []
+             */
+            places?: string[];
+            /**
+             * Minamount
+             * @default null
+             */
+            minAmount?: number | null;
+            /**
+             * Maxamount
+             * @default null
+             */
+            maxAmount?: number | null;
+            /**
+             * Hours
+             * @default []
+             */
+            hours?: number[];
+            /**
+             * Text
+             * @description Looked for in memos and names
+             * @default null
+             */
+            text?: string | null;
+            /**
              * Page
              * @default 1
              */
@@ -8550,7 +8660,6 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records; default all
              * @default []
              */
             subjects?: string[];
@@ -8607,7 +8716,6 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records; default all
              * @default []
              */
             subjects?: string[];
@@ -8658,7 +8766,6 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records; default all
              * @default []
              */
             subjects?: string[];
@@ -8709,7 +8816,6 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records; default all
              * @default []
              */
             subjects?: string[];
@@ -8729,10 +8835,26 @@ export interface components {
              */
             nature?: ("cash" | "refund" | "own" | "closed" | "reversed" | "echo") | null;
             /**
+             * Minamount
+             * @default null
+             */
+            minAmount?: number | null;
+            /**
+             * Maxamount
+             * @default null
+             */
+            maxAmount?: number | null;
+            /**
              * Hours
              * @default []
              */
             hours?: number[];
+            /**
+             * Text
+             * @description Looked for in memos and names
+             * @default null
+             */
+            text?: string | null;
             /**
              * Page
              * @default 1
@@ -8765,7 +8887,6 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records; default all
              * @default []
              */
             subjects?: string[];
@@ -8822,7 +8943,6 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records; default all
              * @default []
              */
             subjects?: string[];
@@ -11973,7 +12093,11 @@ export interface operations {
                 others?: string[];
                 direction?: ("out" | "in") | null;
                 kind?: ("call" | "text") | null;
+                minDuration?: number | null;
+                maxDuration?: number | null;
+                places?: string[];
                 hours?: number[];
+                text?: string | null;
                 page?: number;
                 limit?: number | null;
                 sort?: string | null;
@@ -14392,7 +14516,9 @@ export interface operations {
                 endDate?: string | null;
                 subjects?: string[];
                 others?: string[];
+                places?: string[];
                 hours?: number[];
+                text?: string | null;
                 page?: number;
                 limit?: number | null;
                 sort?: string | null;
@@ -14573,6 +14699,13 @@ export interface operations {
                 endDate?: string | null;
                 parties?: string[];
                 kinds?: ("calls" | "stays" | "transfers" | "events")[];
+                minDuration?: number | null;
+                maxDuration?: number | null;
+                places?: string[];
+                minAmount?: number | null;
+                maxAmount?: number | null;
+                hours?: number[];
+                text?: string | null;
                 page?: number;
                 limit?: number | null;
                 sort?: string | null;
@@ -14766,7 +14899,10 @@ export interface operations {
                 others?: string[];
                 direction?: ("out" | "in") | null;
                 nature?: ("cash" | "refund" | "own" | "closed" | "reversed" | "echo") | null;
+                minAmount?: number | null;
+                maxAmount?: number | null;
                 hours?: number[];
+                text?: string | null;
                 page?: number;
                 limit?: number | null;
                 sort?: string | null;

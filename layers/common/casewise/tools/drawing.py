@@ -25,17 +25,15 @@ FIGURES = set(get_args(Unit)) - NAMING - {"text"}
 class ChartOf(Input):
     kind: Literal["bar", "line", "pie"] = "bar"
     rows: RowIds
-    label: Short = Field(**described("用作各行名称的列", "The column that names each row"))
-    values: list[Short] = Field(
-        min_length=1, max_length=4, **described("数值列，单位须相同", "Columns of figures, in one unit")
-    )
+    label: Short = Field(**described("列名", "A column"))
+    values: list[Short] = Field(min_length=1, max_length=4, **described("数值列，单位须相同", "Columns in one unit"))
 
 
 class GraphOf(Input):
     rows: RowIds
-    source: Short = Field(default="personPhone", **described("代号所在的列", "A column of handles"))
+    source: Short = "personPhone"
     target: Short = "otherPhone"
-    weight: Short | None = Field(default=None, **described("数值列", "A column of figures"))
+    weight: Short | None = None
 
 
 def _cells(run: RunContext, row_ids: list[str], name: str, units: set[str]) -> tuple[Column, list[Value]]:
@@ -56,7 +54,7 @@ def _cells(run: RunContext, row_ids: list[str], name: str, units: set[str]) -> t
     return columns[0], values
 
 
-@tool("base", words("把数据行画成图表，展示给分析员。", "Shows the analyst a chart of rows."))
+@tool("base", words("把数据行画成图表，展示给分析员。", "Draws a chart of rows."))
 def render_chart(case: CaseScope, args: ChartOf, run: RunContext) -> Plain:
     rows = list(dict.fromkeys(args.rows))
     axis, labels = _cells(run, rows, args.label, NAMING)
@@ -71,7 +69,7 @@ def render_chart(case: CaseScope, args: ChartOf, run: RunContext) -> Plain:
 
 @tool(
     "base",
-    words("把数据行画成关系图，每行一条连线，展示给分析员。", "Shows the analyst a graph with an edge for each row."),
+    words("把数据行画成关系图，每行一条连线。参数为列名。", "Draws an edge for each row. Takes column names."),
 )
 def render_graph(case: CaseScope, args: GraphOf, run: RunContext) -> Plain:
     rows = list(dict.fromkeys(args.rows))

@@ -16,10 +16,8 @@ class Groups(Input):
 @tool(
     "base",
     words(
-        "更换当前装备的工具组：call（通话）、trans（转账）、track（同时同地）、graph（关联与路"
-        "径）、person（持有人与关系）、file（案卷）。基础工具始终保留。",
-        "Replaces your tool groups: call, trans (transfers), track (same place and time), graph (links and "
-        "paths), person (holders and relations), file (documents). Base tools stay.",
+        "更换当前装备的工具组：trans 是资金，track 是行踪，person 是人员、时间线、信号和线索。",
+        "Replaces your tool groups: trans is money, track places, person people, timeline, signals and leads.",
     ),
 )
 def reset_equipped_tools(case: CaseScope, args: Groups, run: RunContext) -> Plain:

@@ -8,7 +8,7 @@ from casewise.db.agent_sql import gate
 from casewise.db.agent_sql.views import View
 from casewise.db.scope import CaseScope
 from casewise.domain.facts import Plain
-from casewise.domain.types import Input, described, words
+from casewise.domain.types import Input, words
 from casewise.records.kinds import sql_views
 from casewise.tools.registry import RunContext, tool
 
@@ -23,7 +23,7 @@ class Nothing(Input):
 
 
 class Keywords(Input):
-    query: str = Field(default="", max_length=200, **described("表名或关键词", "Table names or keywords"))
+    query: str = Field(default="", max_length=200)
 
 
 class Query(Input):
