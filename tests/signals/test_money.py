@@ -35,7 +35,7 @@ def test_relayed_money_is_counted_once_and_exactly(case):
 
     assert brief(case, "money_link") == [("money_link", "high", [A], X)]
     evidence = signals(case, "money_link")[0]["evidence"]
-    assert evidence[:2] == ["该联系人转给对象的总额：144,000.30", "该联系人转给对象的笔数：3 笔"]
+    assert evidence[:2] == ["该联系人转给对象的总额：144,000.30 元", "该联系人转给对象的笔数：3 笔"]
     assert "已登记为同一人" in evidence[-1]
 
 

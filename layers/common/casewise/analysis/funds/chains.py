@@ -124,6 +124,23 @@ def _paths(passes: Passes) -> Iterator[Path]:
                     paths += [Path((*path.hops, hop), (*path.passes, m)) for m in nexts for hop in outs[m]]
 
 
+def _weights(ledger: Ledger, found: list[Chain]) -> dict[Chain, float]:
+    """How much each explains: its length, times what its narrowest stretch carries in all chains together.
+
+    A way that most of the money took outweighs a longer one that it took once.
+    """
+    routes = {chain: dict.fromkeys(tuple(map(_stretch, path.steps)) for path in chain.paths) for chain in found}
+    carried: dict[tuple[int, ...], dict[Match, float]] = defaultdict(dict)
+    for step in (step for chain in found for path in chain.paths for step in path.steps):
+        carried[_stretch(step)][step[1]] = float(ledger.amount[list(step[2].payments)].sum())
+    width = {stretch: sum(sums.values()) * min(len(sums), 2) ** 0.5 for stretch, sums in carried.items()}
+    return {chain: sum(len(route) * min(map(width.__getitem__, route)) for route in routes[chain]) for chain in found}
+
+
+def _stretch(step: tuple[Hop, Match, Hop]) -> tuple[int, ...]:
+    return *step[0][:2], *step[2][:2]
+
+
 def chains(passes: Passes) -> list[Chain]:
     """Each pass is told in the chain that explains the most, so a stretch of a longer chain is not told again."""
     by_ends: dict[tuple[int, int], list[Path]] = defaultdict(list)
@@ -131,8 +148,8 @@ def chains(passes: Passes) -> list[Chain]:
         holders = path.holders
         by_ends[holders[0], holders[-1]].append(path)
     found = [Chain(*ends, paths) for ends, paths in by_ends.items()]
-    # What is repeated outweighs a longer way that the money took once.
-    found.sort(key=lambda chain: (-len(chain.passes) * chain.rounds**0.5, -chain.surprise, chain.sent, chain.arrived))
+    weights = _weights(passes.ledger, found)
+    found.sort(key=lambda chain: (-weights[chain], -chain.surprise, chain.sent, chain.arrived))
     told: set[tuple[int, Match, int]] = set()
     around: dict[int, list[set[int]]] = defaultdict(list)
     kept = []

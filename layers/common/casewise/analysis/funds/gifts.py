@@ -15,7 +15,7 @@ from casewise.analysis.declaration import AsTool, analysis
 from casewise.analysis.festivals import festivals
 from casewise.analysis.funds.asking import PAYEE, PAYER, TIME, Least, row_of
 from casewise.analysis.funds.holders import NOBODY, Holders
-from casewise.analysis.funds.ledger import Ledger
+from casewise.analysis.funds.ledger import Index, Ledger
 from casewise.analysis.questions import OfSubjects, labelled
 from casewise.analysis.tables import known
 from casewise.analysis.thresholds import COMMON, Threshold
@@ -120,6 +120,7 @@ class Gifts:
         )
         self.festival, self.event = self.festivals.of(ledger.day), self.events.of(ledger.day)
         self._usual: dict[int, Array] = {}
+        self._ordinary: dict[int, dict[int, float]] = {}
 
     @cached_property
     def payments(self) -> Array:
@@ -153,6 +154,20 @@ class Gifts:
             # The latest show the habit, and keep a busy payee from being read whole for each payer.
             self._usual[payee] = np.array([p for p in received[-1000:].tolist() if not ledger.is_everyday(p)], int)
         return np.asarray(self._usual[payee][ledger.payer[self._usual[payee]] != payer])
+
+    def ordinary_sums(self, payee: int, payer: int) -> Array:
+        """What each other payer usually sends on other days, unless monthly. Who pays on occasions may be a giver too."""
+        ledger = self.ledger
+        if payee not in self._ordinary:
+            received = self.other_receipts(payee, NOBODY)
+            received = received[(self.festival[received] == NO_OCCASION) & (self.event[received] == NO_OCCASION)]
+            by_payer = Index(ledger.payer[received])
+            self._ordinary[payee] = {
+                one: float(np.median(ledger.amount[received[by_payer[one]]]))
+                for one in by_payer.keys.tolist()
+                if not ledger.is_monthly(ledger.between(one, payee))
+            }
+        return np.array([usual for one, usual in self._ordinary[payee].items() if one != payer])
 
 
 class Question(OfSubjects):

@@ -10,6 +10,7 @@ from math import lgamma, log
 import numpy as np
 
 from casewise.analysis.funds.ledger import Ledger
+from casewise.db.rollup.arrays import distinct
 from casewise.db.rollup.month_runs import Array, group_starts
 
 PART_GAPS = (0, 2, 7)
@@ -22,6 +23,8 @@ ALIKE = log(2)
 CLOSEST = 0.04
 """Round figures are so often equal that a closer match than this is no more surprising."""
 MIXED = -1
+APART = 64
+"""More than the logarithms of two sums differ by, so that key * APART + logarithm sorts by both."""
 
 
 @dataclass(frozen=True)
@@ -62,45 +65,50 @@ class Sums:
         self.first, self.last = self._payments[self._start], self._payments[self._stop - 1]
         self.place, self.group = place[order][self._start], np.concatenate(groups)
 
-        kinds, self._kind = np.unique(self.place + 1j * self.group, return_inverse=True)
+        begins = np.zeros(len(self.size), int)
+        begins[group_starts(self.place, self.group)] = 1
+        self._kind = np.cumsum(begins)
         of_group = np.bincount(self._kind, self.size == 1)[self._kind]
         self.peers: Array = np.where(self.group == MIXED, np.bincount(place)[self.place], of_group)
         """How many payments it was picked from."""
-        self._groups_at = np.bincount(kinds.real.astype(int), kinds.imag != MIXED)
-        # Complex numbers sort by their real part first, so one search finds a range within a key.
-        self._of_kind = np.sort(self._kind + 1j * np.log(self.amount))
-        self._of_place = np.sort((self.place + 1j * np.log(self.amount))[self.group != MIXED])
+        size, pure, starts = np.log(self.amount), self.group != MIXED, np.flatnonzero(begins)
+        self._of_kind = np.sort(self._kind * APART + size)
+        self._of_place = np.sort((self.place * APART + size)[pure])
+        self._smallest, self._largest = (
+            np.sort((self.place[starts] * APART + extreme.reduceat(size, starts))[pure[starts]])
+            for extreme in (np.minimum, np.maximum)
+        )
 
     def payments(self, at: int) -> list[int]:
         return list(self._payments[self._start[at] : self._stop[at]].tolist())
 
     def as_close(self, at: Array, low: Array, high: Array) -> Array:
-        """How many other sums of the same group have a logarithm in this range."""
-        return _within(self._of_kind, self._kind[at], low, high) - 1
+        """How many other sums of the same group have a logarithm in this range, if none shared a payment."""
+        key = self._kind[at] * APART
+        found = self._of_kind.searchsorted(key + high + 1e-6) - self._of_kind.searchsorted(key + low - 1e-6)
+        return np.asarray(np.minimum(found, self.peers[at] // self.size[at]) - 1)
 
     def rival_groups(self, at: Array) -> Array:
         """At most how many groups of the same place have a sum of this size."""
-        size = np.log(self.amount[at])
-        alike = _within(self._of_place, self.place[at], size - ALIKE, size + ALIKE)
-        return np.asarray(np.maximum(np.minimum(alike, self._groups_at[self.place[at]]), 1))
-
-
-def _within(ordered: Array, key: Array, low: Array, high: Array) -> Array:
-    return np.asarray(ordered.searchsorted(key + 1j * high, "right") - ordered.searchsorted(key + 1j * low))
+        size = self.place[at] * APART + np.log(self.amount[at])
+        sums = self._of_place.searchsorted(size + ALIKE) - self._of_place.searchsorted(size - ALIKE)
+        groups = self._smallest.searchsorted(size + ALIKE) - self._largest.searchsorted(size - ALIKE)
+        return np.asarray(np.maximum(np.minimum(sums, groups), 1))
 
 
 def _runs(day: Array, place: Array, group: Array, most: int) -> tuple[Array, Array]:
-    """The starts and stops of single payments, of pairs of neighbours, and of longer runs."""
+    """The starts and stops of single payments, of any two or three in a row, and of whole runs."""
     count = len(day)
     gap = np.where((np.diff(place) == 0) & (np.diff(group) == 0), np.diff(day), np.inf)
     pairs = np.flatnonzero(gap <= PART_GAPS[-1])
-    found = [np.arange(count) + 1j, pairs + 2j]
+    width = MOST_PARTS + 1
+    found = [np.arange(count) * width + 1, pairs * width + 2, pairs[:-1][np.diff(pairs) == 1] * width + 3]
     for longest in PART_GAPS:
         starts = np.flatnonzero(np.r_[True, gap > longest][:count])
         sizes = np.diff(starts, append=count)
-        found.append((starts + 1j * sizes)[sizes <= most])
-    runs = np.unique(np.concatenate(found))
-    return runs.real.astype(int), (runs.real + runs.imag).astype(int)
+        found.append((starts * width + sizes)[sizes <= most])
+    starts, sizes = np.divmod(distinct(np.concatenate(found)), width)
+    return starts, starts + sizes
 
 
 @dataclass(eq=False)
@@ -131,6 +139,7 @@ def candidates(ledger: Ledger, earlier: Sums, later: Sums, rule: Rule) -> tuple[
         return np.asarray(place * 2.0**16 + np.floor(np.log(amount) / width))
 
     large = np.flatnonzero(earlier.amount >= rule.least)
+    # Complex numbers sort by their real part first, so one search finds a time on a shelf of like sums.
     shelves = shelf(earlier.place[large], earlier.amount[large]) + 1j * ledger.at[earlier.last[large]]
     order = np.argsort(shelves, kind="stable")
     large, shelves = large[order], shelves[order]
@@ -211,7 +220,7 @@ def _chance(ledger: Ledger, earlier: Sums, later: Sums, pairs: tuple[Array, Arra
     size, apart = np.log(earlier.amount[a]), np.abs(np.log(later.amount[b] / earlier.amount[a]))
     apart, widest = np.maximum(apart, CLOSEST), max(-log(rule.lowest_share), CLOSEST)
     by_spread = later.peers[b] / later.size[b] * apart / (2 * ALIKE)
-    as_close = np.maximum(later.as_close(b, size - apart - 1e-9, size + apart + 1e-9), by_spread)
+    as_close = np.maximum(later.as_close(b, size - apart, size + apart), by_spread)
     busiest = np.where(later.place[b] > 0, later.place[b], ledger.payee[later.first[b]])
     expected = as_close * (days + 1) / np.maximum(ledger.days_of[busiest], rule.days + 1)
     # A match that was later but closer, or sooner but looser, would have looked as good.

@@ -4,6 +4,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from math import log
 
 import numpy as np
 
@@ -35,11 +36,12 @@ def fund_chain(records: CaseRecords) -> Iterator[Finding]:
     found = chains(passes)
     by_ends = {(chain.source, chain.receiver): chain for chain in found}
     paying = set(ledger.payer[passes.payments].tolist())
-    needed = needed_surprise(len(paying.intersection(ledger.payee[passes.payments].tolist())))
+    examined = len(paying.intersection(ledger.payee[passes.payments].tolist()))
+    needed, once_by_chance = needed_surprise(examined), needed_surprise(examined, 1)
     for chain in found:
         total = float(ledger.amount[chain.arrived].sum())
         large, returns = total / chain.rounds >= limit("chain_large"), chain.source == chain.receiver
-        if total < limit("chain_total") or _is_one_persons(ledger, chain):
+        if total < limit("chain_total") or chain.surprise < once_by_chance - log(10) or _is_one_persons(ledger, chain):
             continue
         monthly = ledger.is_monthly([p for hop in _first_hops(chain) for p in ledger.between(*hop).tolist()])
         if monthly and not large and len(chain.between) == 1:
@@ -47,9 +49,11 @@ def fund_chain(records: CaseRecords) -> Iterator[Finding]:
         stated = _has_stated_purpose(ledger, chain)
         near = holders.may_be_near_subject(chain.receiver)
         if chain.rounds > 1:
-            medium = chain.surprise >= (needed_surprise(1) if near and large else needed)
+            medium = chain.surprise >= (max(once_by_chance, needed_surprise(1)) if near and large else needed)
         else:
-            medium = near and total >= limit("chain_single") and chain.surprise >= needed_surprise(1, 0.2)
+            medium = near and total >= limit("chain_single") and chain.surprise >= max(once_by_chance, log(5))
+            # A sum that comes back whole, once, is a loan.
+            medium = medium and not (returns and total >= 0.99 * ledger.amount[chain.sent].sum())
         # A firm that is paid and then pays its supplier is a repeated mechanism too.
         medium = medium and (near or not stated)
         high = (

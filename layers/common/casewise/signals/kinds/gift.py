@@ -67,21 +67,20 @@ def _on_occasions(gifts: Gifts, payer: int, payee: int, paid: Array, examined: i
         surprises[variant] = float(share_surprise(hits / trials, trials, usual)), hits, paid[day[paid] != NO_OCCASION]
     variant = max(surprises, key=lambda name: surprises[name][:2])
     surprise, hits, given = surprises[variant]
-    total, others = float(ledger.amount[given].sum()), gifts.other_receipts(payee, payer)
+    total = float(ledger.amount[given].sum())
     # Money that goes both ways is a loan, or the give and take of weddings.
     returned = 2 * ledger.amount[ledger.between(payee, payer)].sum() >= ledger.amount[paid].sum()
     if returned or ledger.is_monthly(ledger.between(payer, payee)):
         return None
-    # Only other days show a habit, since whoever else pays on an occasion may be a giver too.
-    ordinary = others[(gifts.festival[others] == NO_OCCASION) & (gifts.event[others] == NO_OCCASION)]
-    habitual = len(set(ledger.payer[ordinary].tolist())) > 2
-    if habitual and total / hits < limit("habit_ratio") * np.median(ledger.amount[ordinary]):
+    if np.sum(gifts.ordinary_sums(payee, payer) * limit("habit_ratio") > total / hits) > limit("habit_contacts"):
         return None
 
     called_gift = any(ledger.category(payment) == "gift" for payment in given.tolist())
     stated = all(ledger.category(payment) in BUSINESS for payment in given.tolist())
-    unlikely = surprise >= needed_surprise(1, 0.2) and (hits > 1 or (variant == "events" and not stated))
-    if len(given) < len(paid) and not (unlikely or called_gift):
+    unlikely = surprise >= max(log(5), needed_surprise(examined, 5)) and (
+        hits > 1 or (variant == "events" and not stated)
+    )
+    if not (unlikely or called_gift) and (len(given) < len(paid) or surprise < needed_surprise(examined, 100)):
         return None
     medium = total >= limit("gift_large") and (unlikely or called_gift)
     # Undeclared parents give at every festival too, so only the case's own events can make it high.
@@ -96,7 +95,7 @@ def _on_occasions(gifts: Gifts, payer: int, payee: int, paid: Array, examined: i
         "giftOccasions": (hits, source),
         "giverOtherPayments": ledger.count_cell(np.setdiff1d(paid, given)),
     }
-    if len(others):
+    if len(others := gifts.other_receipts(payee, payer)):
         evidence[USUAL.name] = ledger.median_cell(others)
     parties = {"giver": ledger.payers(given), "receiver": ledger.payees(given)}
     return Finding(graded(high, medium), surprise + log(total), parties, evidence, variant)
