@@ -13,12 +13,13 @@ import RecordsPage from './explore/RecordsPage.vue'
 import TransfersPage from './explore/TransfersPage.vue'
 import ImportsPage from './imports/ImportsPage.vue'
 import LeadsPage from './insight/LeadsPage.vue'
+import type { Group } from './menu/entries'
 import PartiesPage from './parties/PartiesPage.vue'
 import CaseRoute from './shell/CaseRoute.vue'
 import NotFound from './shell/NotFound.vue'
 import * as icons from './shell/icons'
 
-export type Menu = 'header' | 'analyse' | 'explore' | 'case'
+export type Menu = 'header' | Group
 
 declare module 'vue-router' {
   interface RouteMeta {
@@ -26,6 +27,8 @@ declare module 'vue-router' {
     title?: string
     /** Lists a named route in the header's menu, or in that group of a case's sidebar. */
     menu?: Menu
+    /** Within its group, a lower number is listed first. The default is 0. */
+    order?: number
     icon?: Component
     /** Listed in the header's menu for administrators only. The server decides what is allowed. */
     admin?: boolean
@@ -46,20 +49,20 @@ const page = (name: keyof typeof icons, menu: Menu, component: Component): Route
 
 // These pages are small, so they come with the app and save a round trip. The settings need the calendar.
 export const caseRoutes: RouteRecordRaw[] = [
-  page('continuous', 'analyse', ContinuousPage),
   page('signals', 'analyse', SignalsPage),
   page('leads', 'analyse', LeadsPage),
-  page('records', 'explore', RecordsPage),
-  page('heatmap', 'explore', HeatmapPage),
+  page('continuous', 'calls', ContinuousPage),
+  page('records', 'calls', RecordsPage),
+  page('heatmap', 'calls', HeatmapPage),
+  page('matrix', 'calls', MatrixPage),
+  page('transfers', 'money', TransfersPage),
   page('graph', 'explore', GraphPage),
-  page('matrix', 'explore', MatrixPage),
-  page('transfers', 'explore', TransfersPage),
   page('meetings', 'explore', MeetingsPage),
   page('imports', 'case', ImportsPage),
   page('parties', 'case', PartiesPage),
   ...added.flatMap((file) => file.caseRoutes ?? []),
-  page('settings', 'case', () => import('./cases/SettingsPage.vue')),
-  page('audit', 'case', AuditPage),
+  page('settings', 'manage', () => import('./cases/SettingsPage.vue')),
+  page('audit', 'manage', AuditPage),
 ]
 
 export function makeRouter() {

@@ -9,8 +9,8 @@ const route = useRoute()
 <template>
   <main>
     <div class="stack" :class="{ narrow }">
-      <div class="row">
-        <div class="grow">
+      <div class="row wrap">
+        <div class="grow title">
           <h1>{{ title ?? t(route.meta.title!) }}</h1>
           <p v-if="hint" class="muted">{{ hint }}</p>
         </div>
@@ -32,5 +32,14 @@ main {
 .narrow {
   max-width: 960px;
   margin: 0 auto;
+}
+.title {
+  flex-basis: 220px;
+  overflow-wrap: anywhere;
+}
+@media (max-width: 820px) {
+  main {
+    padding: 12px 10px 20px;
+  }
 }
 </style>

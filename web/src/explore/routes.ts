@@ -5,7 +5,7 @@ export const caseRoutes: RouteRecordRaw[] = [
   {
     path: 'tables',
     name: 'tables',
-    meta: { title: 'tables.title', menu: 'explore', icon: Table2 },
+    meta: { title: 'tables.title', menu: 'explore', order: 9, icon: Table2 },
     redirect: { name: 'allTables' },
     children: [
       { path: '', name: 'allTables', component: () => import('./TablesPage.vue') },

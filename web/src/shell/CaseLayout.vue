@@ -1,10 +1,12 @@
 <script setup lang="ts">
-import { defineAsyncComponent, provide, reactive, ref, shallowRef, toRef, watch } from 'vue'
+import { computed, defineAsyncComponent, provide, reactive, ref, shallowRef, toRef, watch } from 'vue'
 import { useRoute } from 'vue-router'
 import type { Schemas, Source } from '@/api/client'
 import EvidenceDialog from '@/explore/EvidenceDialog.vue'
 import { t } from '@/i18n'
 import { provideAnalysis } from '@/insight/analysis'
+import { caseMenu } from '@/menu/entries'
+import SideMenu from '@/menu/SideMenu.vue'
 import PartyDialog from '@/parties/PartyDialog.vue'
 import { caseRoutes } from '@/router'
 import { CASE } from './state'
@@ -34,30 +36,15 @@ provide(
   }),
 )
 const analysis = provideAnalysis(props.info.id)
-const groups = ['analyse', 'explore', 'case'].map((name) => ({
-  name,
-  pages: caseRoutes.filter(({ meta }) => meta?.menu === name),
-}))
+// The table of pairs keeps its filters while the analyst is on other pages.
+const sections = computed(() => caseMenu(caseRoutes, route, { continuous: analysis.pageQuery }))
 </script>
 
 <template>
-  <div class="case" :class="{ rail: analysis.shown }">
-    <nav :aria-label="t('common.pages')" :inert="analysis.full">
+  <div class="case">
+    <SideMenu :sections :label="t('common.pages')" :rail="analysis.shown" :inert="analysis.full">
       <button class="link skip" @click="main?.focus()">{{ t('common.skip') }}</button>
-      <section v-for="group in groups" :key="group.name">
-        <h2>{{ t(`menu.${group.name}`) }}</h2>
-        <RouterLink
-          v-for="{ name, meta } in group.pages"
-          :key="name"
-          :to="{ name, params: { caseId: info.id }, query: name === 'continuous' ? analysis.pageQuery : {} }"
-          :title="t(meta!.title!)"
-          class="row"
-        >
-          <component :is="meta!.icon" :size="16" />
-          <span>{{ t(meta!.title!) }}</span>
-        </RouterLink>
-      </section>
-    </nav>
+    </SideMenu>
     <div ref="main" class="content" tabindex="-1" :inert="analysis.full"><RouterView /></div>
     <InsightDrawer v-if="analysis.shown" />
     <EvidenceDialog v-if="evidence" v-bind="evidence" @close="evidence = undefined" />
@@ -69,42 +56,6 @@ const groups = ['analyse', 'explore', 'case'].map((name) => ({
 .case {
   position: relative;
   display: flex;
-}
-nav {
-  flex: none;
-  width: 204px;
-  padding: 4px 8px;
-  overflow: hidden auto;
-  border-right: 1px solid var(--line);
-  background: #fff;
-}
-section {
-  padding: 6px 0;
-}
-h2 {
-  padding: 4px 10px;
-  color: var(--muted);
-  font-size: 11px;
-  font-weight: 500;
-  letter-spacing: 0.04em;
-  text-transform: uppercase;
-}
-a {
-  height: 34px;
-  margin: 1px 0;
-  padding: 0 10px;
-  gap: 10px;
-  border-radius: 6px;
-  color: #394757;
-  white-space: nowrap;
-}
-a:hover {
-  background: var(--wash);
-}
-a.router-link-active {
-  background: var(--tint);
-  color: var(--accent);
-  font-weight: 600;
 }
 .content {
   flex: 1;
@@ -118,25 +69,5 @@ a.router-link-active {
 }
 .skip:not(:focus) {
   clip-path: inset(50%);
-}
-.rail nav {
-  width: 53px;
-}
-.rail nav :is(h2, span) {
-  display: none;
-}
-.rail section + section {
-  border-top: 1px solid var(--line);
-}
-@media (max-width: 1100px) {
-  nav {
-    width: 53px;
-  }
-  nav :is(h2, span) {
-    display: none;
-  }
-  section + section {
-    border-top: 1px solid var(--line);
-  }
 }
 </style>
