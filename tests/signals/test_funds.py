@@ -25,6 +25,7 @@ def test_a_repeated_chain_is_told_once_from_its_source_even_with_a_statement_mis
     add(case, rounds(WAY), statements)
 
     assert told(case, "fund_chain") == [("high", WAY)]
+    assert signals(case)[0]["title"] == "Money from Sol reaches Ada through Glen, Mia"
     assert told(case, "gift") == []
     hops = table(case, "chains", "payer", "payee", "amount", "wait", "keptShare", "remark")
     assert len(hops) == 9

@@ -52,6 +52,12 @@ const opens = computed(() => current && !props.single && props.rows.some((row) =
 // A single record knows the row of the file that it came from.
 const placeOf = ({ source, cells }: Row) =>
   'sheet' in cells && source?.rows?.length === 1 ? source.rows[0] : undefined
+function traceOf(row: Row) {
+  const table = `${row.source?.records}/trace`
+  return current && placeOf(row) && declared.value?.analyses.some(({ name }) => name === table)
+    ? { name: 'table', params: { table }, query: { record: placeOf(row)!.join('.') } }
+    : undefined
+}
 const evidence = (row: Row, { name, figure }: { name: string; figure: boolean }) =>
   opens.value && figure && Number(row.cells[name]) ? sourceOf(row, name) : undefined
 
@@ -91,8 +97,9 @@ function named(handle: string) {
     <template v-if="current && rows.some(placeOf)" #details="{ row }">
       <OriginalRow v-if="placeOf(row)" :place="placeOf(row)!" />
     </template>
-    <template v-if="opens" #actions="{ row }">
-      <button v-if="row.source" class="link" @click="current!.showEvidence(row.source)">
+    <template v-if="opens || rows.some(traceOf)" #actions="{ row }">
+      <RouterLink v-if="traceOf(row)" :to="traceOf(row)!">{{ t('common.trace') }}</RouterLink>
+      <button v-if="opens && row.source" class="link" @click="current!.showEvidence(row.source)">
         {{ t('common.records') }}
       </button>
     </template>

@@ -32,6 +32,7 @@ export default {
     masked: ['号码脱敏', 'Masked numbers'],
     full: ['完整号码', 'Full numbers'],
     records: ['查看记录', 'Records'],
+    trace: ['追踪', 'Trace'],
     openParty: ['查看此人或号码', 'Open this party'],
     doubt: [
       '此处与句中各方的记录对不上，或是模型自己算的，请勿采信。',

@@ -28,6 +28,7 @@ TAGS = {
     "service": words("服务号码", "service"),
 }
 HOLDERS = {role.column.name: role.holder.name for kind in record_kinds().values() for role in kind.roles if role.holder}
+HOLDERS |= {name: f"{name}Name" for name in ("payer", "payee", "withdrawer", "depositor", "cashAccount")}
 
 
 def distinct_columns(columns: Iterable[Column]) -> list[Column]:

@@ -11,7 +11,12 @@ from casewise.domain.signals import Cells
 Least = Annotated[int, Field(ge=1, le=10**12)]
 Share = Annotated[int, Field(ge=10, le=100)]
 Days = Annotated[int, Field(ge=0, le=366), labelled("几天之内", "Within days")]
-PAYER, PAYEE = column("payer", "party", "付款账户", "Payer"), column("payee", "party", "收款账户", "Payee")
+ENDS = [
+    column("payerName", "party", "付款方", "Payer"),
+    column("payer", "party", "付款账户", "Paying account"),
+    column("payeeName", "party", "收款方", "Payee"),
+    column("payee", "party", "收款账户", "Receiving account"),
+]
 TIME = column("time", "time", "时间", "Time")
 
 

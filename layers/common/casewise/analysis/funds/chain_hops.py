@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from casewise.analysis.declaration import AsTool, analysis
-from casewise.analysis.funds.asking import PAYEE, PAYER, TIME, Days, Least, Share, row_of
+from casewise.analysis.funds.asking import ENDS, TIME, Days, Least, Share, row_of
 from casewise.analysis.funds.chains import Chain, Hop, chains, kept_share
 from casewise.analysis.funds.holders import NOBODY
 from casewise.analysis.funds.ledger import Ledger
@@ -21,7 +21,7 @@ from casewise.domain.types import described, words
 
 # fmt: off
 COLUMNS = [
-    PAYER, PAYEE, TIME,
+    *ENDS, TIME,
     column("chain", "count", "链条序号", "Chain"),
     column("hop", "count", "第几手", "Hop"),
     column("amount", "money", "金额", "Amount", states("{payer} 自 {time} 起付给 {payee} {amount}", "{payer} paid {payee} {amount}, beginning {time}")),

@@ -13,7 +13,7 @@ from pydantic import Field
 
 from casewise.analysis.declaration import AsTool, analysis
 from casewise.analysis.festivals import festivals
-from casewise.analysis.funds.asking import PAYEE, PAYER, TIME, Least, row_of
+from casewise.analysis.funds.asking import ENDS, TIME, Least, row_of
 from casewise.analysis.funds.holders import NOBODY, Holders
 from casewise.analysis.funds.ledger import Index, Ledger
 from casewise.analysis.questions import OfSubjects, labelled
@@ -39,7 +39,7 @@ LIMITS = COMMON.plus(
 USUAL = column("usualOtherReceipt", "money", "收款方其他收款（不含工资等）的中位数", "Median of the receiver's other receipts, without wages and the like")
 NAMED = column("namedInMemo", "party", "摘要提到的调查对象", "Subject named in the memo")
 COLUMNS = [
-    PAYER, PAYEE, TIME,
+    *ENDS, TIME,
     column("amount", "money", "金额", "Amount", states("{payer} 于 {time} 付给 {payee} {amount}", "{payer} paid {payee} {amount} on {time}")),
     column("festival", "date", "临近的节日", "Nearby festival"),
     column("event", "date", "临近的案件事件", "Nearby event"),

@@ -36,8 +36,9 @@ FIGURES = [
 ]
 TIMES = [column("withdrawnAt", "time", "取现时间", "Withdrawn"), column("depositedAt", "time", "存现时间", "Deposited")]
 INFERENCE = words("现金不记名，各行均为仅凭金额和时间作出的推断。", "Cash carries no name. Each row is inferred from sums and dates alone.")
+GIVER, TAKER = column("withdrawerName", "party", "取现方", "Withdrawer"), column("depositorName", "party", "存现方", "Depositor")
 # fmt: on
-COLUMNS = [WITHDRAWER, DEPOSITOR, *TIMES, *FIGURES]
+COLUMNS = [GIVER, WITHDRAWER, TAKER, DEPOSITOR, *TIMES, *FIGURES]
 
 
 @dataclass

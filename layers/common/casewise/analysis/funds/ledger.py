@@ -16,7 +16,7 @@ from casewise.db.rollup.month_runs import Array, group_starts, pair_key
 from casewise.db.scope import CaseScope
 from casewise.domain.categories import memo_category
 from casewise.domain.facts import Source, Value
-from casewise.domain.handles import account_handle
+from casewise.domain.handles import account_handle, number_in, person_handle
 from casewise.domain.precision import WHOLE_DAY
 from casewise.domain.types import Period
 
@@ -138,6 +138,19 @@ class Ledger:
 
     def payees(self, payments: Iterable[int]) -> list[str]:
         return [account_handle(no) for no in sorted({int(self.payee_account[p]) for p in payments if self.payee[p]})]
+
+    def names(self, parties: dict[str, list[str]]) -> dict[str, Cell]:
+        """For a title: the cell `<role>Name` for each role that accounts play."""
+        return {f"{role}Name": self.names_cell(accounts) for role, accounts in parties.items()}
+
+    def names_cell(self, accounts: list[str]) -> Cell:
+        """Each account's holder where they have a name, else the account."""
+        holders = [int(self.holders.of_account[number_in(account)]) for account in accounts]
+        shown = (
+            person_handle(self.holders.person[holder]) if holder in self.holders.names else account
+            for holder, account in zip(holders, accounts, strict=True)
+        )
+        return " ".join(dict.fromkeys(shown)), None
 
     @cached_property
     def _by_payer(self) -> "Index":

@@ -30,6 +30,7 @@ LIMITS = COMMON.plus(
     Threshold("split_days", 10, "days", words("相邻两笔现金的最长间隔", "Longest gap between two such sums")),
 )
 CASH_ACCOUNT = column("cashAccount", "party", "存取现金的账户", "Account")
+HOLDER = column("cashAccountName", "party", "持有人", "Holder")
 WAYS = {True: words("存现", "cash deposits"), False: words("取现", "cash withdrawals")}
 WAY = column("cashWay", "label", "存取", "In or out")
 FIGURES = [
@@ -40,7 +41,7 @@ FIGURES = [
     column("cashWellUnder", "transfers", "同一方向远低于标准的现金笔数", "Cash sums the same way that are well under it"),
 ]
 # fmt: on
-COLUMNS = [CASH_ACCOUNT, WAY, FIRST, LAST, *FIGURES]
+COLUMNS = [HOLDER, CASH_ACCOUNT, WAY, FIRST, LAST, *FIGURES]
 
 
 def reported_from(case: CaseScope) -> int:

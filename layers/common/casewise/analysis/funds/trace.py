@@ -13,7 +13,7 @@ from pydantic import Field
 
 from casewise.analysis.declaration import AsTool, analysis
 from casewise.analysis.funds.allocation import Allocation, AllocationRule, Link
-from casewise.analysis.funds.asking import PAYEE, PAYER, TIME, Days
+from casewise.analysis.funds.asking import ENDS, TIME, Days
 from casewise.analysis.funds.holders import NOBODY
 from casewise.analysis.funds.ledger import WITH_OWN_MOVES, Ledger
 from casewise.analysis.funds.passes import AS_CASH, THROUGH_ACCOUNT, Passes
@@ -31,7 +31,7 @@ TWIN_DAYS = 3
 """Two banks book one payment up to this many days apart."""
 # fmt: off
 COLUMNS = [
-    PAYER, PAYEE, TIME,
+    *ENDS, TIME,
     column("step", "count", "步（负数为来源）", "Step (negative: before)"),
     column("amount", "money", "金额", "Amount", states("{payer} 于 {time} 付给 {payee} {amount}", "{payer} paid {payee} {amount} on {time}")),
     column("traced", "money", "按规则归属于所追踪款项的金额", "Part of the traced sum, by the rule", states("按分配规则，{payer} 付给 {payee} 的款项中有 {traced} 属于所追踪的资金", "By the allocation rule, {traced} of what {payer} paid {payee} is the traced money")),
@@ -66,7 +66,7 @@ class Question(Period):
     amount: Annotated[float | None, labelled("金额", "Amount")] = Field(default=None, gt=0, le=1e15)
     record: Annotated[str | None, labelled("记录位置", "Record")] = Field(
         default=None,
-        pattern=r"^[0-9]{1,9}\.[0-9]{1,4}\.[0-9]{1,9}$",
+        pattern=r"^\d{1,9}\.\d{1,4}\.\d{1,9}$",
         **described("导入号.工作表.行", "import.sheet.row"),
     )
     direction: Annotated[Literal["both", "back", "forward"], labelled("方向", "Direction", **DIRECTIONS)] = "both"

@@ -5,7 +5,7 @@
 from collections.abc import Iterator
 
 from casewise.analysis.chance import needed_surprise
-from casewise.analysis.funds.handovers import DEPOSITOR, FIGURES, WITHDRAWER, Handovers
+from casewise.analysis.funds.handovers import DEPOSITOR, FIGURES, GIVER, TAKER, WITHDRAWER, Handovers
 from casewise.analysis.funds.passes import LIMITS, MORE_THAN_EVEN
 from casewise.analysis.thresholds import Threshold
 from casewise.domain.facts import column
@@ -43,7 +43,7 @@ def cash_handover(records: CaseRecords) -> Iterator[Finding]:
         )
         evidence = handovers.figures(handover, matches) | {"handovers": (len(matches), ledger.source(out + into))}
         parties = {"withdrawer": ledger.payers(out), "depositor": ledger.payees(into)}
-        yield Finding(graded(high, medium), surprise, parties, evidence)
+        yield Finding(graded(high, medium), surprise, parties, evidence, context=ledger.names(parties))
 
 
 # fmt: off
@@ -54,11 +54,11 @@ SIGNAL = SignalKind(
     detect=cash_handover,
     thresholds=limit,
     roles=(Role("withdrawer", WITHDRAWER, "other"), Role("depositor", DEPOSITOR, "own")),
-    columns=(*FIGURES, column("handovers", "count", "取现与存现对得上的次数", "Times that a withdrawal and a deposit match")),
+    columns=(GIVER, TAKER, *FIGURES, column("handovers", "count", "取现与存现对得上的次数", "Times that a withdrawal and a deposit match")),
     wordings={
         "": Wording(
             type=words("现金交接（推断）", "Cash handover (inferred)"),
-            title=words("{withdrawer} 取现前后，{depositor} 存入相近的现金", "Cash withdrawn from {withdrawer} matches cash deposited to {depositor}"),
+            title=words("{withdrawerName} 取现前后，{depositorName} 存入相近的现金", "Cash withdrawn from {withdrawerName} matches cash deposited to {depositorName}"),
             reason=words("{withdrawer} 取现 {cashWithdrawn}，{depositor} 在当天或随后几天存现 {cashDeposited}。现金不记名，两者是同一笔钱只是依据金额和时间的推断。", "{cashWithdrawn} was withdrawn from {withdrawer}, and {cashDeposited} deposited to {depositor} on the same or the following days. Cash carries no name: that it is the same money is an inference from sums and dates."),
             innocent=words("整数现金很容易偶然对上；营业款、礼金、家中存放的现金和亲友间的借款也会这样存取。", "Round sums of cash easily match by chance. Takings, wedding gifts, savings kept at home and loans among friends are handled this way too."),
             checks=(

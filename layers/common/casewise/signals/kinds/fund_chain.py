@@ -68,7 +68,8 @@ def fund_chain(records: CaseRecords) -> Iterator[Finding]:
         variant = "returns" if returns else "inferred" if is_inferred(passes, chain) else "passed"
         variant = "same_day" if variant == "passed" and not chain.rounds_in_order else variant
         level = graded(high and not tie, medium)
-        yield Finding(level, chain.surprise, _parties(ledger, chain), _evidence(passes, chain), variant, tie=tie)
+        parties = _parties(ledger, chain)
+        yield Finding(level, chain.surprise, parties, _evidence(passes, chain), variant, ledger.names(parties), tie)
 
 
 def _first_hops(chain: Chain) -> set[tuple[int, int]]:
@@ -162,7 +163,7 @@ def _evidence(passes: Passes, chain: Chain) -> Cells:
 # fmt: off
 PASSED = Wording(
     type=words("过桥资金", "Layered payment"),
-    title=words("{chainSource} 的资金经 {intermediaries} 转到 {chainReceiver}", "Money from {chainSource} reaches {chainReceiver} through {intermediaries}"),
+    title=words("{sourceName} 的资金经 {intermediaryName} 转到 {receiverName}", "Money from {sourceName} reaches {receiverName} through {intermediaryName}"),
     reason=words("{chainSource} 付出 {chainSent}，每一手都在收款后不久转出相近金额，{chainReceiver} 最终收到 {chainReceived}。", "{chainSource} paid {chainSent}. Each holder on the way soon paid on a like sum, and {chainReceiver} received {chainReceived}."),
     innocent=words("代收代付、经亲友还款、企业收款后支付供应商都有这种形态；金额相近也可能只是巧合。", "Collecting for somebody, repaying through a relative and a firm paying its suppliers all look like this. Like sums can also be a coincidence."),
     checks=(
@@ -172,7 +173,7 @@ PASSED = Wording(
 )
 SAME_DAY = replace(
     PASSED,
-    title=words("{chainSource} 的资金可能经 {intermediaries} 转到 {chainReceiver}", "Money from {chainSource} may reach {chainReceiver} through {intermediaries}"),
+    title=words("{sourceName} 的资金可能经 {intermediaryName} 转到 {receiverName}", "Money from {sourceName} may reach {receiverName} through {intermediaryName}"),
     reason=words("{chainSource} 付出 {chainSent}，{chainReceiver} 收到 {chainReceived}，各手金额相近。部分收付发生在同一天且流水没有时刻，先后不明。", "{chainSource} paid {chainSent} and {chainReceiver} received {chainReceived}, with like sums at each hop. Some are on one day and have no time, so their order is not known."),
 )
 INFERRED = replace(
@@ -181,7 +182,7 @@ INFERRED = replace(
 )
 RETURNS = Wording(
     type=words("资金回流", "Round trip"),
-    title=words("{chainOrigin} 付出的资金经 {chainCircuit} 回流", "Money paid by {chainOrigin} comes back through {chainCircuit}"),
+    title=words("{originName} 付出的资金经 {circuitName} 回流", "Money paid by {originName} comes back through {circuitName}"),
     reason=words("{chainOrigin} 付出 {chainSent}，相近的金额几经转手，又有 {chainReceived} 回到其名下。", "{chainOrigin} paid {chainSent}. Like sums changed hands, and {chainReceived} came back."),
     innocent=words("短期借款由他人代还、押金退回和三角债结算都有这种形态。", "A short loan that somebody else repays, a returned deposit and debts settled in a circle all look like this."),
     checks=(words("核对第一笔付款的合同和发票，查明有无真实的货物或服务", "Check the contract and invoice behind the first payment, and whether anything was delivered"),),
@@ -200,6 +201,11 @@ SIGNAL = SignalKind(
         Role("receiver", column("chainReceiver", "party", "最终收款方", "Last receiver"), "own"),
     ),
     columns=(
+        column("sourceName", "party", "出资方", "Source"),
+        column("originName", "party", "付出并收回资金的一方", "Payer who is paid back"),
+        column("intermediaryName", "party", "中间人", "Holders between"),
+        column("circuitName", "party", "经手人", "Holders on the way"),
+        column("receiverName", "party", "收款方", "Receiver"),
         column("chainReceived", "money", "链条终点收到的总额", "Total received at the end of the chain", states("{chainReceiver} 在链条终点收到 {chainReceived}", "{chainReceiver} received {chainReceived} at the end of the chain")),
         column("chainSent", "money", "链条起点付出的总额", "Total paid at the start of the chain", states("{chainSource} 在链条起点付出 {chainSent}", "{chainSource} paid {chainSent} at the start of the chain")),
         column("chainRounds", "count", "资金走完链条的轮数", "Times that a sum went the whole way"),

@@ -98,7 +98,7 @@ def _on_occasions(gifts: Gifts, payer: int, payee: int, paid: Array, examined: i
     if len(others := gifts.other_receipts(payee, payer)):
         evidence[USUAL.name] = ledger.median_cell(others)
     parties = {"giver": ledger.payers(given), "receiver": ledger.payees(given)}
-    return Finding(graded(high, medium), surprise + log(total), parties, evidence, variant)
+    return Finding(graded(high, medium), surprise + log(total), parties, evidence, variant, ledger.names(parties))
 
 
 def _in_a_subjects_name(gifts: Gifts) -> Iterator[Finding]:
@@ -116,15 +116,16 @@ def _in_a_subjects_name(gifts: Gifts) -> Iterator[Finding]:
         theirs = holders.of_person.get(person)
         funded = theirs is not None and 2 * ledger.amount[ledger.between(theirs, payer)].sum() >= total
         evidence: Cells = {"giftAmount": ledger.sum_cell(paid), "giftPayments": ledger.count_cell(paid)}
-        parties = {"giver": ledger.payers(paid), "payee": ledger.payees(paid), "named": [person_handle(person)]}
+        parties = {"giver": ledger.payers(paid), "payee": ledger.payees(paid)}
+        names, parties["named"] = ledger.names(parties), [person_handle(person)]
         medium = sure and not funded and total >= limit("gift_large")
-        yield Finding(graded(False, medium), log(total), parties, evidence, "named" if sure else "titled")
+        yield Finding(graded(False, medium), log(total), parties, evidence, "named" if sure else "titled", names)
 
 
 # fmt: off
 FESTIVALS = Wording(
     type=words("节日送礼", "Gifts"),
-    title=words("{giver} 在节日前后向 {giftReceiver} 转入大额款项", "{giver} pays large sums to {giftReceiver} at festivals"),
+    title=words("{giverName} 在节日前后向 {receiverName} 转入大额款项", "{giverName} pays large sums to {receiverName} at festivals"),
     reason=words("{giver} 在节日前后向 {giftReceiver} 转入 {giftAmount}，本案未登记双方有亲属关系，也未见相当的款项转回。", "{giver} paid {giftAmount} to {giftReceiver} at festivals. The case records no kinship between them, and no comparable sum went back."),
     innocent=words("未登记的亲属会在节日给钱；欠款、货款和分红也常在节前结清。", "Relatives whom the case does not list give money at festivals. Debts, invoices and dividends are often settled before one too."),
     checks=(
@@ -135,13 +136,13 @@ FESTIVALS = Wording(
 EVENTS = replace(
     FESTIVALS,
     type=words("事件前后的付款", "Payments around events"),
-    title=words("{giver} 在案件事件前后向 {giftReceiver} 转入大额款项", "{giver} pays large sums to {giftReceiver} around the case's events"),
+    title=words("{giverName} 在案件事件前后向 {receiverName} 转入大额款项", "{giverName} pays large sums to {receiverName} around the case's events"),
     reason=words("{giver} 在案件事件前后向 {giftReceiver} 转入 {giftAmount}，本案未登记双方有亲属关系，也未见相当的款项转回。", "{giver} paid {giftAmount} to {giftReceiver} around the case's events. The case records no kinship between them, and no comparable sum went back."),
     innocent=words("借款、还款或货款可能恰好落在这几天；保证金和合同款本来就随项目节点支付。", "A loan, a repayment or an invoice may happen to fall on those days. Deposits and contract payments follow a project's dates by design."),
 )
 NAMED_IN_MEMO = Wording(
     type=words("代付", "Payment on somebody's behalf"),
-    title=words("{giver} 付给 {memoPayee} 的款项，摘要提到 {namedInMemo}", "A payment by {giver} to {memoPayee} names {namedInMemo} in its memo"),
+    title=words("{giverName} 付给 {payeeName} 的款项，摘要提到 {namedInMemo}", "A payment by {giverName} to {payeeName} names {namedInMemo} in its memo"),
     reason=words("{giver} 付给 {memoPayee} {giftAmount}，摘要中写有 {namedInMemo} 的姓名，而此人不是收付任何一方。", "{giver} paid {giftAmount} to {memoPayee}. The memo has the name of {namedInMemo}, who is neither the payer nor the payee."),
     innocent=words("摘要可能写的是经办人、介绍人或同名的人；也可能是事后已归还的垫付。", "A memo may name a contact, an introducer or a namesake. The sum may also have been advanced and paid back."),
     checks=(
@@ -151,7 +152,7 @@ NAMED_IN_MEMO = Wording(
 )
 TITLED_IN_MEMO = replace(
     NAMED_IN_MEMO,
-    title=words("{giver} 付给 {memoPayee} 的款项，摘要可能指 {namedInMemo}", "A payment by {giver} to {memoPayee} may mean {namedInMemo} in its memo"),
+    title=words("{giverName} 付给 {payeeName} 的款项，摘要可能指 {namedInMemo}", "A payment by {giverName} to {payeeName} may mean {namedInMemo} in its memo"),
     reason=words("{giver} 付给 {memoPayee} {giftAmount}，摘要中写有姓氏加职务，调查对象中只有 {namedInMemo} 是这个姓。", "{giver} paid {giftAmount} to {memoPayee}. The memo has a surname with a rank, and {namedInMemo} is the only subject with that surname."),
 )
 SIGNAL = SignalKind(
@@ -167,6 +168,9 @@ SIGNAL = SignalKind(
         Role("named", NAMED, "own"),
     ),
     columns=(
+        column("giverName", "party", "付款方", "Giver"),
+        column("receiverName", "party", "收款方", "Receiver"),
+        column("payeeName", "party", "收款方", "Receiver"),
         column("giftAmount", "money", "这些款项的总额", "Total of those payments", states("{giver} 付给 {giftReceiver} {giftAmount}", "{giver} paid {giftReceiver} {giftAmount}"), states("{giver} 付给 {memoPayee} {giftAmount}", "{giver} paid {memoPayee} {giftAmount}")),
         column("giftPayments", "transfers", "这些款项的笔数", "Number of those payments"),
         column("giftOccasions", "count", "有付款的节日或事件数", "Festivals or events with a payment"),

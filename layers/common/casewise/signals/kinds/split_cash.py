@@ -8,7 +8,15 @@ from dataclasses import replace
 import numpy as np
 
 from casewise.analysis.chance import needed_surprise, share_surprise
-from casewise.analysis.funds.split_cash import CASH_ACCOUNT, FIGURES, LIMITS, CashHabit, cash_habits, reported_from
+from casewise.analysis.funds.split_cash import (
+    CASH_ACCOUNT,
+    FIGURES,
+    HOLDER,
+    LIMITS,
+    CashHabit,
+    cash_habits,
+    reported_from,
+)
 from casewise.analysis.thresholds import Threshold
 from casewise.domain.facts import column
 from casewise.domain.types import words
@@ -54,13 +62,15 @@ def _judge(habit: CashHabit, examined: int) -> Finding | None:
     high = high and habit.holder not in ledger.holders.organisations and len(habit.well_under) < near
     evidence = habit.figures(split) | {"splitRuns": (len(runs), ledger.source(split))}
     variant = "deposits" if habit.deposits else "withdrawals"
-    return Finding(graded(high, medium), surprise, {"holder": habit.accounts(split)}, evidence, variant)
+    accounts = habit.accounts(split)
+    names = {HOLDER.name: ledger.names_cell(accounts)}
+    return Finding(graded(high, medium), surprise, {"holder": accounts}, evidence, variant, names)
 
 
 # fmt: off
 DEPOSITS = Wording(
     type=words("化整为零", "Structuring"),
-    title=words("{cashAccount} 接连存入略低于报告标准的现金", "Cash is deposited to {cashAccount} in sums just under the reporting threshold"),
+    title=words("{cashAccountName} 接连存入略低于报告标准的现金", "Cash is deposited to {cashAccountName} in sums just under the reporting threshold"),
     reason=words("共 {splitSums}，合计 {splitTotal}，时间相近，每笔都略低于 {reportFrom}。", "There were {splitSums} close together, {splitTotal} in all, each just under {reportFrom}."),
     innocent=words("自助设备有每日限额，柜台大额业务要预约，不少人只是图方便；营业款也可能恰好在这个数额。", "Machines have daily limits and counters want notice of large sums, so many people do this for convenience. Takings can also happen to be this size."),
     checks=(
@@ -68,7 +78,7 @@ DEPOSITS = Wording(
         words("查明现金的来源或去向，并比对同期他人的存取款", "Find out where the cash came from or went, and compare other people's cash on those days"),
     ),
 )
-WITHDRAWALS = replace(DEPOSITS, title=words("{cashAccount} 接连取出略低于报告标准的现金", "Cash is withdrawn from {cashAccount} in sums just under the reporting threshold"))
+WITHDRAWALS = replace(DEPOSITS, title=words("{cashAccountName} 接连取出略低于报告标准的现金", "Cash is withdrawn from {cashAccountName} in sums just under the reporting threshold"))
 SIGNAL = SignalKind(
     name="split_cash",
     label=words("拆分现金", "Split cash"),
@@ -76,7 +86,7 @@ SIGNAL = SignalKind(
     detect=split_cash,
     thresholds=limit,
     roles=(Role("holder", CASH_ACCOUNT, "own"),),
-    columns=(*FIGURES, column("splitRuns", "count", "这样接连存取的段数", "Separate runs of such sums")),
+    columns=(HOLDER, *FIGURES, column("splitRuns", "count", "这样接连存取的段数", "Separate runs of such sums")),
     wordings={"deposits": DEPOSITS, "withdrawals": WITHDRAWALS},
     page="/transfers",
 )

@@ -1,0 +1,15 @@
+from playwright.sync_api import expect
+
+from tests.signals.statements import add, chain
+
+
+def test_any_transfer_can_be_traced_from_its_row(app, ann):
+    case = ann.new_case(language="en")
+    add(case, chain(["Sol", "Glen", "Mia", "Ada"], 0, 200_000), ["Glen", "Mia", "Ada"])
+    app.visit(f"{case.path}/transfers?view=each")
+
+    app.rows.filter(has_text="180,500").last.get_by_role("link", name="Trace").click()
+
+    expect(app.main).to_contain_text("Allocation rule: like sums first")
+    expect(app.rows.filter(has_text="the transfer traced")).to_contain_text("Ada")
+    expect(app.rows.first).to_contain_text("Sol")
