@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from casewise.agent.loop import MAX_ROUNDS
 from casewise.agent.plans import BadPlan, PlanReader, filled, parse
-from tests.catalog.desk import Chat, decide, one_pair, outcomes, results
+from tests.catalog.desk import Chat, decide, one_pair, outcomes
 from tests.support.client import ok
 from tests.support.scripted import say
 
@@ -39,7 +39,8 @@ def test_results_pass_between_steps_and_the_answer_comes_from_them(case, model):
     assert stream.all("tool_input")[1]["input"]["other"] == handle
     assert stream.all("tool_result")[2]["result"]["chart"]["series"][0]["values"] == [1, 1, 1]
     assert stream.text.split() == ["First", "a", "plan.", "李四"]
-    assert [message["role"] for message in model.requests[1]["messages"][2:]] == ["assistant", "tool"] * 3
+    written, told = model.requests[1]["messages"][2:]
+    assert (written.keys(), told["role"], told["content"].count("The server ran")) == ({"role", "content"}, "user", 3)
     first, *_, last = stream.all("plan")
     assert (statuses(first), statuses(last)) == (["waiting", "waiting", "running"], ["done"] * 3)
     assert chat.trace(stream.end["messageId"])["plans"] == [last]
@@ -88,7 +89,7 @@ def test_a_step_is_skipped_when_what_it_needs_failed_or_found_nothing(mine, case
     stream = Chat(case).run("Go")
 
     assert statuses(stream.all("plan")[-1]) == ["failed", "skipped", "done", "skipped"]
-    assert sum("未执行" in result for result in results(model.requests[1])) == len(mine.log(case)) == 2
+    assert model.requests[1]["messages"][-1]["content"].count("未执行") == len(mine.log(case)) == 2
 
 
 def test_a_chain_of_mcp_calls_pauses_for_each_approval_and_goes_on(mine, case, model, calc, calculator):
@@ -103,7 +104,7 @@ def test_a_chain_of_mcp_calls_pauses_for_each_approval_and_goes_on(mine, case, m
 
     assert calculator.calls == [("math_add", 1, 2), ("math_add", 3, 10)]
     assert (statuses(stream.all("plan")[-1]), len(chat.messages())) == (["done"] * 3, 2)
-    assert '"result":13' in results(model.requests[1])[-1]
+    assert '"result":13' in model.requests[1]["messages"][-1]["content"]
     assert mine.log(case).count(("list_tables", "ok")) == 1
 
 

@@ -17,7 +17,7 @@ class Asker:
         self.server = server
         self.endpoint = Endpoint(server.url, "sk-secret-key", "scripted")
         self.stop = Stop()
-        self.texts, self.thoughts = [], []
+        self.texts, self.thoughts, self.learned = [], [], []
 
     def __call__(self, *steps, messages=None, tools=(), seconds=20, **settings):
         self.server.script(*steps)
@@ -27,6 +27,7 @@ class Asker:
             list(tools),
             on_text=self.texts.append,
             on_thinking=self.thoughts.append,
+            on_learned=self.learned.append,
             deadline=time.monotonic() + seconds,
             stop=self.stop,
         )

@@ -94,6 +94,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         model = self.server.model
+        model.paths.append(self.path)
         step = model.take(self.rfile.read(int(self.headers["Content-Length"])), self.headers)
         try:
             self._play(step)
@@ -133,6 +134,7 @@ class _Server(ThreadingHTTPServer):
 class ScriptedModel:
     def __init__(self, tls=None):
         self.requests = []
+        self.paths = []
         self.raw = []
         self.headers = []
         self.unexpected = []

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.catalog.calculator import Calculator
 from tests.catalog.desk import BASE, names
-from tests.support.scripted import fail, say
+from tests.support.scripted import call, fail, say
 from tests.web.forms import fill, manage, region, save
 
 RECORDS = "get_call_records"
@@ -98,7 +98,7 @@ def test_the_square_binds_tools_and_accepts_a_changed_definition(app, admin):
 
 
 def test_a_model_card_is_tested_and_keeps_its_key_through_an_edit(app, admin, model):
-    model.script(fail(401), say("OK"))
+    model.script(fail(401), call("get_test_word"), say("OK"))
     manage(app, "models")
     app.button("New model card").click()
     fill(app.dialog, {"Name": "Local", "Model": "small", "URL": model.url})
@@ -108,13 +108,15 @@ def test_a_model_card_is_tested_and_keeps_its_key_through_an_edit(app, admin, mo
     expect(region(app, "Local")).to_contain_text("The test failed.")
 
     app.button("Edit").click()
-    fill(app.dialog, {"Model": "large"})
+    fill(app.dialog, {"Model": "large", "Extra request fields": '{"seed": '})
+    expect(app.dialog).to_contain_text("not a whole JSON object")
+    fill(app.dialog, {"Extra request fields": '{"seed": 7}'})
     save(app)
     expect(region(app, "Local")).to_contain_text("large")
     app.button("Test connection").click()
 
-    expect(region(app, "Local")).to_contain_text("The model answered")
-    assert model.requests[-1]["model"] == "large"
+    expect(region(app, "Local")).to_contain_text("called a tool and answered")
+    assert (model.requests[-1]["model"], model.requests[-1]["seed"]) == ("large", 7)
     assert "Bearer sk-card" in dict(model.headers[-1]).values()
 
 

@@ -5192,6 +5192,13 @@ export interface components {
             readsText: boolean;
             /** Idleseconds */
             idleSeconds: number;
+            /**
+             * Extrabody
+             * @description Added to the body of each request. For administrators only
+             */
+            extraBody: {
+                [key: string]: unknown;
+            } | null;
             /** Enabled */
             enabled: boolean;
             /** Isdefault */
@@ -5257,6 +5264,13 @@ export interface components {
              * @default null
              */
             idleSeconds?: number | null;
+            /**
+             * Extrabody
+             * @default null
+             */
+            extraBody?: {
+                [key: string]: unknown;
+            } | null;
             /**
              * Enabled
              * @default null
@@ -5739,6 +5753,13 @@ export interface components {
              * @default 120
              */
             idleSeconds?: number;
+            /**
+             * Extrabody
+             * @default {}
+             */
+            extraBody?: {
+                [key: string]: unknown;
+            };
             /**
              * Enabled
              * @default true

@@ -1,6 +1,7 @@
 """The agent loop: rounds with tools, then an answer."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from casewise.agent.approvals import Approval
@@ -11,11 +12,13 @@ from casewise.agent.run import Run
 from casewise.agent.seen import SeenHandles
 from casewise.agent.toolbox import Toolbox
 from casewise.agent.window import Tools, fixed_parts, tokens_of
+from casewise.catalog import dialects
 from casewise.catalog.assembler import Assembly
 from casewise.domain.errors import RunFailure
 from casewise.domain.phrases import Phrase
 from casewise.infra.settings import settings
-from casewise.model.endpoint import Endpoint
+from casewise.model import failures
+from casewise.model.endpoint import Dialect, Endpoint
 from casewise.model.history import fit, well_formed
 from casewise.model.reply import Message, Reply
 
@@ -63,7 +66,7 @@ class Loop:
         finally:
             self.output.close()
         if not self.run.content.strip():
-            raise RunFailure("MODEL_EMPTY", Phrase("models.empty_answer"))
+            raise failures.empty()
 
     def _follow(self, plan: str) -> str | None:
         """Gives what the model must be told about a plan that cannot be run."""
@@ -81,8 +84,7 @@ class Loop:
         own = [m | {"role": "system"} if m["role"] == "user" else m for m in self.run.turn.transcript + asked]
         first, *earlier = self.earlier
         kept = [m for m in earlier if m["role"] == "user"][-1:] + [m for m in own if m["role"] == "system"]
-        room = self.endpoint.window - self.endpoint.max_output_tokens
-        prompt, tools = fixed_parts(first["content"], kept, tools, room)
+        prompt, tools = fixed_parts(first["content"], kept, tools, self.endpoint.room)
         system, *others = fit(well_formed([first | {"content": prompt}, *earlier, *own]), tools, self.endpoint)
         return [system, *(m | {"role": "user"} if m["role"] == "system" else m for m in others)], tools
 
@@ -112,6 +114,7 @@ class Loop:
                 tools,
                 on_text=self._text,
                 on_thinking=self.output.thinking,
+                on_learned=self._learned,
                 deadline=run.deadline,
                 stop=run.stop,
             )
@@ -125,6 +128,10 @@ class Loop:
         run.raw = ""
         self._end_round(complete=True)
         return reply
+
+    def _learned(self, dialect: Dialect) -> None:
+        self.endpoint = replace(self.endpoint, dialect=dialect)
+        dialects.remember(self.run.lease.ref.case, self.endpoint)
 
     def _text(self, piece: str) -> None:
         self.run.raw += piece

@@ -135,7 +135,7 @@ def open_run(
     approval = Approval.model_validate(state["approval"]) if state["approval"] else None
     decided = None if message else approval
     assembly = _assembly(ref, state)
-    endpoint = assembly.model.endpoint() if assembly.model else None
+    endpoint = assembly.endpoint()
     if decided:
         question, turn = None, _resumed(state, decided)
     else:

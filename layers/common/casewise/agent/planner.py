@@ -1,6 +1,8 @@
-"""Carries out a plan. Its steps become ordinary tool calls, so they are checked, approved and saved like any other."""
+"""Carries out a plan. Its steps become ordinary tool calls, so they are checked, approved and saved like any other.
 
-import secrets
+The model did not make those calls, so it is sent them as text: see model/narration.py.
+"""
+
 from collections.abc import Callable
 from typing import Any
 
@@ -12,6 +14,7 @@ from casewise.agent.events import Plan
 from casewise.agent.toolbox import Toolbox
 from casewise.catalog.executor import Outcome
 from casewise.domain.phrases import Phrase, phrase_of
+from casewise.model.narration import servers_call_id
 from casewise.model.reply import Reply, ToolCall
 
 
@@ -41,7 +44,7 @@ class Planner:
             skipped: dict[str, Outcome] = {}
             calls = [self._call(step, ended, skipped) for step in ready]
             message = Reply(tool_calls=calls).message
-            # Some providers refuse two assistant messages in a row, so the first calls join the plan's message.
+            # The first calls join the plan's message, so that history never keeps one without the other.
             if turn.transcript[-1]["role"] == "assistant":
                 turn.transcript[-1]["tool_calls"] = message["tool_calls"]
             else:
@@ -56,8 +59,7 @@ class Planner:
         self._show()
 
     def _call(self, step: dict[str, Any], ended: dict[str, Any], skipped: dict[str, Outcome]) -> ToolCall:
-        # Nine letters and digits are a form of id that every provider accepts.
-        step["callId"], arguments = "p" + secrets.token_hex(4), step["input"]
+        step["callId"], arguments = servers_call_id(), step["input"]
         try:
             if failed := [other for other in step["dependsOn"] if not ended[other]["ok"]]:
                 raise plans.BadPlan(Phrase("plans.no_result", step=failed[0]))

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from casewise.catalog.dialects import ALL_STORED, Stored
 from casewise.catalog.endpoints import ModelChoice, choose
 from casewise.catalog.ladder import Effect, Rule, matching
 from casewise.db.scope import Db, Keyed
 from casewise.domain.errors import NotFound, ToolRefusal
 from casewise.domain.phrases import Phrase
 from casewise.domain.types import Language
+from casewise.model.endpoint import Endpoint
 
 DEFAULT_AGENT, INSIGHT_AGENT = 1, 2
 MCP_SEPARATOR = "__"
@@ -24,11 +26,12 @@ REFUSALS = {
     "definition_changed": Phrase("refusals.definition_changed"),
 }
 # The tools' columns are in the order of Standing's fields. Without an agent, every tool counts as granted.
-ASSEMBLE = Keyed("""
+ASSEMBLE = Keyed(f"""
     select a.id, a.owner_id, a.start_groups, a.model_card_id, a.model_code, a.token_budget,
         (select to_json(c) from model_card c where case
             when coalesce(%(card)s::bigint, a.model_card_id) is null then c.is_default
             else c.id = coalesce(%(card)s::bigint, a.model_card_id) end) as card,
+        ({ALL_STORED} where %(code)s::text is null) as dialects,
         (select json_agg(json_build_array(id, agent_id, tool, effect)) from tool_policy
          where agent_id is null or agent_id = %(agent)s) as rules,
         (select json_agg(json_build_array(
@@ -133,6 +136,10 @@ class Assembly:
     start_groups: list[str] | None
     token_budget: int | None
     model: ModelChoice | None
+    dialects: Stored
+
+    def endpoint(self) -> Endpoint | None:
+        return self.model.endpoint(self.dialects) if self.model else None
 
     def present(self) -> "Assembly":
         if self.gone:
@@ -177,4 +184,5 @@ def assemble(db: Db, agent_id: int | None, *, code: str | None = None, kept: tup
         row["start_groups"],
         row["token_budget"],
         ModelChoice(*kept, row["card"]) if kept else choose(row["card"], row["model_card_id"], row["model_code"]),
+        row["dialects"] or {},
     )

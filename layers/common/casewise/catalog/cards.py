@@ -1,25 +1,23 @@
 """Model cards: where a model lives, its key and its provider's settings."""
 
-import time
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
+from psycopg.types.json import Jsonb
 from pydantic import Field
 
 from casewise.catalog import keys, rows
 from casewise.catalog.addresses import Address
-from casewise.catalog.endpoints import endpoint_of
 from casewise.catalog.keys import Key
 from casewise.db.scope import Db
 from casewise.domain.edits import Edit
-from casewise.domain.errors import CallerError, Conflict, RunFailure
+from casewise.domain.errors import CallerError, Conflict
+from casewise.domain.extra_body import ExtraBody
 from casewise.domain.phrases import Phrase
 from casewise.domain.types import Id, Input, Model, Name, User
-from casewise.model.stop import Stop, Stopped
+from casewise.model.endpoint import TokensField
 
-TEST_SECONDS = 30
 MOST_NAMED = 20
 TAKEN = Phrase("catalog.card_name_taken")
-TokensField = Literal["max_tokens", "max_completion_tokens"]
 Window = Annotated[int, Field(ge=2048, le=10_000_000)]
 OutputTokens = Annotated[int, Field(ge=16, le=1_000_000)]
 IdleSeconds = Annotated[float, Field(gt=0, le=600)]
@@ -37,6 +35,7 @@ class ModelCard(Model):
     replay_reasoning: bool
     reads_text: bool = Field(description="It gets memos, relation labels and passages, with known names replaced")
     idle_seconds: float
+    extra_body: dict[str, Any] | None = Field(description="Added to the body of each request. For administrators only")
     enabled: bool
     is_default: bool
 
@@ -52,6 +51,7 @@ class NewModelCard(Input):
     replay_reasoning: bool = False
     reads_text: bool = False
     idle_seconds: IdleSeconds = 120
+    extra_body: ExtraBody = Field(default={})
     enabled: bool = True
     is_default: bool = False
 
@@ -67,20 +67,14 @@ class ModelCardChange(Edit):
     replay_reasoning: bool | None = None
     reads_text: bool | None = None
     idle_seconds: IdleSeconds | None = None
+    extra_body: ExtraBody | None = None
     enabled: bool | None = None
     is_default: bool | None = None
 
 
-class ConnectionTest(Model):
-    ok: bool
-    code: str
-    message: Phrase
-    millis: int
-
-
 def listed(db: Db, user: User, card_id: int | None = None) -> list[ModelCard]:
     found = db.rows("select * from model_card where id = coalesce(%(id)s, id) order by name", id=card_id)
-    hidden = {} if user.admin else {"base_url": None}
+    hidden = {} if user.admin else {"base_url": None, "extra_body": None}
     return [ModelCard.model_validate(row | hidden | {"has_key": bool(row["key_name"])}) for row in found]
 
 
@@ -95,6 +89,10 @@ def _prepare(tx: Db, card: dict[str, Any]) -> None:
         tx.rows("update model_card set is_default = false where is_default and id <> %(id)s", id=card.get("id", 0))
 
 
+def _stored(values: dict[str, Any]) -> dict[str, Any]:
+    return {name: Jsonb(value) if isinstance(value, dict) else value for name, value in values.items()}
+
+
 def _queue(tx: Db) -> None:
     """Writers take turns, so that two cards made the default at once do not collide. Readers do not wait."""
     tx.rows("lock table model_card in share row exclusive mode")
@@ -105,7 +103,7 @@ def create(db: Db, new: NewModelCard) -> int:
     with keys.stored(card.pop("api_key")) as key, rows.unique(TAKEN), db.transaction() as tx:
         _queue(tx)
         _prepare(tx, card)
-        return rows.insert(tx, "model_card", card | key)
+        return rows.insert(tx, "model_card", _stored(card) | key)
 
 
 def change(db: Db, admin: User, card_id: int, edit: ModelCardChange) -> None:
@@ -116,7 +114,7 @@ def change(db: Db, admin: User, card_id: int, edit: ModelCardChange) -> None:
         edit.require_current(one(tx, admin, card_id))
         keys.require_for_move(old["base_url"], edit.base_url or old["base_url"], old["key_name"], edit.api_key)
         _prepare(tx, old | values)
-        rows.update(tx, "model_card", card_id, values | key)
+        rows.update(tx, "model_card", card_id, _stored(values) | key)
     if key:
         keys.discard(old["key_name"])
 
@@ -140,28 +138,3 @@ def delete(db: Db, card_id: int) -> None:
             raise Conflict(Phrase("widening.card_in_use", agents=names), code="IN_USE")
         rows.delete(tx, "model_card", card_id, "model card")
     keys.discard(card["key_name"])
-
-
-def try_out(db: Db, card_id: int) -> ConnectionTest:
-    """One short round, sent as a run would send it."""
-    from casewise.model.client import complete
-
-    card = rows.only(db.rows("select * from model_card where id = %(id)s", id=card_id), "model card")
-    started, code, message = time.monotonic(), "OK", Phrase("models.answered")
-    try:
-        complete(
-            endpoint_of(card, card["model"]),
-            [{"role": "user", "content": "Reply with the one word OK."}],
-            [],
-            on_text=lambda _: None,
-            on_thinking=lambda _: None,
-            deadline=started + TEST_SECONDS,
-            stop=Stop(),
-        )
-    except (RunFailure, Conflict) as failure:
-        code, message = failure.code, failure.phrase
-    except Stopped:
-        code, message = "MODEL_TIMEOUT", Phrase("models.too_slow", n=TEST_SECONDS)
-    return ConnectionTest(
-        ok=code == "OK", code=code, message=message, millis=round((time.monotonic() - started) * 1000)
-    )

@@ -5,6 +5,7 @@ from typing import Any
 
 from casewise.catalog import keys
 from casewise.catalog.addresses import fault_now
+from casewise.catalog.dialects import Stored, with_dialect
 from casewise.domain.errors import Conflict
 from casewise.domain.phrases import Phrase
 from casewise.infra.secrets import default_model_key
@@ -19,6 +20,7 @@ SETTINGS = (
     "replay_reasoning",
     "reads_text",
     "idle_seconds",
+    "extra_body",
 )
 
 
@@ -26,12 +28,12 @@ def _broken(problem: Phrase) -> Conflict:
     return Conflict(problem, code="MODEL_CARD_BROKEN")
 
 
-def endpoint_of(card: dict[str, Any], model: str) -> Endpoint:
+def endpoint_of(card: dict[str, Any], model: str, dialects: Stored) -> Endpoint:
     if problem := fault_now(card["base_url"]):
         raise _broken(Phrase("models.card_address", card=card["name"], fault=problem))
     if (key := keys.read(card["key_name"])) is None:
         raise _broken(Phrase("models.card_key_missing", card=card["name"]))
-    return Endpoint(api_key=key, model=model, **{name: card[name] for name in SETTINGS})
+    return with_dialect(Endpoint(api_key=key, model=model, **{name: card[name] for name in SETTINGS}), dialects)
 
 
 @dataclass(frozen=True)
@@ -41,18 +43,18 @@ class ModelChoice:
     name: str
     card: dict[str, Any] | None
 
-    def endpoint(self) -> Endpoint | None:
+    def endpoint(self, dialects: Stored) -> Endpoint | None:
         """A card that cannot be used is an error: no other provider may get what was meant for this one."""
         if self.card_id:
             if self.card is None:
                 raise _broken(Phrase("models.card_deleted"))
             if not self.card["enabled"]:
                 raise _broken(Phrase("models.card_disabled", card=self.card["name"]))
-            return endpoint_of(self.card, self.name)
+            return endpoint_of(self.card, self.name, dialects)
         config = settings()
         if not config.model:
             return None
-        return Endpoint(
+        default = Endpoint(
             base_url=config.model_url,
             api_key=default_model_key(),
             model=self.name,
@@ -63,6 +65,7 @@ class ModelChoice:
             reads_text=config.model_reads_text,
             idle_seconds=config.model_idle_seconds,
         )
+        return with_dialect(default, dialects)
 
 
 def _default_output_tokens() -> int:

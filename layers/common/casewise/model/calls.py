@@ -8,9 +8,10 @@ from typing import Any
 from casewise.domain.phrases import Phrase
 from casewise.model import failures
 from casewise.model.cleaning import clean_json_text, clean_text, clean_value
-from casewise.model.reply import ToolCall, is_json_object
+from casewise.model.reply import RESPONSES_FIELD, ToolCall, is_json_object
 
 MAX_CALLS = 128
+_OPAQUE = ("extra_content", "reasoning_details", RESPONSES_FIELD)
 
 
 @dataclass
@@ -85,7 +86,7 @@ class CallCollector:
 
 def opaque_fields(source: dict[str, Any]) -> dict[str, Any]:
     """Signatures and encrypted reasoning, which a provider wants back as it sent them."""
-    return {name: clean_value(source[name]) for name in ("extra_content", "reasoning_details") if source.get(name)}
+    return {name: clean_value(source[name]) for name in _OPAQUE if source.get(name)}
 
 
 def merge_opaque(kept: dict[str, Any], new: dict[str, Any]) -> int:

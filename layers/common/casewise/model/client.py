@@ -2,30 +2,31 @@
 
 import random
 import time
-import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from email.utils import parsedate_to_datetime
-from functools import lru_cache
 from typing import Any
 
 import httpx2
 import openai
 
 from casewise.domain.errors import RunFailure
-from casewise.domain.phrases import Phrase
 from casewise.model import failures
-from casewise.model.cleaning import as_json
-from casewise.model.endpoint import Endpoint
-from casewise.model.history import as_sent
-from casewise.model.reply import Message, Reply
+from casewise.model.cut_prompt import was_cut
+from casewise.model.endpoint import Dialect, Endpoint
+from casewise.model.provider import Provider, provider_at
+from casewise.model.refusals import Refusal
+from casewise.model.reply import Message, Reply, Usage
 from casewise.model.reply_builder import ReplyBuilder
+from casewise.model.request import Request, request_for
 from casewise.model.sse import CutOff, values_in
 from casewise.model.stop import Stop
-from casewise.model.transport import CONNECTION_ERRORS, SILENCES, Watch, WatchedTransport, watching
+from casewise.model.transport import CONNECTION_ERRORS, SILENCES, Watch, watching
 
 BACKOFF_SECONDS = (0.5, 1.0, 2.0)
 LONGEST_RETRY_AFTER = 60.0
+MOST_WAYS = 10
 
 # Reading past [DONE] to the end of the body keeps the connection reusable, but is not worth a long wait.
 _DRAIN_SECONDS = 0.2
@@ -45,6 +46,13 @@ class _Drained(Exception):
     """The server kept sending after [DONE]."""
 
 
+class _Refused(Exception):
+    """An error status that the same request would get again."""
+
+    def __init__(self, status: int, body: Any) -> None:
+        self.status, self.body = status, body
+
+
 def complete(
     endpoint: Endpoint,
     messages: list[Message],
@@ -52,58 +60,145 @@ def complete(
     *,
     on_text: Callable[[str], None],
     on_thinking: Callable[[str], None],
+    on_learned: Callable[[Dialect], None] = lambda _: None,
     deadline: float,
     stop: Stop,
 ) -> Reply:
-    """Raises `Stopped` once `stop` is set or `deadline` (monotonic) passes, and `RunFailure` if the provider fails."""
-    provider = _provider(endpoint.base_url, endpoint.api_key.strip())
-    body = _request_body(endpoint, messages, tools)
-    backoffs = iter(BACKOFF_SECONDS)
-    while True:
-        watch = Watch(stop, deadline, endpoint.idle_seconds)
-        watch.check()
-        try:
-            with watching(watch):
-                return _attempt(provider, body, endpoint, ReplyBuilder(endpoint, on_text, on_thinking), watch)
-        except _Transient as transient:
-            watch.check()
-            backoff = next(backoffs, None)
-            if backoff is None:
-                raise transient.failure from None
-            pause = max(transient.retry_after, backoff * random.uniform(0.5, 1))
-            if pause > min(LONGEST_RETRY_AFTER, deadline - time.monotonic()):
-                raise transient.failure from None
-        stop.wait(pause)
+    """Raises `Stopped` once `stop` is set or `deadline` (monotonic) passes, and `RunFailure` if the provider fails.
 
-
-def _attempt(provider: "_Provider", body: bytes, endpoint: Endpoint, builder: ReplyBuilder, watch: Watch) -> Reply:
+    `on_learned` gets the dialect that the provider accepted, if it is not the endpoint's.
+    """
+    exchange = _Exchange(endpoint, tools, deadline, stop)
     try:
-        stream = provider.open_stream(body)
+        reply = exchange.reply(messages, on_text, on_thinking)
+    finally:
+        if exchange.endpoint.dialect != endpoint.dialect:
+            on_learned(exchange.endpoint.dialect)
+    return replace(reply, usage=exchange.usage)
+
+
+class _Exchange:
+    """All the requests of one round."""
+
+    def __init__(self, endpoint: Endpoint, tools: list[dict[str, Any]], deadline: float, stop: Stop) -> None:
+        self.endpoint = endpoint
+        """With the dialect that last worked."""
+        self.usage = Usage()
+        self._tools, self._deadline, self._stop = tools, deadline, stop
+        self._provider = provider_at(endpoint.base_url, endpoint.api_key.strip())
+
+    def reply(
+        self, messages: list[Message], on_text: Callable[[str], None], on_thinking: Callable[[str], None]
+    ) -> Reply:
+        while True:
+            builder, request = self._accepted(messages, on_text, on_thinking)
+            try:
+                outcome: Reply | RunFailure = builder.finish(request.limit)
+            except RunFailure as failure:
+                outcome = failure
+            had_room = self.endpoint.dialect.thinking_room is not None
+            self.endpoint = replace(self.endpoint, dialect=builder.dialect())
+            self.usage += builder.usage
+            if was_cut(counted := builder.usage.prompt_tokens, messages, self._tools, self._count):
+                raise failures.prompt_cut(counted, self.endpoint)
+            if isinstance(outcome, Reply):
+                return outcome
+            if had_room or not builder.only_thought:
+                raise outcome
+
+    def _count(self, messages: list[Message]) -> int:
+        """The size of a prompt as the server counts it, or 0 if it will not say."""
+        brief = replace(self.endpoint, max_output_tokens=16, dialect=replace(self.endpoint.dialect, thinking_room=0))
+        try:
+            builder = self._send(brief, request_for(brief, messages, self._tools), lambda _: None, lambda _: None)
+        except (_Refused, RunFailure):
+            return 0
+        self.usage += builder.usage
+        return builder.usage.prompt_tokens
+
+    def _accepted(
+        self, messages: list[Message], on_text: Callable[[str], None], on_thinking: Callable[[str], None]
+    ) -> tuple[ReplyBuilder, Request]:
+        """Asks in other ways for as long as a refusal suggests a request that has not been refused yet."""
+        endpoint, failure = self.endpoint, None
+        request, refused = request_for(endpoint, messages, self._tools), set()
+        while True:
+            try:
+                builder = self._send(endpoint, request, on_text, on_thinking)
+            except _Refused as error:
+                trying = endpoint.dialect.responses and not self.endpoint.dialect.responses
+                refusal = Refusal(error.status, error.body, endpoint, trying_responses=trying)
+            else:
+                self.endpoint = endpoint
+                return builder, request
+            refused.add(request)
+            if failure is None or not refusal.only_says_not_served:
+                failure = refusal.failure()
+            for dialect in refusal.other_ways() if len(refused) < MOST_WAYS else ():
+                endpoint = replace(endpoint, dialect=dialect)
+                if (request := request_for(endpoint, messages, self._tools)) not in refused:
+                    break
+            else:
+                raise failure
+
+    def _send(
+        self, endpoint: Endpoint, request: Request, on_text: Callable[[str], None], on_thinking: Callable[[str], None]
+    ) -> ReplyBuilder:
+        backoffs = iter(BACKOFF_SECONDS)
+        while True:
+            watch = Watch(self._stop, self._deadline, endpoint.idle_seconds)
+            watch.check()
+            builder = ReplyBuilder(endpoint, on_text, on_thinking)
+            try:
+                with watching(watch):
+                    _attempt(self._provider, request, endpoint, builder, watch)
+                return builder
+            except _Transient as transient:
+                watch.check()
+                backoff = next(backoffs, None)
+                if backoff is None:
+                    raise transient.failure from None
+                pause = max(transient.retry_after, backoff * random.uniform(0.5, 1))
+                if pause > min(LONGEST_RETRY_AFTER, self._deadline - time.monotonic()):
+                    raise transient.failure from None
+            self._stop.wait(pause)
+
+
+def _attempt(provider: Provider, request: Request, endpoint: Endpoint, builder: ReplyBuilder, watch: Watch) -> None:
+    try:
+        stream = provider.open_stream(request)
     except openai.APIStatusError as error:
         status = error.status_code
-        failure = failures.refused(status, error.body, endpoint)
-        if status in (408, 429) or status >= 500:
+        if status in (408, 429) or (status >= 500 and status != 501):
+            failure = failures.refused(status, error.body, endpoint)
             raise _Transient(failure, _retry_after(error.response.headers.get("retry-after", ""))) from None
-        raise failure from None
+        raise _Refused(status, error.body) from None
     except SILENCES:
         raise failures.silent(endpoint) from None
     except CONNECTION_ERRORS as error:
         raise _Transient(failures.unreachable(error)) from None
     try:
         with stream:
-            _read(stream.response, builder, watch)
+            _read(_chunks(stream.response, endpoint), builder, watch)
     except (*SILENCES, _Drained):
         if not builder.is_whole:
             raise failures.silent(endpoint) from None
     except (*CONNECTION_ERRORS, CutOff):
         if not builder.is_whole:
             raise failures.ended_early() if builder.has_released else _Transient(failures.ended_early()) from None
-    reply = builder.finish()
     watch.check()
-    return reply
 
 
-def _read(response: httpx2.Response, builder: ReplyBuilder, watch: Watch) -> None:
+def _chunks(response: httpx2.Response, endpoint: Endpoint) -> Iterator[Any]:
+    values = values_in(response.iter_raw())
+    if endpoint.dialect.responses:
+        from casewise.model.responses import as_chunks
+
+        return as_chunks(values)
+    return values
+
+
+def _read(arriving: Iterator[Any], builder: ReplyBuilder, watch: Watch) -> None:
     """Whatever has arrived is taken together, just before waiting for more."""
     chunks: list[Any] = []
     drain_until, next_frame = float("inf"), 0.0
@@ -130,7 +225,7 @@ def _read(response: httpx2.Response, builder: ReplyBuilder, watch: Watch) -> Non
     watch.before_read = before_read
     waiting_for_first = True
     try:
-        for chunk in values_in(response.iter_raw()):
+        for chunk in arriving:
             chunks.append(chunk)
             if waiting_for_first:
                 take()
@@ -141,18 +236,6 @@ def _read(response: httpx2.Response, builder: ReplyBuilder, watch: Watch) -> Non
         take()
 
 
-def _request_body(endpoint: Endpoint, messages: list[Message], tools: list[dict[str, Any]]) -> bytes:
-    body = {
-        "model": endpoint.model,
-        "messages": [as_sent(message, endpoint) for message in messages],
-        **({"tools": tools} if tools else {}),
-        endpoint.max_tokens_field: endpoint.max_output_tokens,
-        "stream": True,
-        "stream_options": {"include_usage": True},
-    }
-    return as_json(body)
-
-
 def _retry_after(header: str) -> float:
     """The header holds either seconds or a date."""
     with suppress(ValueError):
@@ -160,48 +243,3 @@ def _retry_after(header: str) -> float:
     with suppress(ValueError, OverflowError):
         return parsedate_to_datetime(header).timestamp() - time.time()
     return 0.0
-
-
-class _Provider(openai.OpenAI):
-    def __init__(self, url: httpx2.URL, api_key: str) -> None:
-        transport = WatchedTransport(url)
-        super().__init__(
-            # A local server needs no key, but the package insists on one.
-            api_key=api_key or "none",
-            base_url=url,
-            max_retries=0,
-            http_client=httpx2.Client(transport=transport, follow_redirects=False, trust_env=False),
-        )
-        self._completions_url = str(url.copy_with(path=url.path.rstrip("/") + "/chat/completions"))
-        weakref.finalize(self, transport.close)
-
-    @property
-    def default_headers(self) -> dict[str, str | openai.Omit]:
-        """Replaces the package's, which include the organisation, project and headers of OPENAI_* variables."""
-        return {
-            "Authorization": f"Bearer {self.api_key}",
-            "Content-Type": "application/json",
-            "Accept": "application/json, text/event-stream",
-            "Accept-Encoding": "identity",
-            "User-Agent": self.user_agent,
-        }
-
-    def open_stream(self, body: bytes) -> openai.Stream[object]:
-        # Typed chunks would double the CPU of a turn, and they reject shapes that real servers send.
-        return self.post(
-            self._completions_url, content=body, cast_to=object, stream=True, stream_cls=openai.Stream[object]
-        )
-
-
-@lru_cache(maxsize=32)
-def _provider(base_url: str, api_key: str) -> _Provider:
-    if not (api_key.isascii() and api_key.isprintable()):
-        raise failures.misconfigured(Phrase("models.bad_key_characters"))
-    try:
-        url = httpx2.URL(base_url.strip())
-        url.raw_host.decode().encode("idna")  # as the name look-up will
-    except (httpx2.InvalidURL, UnicodeError):
-        url = httpx2.URL()
-    if url.scheme not in ("http", "https") or not url.host or not 0 <= (url.port or 0) < 2**16:
-        raise failures.misconfigured(Phrase("models.bad_base_url"))
-    return _Provider(url, api_key)

@@ -9,7 +9,8 @@ from casewise.domain.phrases import Phrase
 from casewise.model.endpoint import Endpoint
 
 _LONGEST_QUOTE = 300
-_OVERFLOW = re.compile(r"context[ _](length|size|window)|prompt is too long", re.IGNORECASE)
+OVERFLOW = r"context[ _](length|size|window)|prompt is too long"
+OUT_OF_ROOM = ("length", "max_tokens", "max_output_tokens", "model_length")
 
 
 def misconfigured(problem: Phrase) -> RunFailure:
@@ -59,11 +60,23 @@ def context_too_large(problem: Phrase) -> RunFailure:
     return RunFailure("CONTEXT_TOO_LARGE", Phrase("models.context_too_large", problem=problem))
 
 
-def unfinished(reason: str, endpoint: Endpoint) -> RunFailure:
-    if reason in ("length", "max_tokens", "model_length"):
+def prompt_cut(counted: int, endpoint: Endpoint) -> RunFailure:
+    return RunFailure("PROMPT_CUT", Phrase("models.prompt_cut", counted=counted, window=endpoint.window))
+
+
+def empty() -> RunFailure:
+    return RunFailure("MODEL_EMPTY", Phrase("models.empty_answer"))
+
+
+def only_thought(limit: int) -> RunFailure:
+    return RunFailure("MODEL_OUTPUT_LIMIT", Phrase("models.only_thought", n=limit))
+
+
+def unfinished(reason: str, limit: int, endpoint: Endpoint) -> RunFailure:
+    if reason in OUT_OF_ROOM:
         return RunFailure(
             "MODEL_OUTPUT_LIMIT",
-            Phrase("models.output_limit", n=endpoint.max_output_tokens),
+            Phrase("models.output_limit", n=limit),
         )
     if reason in ("content_filter", "sensitive", "safety"):
         return RunFailure("MODEL_FILTERED", Phrase("models.filtered"))
@@ -87,12 +100,22 @@ def refused(status: int, body: Any, endpoint: Endpoint) -> RunFailure:
         return RunFailure("MODEL_UNAVAILABLE", Phrase("models.unavailable", answer=answer))
     if status == 404:
         return RunFailure("MODEL_NOT_FOUND", Phrase("models.not_found", answer=answer))
-    if status == 413 or _OVERFLOW.search(str(answer)):
+    if status == 413 or re.search(OVERFLOW, str(answer), re.IGNORECASE):
         return context_too_large(answer)
     return RunFailure("MODEL_REJECTED", Phrase("models.rejected", answer=answer))
 
 
+def tools_off(body: Any, endpoint: Endpoint) -> RunFailure:
+    return RunFailure("MODEL_REJECTED", Phrase("models.tools_off", said=_quote(body, endpoint)))
+
+
+def needs_responses(body: Any, endpoint: Endpoint) -> RunFailure:
+    return RunFailure("MODEL_REJECTED", Phrase("models.needs_responses", said=_quote(body, endpoint)))
+
+
 def _quote(said: Any, endpoint: Endpoint) -> str:
+    if isinstance(said, list) and said:  # as Gemini wraps its errors
+        said = said[0]
     for name in ("error", "message"):
         if isinstance(said, dict):
             said = said.get(name) or said

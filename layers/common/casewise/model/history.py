@@ -9,7 +9,7 @@ from casewise.domain.phrases import Phrase
 from casewise.model import failures
 from casewise.model.cleaning import as_json, as_utf8
 from casewise.model.endpoint import Endpoint
-from casewise.model.reply import REASONING_FIELDS, Message
+from casewise.model.reply import REASONING_FIELDS, RESPONSES_FIELD, Message
 
 NO_RESULT = "This call was interrupted and has no result. It may or may not have run."
 CUT_NOTE = "[The rest of this result was cut to fit the context window. Do not guess at it.]"
@@ -46,11 +46,10 @@ def as_sent(message: Message, endpoint: Endpoint) -> Message:
     """Some providers refuse a stored message with its reasoning, and others refuse it without."""
     if message["role"] != "assistant":
         return message
-    if not message.keys().isdisjoint(REASONING_FIELDS):
-        if endpoint.replay_reasoning:
-            return message
-        return {name: value for name, value in message.items() if name not in REASONING_FIELDS}
-    if endpoint.replay_reasoning and message.get("tool_calls"):
+    unwanted = (RESPONSES_FIELD,) if endpoint.replays_reasoning else (RESPONSES_FIELD, *REASONING_FIELDS)
+    if not message.keys().isdisjoint(unwanted):
+        message = {name: value for name, value in message.items() if name not in unwanted}
+    if endpoint.replays_reasoning and message.keys().isdisjoint(REASONING_FIELDS):
         return {**message, REASONING_FIELDS[0]: ""}
     return message
 
@@ -60,12 +59,27 @@ def estimate_tokens(text: str) -> int:
     return _tokens(as_utf8(text))
 
 
+def request_tokens(messages: list[Message], tools: list[dict[str, Any]], endpoint: Endpoint) -> int:
+    return _tokens(as_json([[as_sent(message, endpoint) for message in messages], tools]))
+
+
+def fewest_tokens(whole: bytes) -> int:
+    """Errs on the low side: long words, three digits to a token, and more than two Chinese characters."""
+    letters, digits, marks, wide = _census(whole)
+    return int(letters * 0.14 + digits * 0.33 + marks * 0.3 + wide * 0.14)
+
+
 def _tokens(whole: bytes) -> int:
+    letters, digits, marks, wide = _census(whole)
+    return math.ceil(letters * 0.28 + digits + marks * 0.7 + wide * 0.4)
+
+
+def _census(whole: bytes) -> tuple[int, int, int, int]:
+    """The bytes that are letters, digits, other ASCII, and beyond ASCII."""
     no_letters = whole.translate(None, _LETTERS)
     no_digits = no_letters.translate(None, _DIGITS)
     wide = len(no_digits.translate(None, _ASCII))
-    letters, digits, marks = len(whole) - len(no_letters), len(no_letters) - len(no_digits), len(no_digits) - wide
-    return math.ceil(letters * 0.28 + digits + marks * 0.7 + wide * 0.4)
+    return len(whole) - len(no_letters), len(no_letters) - len(no_digits), len(no_digits) - wide, wide
 
 
 def fit(messages: list[Message], tools: list[dict[str, Any]], endpoint: Endpoint) -> list[Message]:
@@ -74,7 +88,7 @@ def fit(messages: list[Message], tools: list[dict[str, Any]], endpoint: Endpoint
     Earlier turns lose their tool results and then go whole. Only then does the turn in progress lose its results,
     and last its rounds. System messages and the newest user message always stay.
     """
-    room = endpoint.window - endpoint.max_output_tokens
+    room = endpoint.room
     # Their JSON is longer than the messages themselves, and one pass over it is far quicker than one for each.
     whole = as_json([messages, tools])
     if len(whole) <= room or _tokens(whole) <= room:
@@ -88,7 +102,7 @@ def fit(messages: list[Message], tools: list[dict[str, Any]], endpoint: Endpoint
         draft.drop_groups(span, opener)
     if draft.excess > 0:
         raise failures.context_too_large(
-            Phrase("models.over_window", over=draft.excess, window=endpoint.window, kept=endpoint.max_output_tokens)
+            Phrase("models.over_window", over=draft.excess, window=endpoint.window, kept=endpoint.window - room)
         )
     return list(draft.kept.values())
 

@@ -11,6 +11,8 @@ from casewise.model.names import wire_name
 Message = dict[str, Any]
 
 REASONING_FIELDS = ("reasoning_content", "reasoning")
+RESPONSES_FIELD = "responses"
+"""Where a stored message keeps what only the Responses API wants back."""
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,17 @@
 """Builds a reply from a response's chunks, and releases its text on the way."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Any
 
 from casewise.domain.phrases import Phrase
 from casewise.model import failures
 from casewise.model.calls import CallCollector, merge_opaque, opaque_fields
 from casewise.model.cleaning import TextCleaner
-from casewise.model.endpoint import Endpoint
+from casewise.model.endpoint import THINKING_ROOM, Dialect, Endpoint
 from casewise.model.reply import REASONING_FIELDS, Reply, Usage
 from casewise.model.sse import DONE
-from casewise.model.think import ThinkSplitter
+from casewise.model.think import ThinkSplitter, closes_unopened
 
 MAX_CHARACTERS = 1_000_000
 MAX_OPAQUE_CHARACTERS = 8_000_000
@@ -22,7 +23,7 @@ _PLAIN_FIELDS = {"role", "content"}
 class ReplyBuilder:
     def __init__(self, endpoint: Endpoint, on_text: Callable[[str], None], on_thinking: Callable[[str], None]) -> None:
         self._endpoint, self._on_text, self._on_thinking = endpoint, on_text, on_thinking
-        self._splitter, self._calls = ThinkSplitter(), CallCollector()
+        self._splitter, self._calls = ThinkSplitter(endpoint.dialect.starts_thinking), CallCollector()
         self._text_cleaner, self._thinking_cleaner = TextCleaner(), TextCleaner()
         self._new_text: list[str] = []
         self._new_thinking: list[str] = []
@@ -33,7 +34,7 @@ class ReplyBuilder:
         self._usage: dict[str, Any] = {}
         self._size = self._opaque_size = 0
         self._finish = ""
-        self._closing_chunk_seen = False
+        self._closing_chunk_seen = self._thinks_apart = False
         self.done = False
 
     @property
@@ -48,6 +49,27 @@ class ReplyBuilder:
         """
         return self.done or self._closing_chunk_seen
 
+    @property
+    def usage(self) -> Usage:
+        return _usage(self._usage)
+
+    @property
+    def only_thought(self) -> bool:
+        """Whether the model used up its limit before its answer began. Some think without showing it."""
+        return self._finish in failures.OUT_OF_ROOM and not self._text and not self._calls.calls()
+
+    def dialect(self) -> Dialect:
+        """The endpoint's, with what this reply has shown of how the model thinks."""
+        dialect, details = self._endpoint.dialect, self._usage.get("completion_tokens_details")
+        text = "".join(self._text)
+        unopened = self._splitter.closed_unopened or (not self._thinking and closes_unopened(text))
+        if (text or self._thinking) and unopened != dialect.starts_thinking:
+            dialect = replace(dialect, starts_thinking=unopened)
+        unseen = self.only_thought or (isinstance(details, dict) and details.get("reasoning_tokens"))
+        if dialect.thinking_room is None and (self._thinking or unopened or unseen):
+            dialect = replace(dialect, thinking_room=THINKING_ROOM)
+        return dialect
+
     def feed(self, chunks: Iterable[Any]) -> None:
         try:
             for chunk in chunks:
@@ -61,14 +83,18 @@ class ReplyBuilder:
             # Text that came before a failure in the same read is still the partial text.
             self._release(last=False)
 
-    def finish(self) -> Reply:
+    def finish(self, limit: int = 0) -> Reply:
+        """`limit` is the request's, where it was more than the endpoint's."""
         self._release(last=True)
         if not self._finish:
             raise failures.ended_early()
+        limit = limit or self._endpoint.max_output_tokens
+        if self.only_thought:
+            raise failures.only_thought(limit)
         if self._finish not in _SUCCESSES:
-            raise failures.unfinished(self._finish, self._endpoint)
+            raise failures.unfinished(self._finish, limit, self._endpoint)
         text, thinking = "".join(self._text), "".join(self._thinking)
-        return Reply(text, thinking, self._calls.calls(), _usage(self._usage), self._reasoning_field, self._extras)
+        return Reply(text, thinking, self._calls.calls(), self.usage, self._reasoning_field, self._extras)
 
     def _take(self, chunk: dict[str, Any]) -> None:
         if chunk.get("error") or chunk.get("object") == "error":
@@ -117,7 +143,7 @@ class ReplyBuilder:
     def _take_other_fields(self, delta: dict[str, Any]) -> None:
         # Some servers send both fields, with the same text.
         if name := next((name for name in REASONING_FIELDS if delta.get(name)), None):
-            self._reasoning_field = name
+            self._reasoning_field, self._thinks_apart = name, True
             self._take_content(delta[name], self._new_thinking)
         self._take_content(delta.get("refusal") or "", self._new_text)
         for fragment in delta.get("tool_calls") or ():
@@ -127,7 +153,12 @@ class ReplyBuilder:
             raise failures.too_large(Phrase("models.limit_reasoning", n=MAX_OPAQUE_CHARACTERS))
 
     def _release(self, *, last: bool) -> None:
-        thinking, text = self._splitter.feed(self._text_cleaner.feed("".join(self._new_text), last=last), last=last)
+        thinking, text = self._splitter.feed(
+            self._text_cleaner.feed("".join(self._new_text), last=last),
+            last=last,
+            thinks_apart=self._thinks_apart,
+            cut_off=self._finish in failures.OUT_OF_ROOM,
+        )
         self._new_text.clear()
         if self._new_thinking or last:
             thinking = self._thinking_cleaner.feed("".join(self._new_thinking), last=last) + thinking

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { NAlert, NCheckbox, NInputNumber, NSelect } from 'naive-ui'
-import { reactive, ref } from 'vue'
+import { computed, reactive, ref } from 'vue'
 import { api, type Schemas } from '@/api/client'
 import { edits } from '@/api/edits'
 import FormField from '@/components/FormField.vue'
@@ -24,9 +24,20 @@ const draft = reactive({
   isDefault: card?.isDefault ?? false,
 })
 const apiKey = ref<string>()
+const extraText = ref(Object.keys(card?.extraBody ?? {}).length ? JSON.stringify(card?.extraBody) : '')
+/** Undefined while the text is no JSON object. */
+const extraBody = computed<Record<string, unknown> | undefined>(() => {
+  try {
+    const parsed = JSON.parse(extraText.value.trim() || '{}')
+    return parsed && typeof parsed === 'object' && !Array.isArray(parsed) ? parsed : undefined
+  } catch {
+    return undefined
+  }
+})
+const isFilled = computed(() => draft.name.trim() && draft.baseUrl.trim() && draft.model.trim())
 
 function save() {
-  const body = { ...draft, apiKey: apiKey.value }
+  const body = { ...draft, apiKey: apiKey.value, extraBody: extraBody.value ?? {} }
   if (!card) return api.POST('/api/ai/v1/model-cards', { body })
   const params = { path: { card_id: card.id } }
   // A key and the leave to read text are given for the address that the page showed, and the other way round.
@@ -38,7 +49,7 @@ function save() {
   <FormDialog
     :title="card?.name ?? t('models.new')"
     :width="600"
-    :valid="draft.name.trim() && draft.baseUrl.trim() && draft.model.trim() && draft.window && draft.idleSeconds"
+    :valid="isFilled && draft.window && draft.idleSeconds && extraBody"
     :save
   >
     <div class="row">
@@ -73,6 +84,13 @@ function save() {
         <NInputNumber v-model:value="draft.idleSeconds" :show-button="false" placeholder="" />
       </FormField>
     </div>
+    <TextField
+      v-model="extraText"
+      :label="t('models.extra')"
+      :hint="t(extraBody ? 'models.extraHint' : 'models.extraInvalid')"
+      :rows="1"
+      placeholder='{"temperature": 0.2}'
+    />
     <NCheckbox v-model:checked="draft.replayReasoning">{{ t('models.replay') }}</NCheckbox>
     <NCheckbox v-model:checked="draft.isDefault">{{ t('models.makeDefault') }}</NCheckbox>
     <NAlert v-if="card?.isDefault && !draft.isDefault" type="warning" :bordered="false">

@@ -33,6 +33,12 @@ export default {
     tokensField: ['回复长度的参数名', 'Name of the reply’s limit'],
     idle: ['最长无响应时间（秒）', 'Longest silence (seconds)'],
     replay: ['把模型的思考内容回传给它', 'Send the model’s reasoning back to it'],
+    extra: ['附加请求字段', 'Extra request fields'],
+    extraHint: [
+      '可留空。一个 JSON 对象，其中的字段会加入每次请求。请勿在此填写密钥。',
+      'Optional. A JSON object whose fields are added to every request. Put no key here.',
+    ],
+    extraInvalid: ['这还不是完整的 JSON 对象。', 'This is not a whole JSON object yet.'],
     readsText: ['允许它读取案件原文', 'Let it read the text of cases'],
     readsTextHint: [
       '交易摘要、关系说明和案卷段落会发给它，已知的姓名和号码换成代号。原文仍可能暴露身份，请只对本单位内网的模型开启。',
@@ -48,8 +54,8 @@ export default {
     ],
     default: ['默认', 'Default'],
     test: ['测试连接', 'Test connection'],
-    answered: ['模型已应答，用时 {n} 毫秒。', 'The model answered in {n} ms.'],
-    failed: ['连接失败：{why}', 'The test failed. {why}'],
+    answered: ['{why}用时 {n} 毫秒。', '{why} It took {n} ms.'],
+    failed: ['测试未通过：{why}', 'The test failed. {why}'],
     deleteWarning: ['用它开始的会话将无法继续。', 'Sessions that started with it cannot go on.'],
   },
   square: {

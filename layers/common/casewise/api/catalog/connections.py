@@ -2,7 +2,8 @@
 
 from casewise.api.routing import Router
 from casewise.catalog import cards, mcp_servers
-from casewise.catalog.cards import ConnectionTest, ModelCard, ModelCardChange, NewModelCard
+from casewise.catalog.card_trial import ConnectionTest, try_out
+from casewise.catalog.cards import ModelCard, ModelCardChange, NewModelCard
 from casewise.catalog.mcp_servers import McpServer, McpServerChange, NewMcpServer
 from casewise.catalog.tool_centre import Code
 from casewise.db.scope import Db
@@ -44,7 +45,7 @@ def delete_model_card(admin: User, card_id: Id) -> None:
 
 @router.post("/api/ai/v1/model-cards/{card_id}/test")
 def try_model_card(admin: User, card_id: Id) -> ConnectionTest:
-    return cards.try_out(Db(), card_id)
+    return try_out(Db(), card_id)
 
 
 @router.get("/api/ai/v1/mcp-servers")
