@@ -110,7 +110,7 @@ def time_transfers(count: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--first", type=int, default=1000, help="the first seed; those below 1000 were tuned on")
+    parser.add_argument("--first", type=int, default=2000, help="the first seed; those below 1000 were tuned on")
     parser.add_argument("--cases", type=int, default=48)
     parser.add_argument("--transfers", type=int, nargs="*", default=[20_000, 200_000])
     parser.add_argument("--verbose", action="store_true", help="print each miss, and each false signal above low")

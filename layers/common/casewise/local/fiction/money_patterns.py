@@ -30,12 +30,14 @@ def fund_chain(world: World) -> None:
     source, *between = world.parties(world.between(2, 5)).tolist()
     unseen = random.choice(between[1:]) if len(between) > 1 and random.random() < 0.4 else None
     world.statements.update(set(between) - {unseen})
-    for day in random.integers(0, max(world.days - 30, 1), world.between(1, 6)).tolist():
+    # In a short history each holder takes a day or two, or the sum would arrive after the records end.
+    slow = world.days > 40
+    for day in random.integers(0, world.days - (32 if slow else 7), world.between(1, 6)).tolist():
         amount = 1000.0 * world.between(30, 400)
         for payer, payee in zip([source, *between], [*between, receiver], strict=True):
             for part in _parts(world, amount):
-                world.pay(payer, payee, day := day + world.between(0, 2), part)
-            day, amount = day + world.between(1, 6), amount * random.uniform(0.85, 1)
+                world.pay(payer, payee, day := day + slow * world.between(0, 2), part)
+            day, amount = day + world.between(1, 6 if slow else 3), amount * random.uniform(0.85, 1)
     _note(world, "fund_chain", receiver, source)
 
 
