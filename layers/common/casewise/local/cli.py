@@ -101,6 +101,19 @@ def serve(
         serve_until_stopped(data, host or "127.0.0.1", port, count, User(user, admin=True), language if demo else None)
 
 
+@app.command(help=say(Phrase("help.demo_files")))
+def demo_files(
+    folder: Annotated[Path, typer.Argument(help=say(Phrase("help.demo_folder")))], language: Language = REPORT_LANGUAGE
+) -> None:
+    from casewise.local.fiction.demo.folder import write_folder
+
+    with _plain_errors():
+        # A folder that exists is refused, so that fiction never replaces a real case's files or mixes with them.
+        folder.mkdir(parents=True)
+        write_folder(folder, language)
+        print(say(Phrase("command.saved", file=folder)))
+
+
 @app.command(help=say(Phrase("help.check")))
 def check(
     url: Annotated[str, typer.Argument(help=say(Phrase("help.url")))],

@@ -19,8 +19,8 @@ Cells = Sequence[Words | str | int]
 
 CALLS, STATEMENTS = words("话单", "Calls"), words("银行流水", "Statements")
 SWITCH_LOG = words(
-    "本方号码,对方号码,起始时间,通话时长,呼叫类型,IMEI,基站ID,基站名称,经度,纬度,通话地点",
-    "Own number,Other number,Start,Duration,Direction,IMEI,Cell ID,Cell name,Longitude,Latitude,Roaming city",
+    "本方号码,对方号码,对方姓名,起始时间,通话时长,呼叫类型,IMEI,基站ID,基站名称,经度,纬度,通话地点",
+    "Own number,Other number,Other name,Start,Duration,Direction,IMEI,Cell ID,Cell name,Longitude,Latitude,Roaming city",
 )
 BILLING_LOG = words(
     "通话日期,通话时间,主叫号码,被叫号码,通话时长,终端串号,LAC,CI,基站地址,基站经度,基站纬度,通信地点",
@@ -28,11 +28,11 @@ BILLING_LOG = words(
 )
 DISCLOSURE = words(
     "交易卡号,账户开户名称,交易时间,收付标志,交易金额,交易余额,交易对手账卡号,对手户名,摘要说明",
-    "Own account,Own name,Date and time,Direction,Amount,Balance,Other account,Other name,Memo",
+    "Own account,Own name,Transaction time,Direction,Amount,Balance,Other account,Other name,Memo",
 )
 PASSBOOK = words(
     "交易时间,摘要,借方发生额,贷方发生额,余额,对方账号,对方户名",
-    "Date and time,Description,Debit,Credit,Balance,Other account,Other name",
+    "Transaction time,Description,Debit,Credit,Balance,Other account,Other name",
 )
 STAYS = words(
     "旅客姓名,手机号码,旅馆名称,城市,入住时间,退房时间,房间号", "Guest,Phone,Hotel,City,Check in,Check out,Room"
@@ -151,7 +151,7 @@ def _call_cells(diary: Diary, card: Party, call: Call) -> Cells:
     other, way = (
         (call.callee, words("主叫", "Outgoing")) if card is call.caller else (call.caller, words("被叫", "Incoming"))
     )
-    return (card.number, other.number, str(call.start), call.seconds, way, imei, cell, *where)
+    return (card.number, other.number, other.name, str(call.start), call.seconds, way, imei, cell, *where)
 
 
 def _entries(diary: Diary, holder: Party) -> Iterator[Cells]:
