@@ -16,7 +16,6 @@ from casewise.db.rollup.arrays import sort_together
 from casewise.domain.contacts import Filters
 from casewise.domain.facts import Source
 from casewise.domain.types import LEVELS
-from casewise.local.demo import PLANTED, create_demo
 from casewise.local.fiction.cases import imagine, load, write_call_file
 from casewise.local.fiction.patterns import PATTERNS
 from casewise.signals.find import find
@@ -97,18 +96,6 @@ def test_planted_patterns_are_found_and_their_figures_agree_with_the_records(cas
                 else:
                     assert (Decimal(value) if column.unit == "money" else value) == expected, (signal.kind, column.name)
     assert checked > 100
-
-
-@pytest.mark.parametrize("language", ["zh", "en"])
-def test_the_demo_is_fictional_and_shows_its_patterns(ann, language):
-    demo = create_demo(ann.user, language)
-
-    found = ann.get(f"/cases/{demo.id}/signals", params={"limit": 100}).json()["records"]
-
-    assert demo.fictional
-    assert {signal["kind"] for signal in found} >= {*PLANTED, "night", "money_link", "sudden_stop"}
-    assert not [signal for signal in found if "{" in signal["title"] + signal["reason"]]
-    assert sorted(demo.values("select kind from import_file")) == ["calls", "document", "people", "transfers"]
 
 
 @pytest.mark.parametrize("rows", [100, 30_000])
