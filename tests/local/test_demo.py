@@ -24,7 +24,6 @@ def test_the_demo_leads_with_the_bribery_and_nothing_high_names_the_innocent(ann
         ann.get(f"/cases/{demo.id}/{route}", params={"limit": 100}).json()["records"]
         for route in ("signals", "storylines", "imports")
     )
-    for s in signals+storylines: print(s['level'], s.get('kind') or s['kinds'], names(s))
 
     assert demo.fictional
     assert {r["kind"] for r in imports} == {"calls", "transfers", "stays", "people", "events", "document"}

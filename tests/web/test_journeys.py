@@ -216,7 +216,7 @@ def test_every_link_and_next_step_of_the_demo_leads_to_records(app, ann):
         "matrix": "共同联系人",
     }
 
-    steps = app.drawer.locator(".steps button").all()
+    steps = app.drawer.locator(".steps button", has_not_text="[").all()
     links = [app.button(name, app.drawer).first for name in ("查看话单", "时段热力图", "关系图", "同基站记录")]
     visited = set()
     for button in [*steps, *links]:

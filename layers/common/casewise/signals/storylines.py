@@ -45,8 +45,16 @@ class Storyline:
 
     @property
     def parties(self) -> list[str]:
-        """The opening signal's first, in the order of its chain."""
-        return list(dict.fromkeys(handle for signal in (self.opening, *self.signals) for handle in _handles(signal)))
+        """The opening signal's first, in the order of its chain.
+
+        A hub that only joined it brings no others along: an official's secretary is no party to his dealings.
+        """
+        has_own_people = any(map(_leads, self.signals))
+        named = (
+            signal.sides[1] if has_own_people and KINDS[signal.kind].shape is Shape.HUB else _handles(signal)
+            for signal in (self.opening, *self.signals)
+        )
+        return list(dict.fromkeys(handle for handles in named for handle in handles))
 
     def rank(self) -> tuple[int, int, int, float]:
         """Each kind counts once, so that many faint signals of one kind do not outweigh two kinds."""

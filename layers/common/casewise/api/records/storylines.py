@@ -38,6 +38,7 @@ def _view(case: CaseScope, story: Story, asked_language: Language | None) -> Sto
     roles: dict[str, SignalParty] = {}
     for party in (party for signal in signals for party in signal.parties):
         roles.setdefault(party.handle, party)
+    roles = {handle: roles[handle] for handle in line.parties}
     known = describe(case, [*roles, *story.people])
     return StorylineView(
         level=line.level,
