@@ -48,7 +48,10 @@ class Outcome:
         return sum(names(first, person) for first in self.storylines[:1] for person in self.truth.bystanders)
 
     def false_highs(self) -> list[Finding]:
-        """In a guilty case, only those that name a bystander or nobody of the bribery."""
+        """In a guilty case, those that name a bystander or nobody of the bribery.
+
+        The true storyline, with a bystander beside its giver, is counted apart.
+        """
         truth = self.truth
         highs = [finding for finding in self.signals + self.storylines if finding["level"] == "high"]
         if not truth.guilty:
@@ -57,7 +60,10 @@ class Outcome:
             finding
             for finding in highs
             if not any(names(finding, person) for person in truth.takers + truth.givers)
-            or ("kind" in finding and any(names(finding, person) for person in truth.bystanders))
+            or (
+                any(names(finding, person) for person in truth.bystanders)
+                and ("kind" in finding or not any(names(finding, person) for person in truth.givers))
+            )
         ]
 
     def describe(self, finding: Finding) -> str:
@@ -94,7 +100,7 @@ def print_summary(outcomes: list[Outcome]) -> None:
                 sum(o.bystanders_in_first() > 0 for o in guilty),
                 len(guilty),
             ),
-            ("Guilty, a high signal on a bystander", sum(bool(o.false_highs()) for o in guilty), len(guilty)),
+            ("Guilty, a false high storyline or signal", sum(bool(o.false_highs()) for o in guilty), len(guilty)),
             ("Innocent, a high storyline or signal", sum(bool(o.false_highs()) for o in innocent), len(innocent)),
         ],
     )
