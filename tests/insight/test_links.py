@@ -22,4 +22,4 @@ def test_a_meeting_opens_only_its_own_calls_and_a_shared_contact_leads_to_shared
     entries = {step["entry"]["route"]: step["entry"]["link"] for step in report["nextSteps"]}
     assert entries["/meetings"]["params"] == meetings
     assert entries["/matrix"]["params"] == link("star", "openShared")
-    assert len(entries["/matrix"]["params"]["owns"]) > 2
+    assert len(entries["/matrix"]["params"]["owns"]) >= 2

@@ -214,6 +214,7 @@ def test_every_link_and_next_step_of_the_demo_leads_to_records(app, ann):
         "graph": "全部联系",
         "meetings": "同一?基站",
         "matrix": "共同联系人",
+        "signals": "资金|换号",
     }
 
     steps = app.drawer.locator(".steps button", has_not_text="[").all()
@@ -230,7 +231,7 @@ def test_every_link_and_next_step_of_the_demo_leads_to_records(app, ann):
             continue
         name, _, query = app.page.url.rpartition("/")[2].partition("?")
         expect(app.main.locator(".grid tbody tr").first).to_be_visible()
-        expect(app.main).to_contain_text(re.compile(shows.get(name, "夜间通话")))
+        expect(app.main).to_contain_text(re.compile(shows[name]))
         assert query or name == "signals"
         expect(app.main.get_by_role("search")).not_to_contain_text("[N")
         visited.add(name)
