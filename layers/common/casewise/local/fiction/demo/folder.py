@@ -20,7 +20,7 @@ Cells = Sequence[Words | str | int]
 CALLS, STATEMENTS = words("话单", "Calls"), words("银行流水", "Statements")
 SWITCH_LOG = words(
     "本方号码,对方号码,对方姓名,起始时间,通话时长,呼叫类型,IMEI,基站ID,基站名称,经度,纬度,通话地点",
-    "Own number,Other number,Other name,Start,Duration,Direction,IMEI,Cell ID,Cell name,Longitude,Latitude,Roaming city",
+    "Own number,Other number,Other name,Start,Duration,Direction,IMEI,Cell,Cell name,Longitude,Latitude,Roaming city",
 )
 BILLING_LOG = words(
     "通话日期,通话时间,主叫号码,被叫号码,通话时长,终端串号,LAC,CI,基站地址,基站经度,基站纬度,通信地点",

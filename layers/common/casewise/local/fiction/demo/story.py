@@ -75,8 +75,8 @@ def _everyday_money(diary: Diary) -> None:
 def _innocent_lookalikes(diary: Diary) -> None:
     random = diary.random
     # The director's mother is ill in June, and rings at night.
-    for day in random.sample(range(1, 30), 14):
-        diary.ring(MOTHER, DIRECTOR, diary.between(on(6, day), 0, 4))
+    for night in random.sample(range(1, 30), 14):
+        diary.ring(MOTHER, DIRECTOR, diary.between(on(6, night), 0, 4))
     # The clerk passes on whatever calls come for the director.
     for day in random.sample(WEEKDAYS, 24):
         later = diary.ring(random.choice(diary.friends[CLERK]), CLERK, diary.between(day, 9, 17))
