@@ -41,6 +41,11 @@ Parameters:
     Type: String
     Default: ""
     Description: Hosts with private addresses that model cards and MCP servers may use.
+  MapTiles:
+    Type: String
+    Default: ""
+    AllowedPattern: '(https://[A-Za-z0-9.-]+(:[0-9]+)?/([^\s{}]|\{(z|x|-?y)\})+)?'
+    Description: Your own tile server's address, with {z}, {x} and {y}. It learns which areas analysts look at.
   TopN:
     Type: Number
     Default: 100
@@ -181,6 +186,7 @@ Conditions:
   Restored: !Not [!Equals [!Ref Snapshot, ""]]
   HasModelKey: !Not [!Equals [!Ref ModelKeySecret, ""]]
   HasFrontend: !Not [!Equals [!Ref FrontendOrigin, ""]]
+  HasMapTiles: !Not [!Equals [!Ref MapTiles, ""]]
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
   LimitsApi: !Not [!Equals [!Ref ApiConcurrency, "0"]]
   LimitsStream: !Not [!Equals [!Ref StreamConcurrency, "0"]]
@@ -809,12 +815,16 @@ Resources:
             # names them in a second policy inside the page, and a browser obeys both.
             ContentSecurityPolicy: !Sub
               - >-
-                default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; object-src 'none';
-                base-uri 'none'; form-action 'self'; frame-ancestors 'none';
+                default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob: ${Tiles};
+                object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none';
                 connect-src 'self' https://*.lambda-url.${AWS::Region}.on.aws
                 https://${SiteBucket}-files.s3.${AWS::Region}.amazonaws.com https://${SiteBucket}-files.s3.amazonaws.com
                 ${SignIn}
-              - SignIn: !If
+              - Tiles: !If
+                  - HasMapTiles
+                  - !Sub ["https://${Host}", {Host: !Select [2, !Split ["/", !Sub "${MapTiles}//"]]}]
+                  - ""
+                SignIn: !If
                   - Cognito
                   - !Sub https://cognito-idp.${AWS::Region}.amazonaws.com https://${UserPoolDomain}.auth.${AWS::Region}.amazoncognito.com
                   - !Sub ["https://${Host} ${OidcOrigins}", {Host: !Select [2, !Split ["/", !Sub "${OidcIssuer}//"]]}]
@@ -1104,6 +1114,7 @@ Outputs:
   Issuer: {Value: !If [Cognito, !GetAtt UserPool.ProviderURL, !Ref OidcIssuer]}
   ClientId: {Value: !If [Cognito, !Ref UserPoolClient, !Ref OidcClientId]}
   Scope: {Value: !If [Cognito, openid profile, !Ref OidcScope]}
+  MapTiles: {Condition: HasMapTiles, Value: !Ref MapTiles}
   SiteHeaders: {Value: !Ref SiteHeaders}
   SiteBucket: {Value: !Ref SiteBucket}
   FilesBucket: {Value: !Ref FilesBucket}

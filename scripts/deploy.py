@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tomllib
 from pathlib import Path
+from typing import Any
 
 import boto3
 from botocore.exceptions import BotoCoreError, ClientError
@@ -28,10 +29,11 @@ Make the first user, who gets a temporary password by e-mail, and let them run t
 OWN_ISSUER = "\nAt {Issuer}, allow the client {ClientId} to redirect to {SiteUrl}\n"
 
 
-def configuration(outputs: dict[str, str]) -> dict[str, dict[str, str]]:
+def configuration(outputs: dict[str, str]) -> dict[str, Any]:
     return {
         "urls": {name: outputs[f"{name.title()}Url"].rstrip("/") for name in FUNCTIONS},
         "oidc": {"issuer": outputs["Issuer"], "clientId": outputs["ClientId"], "scope": outputs["Scope"]},
+        "tiles": outputs.get("MapTiles"),
     }
 
 

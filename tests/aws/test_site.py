@@ -41,6 +41,7 @@ def test_the_site_gets_its_configuration_and_may_call_only_its_own_stage(tmp_pat
     assert json.load(config["Body"]) == {
         "urls": {name: f"https://{name}.lambda-url.us-east-1.on.aws" for name in deploy.FUNCTIONS},
         "oidc": {"issuer": "https://id.example.org/realms/unit", "clientId": "web", "scope": "openid profile"},
+        "tiles": None,
     }
     assert page["ContentType"] == "text/html; charset=utf-8"
     assert page["CacheControl"] == config["CacheControl"] == "no-cache"
@@ -52,6 +53,15 @@ def test_the_site_gets_its_configuration_and_may_call_only_its_own_stage(tmp_pat
         *(f"https://{bucket}-files.s3{region}.amazonaws.com" for region in ("", ".us-east-1")),
         *(url.rstrip("/") for url in URLS.values()),
     }
+
+
+def test_images_come_from_a_tile_server_only_where_one_is_named():
+    tiles = "https://tiles.example:8443/base/{z}/{x}/{y}.png"
+    stack = Stack(MapTiles=tiles)
+
+    assert "img-src 'self' data: blob: https://tiles.example:8443;" in policy_of(stack)
+    assert deploy.configuration(stack.outputs | URLS)["tiles"] == tiles
+    assert "img-src 'self' data: blob: ;" in policy_of(Stack())
 
 
 @pytest.mark.parametrize("region", ["us-east-1", "ap-southeast-1"])

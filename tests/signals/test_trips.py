@@ -94,6 +94,18 @@ def test_a_namesake_is_left_out_where_the_subjects_calls_are_at_home(case):
     assert signals(case, "trip_together") == []
 
 
+def test_calls_during_a_stay_give_coordinates_their_city(case):
+    add_logs(case, {A: SANYA}, days=30, by="point")
+    at_home = [stay(name, 20, "湖畔宾馆", "杭州") for name in ("张三", "吴九")]
+    case.upload(as_csv([stay("张三", 4), stay("周八", 4, "椰林宾馆"), *at_home], STAY_TITLES), kind="stays")
+
+    assert cells(case, "/places/away", "city", "callDays", "stays", "home") == [
+        ("三亚", 3, 1, "杭州"),
+        ("三亚", 0, 1, "杭州"),
+    ]
+    assert [[party["name"] for party in s["parties"]] for s in signals(case, "trip_together")] == [["张三", "周八"]]
+
+
 def test_calls_meet_the_journeys_of_somebody_without_a_log(case):
     add_logs(case, {A: SANYA}, days=30)
     rows = [["周八", "2024-01-05", "G1", "杭州东", "三亚站"], ["周八", "2024-01-07", "G2", "三亚站", "杭州东"]]

@@ -2,6 +2,8 @@ export interface Config {
   /** An empty URL is the site's own origin. */
   urls: Record<'records' | 'sessions' | 'stream' | 'catalog', string>
   oidc: { issuer: string; clientId: string; scope: string } | null
+  /** The address of the map's tiles, with {z}, {x} and {y}. Without it, the map has no background. */
+  tiles?: string | null
 }
 
 export let config: Config

@@ -1673,6 +1673,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/cases/{case_id}/places/compared": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read places compared
+         * @description Two people's places, first those at or near which both were on one day. That does not show that they met.
+         */
+        get: operations["getCasesCaseIdPlacesCompared"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/cases/{case_id}/places/movement": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read places movement
+         * @description A subject's places in the order of one day. Records with a date alone come last, in no order.
+         */
+        get: operations["getCasesCaseIdPlacesMovement"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/cases/{case_id}/places/trips-together": {
         parameters: {
             query?: never;
@@ -1705,6 +1745,26 @@ export interface paths {
          * @description Where each subject most often is at night and in the working day. A cell is an area, not an address.
          */
         get: operations["getCasesCaseIdPlacesUsual"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/cases/{case_id}/places/visited": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read places visited
+         * @description The places in each subject's calls, those with the most days first. A cell is an area, not an address.
+         */
+        get: operations["getCasesCaseIdPlacesVisited"];
         put?: never;
         post?: never;
         delete?: never;
@@ -3988,7 +4048,7 @@ export interface components {
              * Route
              * @enum {string}
              */
-            route: "/records" | "/heatmap" | "/graph" | "/matrix" | "/transfers" | "/meetings" | "/signals" | "/imports";
+            route: "/records" | "/heatmap" | "/graph" | "/matrix" | "/transfers" | "/meetings" | "/map" | "/signals" | "/imports";
             /**
              * @description The records that the step cites
              * @default null
@@ -4468,7 +4528,7 @@ export interface components {
              * @description The page that shows its records
              * @enum {string}
              */
-            page: "/records" | "/heatmap" | "/graph" | "/matrix" | "/transfers" | "/meetings" | "/signals" | "/imports";
+            page: "/records" | "/heatmap" | "/graph" | "/matrix" | "/transfers" | "/meetings" | "/map" | "/signals" | "/imports";
         };
         /** KnowledgeBase */
         KnowledgeBase: {
@@ -4693,7 +4753,7 @@ export interface components {
              * Action
              * @enum {string}
              */
-            action: "openCallRecord" | "openHeatmap" | "openGraph" | "openShared" | "openTransfers" | "openMeetings" | "openDocument" | "openRecords";
+            action: "openCallRecord" | "openHeatmap" | "openGraph" | "openShared" | "openTransfers" | "openMeetings" | "openDocument" | "openRecords" | "openMap";
             params: components["schemas"]["Source-Output"];
         };
         /** ListedParty */
@@ -6601,6 +6661,78 @@ export interface components {
              */
             sort?: string | null;
         };
+        /** PlacesComparedQuery */
+        PlacesComparedQuery: {
+            /**
+             * Startdate
+             * @default null
+             */
+            startDate?: string | null;
+            /**
+             * Enddate
+             * @default null
+             */
+            endDate?: string | null;
+            /**
+             * Subjects
+             * @description Whose records; default all
+             * @default []
+             */
+            subjects?: string[];
+            /**
+             * Others
+             * @default []
+             */
+            others?: string[];
+            /**
+             * Page
+             * @default 1
+             */
+            page?: number;
+            /**
+             * Limit
+             * @description 100 by default, cut to 1,500
+             * @default null
+             */
+            limit?: number | null;
+            /**
+             * Sort
+             * @description A column's name, after a minus for descending order
+             * @default null
+             */
+            sort?: string | null;
+        };
+        /** PlacesMovementQuery */
+        PlacesMovementQuery: {
+            /**
+             * Subjects
+             * @default []
+             */
+            subjects?: string[];
+            /**
+             * Day
+             * @description Default: the last day with a place
+             * @default null
+             */
+            day?: string | null;
+            /**
+             * Page
+             * @default 1
+             */
+            page?: number;
+            /**
+             * Limit
+             * @description 100 by default, cut to 1,500
+             * @default null
+             */
+            limit?: number | null;
+            /**
+             * Sort
+             * @description A column's name, after a minus for descending order
+             * @default null
+             */
+            sort?: string | null;
+        };
         /** PlacesTrips-TogetherQuery */
         "PlacesTrips-TogetherQuery": {
             /**
@@ -6655,6 +6787,42 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
+             * @default []
+             */
+            subjects?: string[];
+            /**
+             * Page
+             * @default 1
+             */
+            page?: number;
+            /**
+             * Limit
+             * @description 100 by default, cut to 1,500
+             * @default null
+             */
+            limit?: number | null;
+            /**
+             * Sort
+             * @description A column's name, after a minus for descending order
+             * @default null
+             */
+            sort?: string | null;
+        };
+        /** PlacesVisitedQuery */
+        PlacesVisitedQuery: {
+            /**
+             * Startdate
+             * @default null
+             */
+            startDate?: string | null;
+            /**
+             * Enddate
+             * @default null
+             */
+            endDate?: string | null;
+            /**
+             * Subjects
+             * @description Whose records; default all
              * @default []
              */
             subjects?: string[];
@@ -8362,7 +8530,7 @@ export interface components {
              * @description The table's route, after /cases/{id}/
              * @enum {string}
              */
-            table: "calls/around-events" | "calls/changes" | "calls/common" | "calls/handsets" | "calls/matrix" | "calls/months" | "calls/profile" | "calls/records" | "calls/relays" | "calls/top" | "continuous" | "coverage/requests" | "documents/search" | "graph/neighbours" | "graph/paths" | "meetings" | "meetings/times" | "people/profile" | "people/relations" | "places/away" | "places/trips-together" | "places/usual" | "stays/records" | "subjects/coverage" | "timeline" | "transfers/chains" | "transfers/gifts" | "transfers/handovers" | "transfers/records" | "transfers/split-cash" | "transfers/totals" | "transfers/trace" | "evidence" | "signals";
+            table: "calls/around-events" | "calls/changes" | "calls/common" | "calls/handsets" | "calls/matrix" | "calls/months" | "calls/profile" | "calls/records" | "calls/relays" | "calls/top" | "continuous" | "coverage/requests" | "documents/search" | "graph/neighbours" | "graph/paths" | "meetings" | "meetings/times" | "people/profile" | "people/relations" | "places/away" | "places/compared" | "places/movement" | "places/trips-together" | "places/usual" | "places/visited" | "stays/records" | "subjects/coverage" | "timeline" | "transfers/chains" | "transfers/gifts" | "transfers/handovers" | "transfers/records" | "transfers/split-cash" | "transfers/totals" | "transfers/trace" | "evidence" | "signals";
             /**
              * Query
              * @description That route's arguments; `page` and `limit` are ignored
@@ -14347,6 +14515,96 @@ export interface operations {
             };
         };
     };
+    getCasesCaseIdPlacesCompared: {
+        parameters: {
+            query?: {
+                startDate?: string | null;
+                endDate?: string | null;
+                subjects?: string[];
+                others?: string[];
+                page?: number;
+                limit?: number | null;
+                sort?: string | null;
+            };
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TableView"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getCasesCaseIdPlacesMovement: {
+        parameters: {
+            query?: {
+                subjects?: string[];
+                day?: string | null;
+                page?: number;
+                limit?: number | null;
+                sort?: string | null;
+            };
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TableView"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     getCasesCaseIdPlacesTripsTogether: {
         parameters: {
             query?: {
@@ -14394,6 +14652,51 @@ export interface operations {
         };
     };
     getCasesCaseIdPlacesUsual: {
+        parameters: {
+            query?: {
+                startDate?: string | null;
+                endDate?: string | null;
+                subjects?: string[];
+                page?: number;
+                limit?: number | null;
+                sort?: string | null;
+            };
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TableView"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getCasesCaseIdPlacesVisited: {
         parameters: {
             query?: {
                 startDate?: string | null;

@@ -40,8 +40,8 @@ export default {
   },
   meetings: {
     hint: [
-      '对象同时出现在同一基站。基站覆盖范围很大，这不等于见面。',
-      'Subjects on the same cell at the same time. A cell covers a wide area, so this does not show a meeting.',
+      '对象同时出现在同一或相邻基站。基站覆盖范围很大，这不等于见面。',
+      'Subjects on the same or nearby cells at the same time. A cell covers a wide area, so this does not show a meeting.',
     ],
     pairs: ['按关系对', 'By pair'],
     each: ['逐次', 'Each occasion'],

@@ -17,6 +17,7 @@ const PAGES: Partial<Record<Link['action'], Route>> = {
   openGraph: '/graph',
   openShared: '/matrix',
   openMeetings: '/meetings',
+  openMap: '/map',
 }
 
 const phones = (numbers: number[] = []) => numbers.map((no) => `[N${no}]`)

@@ -106,6 +106,13 @@ class Areas:
             self._of_place[place] = self._add(Area(name, is_city=False)) if known is None else known
         return self._of_place[place]
 
+    def identify(self, named: int, area: int) -> None:
+        """Takes a city that only stays name for an area that calls give by coordinates."""
+        name = self.listed[named].name
+        if name and self.listed[named].is_city:
+            self._numbers[name] = area
+            self.listed[area].name = self.listed[area].name or name
+
     def are_apart(self, first: int, second: int) -> bool:
         """An area without a name has no true border, so the one beside it may be the same town."""
         x, y = self.listed[first], self.listed[second]

@@ -1,15 +1,13 @@
 """The table of each subject's usual places."""
 
 from casewise.analysis.declaration import AsTool, analysis
+from casewise.analysis.map_places import WHERE, sightings_of, where_cells
 from casewise.analysis.questions import OfSubjects
-from casewise.analysis.sightings import load_whereabouts
 from casewise.analysis.tables import SUBJECT, share, source_in
 from casewise.analysis.usual_places import PARTS, usual_places
-from casewise.db.parties import phones_of
 from casewise.db.scope import CaseScope
 from casewise.domain.facts import Row, Table, column
-from casewise.domain.free_text import text_column
-from casewise.domain.party_types import PHONE, PLACE
+from casewise.domain.party_types import PHONE
 from casewise.domain.types import words
 
 MOST_PLACES = 3
@@ -20,8 +18,7 @@ WHEN = {
 COLUMNS = [
     *SUBJECT,
     column("when", "label", "时段", "When"),
-    column("place", "party", "地点", "Place"),
-    text_column("address", "地址", "Address"),
+    *WHERE,
     column("days", "days", "在该处的天数", "Days there"),
     column("ofDays", "days", "该时段有位置的天数", "Days with any place at those hours"),
     column("share", "percent", "占比", "Share"),
@@ -41,22 +38,17 @@ COLUMNS = [
     party_types=[PHONE],
 )
 def usual(case: CaseScope, question: OfSubjects, part: slice) -> Table:
-    seen = load_whereabouts(case, question, phones_of(case, question.subjects) if question.subjects else None).at_places
+    seen = sightings_of(case, question, question.subjects)
     found = [(name, one) for name, hours in PARTS.items() for one in usual_places(seen, hours, MOST_PLACES)]
     found.sort(key=lambda entry: entry[1].own)
-    sql = """
-        select no, coalesce(address, city) as address from place
-        where case_id = %(case_id)s and no = any(%(nos)s::int[])
-    """
-    addresses = {row["no"]: row["address"] for row in case.rows(sql, nos=[one.place for _, one in found[part]])}
+    where = where_cells(case, (one.place for _, one in found[part]))
     rows = []
     for name, one in found[part]:
         then = {"owns": [one.own], **PARTS[name]._asdict()}
         cells = {
             "personPhone": PHONE.handle(one.own),
             "when": WHEN[name].say(case.language),
-            "place": PLACE.handle(one.place),
-            "address": addresses[one.place],
+            **where[one.place],
             "days": one.days,
             "ofDays": one.of_days,
             "share": share(one.days, one.of_days),

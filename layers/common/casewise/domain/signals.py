@@ -14,7 +14,7 @@ Cells = dict[str, tuple[Value, Source | None]]
 Side = Literal["own", "other"]
 Sides = tuple[tuple[str, ...], tuple[str, ...]]
 """The handles of the own side, and of the other."""
-Route = Literal["/records", "/heatmap", "/graph", "/matrix", "/transfers", "/meetings", "/signals", "/imports"]
+Route = Literal["/records", "/heatmap", "/graph", "/matrix", "/transfers", "/meetings", "/map", "/signals", "/imports"]
 """The pages that a signal or a report's next step can lead to."""
 
 

@@ -38,6 +38,7 @@ class Settings(BaseModel):
     bucket: str = ""
     secret_prefix: str = ""
     private_hosts: str = ""
+    map_tiles: str = Field(default="", pattern=r"^(https?://[A-Za-z0-9.-]+(:[0-9]+)?/([^\s{}]|\{(z|x|-?y)\})+)?$")
 
     model: str = ""
     model_url: str = Field(default="https://api.openai.com/v1", alias="OPENAI_BASE_URL")

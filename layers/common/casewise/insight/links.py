@@ -1,11 +1,13 @@
 """Where a clue's links and a report's next steps lead. Both follow from rows, and never from a model's word."""
 
+from casewise.analysis.sources import MEETINGS
 from casewise.domain.facts import Source
 from casewise.domain.party_types import ACCOUNT, PERSON, PHONE, type_of
 from casewise.domain.signals import Route
 from casewise.domain.types import Language
 from casewise.facts.rows import Cited, Facts, sides_of
 from casewise.insight.report import ACTIONS, ROUTES, Action, Entry, Link
+from casewise.signals.declaration import Thing
 from casewise.signals.registry import KINDS
 
 OPENS: dict[str, Action] = {
@@ -21,6 +23,7 @@ PAGES: dict[Action, Route] = {
     "openShared": "/matrix",
     "openTransfers": "/transfers",
     "openMeetings": "/meetings",
+    "openMap": "/map",
 }
 
 
@@ -39,7 +42,25 @@ def links(rows: list[Cited], language: Language) -> list[Link]:
             found["openShared"] = whole
     elif meetings := found.get("openMeetings"):
         found["openCallRecord"] = meetings
+    if mapped := next(filter(None, map(_on_map, rows)), None):
+        found["openMap"] = mapped
     return [Link(label=ACTIONS[action].say(language), action=action, params=params) for action, params in found.items()]
+
+
+def _on_map(row: Cited) -> Source | None:
+    """Whose places a row is about. Only calls have positions, so a guest without a log is left out."""
+    source, signal = row.row.source, row.shown.signal
+    if source is None:
+        return None
+    if signal and KINDS[signal.kind].thing is Thing.PLACES:
+        owns, others = signal.owns, signal.others
+    elif source.records == MEETINGS or source.among.get("place"):
+        owns, others = source.owns, source.others
+    else:
+        return None
+    owns, others = (owns, others) if owns else (others, [])
+    records, start, end = MEETINGS if others else "calls", source.start_date, source.end_date
+    return Source(records=records, owns=owns, others=others, start_date=start, end_date=end) if owns else None
 
 
 def page_of(row: Cited) -> Route | None:

@@ -111,6 +111,12 @@ STEPS: dict[Route, tuple[Words, Words]] = {
         words("核对同基站记录", "Check the records on shared cells"),
         words("基站覆盖范围很大，见面须另有证据。", "A cell covers a wide area, so a meeting needs other evidence."),
     ),
+    "/map": (
+        words("在地图上对比双方的位置", "Compare their places on the map"),
+        words(
+            "同在一地不等于同行，须另有证据。", "Being in one place is not being together, which needs other evidence."
+        ),
+    ),
     "/signals": (
         words("浏览其余信号", "Go through the remaining signals"),
         words("本报告只列出最强的几条。", "This report lists only the strongest."),

@@ -16,7 +16,7 @@ LeadStatus = Literal["pursue", "explained", "dismissed"]
 StaleReason = Literal["import", "identity", "thresholds", "dates", "reversal"]
 Action = Literal[
     "openCallRecord", "openHeatmap", "openGraph", "openShared", "openTransfers", "openMeetings", "openDocument",
-    "openRecords",
+    "openRecords", "openMap",
 ]  # fmt: skip
 
 ACTIONS: dict[Action, Words] = {
@@ -27,6 +27,7 @@ ACTIONS: dict[Action, Words] = {
     "openRecords": words("查看记录", "Records"),
     "openTransfers": words("查看转账", "Transfers"),
     "openMeetings": words("同基站记录", "Co-location"),
+    "openMap": words("地图", "Map"),
     "openDocument": words("查看案卷段落", "Passages"),
 }
 ROUTES: dict[Route, Words] = {
@@ -36,6 +37,7 @@ ROUTES: dict[Route, Words] = {
     "/matrix": ACTIONS["openShared"],
     "/transfers": ACTIONS["openTransfers"],
     "/meetings": ACTIONS["openMeetings"],
+    "/map": ACTIONS["openMap"],
     "/signals": words("全部信号", "All signals"),
     "/imports": words("导入数据", "Import files"),
 }

@@ -29,8 +29,8 @@ TYPES = {
 }
 # The component library writes its styles into the page.
 POLICY = (
-    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; object-src 'none';"
-    " base-uri 'none'; form-action 'self'; frame-ancestors 'none'; connect-src 'self'"
+    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: {tiles}; object-src 'none';"
+    " base-uri 'none'; form-action 'self'; frame-ancestors 'none'; connect-src 'self' {destinations}"
 )
 NOT_BUILT = """<!doctype html><meta charset="utf-8"><title>Casewise</title><link rel="icon" href="data:,">
 <body style="font: 16px/1.6 system-ui; max-width: 36em; margin: 15vh auto">
@@ -49,7 +49,9 @@ def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iter
         "content-type": kind,
         "content-length": str(len(body)),
         "cache-control": "public, max-age=31536000, immutable" if lasting else "no-cache",
-        "content-security-policy": " ".join([POLICY, *_destinations(page=kind == TYPES[".html"])]),
+        "content-security-policy": POLICY.format(
+            tiles=_origins([settings().map_tiles]), destinations=_destinations(page=kind == TYPES[".html"])
+        ).strip(),
         "x-content-type-options": "nosniff",
         "referrer-policy": "no-referrer",
     }
@@ -78,7 +80,9 @@ def _configuration() -> bytes:
     config = settings()
     oidc = {"issuer": config.oidc_issuer, "clientId": config.oidc_audience, "scope": config.oidc_scope}
     urls = dict.fromkeys(get_args(Function), "")
-    return json.dumps({"urls": urls, "oidc": oidc if config.oidc_issuer else None}).encode()
+    return json.dumps(
+        {"urls": urls, "oidc": oidc if config.oidc_issuer else None, "tiles": config.map_tiles or None}
+    ).encode()
 
 
 @cache
@@ -88,7 +92,7 @@ def _description() -> bytes:
     return json.dumps(document(), ensure_ascii=False).encode()
 
 
-def _destinations(*, page: bool) -> list[str]:
+def _destinations(*, page: bool) -> str:
     """Upload links name the public URL, which need not be the address in the browser."""
     config = settings()
     urls = [config.public_url, config.oidc_issuer]
@@ -96,7 +100,11 @@ def _destinations(*, page: bool) -> list[str]:
         # The app meets the same failure, and says so.
         with suppress(OSError, ValueError, KeyError):
             urls.append(_token_endpoint(config.oidc_issuer))
-    return sorted({"{0.scheme}://{0.netloc}".format(urlsplit(url)) for url in urls if url})
+    return _origins(urls)
+
+
+def _origins(urls: list[str]) -> str:
+    return " ".join(sorted({"{0.scheme}://{0.netloc}".format(urlsplit(url)) for url in urls if url}))
 
 
 @cache

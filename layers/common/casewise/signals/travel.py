@@ -95,6 +95,7 @@ class Travel:
         self.travellers = list(self._travellers.values())
         for one in self.travellers:
             one.home = self._home(one)
+        self._locate_stays()
         homes = Counter(one.home for one in self.travellers if one.home != UNKNOWN)
         for one in self.travellers:
             # Somebody known only from hotels is taken to live where most of the others do.
@@ -195,6 +196,30 @@ class Travel:
             # Some operators name the city only when the number is roaming, so home is where they name none.
             one.span = int(logged[0]), int(logged[-1])
         return next((self.areas.of_station(stay.origin) for stay in one.stays if stay.origin), UNKNOWN)
+
+    def _locate_stays(self) -> None:
+        """Calls during a stay show where a hotel without a city is, and which coordinates a city has."""
+        votes: Counter[tuple[int, int]] = Counter()
+        listed, in_calls = self.areas.listed, {area for one in self.travellers for area in one.called_in}
+        for one in self.travellers:
+            for stay in one.stays:
+                named = self._stay_areas.get(stay)
+                if named is None or named in in_calls or stay.is_journey:
+                    continue
+                first = day_of(stay.start)
+                days = range(first, min(day_of(stay.end or stay.start), first + LONGEST_STAY) + 1)
+                for area, called in one.called_in.items():
+                    # A trip begins and ends at home, so only the days between speak for a hotel there.
+                    if not (listed[named].is_city and listed[area].name):
+                        votes[named, area] += len(called.intersection(days[1:-1] if area == one.home else days))
+        located: dict[int, int] = {}
+        for (named, area), _ in (+votes).most_common():
+            if named not in located and not (listed[named].is_city and listed[area].name):
+                located[named] = area
+                self.areas.identify(named, area)
+        self._stay_areas = {stay: located.get(area, area) for stay, area in self._stay_areas.items()}
+        for one in self.travellers:
+            one.home = located.get(one.home, one.home)
 
     def _stayed(self, one: Traveller) -> list[Trip]:
         found = []

@@ -155,5 +155,6 @@ SIGNAL = SignalKind(
     columns=COLUMNS,
     wordings={"": WORDING, "name": BY_NAME},
     shape=Shape.PEERS,
+    page="/map",
 )
 # fmt: on

@@ -1,0 +1,65 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.signals.test_places import add_town
+
+
+@pytest.fixture
+def town(ann):
+    case = ann.new_case(language="en")
+    add_town(case)
+    return case
+
+
+def test_the_map_needs_no_tiles_and_each_mark_opens_its_rows(app, town):
+    app.visit(f"{town.path}/records")
+    expect(app.rows.first).to_be_visible()
+    assert not [url for url in app.requests if "MapCanvas" in url]
+
+    app.go("Map")
+    marks = app.main.locator(".mark")
+    expect(marks).to_have_count(6)
+    assert [url for url in app.requests if "MapCanvas" in url]
+    expect(app.main.locator(".leaflet-control-scale")).to_have_text(re.compile(r"\d+ k?m"))
+    expect(app.main).to_contain_text("A cell is an area")
+    expect(app.main).to_contain_text("lack of coordinates: 1")
+    office = app.main.get_by_role("button", name=re.compile("^Ada.*Office"))
+    office.hover()
+    expect(app.main.get_by_role("tooltip")).to_contain_text("<b>Office</b>")
+    office.click()
+    expect(app.dialog.locator("tbody tr")).to_have_count(12)
+    app.page.keyboard.press("Escape")
+
+    app.main.get_by_text("A day's movement").first.click()
+    expect(marks).to_have_text(["1,4", "2", "3", "1,4", "1", "2", "3"])
+    marks.nth(3).click()
+    app.main.locator(".stacked button").first.click()
+    expect(app.dialog.locator("tbody tr")).to_have_count(1)
+    app.page.keyboard.press("Escape")
+    app.button("Day after").click()
+    expect(app.main).to_contain_text("No call in this period has a cell")
+
+
+def test_a_clue_about_places_leads_to_the_two_compared(app, town):
+    app.visit(f"{town.path}/continuous?monthVal=1")
+    app.button("AI analysis").click()
+    app.button("Map", app.drawer).first.click()
+
+    expect(app.main).to_contain_text("Both, here or nearby on one day")
+    expect(app.main.locator(".mark")).to_have_count(6)
+
+
+def test_tiles_come_from_the_named_server_and_may_fail(app, town, configure):
+    configure(CASEWISE_MAP_TILES="http://127.0.0.1:9100/{z}/{x}/{y}.png")
+    asked = []
+    app.page.route("http://127.0.0.1:9100/**", lambda route: asked.append(route.request) or route.fulfill(status=404))
+    app.expected_errors.append("404")
+
+    app.visit(f"{town.path}/map")
+
+    expect(app.main).to_contain_text("The background did not load")
+    expect(app.main.locator(".mark")).to_have_count(6)
+    assert re.fullmatch(r"http://127.0.0.1:9100/\d+/\d+/\d+.png", asked[0].url)
+    assert not asked[0].headers.get("referer")
