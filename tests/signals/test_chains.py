@@ -68,6 +68,13 @@ def test_what_else_looks_like_a_go_between(case, rows, levels):
     assert [chain["level"] for chain in signals(case, "call_chain")] == levels
 
 
+def test_a_colleague_who_passes_calls_on_at_work_is_low(case):
+    case.add_calls(life(A) + life(B) + relays(X, A, B, hour=10))
+    assert [chain["level"] for chain in signals(case, "call_chain")] == ["medium"]
+    done(case, as_csv([["Ada", A, "Works"], ["Bo", B, "Works"]], ["name", "phone", "employer"]), kind="people")
+    assert [chain["level"] for chain in signals(case, "call_chain")] == ["low"]
+
+
 def in_handsets(case, *uses):
     """Each use is a number, an IMEI and its days."""
     rows = [

@@ -17,7 +17,7 @@ from casewise.signals.levels import joint_level
 from casewise.signals.registry import KINDS
 from casewise.signals.storylines import Storyline, storylines
 
-MOST_NAMED = 6
+MOST_NAMED = 8
 COMMA, AND = words("、", ", "), words("和", " and ")
 AGREE = words("{people}：{things}相互印证", "{people}: {things} agree")
 ALONE = words("{people}：{kinds}", "{people}: {kinds}")
@@ -125,4 +125,4 @@ def _people(line: Storyline, households: Households) -> list[str]:
     for handle in filter(households.is_somebody, line.parties):
         party = households.parties[handle]
         shown.setdefault(party.name or households.person(handle), households.person(handle) if party.name else handle)
-    return list(shown.values())
+    return sorted(shown.values(), key=lambda handle: type_of(handle) is not PERSON)

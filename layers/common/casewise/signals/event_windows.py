@@ -30,6 +30,8 @@ class Gathering:
     usual: float
     """The share of the pair's calls that would fall in the windows by chance."""
     surprise: float
+    without_largest: float
+    """The surprise that is left without the busiest occasion, since one burst can fall near an event by chance."""
 
 
 class EventWindows:
@@ -63,9 +65,14 @@ class EventWindows:
         # Where the subject is busier with everybody around events, a pair must stand out from that.
         usual = max(window_days / max(window_days + other_days, 1), float(self._others_share[pair]))
         trials = np.minimum(counts, MOST_DAILY_TRIALS)
-        surprise = float(share_surprise(trials[self.special[days]].sum() / trials.sum(), trials.sum(), usual))
+        by_occasion = np.bincount(self.occasion[days], trials, minlength=2)
+        around, largest = by_occasion[1:].sum(), by_occasion[1:].max()
+        surprises = (
+            float(share_surprise(ratio(around - left_out, trials.sum() - left_out), trials.sum() - left_out, usual))
+            for left_out in (0, largest)
+        )
         inside = days[self.special[days]]
-        return Gathering(pair, inside, int(self.calls[pair]), len(hit), window_days, other_days, usual, surprise)
+        return Gathering(pair, inside, int(self.calls[pair]), len(hit), window_days, other_days, usual, *surprises)
 
     def cells(self, found: Gathering) -> Cells:
         tallies, pair = self.tallies, found.pair

@@ -13,6 +13,7 @@ TIES = {
     "family": words("对方已标记为家人，等级已相应下调。", "The other party is tagged as family, which lowers the level."),
     "colleague": words("对方已标记为同事，等级已相应下调。", "The other party is tagged as a colleague, which lowers the level."),
     "relation": words("人员资料载明双方有已知关系，等级已相应下调。", "The case records a known relation between them, which lowers the level."),
+    "employer": words("人员资料载明双方在同一单位，等级已相应下调。", "The case records that they belong to one organisation, which lowers the level."),
     "same_person": words("双方号码登记在同一人名下，等级已相应下调。", "The numbers belong to the same person, which lowers the level."),
 }  # fmt: skip
 
@@ -22,8 +23,16 @@ class Ties:
 
     def __init__(self, case: CaseScope, handles: Iterable[str]) -> None:
         self.parties: dict[str, Party] = describe(case, handles)
-        relations = case.rows("select person_no, other_no from relation where case_id = %(case_id)s")
-        self._related = {frozenset(map(person_handle, row.values())) for row in relations}
+        relations = case.rows(
+            "select person_no, other_no,"
+            " (select organisation from person where case_id = %(case_id)s and no = other_no) as of_organisation"
+            " from relation where case_id = %(case_id)s"
+        )
+        self._related = {frozenset(map(person_handle, (row["person_no"], row["other_no"]))) for row in relations}
+        self._organisations: dict[str, set[int]] = {}
+        for row in relations:
+            if row["of_organisation"]:
+                self._organisations.setdefault(person_handle(row["person_no"]), set()).add(row["other_no"])
 
     def _people(self, side: Iterable[str]) -> set[str]:
         """A party with no known holder stands for itself."""
@@ -38,4 +47,9 @@ class Ties:
             return TIES["same_person"]
         if tag := next((tag for handle in others if (tag := self.parties[handle].tag) in TIES), None):
             return TIES[tag]
-        return TIES["relation"] if any(frozenset((a, b)) in self._related for a in ours for b in theirs) else None
+        if any(frozenset((a, b)) in self._related for a in ours for b in theirs):
+            return TIES["relation"]
+        ours_in, theirs_in = (
+            {no for one in side for no in self._organisations.get(one, ())} for side in (ours, theirs)
+        )
+        return TIES["employer"] if ours_in & theirs_in else None

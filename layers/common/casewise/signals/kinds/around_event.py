@@ -20,6 +20,7 @@ from casewise.signals.records import CaseRecords
 limit = COMMON.plus(
     Threshold("event_calls", 5, "calls", words("事件前后的最少通话", "Fewest calls around events")),
     Threshold("event_ratio", 3, "count", words("事件前后的通话频率至少为双方平时的倍数", "Times the pair's own rate on other days that its calls around events must reach")),
+    Threshold("event_many", 3, "count", words("前后都有通话的事件达到此数时，较弱的集中也列为低等级", "Events with contact that make a fainter gathering worth a low level")),
     Threshold("event_burst_calls", 8, "calls", words("仅一个事件时，中等级所需的通话", "Calls around a single event for a medium level")),
     Threshold("event_silent_days", 14, "days", words("事件之后本方仍有话单的最少天数", "Fewest later days that the subject's log covers, for contact to have stopped")),
 )
@@ -33,6 +34,8 @@ COLUMNS = (
     column("lastCall", "date", "双方最后通话日", "Day of the pair's last call"),
 )
 # fmt: on
+RECURRING = 2
+"""The least surprise that the other occasions must give without the busiest."""
 
 
 def _is_dense(found: Gathering, calls: int) -> bool:
@@ -56,18 +59,19 @@ def around_event(records: CaseRecords) -> Iterator[Finding]:
     likely = examined & (windows.calls >= limit("event_calls")) & (share > windows.special.mean()) & ~tallies.delivery
     for pair in np.flatnonzero(likely).tolist():
         calls, found = int(tallies.calls[pair]), windows.gathering(pair)
-        if found.occasions > 1 and _is_dense(found, calls) and found.surprise >= needed:
-            level = graded(False, not tallies.office[pair])
+        recurs = found.occasions > 1 and found.without_largest >= RECURRING and _is_dense(found, calls)
+        # With few days between the events little can be unlikely, so contact at many of them is shown at a low level.
+        if recurs and found.surprise >= (needed / 2 if found.occasions >= limit("event_many") else needed):
+            at_work = tallies.office[pair] and not tallies.is_subject[tallies.other[pair]]
+            level = graded(False, found.surprise >= needed and found.without_largest >= needed / 2 and not at_work)
             yield about_pair(tallies, pair, level, found.surprise, windows.cells(found))
         elif _stops(windows, pair) and _is_dense(found := windows.gathering(pair, whole_log=True), calls):
-            # Any short job, such as a repair, is a burst that stops. Contact before it shows that the two knew each other.
-            known = tallies.days[pair] > len(found.inside) + 1
             final = windows.occasion[found.inside] == windows.occasion[found.inside[-1]]
             burst = int(np.isin(tallies.day[tallies.calls_of(pair)], found.inside[final]).sum())
             if found.surprise >= needed and 2 * burst >= found.calls and final.sum() > 1:
-                notable = burst >= limit("event_burst_calls") and (
-                    known or not tallies.business[pair] >= limit("day_share") * calls
-                )
+                # Any short job, such as a repair, is a burst that stops. Earlier contact shows more than that.
+                earlier = found.inside[final][0] - tallies.first[pair] >= 2 * limit("event_silent_days")
+                notable = burst >= limit("event_burst_calls") and earlier and tallies.days[pair] > final.sum() + 1
                 last = tallies.date(tallies.last[pair])
                 cells = windows.cells(found) | {"lastCall": (last.isoformat(), tallies.pair_source(pair, dates=[last]))}
                 yield about_pair(tallies, pair, graded(False, notable), found.surprise, cells, "burst")

@@ -111,7 +111,8 @@ def call_chain(records: CaseRecords) -> Iterator[Finding]:
             graded(covert and repeated and not job, not acquainted), _surprise(chain), parties, cells, variant
         )
         towards = [ties.between(tuple(parties["middle"]), tuple(parties[end])) for end in ("first", "last")]
-        finding.tie = towards[0] if all(towards) else None
+        # A tie to one end explains little, as go-betweens are often drivers and relatives. At work it explains it.
+        finding.tie = next(filter(None, towards), None) if all(towards) or at_work else None
         yield finding
 
 
