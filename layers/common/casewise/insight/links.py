@@ -36,10 +36,11 @@ def links(rows: list[Cited], language: Language) -> list[Link]:
         for source in filter(None, (row.row.source, *narrow)):
             found.setdefault(OPENS.get(source.records, "openRecords"), source)
     if calls := found.get("openCallRecord"):
-        whole = Source(**calls.model_dump(by_alias=False, include={"owns", "others", "start_date", "end_date"}))
+        whole = _whole(calls)
         found |= {"openHeatmap": whole, "openGraph": whole} if whole.others or not calls.rows else {}
-        if any(page_of(row) == "/matrix" for row in rows):
-            found["openShared"] = whole
+        # The matrix compares the subjects of the row that asks for it, which need not be the clue's first.
+        if hub := next((row.row.source for row in rows if page_of(row) == "/matrix"), None):
+            found["openShared"] = _whole(hub)
     elif meetings := found.get("openMeetings"):
         found["openCallRecord"] = meetings
     if mapped := next(filter(None, map(_on_map, rows)), None):
@@ -61,6 +62,10 @@ def _on_map(row: Cited) -> Source | None:
     owns, others = (owns, others) if owns else (others, [])
     records, start, end = MEETINGS if others else "calls", source.start_date, source.end_date
     return Source(records=records, owns=owns, others=others, start_date=start, end_date=end) if owns else None
+
+
+def _whole(source: Source) -> Source:
+    return Source(**source.model_dump(by_alias=False, include={"owns", "others", "start_date", "end_date"}))
 
 
 def page_of(row: Cited) -> Route | None:
