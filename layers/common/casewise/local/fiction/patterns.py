@@ -124,7 +124,9 @@ def co_location(world: World) -> None:
 
 def trip_together(world: World) -> None:
     """Two subjects go to other cities on the same days. Each also travels alone."""
-    random, (a, b) = world.random, _some(world, 2, "replaced", *_ROLES_BUT_COLLEAGUE)
+    random, (a,) = world.random, _some(world, 1, "replaced", "colleague")
+    others = [one for one in world.subjects.values() if one.role != "replaced" and one.home != a.home]
+    b = others[random.integers(len(others))]
     for travellers in [(a, b)] * world.between(2, 5) + [(a,), (b,)] * 2:
         first = world.between(max(a.first, b.first), min(a.last, b.last) - 3)
         last, city = first + world.between(1, 4), str(random.choice(OTHER_CITIES[world.language]))
