@@ -15,6 +15,7 @@ from casewise.catalog.install import install
 from casewise.db.connection import close_all
 from casewise.db.migrate import migrate
 from casewise.infra.settings import settings
+from casewise.insight.toolset import every_tool
 from casewise.local.postgres import private_postgres
 from casewise.local.server import listening
 from tests.support.client import Client
@@ -63,7 +64,7 @@ def new_database(superuser_url):
 def template(new_database):
     url = new_database()
     migrated = migrate(url)
-    install(url)
+    install(url, every_tool())
     return psycopg.conninfo.conninfo_to_dict(url)["dbname"], migrated
 
 

@@ -8,6 +8,7 @@ from psycopg import sql
 from casewise.catalog.install import install
 from casewise.db.connection import borrow, close_all
 from casewise.db.migrate import migrate
+from casewise.insight.toolset import every_tool
 from casewise.local.programs import postgres_folder
 from scripts.samples import EVENTS
 from tests.support.client import ok
@@ -55,7 +56,7 @@ def test_a_dump_by_the_owner_restores_whole(database, new_database, ann, case, c
 
     assert contents(restored) == contents(database)
     migrated = migrate(restored)
-    install(restored)
+    install(restored, every_tool())
     assert migrated.applied == []
     close_all()
     configure(app_database_url=migrated.app_url, sql_database_url=migrated.sql_url)

@@ -7,6 +7,7 @@ import pytest
 
 from casewise.db.migrate import SQL
 from casewise.domain.categories import memo_category, relation_category
+from casewise.domain.tool_groups import WRITE
 from casewise.tools.registry import implemented
 from tests.catalog.desk import Chat, decide, outcomes, results, sent
 from tests.catalog.test_library import shelf
@@ -53,6 +54,7 @@ def every_call(desk):
     return [
         (code, {name: needed[name] for name in tool.input_schemas["en"].get("required", ())})
         for code, tool in sorted(implemented().items(), key=lambda item: item[0] != "stat_call_continuous_summary")
+        if tool.group != WRITE
     ]
 
 
@@ -71,7 +73,7 @@ def test_no_tool_gives_a_model_text_that_it_may_not_read(desk, admin, mine, mode
 
     stream = Chat(desk.case, agent).run("Look at everything")
 
-    assert outcomes(stream) == ["ok"] * len(implemented())
+    assert outcomes(stream) == ["ok"] * (1 + len(rest))
     assert planted(model) - ({"canarycell"} if reads_text else set()) == (READABLE if reads_text else set())
     assert all(text in json.dumps(stream.all("tool_result")) for text in READABLE), "the analyst sees them"
 

@@ -1,6 +1,7 @@
 import copy
 
 from casewise.catalog.install import install
+from casewise.insight.toolset import every_tool
 from tests.catalog.desk import BASE, Catalog, Chat, names, one_pair, outcomes
 from tests.support.analysis import Session
 from tests.support.scripted import call, calls, say
@@ -100,7 +101,7 @@ def test_a_deployment_adds_tools_and_keeps_edits(admin, owner, database):
     edited = admin.patch(f"/tools/{RECORDS}", enabled=False, description="Ours", sort=7)
     owner.execute("delete from agent_tool where code = 'find_paths'")
 
-    install(database)
+    install(database, every_tool())
 
     assert admin.get(f"/tools/{RECORDS}") == edited != original
     assert "find_paths" in admin.offered(1)
@@ -111,7 +112,7 @@ def test_a_tool_that_a_release_moves_leaves_its_former_built_in_pack(mine, owner
     agent, own = mine.agent(packIds=["1"]), mine.post("/packs", name="Mine", toolNames=["find_paths"])
     owner.execute("insert into agent_tool_pack_item values (1, 'find_paths')")
 
-    install(database)
+    install(database, every_tool())
 
     assert (RECORDS in mine.offered(agent), "find_paths" in mine.offered(agent)) == (True, False)
     assert mine.get(f"/packs/{own['id']}") == own

@@ -8,6 +8,8 @@ export type Option = { value: string; label: string }
 type Named = { id: string; name: string }
 
 export const GROUPS = ['call', 'trans', 'track', 'graph', 'person', 'file'] as const
+/** The tools that change a case, which "all tools" leaves out. */
+export const WRITE = 'write'
 export const INSIGHT_AGENT = '2'
 /** Decides what is offered. The server decides what is allowed. */
 export const isAdmin = computed(() => Boolean(me.value?.admin))
@@ -44,6 +46,6 @@ export const readToolOptions = async (...without: string[]) =>
 
 /** In a fixed order of groups, and in the stored order within each. */
 export const byGroup = <T extends { group: string }>(tools: T[]) =>
-  [...GROUPS, 'mcp', 'base']
+  [...GROUPS, WRITE, 'mcp', 'base']
     .map((group) => ({ group, tools: tools.filter((tool) => tool.group === group) }))
     .filter(({ tools }) => tools.length)

@@ -12,12 +12,13 @@ from casewise.agent.events import ToolCallEvent, ToolInputEvent, ToolResultEvent
 from casewise.agent.run import Run
 from casewise.agent.seen import may_echo
 from casewise.catalog.assembler import Assembly
-from casewise.catalog.executor import NEEDS_APPROVAL, Caller, Outcome, execute
+from casewise.catalog.executor import NEEDS_APPROVAL, Caller, Decided, Outcome, execute
 from casewise.domain.facts import Column, Row, Table
 from casewise.domain.free_text import holds_text
 from casewise.domain.handles import handles_in
 from casewise.domain.types import new_id
 from casewise.model.reply import ToolCall, is_json_object
+from casewise.tools.registry import SignalTable
 
 AT_ONCE = 4
 
@@ -69,7 +70,9 @@ class Toolbox(Caller):
         )
         assert (call.id, call.name) == (approval.call_id, approval.name)
         self._announce(call)
-        outcome = execute(self, call.name, call.arguments, DECISIONS[approval.status])
+        outcome = execute(
+            self, call.name, call.arguments, Decided(DECISIONS[approval.status], approval.decided_by, approval.change)
+        )
         self._record(call, outcome)
         self.answer(others)
 
@@ -81,18 +84,27 @@ class Toolbox(Caller):
         waiting = []
         for call, outcome in zip(calls, outcomes, strict=True):
             if outcome.reason == NEEDS_APPROVAL:
-                waiting.append(call)
+                waiting.append((call, outcome))
             else:
                 self._record(call, outcome)
         if waiting:
-            call = waiting[0]
+            call, outcome = waiting[0]
             shown = self._shown(handles_in(call.arguments) & self.seen())
-            raise Paused(Approval(id=new_id(), call_id=call.id, name=call.name, input=_input(call), shown=shown))
+            raise Paused(
+                Approval(
+                    id=new_id(), call_id=call.id, name=call.name, input=_input(call), shown=shown, change=outcome.change
+                )
+            )
 
     def _shown(self, handles: set[str]) -> dict[str, str]:
         return {handle: party.shown() for handle, party in self.run.facts.parties(handles).items()}
 
     def _listed(self, table: Table) -> str:
+        if isinstance(table, SignalTable):
+            # The signals load numpy, which a run's first token must not wait for.
+            from casewise.facts.signal_listing import listing_text
+
+            return listing_text(table, self.run.facts.add_signals(table.signals))
         sent = self.run.facts.add(table, reads_text=self.reads_text)
         self.run.turn.saw_text |= holds_text(sent.table)
         return sent.as_text()

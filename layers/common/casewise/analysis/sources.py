@@ -1,6 +1,7 @@
 """Which records a source is about."""
 
 from casewise.domain.facts import Source
+from casewise.domain.tool_groups import Group
 from casewise.records import calls
 from casewise.records.kind import RecordKind
 from casewise.records.kinds import record_kind
@@ -14,6 +15,13 @@ def kind_behind(source: Source) -> RecordKind | None:
     if source.records == DOCUMENT:
         return None
     return calls.KIND if source.records == MEETINGS else record_kind(source.records)
+
+
+def group_of(source: Source) -> Group:
+    """The group that an agent needs to read its records."""
+    if source.records == MEETINGS:
+        return "track"
+    return kind.group if (kind := kind_behind(source)) else "file"
 
 
 def file_kind(source: Source) -> str:

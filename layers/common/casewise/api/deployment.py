@@ -21,6 +21,7 @@ from casewise.domain.phrases import Phrase, phrase_of
 from casewise.infra import secrets
 from casewise.infra.logs import log_failure, logger
 from casewise.infra.settings import settings
+from casewise.insight.toolset import every_tool
 
 RDS_HOST = re.compile(r".+\.([a-z0-9-]+)\.rds\.amazonaws\.com")
 RDS_AUTHORITIES = "https://truststore.pki.rds.amazonaws.com/{0}/{0}-bundle.pem"
@@ -39,7 +40,7 @@ def prepare(*, rotate: bool = False) -> list[str]:
         login = owner.model_copy(update={"username": conninfo_to_dict(url)["user"], "password": passwords[kind]})
         if login != stored[kind]:
             secrets.replace(homes[kind], login.model_dump_json())
-    install(owner.url())
+    install(owner.url(), every_tool())
     logger().info("migrated", applied=migrated.applied, rotated=rotate)
     return migrated.applied
 

@@ -41,7 +41,7 @@ class Agent(Model):
     model_card_id: Id | None
     model_code: str | None
     token_budget: int | None
-    all_tools: bool = Field(description="Every built-in tool, present and future. Never an MCP tool")
+    all_tools: bool = Field(description="Every built-in tool that reads, present and future. Never an MCP tool")
     tool_groups: list[Group]
     pack_ids: list[Id]
     tool_names: list[str] = Field(description="Tools bound one by one, MCP tools among them")

@@ -11,6 +11,7 @@ from casewise.catalog.ladder import Effect, Rule, matching
 from casewise.db.scope import Db, Keyed
 from casewise.domain.errors import NotFound, ToolRefusal
 from casewise.domain.phrases import Phrase
+from casewise.domain.tool_groups import WRITE
 from casewise.domain.types import Language
 from casewise.model.endpoint import Endpoint
 
@@ -42,7 +43,8 @@ ASSEMBLE = Keyed(f"""
                 when t.code = 'search_knowledge' then exists (select from agent_knowledge_bind where agent_id = a.id)
                 else coalesce(
                     t.tool_group = 'base' and a.id is not null
-                    or t.server_id is null and (a.all_tools or t.tool_group = any(a.tool_groups))
+                    or t.server_id is null
+                        and (a.all_tools and t.tool_group <> '{WRITE}' or t.tool_group = any(a.tool_groups))
                     or t.server_id in (select server_id from agent_mcp_bind where agent_id = %(agent)s)
                     or t.code in (
                         select code from agent_tool_bind where agent_id = %(agent)s
@@ -88,7 +90,8 @@ class Standing:
 
     @property
     def effect(self) -> Effect:
-        return self.rules[0].effect if self.rules else "APPROVAL" if self.server_id else "ALLOW"
+        effect: Effect = self.rules[0].effect if self.rules else "APPROVAL" if self.server_id else "ALLOW"
+        return "APPROVAL" if self.group == WRITE and effect == "ALLOW" else effect
 
     @property
     def obstacle(self) -> str | None:

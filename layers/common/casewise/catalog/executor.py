@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Literal
 
@@ -11,17 +11,18 @@ from pydantic import ValidationError
 from casewise.catalog import call_log
 from casewise.catalog.assembler import REFUSALS, Assembly, assemble
 from casewise.db.redaction import redact
-from casewise.db.scope import CaseScope
+from casewise.db.scope import CaseScope, open_case
 from casewise.domain.errors import CallerError, ToolRefusal, Unavailable
 from casewise.domain.facts import Column, Plain, Row, Table
 from casewise.domain.free_text import add_stand_ins
 from casewise.domain.handles import Party
 from casewise.domain.phrases import Phrase
-from casewise.domain.types import Language
+from casewise.domain.tool_groups import WRITE
+from casewise.domain.types import Language, User
 from casewise.domain.validation import explain
 from casewise.infra import metrics
 from casewise.infra.logs import log_failure
-from casewise.tools.registry import Result, Tool, implemented
+from casewise.tools.registry import Change, Result, Tool, implemented
 
 Decision = Literal["approved", "rejected", "expired"]
 NEEDS_APPROVAL = "needs_approval"
@@ -30,6 +31,21 @@ UNAPPROVED = {
     "rejected": Phrase("refusals.rejected"),
     "expired": Phrase("refusals.expired"),
 }
+
+
+@dataclass(frozen=True)
+class Decided:
+    """An analyst's decision on one call, and the change that they were shown."""
+
+    decision: Decision
+    by: str | None
+    change: list[str]
+
+
+class Unapproved(ToolRefusal):
+    def __init__(self, change: list[str]) -> None:
+        super().__init__(NEEDS_APPROVAL, UNAPPROVED[NEEDS_APPROVAL])
+        self.change = change
 
 
 @dataclass
@@ -74,6 +90,8 @@ class Outcome:
 
     reason: str
     result: Result
+    change: list[str] = field(default_factory=list)
+    """What a call that waits for an approval would change. It holds names, so it is no part of the result."""
 
     @property
     def ok(self) -> bool:
@@ -84,11 +102,13 @@ class Outcome:
         return result.data if isinstance(result, Plain) else result.model_dump(mode="json")
 
 
-def execute(caller: Caller, code: str, arguments: str, decision: Decision | None = None) -> Outcome:
-    """`arguments` is JSON text. It is validated, and never repaired. `decision` is an analyst's, on this one call."""
+def execute(caller: Caller, code: str, arguments: str, decided: Decided | None = None) -> Outcome:
+    """`arguments` is JSON text. It is validated, and never repaired."""
     started = time.monotonic()
     try:
-        outcome = Outcome("ok", _checked(caller, code, arguments, decision)())
+        outcome = Outcome("ok", _checked(caller, code, arguments, decided)())
+    except Unapproved as waiting:
+        outcome = replace(caller.refused(waiting.reason, waiting.phrase), change=waiting.change)
     except ToolRefusal as refusal:
         outcome = caller.refused(refusal.reason, refusal.phrase)
     except Unavailable:
@@ -106,10 +126,10 @@ def execute(caller: Caller, code: str, arguments: str, decision: Decision | None
     return outcome
 
 
-def _checked(caller: Caller, code: str, arguments: str, decision: Decision | None) -> Callable[[], Result]:
+def _checked(caller: Caller, code: str, arguments: str, decided: Decided | None) -> Callable[[], Result]:
     """Approval comes last, so that nobody is asked about a call that could not run."""
-    if decision and decision != "approved":
-        raise ToolRefusal(decision, UNAPPROVED[decision])
+    if decided and decided.decision != "approved":
+        raise ToolRefusal(decided.decision, UNAPPROVED[decided.decision])
     standing = next(iter(assemble(caller.case, caller.agent_id, code=code).standings), None)
     if standing is None:
         raise ToolRefusal("unknown", REFUSALS["unknown"])
@@ -124,16 +144,35 @@ def _checked(caller: Caller, code: str, arguments: str, decision: Decision | Non
     else:
         tool = implemented()[code]
         try:
-            work = partial(_run, caller, tool, tool.arguments.model_validate_json(arguments))
+            args = tool.arguments.model_validate_json(arguments)
+            if tool.group == WRITE:
+                return _approved(caller.case, tool.function(caller.case, args, caller), decided)
         except ValidationError as error:
             raise ToolRefusal("invalid_arguments", explain(error)) from None
-    if standing.effect == "APPROVAL" and not decision:
-        raise ToolRefusal(NEEDS_APPROVAL, UNAPPROVED[NEEDS_APPROVAL])
+        work = partial(_run, caller, tool, args)
+    if standing.effect == "APPROVAL" and not decided:
+        raise Unapproved([])
     return work
 
 
+def _approved(case: CaseScope, change: Change, decided: Decided | None) -> Callable[[], Result]:
+    """No policy is asked. Whoever resumes the run, the edit is the approver's, who must still be a member."""
+    lines = [line.say(case.language) for line in change.lines]
+    if not (decided and decided.by):
+        raise Unapproved(lines)
+    if lines != decided.change:
+        raise ToolRefusal("changed", Phrase("tools.changed_since_approval"))
+    approver = open_case(User(decided.by), case.id, case.lane)
+
+    def make() -> Result:
+        change.make(approver)
+        return Plain(data={"done": True})
+
+    return make
+
+
 def _run(caller: Caller, tool: Tool, args: Any) -> Result:
-    result = tool.function(caller.case, args, *[caller] * tool.needs_run)
+    result: Result = tool.function(caller.case, args, *[caller] * tool.needs_run)
     if isinstance(result, Table):
         add_stand_ins(result, caller.case.language, partial(redact, caller.case, guests=caller.guests))
     return result

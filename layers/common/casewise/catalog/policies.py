@@ -13,6 +13,7 @@ from casewise.db.scope import Db
 from casewise.domain.edits import Edit
 from casewise.domain.errors import CallerError, NotFound
 from casewise.domain.phrases import Phrase
+from casewise.domain.tool_groups import WRITE
 from casewise.domain.types import Id, Input, Model, User
 
 Pattern = Annotated[str, StringConstraints(strip_whitespace=True, max_length=128, pattern=r"^[A-Za-z0-9_.*-]+$")]
@@ -145,7 +146,9 @@ def _matched(rule: Rule) -> MatchedPolicy:
 
 
 def decision(tool: Standing) -> ToolDecision:
-    if tool.rules:
+    if tool.group == WRITE and tool.effect != "DENY":
+        why = Phrase("tools.always_approval")
+    elif tool.rules:
         rule = tool.rules[0]
         why = (
             Phrase("catalog.agent_policy_decides", effect=rule.effect, tool=rule.tool)

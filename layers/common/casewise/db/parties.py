@@ -64,19 +64,20 @@ def holdings(case: CaseScope, people: Iterable[str], most: int | None = None) ->
 def _known_through(case: CaseScope, standing_for: dict[str, list[str]]) -> dict[str, list[Party]]:
     """Organisations come first, since an employer says the most about which namesake this is."""
     rows = case.rows(
-        """
+        f"""
         select party, other from unnest(%(handles)s::text[]) wanted, lateral (
             select distinct party, other from claim
             where case_id = %(case_id)s and party = wanted collate "C" and kind = 'named' and other is not null
             order by other limit %(most)s
         ) beside
         union all
-        select '[P' || wanted || ']', '[P' || no || ']' from unnest(%(people)s::int[]) wanted, lateral (
+        select '[{PERSON.letter}' || wanted || ']', '[{PERSON.letter}' || no || ']'
+        from unnest(%(people)s::int[]) wanted, lateral (
             select other_no as no from relation where case_id = %(case_id)s and person_no = wanted
             order by other_no limit %(most)s
         ) related
         union all
-        select '[P' || other_no || ']', '[P' || min(person_no) || ']' from relation
+        select '[{PERSON.letter}' || other_no || ']', '[{PERSON.letter}' || min(person_no) || ']' from relation
         where case_id = %(case_id)s and other_no = any(%(people)s::int[]) group by other_no
         """,
         handles=[handle for handles in standing_for.values() for handle in handles],

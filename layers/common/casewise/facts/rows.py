@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from casewise.analysis.sources import kind_behind
 from casewise.db.parties import describe
 from casewise.db.scope import Keyed
 from casewise.db.sessions import ITS, THIS, SessionRef
@@ -16,7 +17,6 @@ from casewise.domain.types import Model
 from casewise.facts.listing import table_text, with_parties
 from casewise.facts.units import FIGURES
 from casewise.facts.values import currency_of
-from casewise.records.kinds import record_kinds
 
 LookUp = Callable[[set[str]], dict[str, Party]]
 Sides = tuple[list[str], list[str]]
@@ -61,6 +61,13 @@ def show(
     return shown
 
 
+def show_signals(look_up: LookUp, signals: Sequence[Signal], letter: str, last: int = 0) -> list[Shown]:
+    shown = show(look_up, [Table(columns=one.columns, rows=[one.row], total=1) for one in signals], letter, last)
+    for table, signal in zip(shown, signals, strict=True):
+        table.signal = signal
+    return shown
+
+
 def _handles(columns: list[Column], row: Row) -> set[str]:
     """A table about one pair, or of one subject's contacts, names them in its question and not in its cells."""
     cells = [str(row.cells[c.name]) for c in columns if c.unit == "party" and row.cells.get(c.name)]
@@ -70,7 +77,7 @@ def _handles(columns: list[Column], row: Row) -> set[str]:
 
 
 def sides_of(source: Source | None) -> Sides:
-    kind = source and record_kinds().get("calls" if source.records == "meetings" else source.records)
+    kind = source and kind_behind(source)
     if not source or not kind:
         return [], []
     sides = (kind.own, source.owns), (kind.other, source.others)
@@ -174,11 +181,17 @@ class Facts:
 
     def add(self, table: Table, *, reads_text: bool) -> Shown:
         (shown,) = show(self.parties, [table], "T", self.last_row, reads_text=reads_text)
-        self.last_row += len(table.rows)
-        self.unsaved.append(shown)
+        return self._keep([shown])[0]
+
+    def add_signals(self, signals: Sequence[Signal]) -> list[Shown]:
+        return self._keep(show_signals(self.parties, signals, "T", self.last_row))
+
+    def _keep(self, tables: list[Shown]) -> list[Shown]:
+        self.last_row += sum(len(shown.table.rows) for shown in tables)
+        self.unsaved += tables
         if self._rows is not None:
-            self._rows |= _index([shown])
-        return shown
+            self._rows |= _index(tables)
+        return tables
 
     def fact(self, name: str) -> Fact | None:
         """Case and underscores do not matter. Nothing else is guessed, as a near name is another figure."""

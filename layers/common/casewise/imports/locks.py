@@ -8,6 +8,7 @@ from psycopg.errors import LockNotAvailable
 from casewise.db.scope import CaseScope
 from casewise.domain.errors import Conflict, NotFound
 from casewise.domain.phrases import Phrase
+from casewise.records.kinds import follow_identity
 
 # The role's limits suit requests, and an import parses between statements. The planner's statistics know nothing of
 # rows that were just stored, and a nested loop chosen for "one row" would take hours over a million.
@@ -35,3 +36,12 @@ def changing(case: CaseScope) -> Iterator[CaseScope]:
         except LockNotAvailable:
             raise Conflict(Phrase("cases.import_being_stored"), code="IMPORT_RUNNING") from None
         yield tx
+
+
+@contextmanager
+def deciding(case: CaseScope, action: str, **detail: object) -> Iterator[CaseScope]:
+    """For an analyst's edit of parties."""
+    with changing(case) as tx:
+        yield tx
+        follow_identity(tx)
+        tx.audit(action, **detail)

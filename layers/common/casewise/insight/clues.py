@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from casewise.domain.party_types import PERSON, type_of
 from casewise.domain.placeholders import UNKNOWN_NAME_WORDS
 from casewise.domain.signals import Signal, pair_text
 from casewise.domain.types import LEVELS, Language, words
@@ -43,9 +44,10 @@ class Proposal:
 
     @cached_property
     def signal_rows(self) -> dict[Cited, Signal]:
-        """Strongest first, which is the order of their ids."""
-        rows = sorted(self.rows, key=lambda row: (len(row.row.id), row.row.id))
-        return {row: row.shown.signal for row in rows if row.shown.signal}
+        """Strongest first, which within a level is the order of their ids."""
+        rows = sorted(self.rows, key=lambda row: (row.row.id[0], len(row.row.id), row.row.id))
+        found = [(row, row.shown.signal) for row in rows if row.shown.signal]
+        return dict(sorted(found, key=lambda entry: -LEVELS.index(entry[1].level)))
 
     @cached_property
     def graded_on(self) -> dict[Cited, Signal]:
@@ -197,5 +199,5 @@ class Writer:
         return Subjects(
             own=comma.join(own),
             other_name=comma.join(name or UNKNOWN_NAME_WORDS.say(self.language) for name in names(others, "otherName")),
-            other_phone=comma.join(parties[handle].shown() for handle in others if handle[1] != "P"),
+            other_phone=comma.join(parties[handle].shown() for handle in others if type_of(handle) is not PERSON),
         )

@@ -81,6 +81,7 @@ SELECT = """
            (select json_agg(e order by no) from lead_entry e where case_id = %(case_id)s and lead_id = l.id) as history
     from lead l where case_id = %(case_id)s
 """
+LISTED = f"{SELECT} and status = coalesce(%(status)s, status) order by update_at desc, id"
 TAKE_TURNS = "select from cases where case_id = %(case_id)s for no key update"
 """Two analysts who keep the same clue at once get one lead, and the second sees the first's decision."""
 
@@ -186,8 +187,12 @@ def basis(case: CaseScope, lead_id: int) -> Context | None:
     return Context.model_validate(stored) if stored else None
 
 
+def stored(case: CaseScope, status: LeadStatus | None) -> list[Lead]:
+    """Whether they are stale is not worked out."""
+    return case.models(Lead, LISTED, status=status)
+
+
 def listed(case: CaseScope, status: LeadStatus | None, page: PageRequest) -> Page[Lead]:
-    sql = f"{SELECT} and status = coalesce(%(status)s, status) order by update_at desc, id"
-    found = case.page(Lead, page, sql, status=status)
+    found = case.page(Lead, page, LISTED, status=status)
     stale.mark(case, [lead.clue for lead in found.records])
     return found

@@ -12,7 +12,7 @@ from casewise.db import events
 from casewise.db.parties import describe
 from casewise.db.scope import CaseScope
 from casewise.domain.handles import number_in, person_handle
-from casewise.domain.party_types import HELD_TYPES, PERSON, type_of
+from casewise.domain.party_types import HELD_TYPES, PERSON, PHONE, type_of
 from casewise.domain.types import Model
 
 HELD = " union all ".join(
@@ -24,8 +24,8 @@ RELATED = """
     select distinct person_no, other_no from relation
     where case_id = %(case_id)s and person_no = any(%(people)s::int[]) and other_no = any(%(people)s::int[])
 """
-SHORT_NUMBERS = """
-    select unnest(array['[N' || short_no || ']', '[N' || full_no || ']']) as handle,
+SHORT_NUMBERS = f"""
+    select unnest(array['[{PHONE.letter}' || short_no || ']', '[{PHONE.letter}' || full_no || ']']) as handle,
            concat_ws('>', own_no, short_no, full_no) as mapping
     from short_number where case_id = %(case_id)s
 """

@@ -8,15 +8,14 @@ from importlib.resources import files
 from string import Template
 
 from casewise.domain.contacts import Filters
-from casewise.domain.facts import Column, Row
 from casewise.domain.handles import handles_in
 from casewise.domain.types import Language, words
 from casewise.facts.instructions import ON_FIGURES
-from casewise.facts.listing import row_text, table_text, with_parties
+from casewise.facts.listing import table_text, with_parties
 from casewise.facts.rows import Shown
+from casewise.facts.signal_listing import signals_text
 from casewise.facts.values import render
 from casewise.insight.snapshot import Snapshot
-from casewise.signals.registry import KINDS
 
 SCOPES = {"BATCH": words("整批号码对", "all matching pairs"), "PAIR": words("深入分析一个号码对", "one pair, in depth")}
 NAMED_OF_CROWD = 12
@@ -44,7 +43,7 @@ def build(
         thresholds="; ".join(f"{t.label} {render(t.value, t.unit, language)}" for t in named),
         overview=table_text(snapshot.overview.table),
         coverage=table_text(snapshot.coverage.table),
-        signals=_signals(snapshot.signals) or words("无。", "None.").say(language),
+        signals=signals_text(snapshot.signals) or words("无。", "None.").say(language),
         pairs="\n\n".join([_pairs(snapshot.pairs), *(table_text(shown.table) for shown in snapshot.details)]),
     )
     data = CROWD.sub(r"\1(and others)", data)
@@ -78,30 +77,3 @@ def _pairs(shown: Shown) -> str:
     subjects = {(str(row.cells["personPhone"]), row.cells["personName"]) for row in shown.table.rows}
     held = all(shown.holders.get(number) == person for number, person in subjects)
     return table_text(shown.table, ["personName"] if held and 2 * len(subjects) < len(shown.table.rows) else [])
-
-
-def _signals(signals: list[Shown]) -> str:
-    """Each pair's signals under its two sides, and each wording once."""
-    lines: list[str] = []
-    worded: dict[str, str] = {}
-    last_sides = ""
-    for shown in signals:
-        assert shown.signal
-        signal, row = shown.signal, shown.table.rows[0]
-        sides = " > ".join(" ".join(side) for side in signal.sides)
-        if sides != last_sides:
-            lines.append(f"\n{sides}")
-            last_sides = sides
-        in_heading = {role.column.name for role in KINDS[signal.kind].roles if role.side}
-        cells = [column for column in signal.columns if column.name not in in_heading]
-        lines.append(f"{row.id} {signal.kind}, {signal.level}: {row_text(row, cells)}")
-        wording = f"{signal.title} | {signal.reason} {signal.tie or ''}".strip()
-        first = worded.setdefault(wording, row.id)
-        lines.append(_filled(wording, row, signal.columns) if first == row.id else f"(worded as {first})")
-    return "\n".join(lines).strip()
-
-
-def _filled(wording: str, row: Row, columns: list[Column]) -> str:
-    """With handles for its parties, and its figures as a model is to write them."""
-    parties = {column.name: str(row.cells[column.name]) for column in columns if column.unit == "party"}
-    return re.sub(r"\{(\w+)\}", lambda cell: parties.get(cell[1], f"{{{row.id}.{cell[1]}}}"), wording)

@@ -76,7 +76,7 @@ def next_steps(writer: Writer, clues: list[Clue]) -> list[NextStep]:
             routes.setdefault(KINDS[kind].page, clue)
     if context.found > len(clues):
         routes["/signals"] = None
-    if not clues or all(pinned.kind == "calls" for pinned in context.imports):
+    if not clues or len({pinned.kind for pinned in context.imports}) < 2:
         routes["/imports"] = None
     steps = []
     for number, (route, about) in enumerate(routes.items(), 1):

@@ -21,7 +21,7 @@ from casewise.domain.months import month_text, stretches, stretches_text
 from casewise.domain.phrases import Phrase
 from casewise.domain.signals import Signal, phones_among
 from casewise.domain.types import Language
-from casewise.facts.rows import Shown, show
+from casewise.facts.rows import Shown, show, show_signals
 from casewise.facts.sentences import labelled
 from casewise.imports import receipts
 from casewise.insight import pins, supplied
@@ -128,9 +128,7 @@ def take(case: CaseScope, filters: Filters, top_n: int, rows: list[SuppliedRow] 
         counts = (context.total, context.provided, context.subjects, context.found)
         figures = (*counts, *_spread(tx, filters, pairs, supplied=rows is not None))
         overview = Row(cells={heading.name: figure for heading, figure in zip(OVERVIEW, figures, strict=True)})
-        shown = show(look_up, [Table(columns=signal.columns, rows=[signal.row], total=1) for signal in kept], "S")
-        for table, signal in zip(shown, kept, strict=True):
-            table.signal = signal
+        shown = show_signals(look_up, kept, "S")
         return Snapshot(
             context,
             show(look_up, [Table(columns=OVERVIEW, rows=[overview], total=1)], "O")[0],

@@ -51,10 +51,11 @@ def installation(data: Path, *, throwaway: bool = False, meanwhile: Callable[[],
 
 def bring_up_to_date(owner_url: str) -> None:
     from casewise.catalog.install import install
+    from casewise.insight.toolset import every_tool
 
     try:
         migrated = migrate(owner_url)
-        install(owner_url)
+        install(owner_url, every_tool())
     except psycopg.Error as error:
         raise SetupError(Phrase("command.migration_failed", error=phrase_of(error))) from None
     configure(app_database_url=migrated.app_url, sql_database_url=migrated.sql_url)

@@ -52,7 +52,7 @@ def require_person(tx: CaseScope, handle: str, expected: str | None) -> None:
         raise Conflict(Phrase("parties.changed_meanwhile"), code="EDIT_CONFLICT")
 
 
-def _personal(tx: CaseScope, handle: str) -> Party:
+def personal(tx: CaseScope, handle: str) -> Party:
     """A person, or something that a person can hold."""
     party = find(tx, handle)
     if not (is_person(handle) or type_of(handle).held):
@@ -62,7 +62,7 @@ def _personal(tx: CaseScope, handle: str) -> Party:
 
 def _with_holder(tx: CaseScope, handle: str) -> Party:
     """What is said of a number's holder needs a person to stick to."""
-    party = _personal(tx, handle)
+    party = personal(tx, handle)
     if not party.person:
         register.person_for(tx, handle)
     return party
@@ -118,7 +118,7 @@ def rename(tx: CaseScope, handle: str, name: str | None) -> None:
 
 def tag(tx: CaseScope, handle: str, new: Tag | None) -> None:
     """A number has a tag of its own, and else its person's. With no tag the party shows none, whatever it inherits."""
-    if new == _personal(tx, handle).tag:
+    if new == personal(tx, handle).tag:
         return
     said = Claim("tagged", handle, value=new)
     if new is None and people_around(tx, [handle], said).tag_of(handle):
@@ -137,7 +137,7 @@ def set_organisation(tx: CaseScope, handle: str, organisation: bool) -> None:
 
 def join(tx: CaseScope, handles: list[str], name: str | None = None) -> str:
     """Gives the numbers, and all that the people hold, to the first named person among them."""
-    parties = sorted((_personal(tx, handle) for handle in dict.fromkeys(handles)), key=lambda party: party.name is None)
+    parties = sorted((personal(tx, handle) for handle in dict.fromkeys(handles)), key=lambda party: party.name is None)
     first = parties[0].handle
     if len({party.person or party.handle for party in parties}) > 1:
         spare = _new_person(tx)
@@ -155,7 +155,7 @@ def part(tx: CaseScope, handle: str, *, alone: bool = False) -> None:
 
     A number that only the files put there, or that is to leave `alone`, keeps just the name beside its own records.
     """
-    if not _personal(tx, handle).person:
+    if not personal(tx, handle).person:
         return
     grouping = people_around(tx, [handle]).grouping
     group, own = grouping.group[handle], {handle, grouping.own_person.get(handle)}
@@ -189,13 +189,13 @@ def relate(tx: CaseScope, handle: str, other: str, label: str, replaces: str | N
 
 
 def unrelate(tx: CaseScope, handle: str, other: str, label: str) -> None:
-    if _is_related(tx, _personal(tx, handle), _personal(tx, other), label):
+    if _is_related(tx, personal(tx, handle), personal(tx, other), label):
         _decide(tx, "unrelate", [Claim("unrelated", handle, other, label)])
 
 
 def tell_apart(tx: CaseScope, handle: str, other: str) -> None:
     """Their join is not suggested again."""
-    ours, theirs = _personal(tx, handle), _personal(tx, other)
+    ours, theirs = personal(tx, handle), personal(tx, other)
     if (ours.person or handle) == (theirs.person or other):
         raise CallerError(Phrase("parties.already_joined"))
     if not claims.load(tx, "kind = 'different' and array[party, other] @> %(both)s::text[]", both=[handle, other]):

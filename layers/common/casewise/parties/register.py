@@ -6,7 +6,7 @@ from psycopg.rows import scalar_row
 
 from casewise.db.scope import CaseScope
 from casewise.db.temporary import Temporary, temporary_from
-from casewise.domain.party_types import PARTY_TYPES, PERSON, PartyType
+from casewise.domain.party_types import PARTY_TYPES, PERSON, PHONE, PartyType
 
 Key = tuple[str, str]
 """A number and a qualifier."""
@@ -95,8 +95,9 @@ def forget(tx: CaseScope, party_type: PartyType, nos: list[int]) -> list[str]:
         """
         select unnest(%(nos)b::int[])
         except select unnest(nos) from import_party where case_id = %(case_id)s and letter = %(letter)s
-        except select full_no from short_number where case_id = %(case_id)s and %(letter)s = 'N'
+        except select full_no from short_number where case_id = %(case_id)s and %(are_phones)s
         """,
+        are_phones=party_type is PHONE,
         nos=nos,
         letter=party_type.letter,
     )

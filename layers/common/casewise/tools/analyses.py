@@ -6,8 +6,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Annotated, Any, cast
 
-from pydantic import Field, create_model
-from pydantic.json_schema import SkipJsonSchema
+from pydantic import Field, WithJsonSchema, create_model
 
 from casewise import analysis, signals
 from casewise.analysis.declaration import DECLARED, Analysis, AsTool
@@ -50,7 +49,7 @@ def _tool(table: Analysis, tool: AsTool) -> Tool:
     table = replace(table, compute=tool.compute or table.compute)
     # An order by names or by free text would tell a model something of them.
     sortable = [c.name for c in table.columns if c.unit not in ("party", "text") and c.name not in tool.omits]
-    fields: dict[str, Any] = dict.fromkeys(tool.lacks, (Annotated[None, SkipJsonSchema()], None))
+    fields: dict[str, Any] = dict.fromkeys(tool.lacks, (Annotated[None, WithJsonSchema(None)], None))
     fields["sort"] = (sort_by(sortable), None)
     if tool.searches_text:
         about = described("在摘要中查找，仅当你能看到摘要原文时可用", "Searches memos, only if you are shown them")

@@ -7,15 +7,38 @@ import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
+from types import ModuleType
 from typing import Any, Protocol, TypeVar
 
+from pydantic import Field
+
 from casewise import tools
+from casewise.db.scope import CaseScope
 from casewise.domain.facts import Column, Plain, Row, Table
-from casewise.domain.tool_groups import Group
+from casewise.domain.phrases import Phrase
+from casewise.domain.signals import Signal
+from casewise.domain.tool_groups import WRITE, Group
 from casewise.domain.types import CHINESE_DESCRIPTION, Input, Language, Words
 
+
+class SignalTable(Table):
+    """Each row lists a signal. A session stores the signal under the row's id, so that a clue can cite it."""
+
+    signals: list[Signal] = Field(exclude=True)
+
+
+@dataclass(frozen=True)
+class Change:
+    """What a tool that writes returns. It changes nothing itself: the executor makes the change, once approved."""
+
+    lines: list[Phrase]
+    """All that will change, in names, for the analyst."""
+    make: Callable[[CaseScope], object]
+    """Is given the approver's scope."""
+
+
 Result = Table | Plain
-F = TypeVar("F", bound=Callable[..., Result])
+F = TypeVar("F", bound=Callable[..., Result | Change])
 BOUNDS = {"minimum", "maximum", "ge", "le", "minLength", "maxLength", "minItems", "maxItems"}
 REACHABLE = 100
 """A model may well run into an upper bound up to this, so it is told."""
@@ -45,7 +68,7 @@ class Tool:
     group: Group
     description: Words
     arguments: type[Input]
-    function: Callable[..., Result]
+    function: Callable[..., Any]
     needs_run: bool
 
     @cached_property
@@ -106,9 +129,27 @@ def tool(group: Group, description: Words) -> Callable[[F], F]:
     return declare
 
 
-@cache
+def writing_tool(description: Words) -> Callable[[F], F]:
+    """Registers `def code(case, args, run) -> Change`."""
+    return tool(WRITE, description)
+
+
+_packages: set[ModuleType] = {tools}
+
+
+def look_in(package: ModuleType) -> None:
+    """For a higher layer that has tools of its own, in the modules of this package."""
+    _packages.add(package)
+
+
 def implemented() -> dict[str, Tool]:
     """Imports every analysis, and numpy. A run needs this only once it calls a tool."""
-    for module in pkgutil.iter_modules(tools.__path__):
-        importlib.import_module(f"{tools.__name__}.{module.name}")
+    return _tools_in(frozenset(_packages))
+
+
+@cache
+def _tools_in(packages: frozenset[ModuleType]) -> dict[str, Tool]:
+    for package in packages:
+        for module in pkgutil.iter_modules(package.__path__):
+            importlib.import_module(f"{package.__name__}.{module.name}")
     return dict(sorted(_registered.items()))

@@ -5,7 +5,7 @@ import ChoiceButtons from '@/components/ChoiceButtons.vue'
 import FormField from '@/components/FormField.vue'
 import { choices, t } from '@/i18n'
 import * as lists from '../lists'
-import { groupName, GROUPS, optionsOf, packName, toolOptions } from '../lists'
+import { groupName, GROUPS, optionsOf, packName, toolOptions, WRITE } from '../lists'
 import LazySelect from '../parts/LazySelect.vue'
 import TextField from '../parts/TextField.vue'
 import type { Draft } from './editable'
@@ -74,10 +74,10 @@ const cardOptions = (cards: Schemas['ModelCard'][]) =>
           :options="choices('agents.reach', ['all', 'chosen'])"
           @update:model-value="draft.allTools = $event === 'all'"
         />
+        <NCheckboxGroup v-model:value="draft.toolGroups" class="wide row wrap" :aria-label="t('tools.group')">
+          <NCheckbox v-for="group in draft.allTools ? [WRITE] : [...GROUPS, WRITE]" :key="group" :value="group">{{ groupName(group) }}</NCheckbox>
+        </NCheckboxGroup>
         <template v-if="!draft.allTools">
-          <NCheckboxGroup v-model:value="draft.toolGroups" class="wide row wrap" :aria-label="t('tools.group')">
-            <NCheckbox v-for="group in GROUPS" :key="group" :value="group">{{ groupName(group) }}</NCheckbox>
-          </NCheckboxGroup>
           <LazySelect
             v-model="draft.packIds"
             class="wide"

@@ -60,9 +60,12 @@ async function decide(approve: boolean) {
     <div class="row">
       <ShieldQuestion :size="18" color="var(--medium)" />
       <h2 class="grow">{{ t('approval.asks', { tool: toolName(approval.name) }) }}</h2>
-      <code v-if="toolName(approval.name) !== approval.name" class="muted small">{{ approval.name }}</code>
+      <code v-if="!approval.change.length && toolName(approval.name) !== approval.name" class="muted small">{{ approval.name }}</code>
     </div>
-    <dl v-if="Object.keys(approval.input).length" class="facts">
+    <div v-if="approval.change.length" class="change">
+      <p v-for="(line, at) in approval.change" :key="at">{{ line }}</p>
+    </div>
+    <dl v-else-if="Object.keys(approval.input).length" class="facts">
       <template v-for="(value, name) in approval.input" :key="name">
         <dt>{{ name }}</dt>
         <dd><MarkedText :text="readable(value)" /></dd>
@@ -92,6 +95,7 @@ section {
   background: #fffcf5;
 }
 h2,
+.change,
 dt {
   overflow-wrap: anywhere;
 }

@@ -17,10 +17,13 @@ from casewise.db.scope import CaseScope, Db
 from casewise.domain.facts import Table
 from casewise.domain.handles import handles_in
 from casewise.domain.types import Id, Input, Language, Model, User
-from casewise.facts.rows import show
+from casewise.facts.rows import show, show_signals
 from casewise.infra.paging import Page
+from casewise.insight.toolset import offer_tools
+from casewise.tools.registry import SignalTable
 
 router = Router()
+offer_tools()
 
 
 class ManualCall(Input):
@@ -87,7 +90,12 @@ def execute_tool(case: CaseScope, code: Code, body: ManualCall, language: Langua
         to_json(body.input).decode(),
     )
     result, look_up = outcome.result, partial(describe, case)
-    text = show(look_up, [result], "T")[0].as_text() if isinstance(result, Table) else to_json(result.data).decode()
+    if isinstance(result, SignalTable):
+        from casewise.facts.signal_listing import listing_text
+
+        text = listing_text(result, show_signals(look_up, result.signals, "T"))
+    else:
+        text = show(look_up, [result], "T")[0].as_text() if isinstance(result, Table) else to_json(result.data).decode()
     shown = {handle: party.shown() for handle, party in look_up(handles_in(text + result.model_dump_json())).items()}
     return ManualResult(ok=outcome.ok, result=outcome.as_json(), text=text, shown=shown)
 

@@ -1,7 +1,5 @@
 """A case's parties, and an analyst's corrections to them."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
@@ -17,10 +15,9 @@ from casewise.domain.handles import HANDLE, Handle, ListedParty, Party, fold, nu
 from casewise.domain.party_types import ACCOUNT, PARTY_TYPES, PERSON, PHONE, PLACE, PartyType, type_of
 from casewise.domain.phrases import Phrase, phrase_of
 from casewise.domain.types import Input, Model, Name, Tag
-from casewise.imports.locks import changing
+from casewise.imports.locks import deciding
 from casewise.infra.paging import Page, PageRequest
 from casewise.parties import decisions
-from casewise.records.kinds import follow_identity
 
 router = Router()
 TYPES = {party_type.table: party_type for party_type in PARTY_TYPES.values()}
@@ -114,14 +111,6 @@ class Owner(Input):
 
 class FullNumber(Owner):
     number: Name
-
-
-@contextmanager
-def deciding(case: CaseScope, action: str, **detail: object) -> Iterator[CaseScope]:
-    with changing(case) as tx:
-        yield tx
-        follow_identity(tx)
-        tx.audit(action, **detail)
 
 
 def _detail(case: CaseScope, handle: str) -> PartyDetail:

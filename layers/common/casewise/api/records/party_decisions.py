@@ -4,11 +4,11 @@ from typing import Annotated
 
 from pydantic import Field
 
-from casewise.api.records.parties import deciding
 from casewise.api.routing import Router
 from casewise.db.scope import CaseScope
 from casewise.domain.handles import Handle
 from casewise.domain.types import Input, Model
+from casewise.imports.locks import deciding
 from casewise.infra.paging import Page, PageRequest
 from casewise.parties import decisions, suggestions
 from casewise.parties.decisions import Decision

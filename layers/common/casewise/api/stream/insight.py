@@ -11,8 +11,10 @@ from casewise.db.scope import CaseScope
 from casewise.db.sessions import INSIGHT, SessionRef
 from casewise.domain.types import Id, Input
 from casewise.insight.session_kind import INSIGHT_KIND
+from casewise.insight.toolset import offer_tools
 
 router = Router()
+offer_tools()
 
 
 class Ask(Input):
