@@ -181,3 +181,11 @@ def test_a_memo_that_names_another_subject(case):
         ("medium", ["钱多多", "某某置业", "王建国"]),
         ("low", ["孙小宝", "某某车行", "王建国"]),
     ]
+
+
+def test_a_memo_may_name_a_subjects_relative_and_invoices_before_festivals_are_low(case):
+    payments = [pay("Sol", "Ada", day, 20_000, "工程款") for day in (SPRING, DRAGON, AUTUMN)]
+    payments.append(pay("钱多多", "某某学校", 10, 180_000, "代杨慧华付学费"))
+    add(case, payments, ["Ada", "钱多多"], relations=[("Ada", "", ""), ("杨慧华", "Ada", "配偶")])
+
+    assert told(case, "gift") == [("medium", ["钱多多", "某某学校", "杨慧华"]), ("low", ["Sol", "Ada"])]

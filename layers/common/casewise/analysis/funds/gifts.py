@@ -37,7 +37,7 @@ LIMITS = COMMON.plus(
     Threshold("gift_days_after", 3, "days", words("节后计入的天数", "Days after a festival that count")),
 )
 USUAL = column("usualOtherReceipt", "money", "收款方其他收款（不含工资等）的中位数", "Median of the receiver's other receipts, without wages and the like")
-NAMED = column("namedInMemo", "party", "摘要提到的调查对象", "Subject named in the memo")
+NAMED = column("namedInMemo", "party", "摘要提到的调查对象或其亲属", "Subject or relative named in the memo")
 COLUMNS = [
     *ENDS, TIME,
     column("amount", "money", "金额", "Amount", states("{payer} 于 {time} 付给 {payee} {amount}", "{payer} paid {payee} {amount} on {time}")),
@@ -83,15 +83,16 @@ def _number(day: date) -> int:
 
 
 class MemoNames:
-    """Finds a subject in a memo: by their name, or by a surname with a rank where only one subject has that surname."""
+    """Finds a subject or their relative in a memo by name, or the one subject whom a surname with a rank fits."""
 
     def __init__(self, holders: Holders) -> None:
         self._by_name: dict[tuple[str, ...], list[int]] = defaultdict(list)
         self._by_surname: dict[str, dict[str, int]] = defaultdict(dict)
-        for person, name in sorted(holders.subjects.items()):
+        for person, name in sorted((holders.subjects | holders.relatives).items()):
             if name and "*" not in name and holders.of_person.get(person) not in holders.organisations:
                 self._by_name[tuple(WORD.findall(fold(name)))].append(person)
-                self._by_surname[name[0]].setdefault(name, person)
+                if person in holders.subjects:
+                    self._by_surname[name[0]].setdefault(name, person)
         self._lengths = sorted({len(name) for name in self._by_name if len(name) > 1}, reverse=True)
 
     def named(self, memo: str) -> dict[int, bool]:

@@ -112,6 +112,13 @@ class Holders:
         )
 
     @cached_property
+    def relatives(self) -> dict[int, str | None]:
+        """The name of each of the subjects' declared relatives."""
+        people = [relative for person in self.subjects for relative in self.family(person) - self.subjects.keys()]
+        sql = "select no, name from person where case_id = %(case_id)s and no = any(%(people)s::int[])"
+        return dict(self._case.tuples(sql, people=people))
+
+    @cached_property
     def near_subjects(self) -> set[int]:
         """Subjects, and whoever is declared related to one or tagged as family."""
         people = {near for person in self.subjects for near in (person, *self.related(person))}

@@ -82,7 +82,9 @@ def _on_occasions(gifts: Gifts, payer: int, payee: int, paid: Array, examined: i
     )
     if not (unlikely or called_gift) and (len(given) < len(paid) or surprise < needed_surprise(examined, 100)):
         return None
-    medium = total >= limit("gift_large") and (unlikely or called_gift)
+    # Invoices are settled before festivals, and a firm is paid when its contracts are signed.
+    trade = stated and (variant == "festivals" or payee in holders.organisations)
+    medium = total >= limit("gift_large") and (unlikely or called_gift) and not trade
     # Undeclared parents give at every festival too, so only the case's own events can make it high.
     high = variant == "events" and hits >= limit("gift_high_events") and surprise >= needed_surprise(examined)
     high = high and payee in holders.near_subjects and total / hits >= limit("gift_large") and not stated
