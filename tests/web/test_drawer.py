@@ -145,7 +145,7 @@ def test_markup_in_names_and_answers_stays_text(model, app, ann):
     for text in ["<script>alert(", "[click](javascript:alert(", "![x](http://", name, "138****0001 [N1]"]:
         expect(prose).to_contain_text(text)
     expect(prose.locator("strong")).to_have_text("139****5678 [N2]")
-    expect(prose.locator(".doubt").last).to_have_attribute("title", re.compile("matches nothing"))
+    expect(prose.locator(".doubt").last).to_have_attribute("title", re.compile("matches no record"))
     app.drawer.get_by_role("img", name="Contact graph").get_by_text(name).hover(force=True)
     app.button("[N2]", prose).click()
     expect(app.dialog.get_by_label("Name", exact=True)).to_have_value(name)
