@@ -78,3 +78,12 @@ def test_a_qwen_models_thinking_is_kept_from_its_very_first_answer(mine, case, m
     model.script(say("Let me see.\n</think>\n\nNobody."))
 
     assert Chat(case, mine.agent(modelCode="Qwen/Qwen3.5-27B")).run("Who?").text == "Nobody."
+
+
+def test_the_default_model_takes_extra_fields_too(case, model, configure):
+    configure(model_extra_body='{"seed": 7}')
+    model.script(say("A"))
+
+    Chat(case).run("Hi")
+
+    assert model.requests[0]["seed"] == 7

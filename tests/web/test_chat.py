@@ -5,7 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.catalog.desk import BASE, Chat, names, results
+from tests.catalog.desk import BASE, Chat, names
 from tests.support.scripted import call, say
 from tests.web.driver import REPORT, Paused
 from tests.web.forms import fill, region, save, tick
@@ -103,7 +103,7 @@ def test_an_approval_survives_a_reload_and_covers_one_call(app, admin, filled, m
     app.button("Reject", card).click()
     expect(app.main.locator("article[data-seq='4']")).to_contain_text("Then I will not.")
     assert [end for _, end in admin.log(filled) if end != "needs_approval"] == ["ok", "rejected"]
-    assert "rejected" in results(model.requests[-1])[-1]
+    assert "rejected" in model.requests[-1]["messages"][-1]["content"]
 
 
 def test_an_analysis_asks_for_approval_in_the_drawer(app, admin, filled, model):

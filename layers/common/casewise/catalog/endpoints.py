@@ -64,6 +64,7 @@ class ModelChoice:
             replay_reasoning=config.replay_reasoning,
             reads_text=config.model_reads_text,
             idle_seconds=config.model_idle_seconds,
+            extra_body=config.model_extra_body,
         )
         return with_dialect(default, dialects)
 

@@ -5,9 +5,10 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, Json, ValidationError
 
 from casewise.domain.errors import SetupError
+from casewise.domain.extra_body import ExtraBody
 from casewise.domain.validation import explain
 
 
@@ -50,6 +51,7 @@ class Settings(BaseModel):
     replay_reasoning: bool = False
     model_reads_text: bool = False
     model_idle_seconds: float = Field(default=120, gt=0)
+    model_extra_body: Json[ExtraBody] = Field(default={}, repr=False)
 
     top_n: int = Field(default=100, ge=1, le=1000)
     max_sessions_per_case: int = Field(default=500, ge=1)
