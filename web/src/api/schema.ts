@@ -1904,6 +1904,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/cases/{case_id}/transfers/calls-around": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read transfers calls-around
+         * @description For each transfer, the calls within some days: between its two sides, and by the subject with anybody.
+         */
+        get: operations["getCasesCaseIdTransfersCallsAround"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/cases/{case_id}/transfers/chains": {
         parameters: {
             query?: never;
@@ -2546,11 +2566,11 @@ export interface components {
             tokenBudget: number | null;
             /**
              * Alltools
-             * @description Every built-in tool, present and future. Never an MCP tool
+             * @description Every built-in tool that reads, present and future. Never an MCP tool
              */
             allTools: boolean;
             /** Toolgroups */
-            toolGroups: ("base" | "call" | "trans" | "track" | "graph" | "person" | "file")[];
+            toolGroups: ("base" | "call" | "trans" | "track" | "graph" | "person" | "file" | "write")[];
             /** Packids */
             packIds: string[];
             /**
@@ -2666,7 +2686,7 @@ export interface components {
              * Toolgroups
              * @default null
              */
-            toolGroups?: ("base" | "call" | "trans" | "track" | "graph" | "person" | "file")[] | null;
+            toolGroups?: ("base" | "call" | "trans" | "track" | "graph" | "person" | "file" | "write")[] | null;
             /**
              * Packids
              * @default null
@@ -2731,7 +2751,7 @@ export interface components {
              * Group
              * @enum {string}
              */
-            group: "base" | "call" | "trans" | "track" | "graph" | "person" | "file";
+            group: "base" | "call" | "trans" | "track" | "graph" | "person" | "file" | "write";
             /** Tool */
             tool: string | null;
             /** Filters */
@@ -2768,6 +2788,12 @@ export interface components {
             shown: {
                 [key: string]: string;
             };
+            /**
+             * Change
+             * @description For a tool that writes: what will change, in names
+             * @default []
+             */
+            change: string[];
             /**
              * Status
              * @description Unless it is PENDING, a stream with no message resumes the run
@@ -2810,6 +2836,12 @@ export interface components {
             shown: {
                 [key: string]: string;
             };
+            /**
+             * Change
+             * @description For a tool that writes: what will change, in names
+             * @default []
+             */
+            change: string[];
             /**
              * Status
              * @description Unless it is PENDING, a stream with no message resumes the run
@@ -5454,7 +5486,7 @@ export interface components {
              * Toolgroups
              * @default null
              */
-            toolGroups?: ("base" | "call" | "trans" | "track" | "graph" | "person" | "file")[] | null;
+            toolGroups?: ("base" | "call" | "trans" | "track" | "graph" | "person" | "file" | "write")[] | null;
             /**
              * Packids
              * @default null
@@ -6675,7 +6707,6 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records; default all
              * @default []
              */
             subjects?: string[];
@@ -6822,7 +6853,6 @@ export interface components {
             endDate?: string | null;
             /**
              * Subjects
-             * @description Whose records; default all
              * @default []
              */
             subjects?: string[];
@@ -8530,7 +8560,7 @@ export interface components {
              * @description The table's route, after /cases/{id}/
              * @enum {string}
              */
-            table: "calls/around-events" | "calls/changes" | "calls/common" | "calls/handsets" | "calls/matrix" | "calls/months" | "calls/profile" | "calls/records" | "calls/relays" | "calls/top" | "continuous" | "coverage/requests" | "documents/search" | "graph/neighbours" | "graph/paths" | "meetings" | "meetings/times" | "people/profile" | "people/relations" | "places/away" | "places/compared" | "places/movement" | "places/trips-together" | "places/usual" | "places/visited" | "stays/records" | "subjects/coverage" | "timeline" | "transfers/chains" | "transfers/gifts" | "transfers/handovers" | "transfers/records" | "transfers/split-cash" | "transfers/totals" | "transfers/trace" | "evidence" | "signals";
+            table: "calls/around-events" | "calls/changes" | "calls/common" | "calls/handsets" | "calls/matrix" | "calls/months" | "calls/profile" | "calls/records" | "calls/relays" | "calls/top" | "continuous" | "coverage/requests" | "documents/search" | "graph/neighbours" | "graph/paths" | "meetings" | "meetings/times" | "people/profile" | "people/relations" | "places/away" | "places/compared" | "places/movement" | "places/trips-together" | "places/usual" | "places/visited" | "stays/records" | "subjects/coverage" | "timeline" | "transfers/calls-around" | "transfers/chains" | "transfers/gifts" | "transfers/handovers" | "transfers/records" | "transfers/split-cash" | "transfers/totals" | "transfers/trace" | "evidence" | "signals";
             /**
              * Query
              * @description That route's arguments; `page` and `limit` are ignored
@@ -8834,6 +8864,56 @@ export interface components {
             original: {
                 [key: string]: unknown;
             }[];
+        };
+        /** TransfersCalls-AroundQuery */
+        "TransfersCalls-AroundQuery": {
+            /**
+             * Startdate
+             * @default null
+             */
+            startDate?: string | null;
+            /**
+             * Enddate
+             * @default null
+             */
+            endDate?: string | null;
+            /**
+             * Subjects
+             * @default []
+             */
+            subjects?: string[];
+            /**
+             * Others
+             * @default []
+             */
+            others?: string[];
+            /**
+             * Days
+             * @default 3
+             */
+            days?: number;
+            /**
+             * Minamount
+             * @default null
+             */
+            minAmount?: number | null;
+            /**
+             * Page
+             * @default 1
+             */
+            page?: number;
+            /**
+             * Limit
+             * @description 100 by default, cut to 1,500
+             * @default null
+             */
+            limit?: number | null;
+            /**
+             * Sort
+             * @description A column's name, after a minus for descending order
+             * @default null
+             */
+            sort?: string | null;
         };
         /** TransfersChainsQuery */
         TransfersChainsQuery: {
@@ -15030,6 +15110,54 @@ export interface operations {
                 maxAmount?: number | null;
                 hours?: number[];
                 text?: string | null;
+                page?: number;
+                limit?: number | null;
+                sort?: string | null;
+            };
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TableView"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getCasesCaseIdTransfersCallsAround: {
+        parameters: {
+            query?: {
+                startDate?: string | null;
+                endDate?: string | null;
+                subjects?: string[];
+                others?: string[];
+                days?: number;
+                minAmount?: number | null;
                 page?: number;
                 limit?: number | null;
                 sort?: string | null;

@@ -75,7 +75,9 @@ const cardOptions = (cards: Schemas['ModelCard'][]) =>
           @update:model-value="draft.allTools = $event === 'all'"
         />
         <NCheckboxGroup v-model:value="draft.toolGroups" class="wide row wrap" :aria-label="t('tools.group')">
-          <NCheckbox v-for="group in draft.allTools ? [WRITE] : [...GROUPS, WRITE]" :key="group" :value="group">{{ groupName(group) }}</NCheckbox>
+          <NCheckbox v-for="group in draft.allTools ? [WRITE] : [...GROUPS, WRITE]" :key="group" :value="group">
+            {{ groupName(group) }}
+          </NCheckbox>
         </NCheckboxGroup>
         <template v-if="!draft.allTools">
           <LazySelect

@@ -60,7 +60,9 @@ async function decide(approve: boolean) {
     <div class="row">
       <ShieldQuestion :size="18" color="var(--medium)" />
       <h2 class="grow">{{ t('approval.asks', { tool: toolName(approval.name) }) }}</h2>
-      <code v-if="!approval.change.length && toolName(approval.name) !== approval.name" class="muted small">{{ approval.name }}</code>
+      <code v-if="!approval.change.length && toolName(approval.name) !== approval.name" class="muted small">
+        {{ approval.name }}
+      </code>
     </div>
     <div v-if="approval.change.length" class="change">
       <p v-for="(line, at) in approval.change" :key="at">{{ line }}</p>
