@@ -88,7 +88,7 @@ class MemoNames:
     def __init__(self, holders: Holders) -> None:
         self._by_name: dict[tuple[str, ...], list[int]] = defaultdict(list)
         self._by_surname: dict[str, dict[str, int]] = defaultdict(dict)
-        for person, name in sorted((holders.subjects | holders.relatives).items()):
+        for person, name in sorted(holders.nameable.items()):
             if name and "*" not in name and holders.of_person.get(person) not in holders.organisations:
                 self._by_name[tuple(WORD.findall(fold(name)))].append(person)
                 if person in holders.subjects:
@@ -141,7 +141,7 @@ class Gifts:
             if in_memo[memo] and ledger.payee[payment] != NOBODY:
                 ends = {fold(holders.names.get(int(end[payment]), "")) for end in (ledger.payer, ledger.payee)}
                 if others := {
-                    p: sure for p, sure in in_memo[memo].items() if fold(holders.subjects[p] or "") not in ends
+                    p: sure for p, sure in in_memo[memo].items() if fold(holders.nameable[p] or "") not in ends
                 }:
                     found[payment] = others
         return found

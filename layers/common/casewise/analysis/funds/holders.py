@@ -112,11 +112,11 @@ class Holders:
         )
 
     @cached_property
-    def relatives(self) -> dict[int, str | None]:
-        """The name of each of the subjects' declared relatives."""
+    def nameable(self) -> dict[int, str | None]:
+        """The name of each subject, and of each of their declared relatives."""
         people = [relative for person in self.subjects for relative in self.family(person) - self.subjects.keys()]
         sql = "select no, name from person where case_id = %(case_id)s and no = any(%(people)s::int[])"
-        return dict(self._case.tuples(sql, people=people))
+        return self.subjects | dict(self._case.tuples(sql, people=people))
 
     @cached_property
     def near_subjects(self) -> set[int]:
