@@ -15,8 +15,9 @@ comment on column transfer.currency is 'An ISO 4217 code, or empty for the curre
 comment on column transfer.nature is
     'own: between the holder''s own pockets. refund: of an earlier payment. closed: an order that was closed or sent back';
 comment on column transfer.card is
-    'Only in a wallet''s bill: the last digits of the bank card that the money came from or went to, * if it gives none, or empty';
-comment on column transfer.echo_in is 'On a card''s entry that a wallet''s bill shows too: the import that made that known';
+    'Only in a wallet''s or a shop''s bill: the last digits of the bank card that the money came from or went to, * if it gives none, '
+    '"wallet" if a wallet paid the shop, or empty';
+comment on column transfer.echo_in is 'On a card''s or a shop''s entry that a wallet''s bill shows too: the import that made that known';
 comment on column transfer.card_account is 'On that entry of the wallet: the account of the card';
 comment on column transfer.uncounted_in is 'The import since which this entry is in no total';
 
@@ -57,6 +58,23 @@ begin
         return;
     end if;
 
+    -- A shop's bill and a wallet's name their holder by different nicknames, so the amount, the time and the shop decide.
+    create temporary table echo (shop tid unique, wallet tid unique, known int) on commit drop;
+    insert into echo
+    select s.ctid, w.ctid, greatest(s.import_no, w.import_no)
+    from transfer s
+    join transfer w on (w.case_id, w.amount, w.currency) = (wanted, s.amount, s.currency) and w.card <> 'wallet'
+    left join account theirs on (theirs.case_id, theirs.no) = (wanted, w.other)
+    left join person their_name on (their_name.case_id, their_name.no) = (wanted, theirs.person_no),
+    lateral (select abs(date_part('epoch', w.booked_at - s.booked_at))) apart (seconds)
+    where s.case_id = wanted and s.card = 'wallet' and s.import_no <> w.import_no and seconds <= 600
+      and s.nature is not distinct from w.nature
+      and (w.other = s.other and s.other <> 0 or concat(w.memo, their_name.name) ~ '美团|三快|大众点评|京东')
+    order by seconds, s.import_no, s.sheet, s.row_no, w.import_no, w.sheet, w.row_no
+    on conflict do nothing;
+    update transfer t set echo_in = known from echo where t.case_id = wanted and t.ctid = shop;
+    drop table echo;
+
     create temporary table entry on commit drop as
     select row_number() over (order by import_no, sheet, row_no) as id, import_no, sheet, row_no, own, card, currency,
            booked_at, (booked_at at time zone (select timezone from cases where case_id = wanted))::date as day,
@@ -69,7 +87,7 @@ begin
     left join person holder on (holder.case_id, holder.no) = (wanted, mine.person_no)
     left join account theirs on (theirs.case_id, theirs.no) = (wanted, other)
     left join person their_name on (their_name.case_id, their_name.no) = (wanted, theirs.person_no)
-    where t.case_id = wanted and (card <> '' or card is null and not cash and reversed_in is null);
+    where t.case_id = wanted and echo_in is null and (card <> '' or card is null and not cash and reversed_in is null);
     analyze entry;
 
     create temporary table echo (id bigint unique, card_id bigint unique, known int, account int) on commit drop;

@@ -2,6 +2,8 @@
 
 import io
 import quopri
+import struct
+from datetime import datetime
 
 import pytest
 from PIL.Image import new as new_picture
@@ -12,7 +14,7 @@ from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.platypus import Image, PageBreak, Paragraph, SimpleDocTemplate, Table
 
 from casewise.imports.formats.sheets import sheets_of
-from tests.imports.files import ANN, BOB, CAT, calls, counts, done, transfers
+from tests.imports.files import ANN, BOB, CAT, calls, counts, done, transfers, xls
 from tests.imports.test_archives import CARD
 
 WEB_PAGE = (
@@ -151,3 +153,13 @@ def test_aligned_titles_in_two_languages_and_a_total_make_no_records(case):
         ("-20.00", "虚构商店第二分店"),
         ("12000.00", "虚构公司"),
     ]
+
+
+def test_an_xls_file_with_its_directory_out_of_order_is_read(case):
+    book = bytearray(xls([["本方号码", "对方号码", "起始时间"], [ANN, BOB, datetime(2024, 3, 1, 9)]]))
+    # A shorter name belongs to the left of the workbook's entry. JExcelApi does not sort them.
+    at = book.rindex("Workbook".encode("utf-16-le"))
+    struct.pack_into("<i", book, at + 72, 2)
+    struct.pack_into("<64sHBB3i36xiQ", book, at + 128, b"A", 4, 2, 1, -1, -1, -1, -2, 0)
+    done(case, bytes(book), "calls.xls")
+    assert calls(case, "is_text") == [(ANN, BOB, "2024-03-01 09:00:00", False)]

@@ -51,3 +51,34 @@ def test_a_guest_does_not_take_the_number_of_whoever_booked(case):
     rows = [[name, "", number, *HOTEL[1][3:]] for name, number in [("李四", BOB), ("王五", ANN), ("赵六", ANN)]]
     done(case, text([HOTEL[0], *rows]), kind="stays")
     assert [party(case, one(case, number, "phone"))["name"] for number in (BOB, ANN)] == ["秘书", None]
+
+
+def test_a_ticket_that_was_not_used_is_no_journey(case):
+    titles = ["旅客中文名", "出发日期时间", "起飞机场", "到达机场", "承运航空公司", "航班号", "客票状态", "是否退票"]
+    tickets = [
+        ("张三", "CA", "1234", "已使用", "否"),
+        ("李四", "MU", "1234", "未退票", "否"),
+        ("王五", "CA", "CA1234", "", ""),
+        ("赵六", "CA", "1234", "已退票", "否"),
+        ("钱七", "CA", "1234", "", "是"),
+    ]
+    rows = [[name, "2024-03-01 08:30:00", "甲机场", "乙机场", *rest] for name, *rest in tickets]
+    receipt = done(case, text([titles, *rows]))
+    assert [problem["row"] for problem in receipt["problems"]] == [5, 6]
+    assert [stay[0] for stay in stays(case)] == ["张三", "李四", "王五"]
+    assert case.scope.values("select service from stay order by row_no") == ["CA1234", "MU1234", "CA1234"]
+
+
+def test_a_guest_who_checked_out_stayed_and_a_coded_status_is_asked(case):
+    def hotel(*statuses):
+        return text([[*HOTEL[0], "状态"], *([*row, status] for row, status in zip(HOTEL[1:], statuses, strict=False))])
+
+    assert counts(done(case, hotel("已退房", "已取消"))) == (1, 0, 1)
+    assert case.upload(hotel("1", "2"))["needs"] == "codes"
+    assert counts(done(case, hotel("1", "2"), codes={"status": {"1": "skip", "2": "done"}})) == (1, 0, 1)
+
+
+def test_a_journey_begins_where_the_passenger_got_on(case):
+    titles = ["姓名", "发车日期", "始发站", "上车站", "到达站", "终到站"]
+    done(case, text([titles, ["张三", "2024-03-01", "甲站", "乙站", "丙站", "丁站"]]))
+    assert (case.scope.values("select origin from stay"), stays(case)[0][1]) == (["乙站"], "丙站")

@@ -106,3 +106,37 @@ def test_codes_for_the_direction_the_status_and_the_currency_are_asked(case):
         codes[field] = answer
     assert done(case, file, kind="transfers", owner=CARD, codes=codes)["rejected"] == 1
     assert [row[2:] for row in entries(case, "currency")] == [(-5, ""), (7, "USD")]
+
+
+@pytest.mark.parametrize("nothing", ["（空）", "(null)", "[无]"])
+def test_a_word_for_nothing_in_brackets_is_no_account(case, nothing):
+    imported(case, "交易日期,支出,收入,对方账号,对方户名", f"2024-03-01,500,,{nothing},{nothing}", owner=CARD)
+    assert entries(case) == [(CARD, "", -500)]
+
+
+def test_an_entry_whose_status_says_reversed_does_not_count_with_or_without_its_reversal(case):
+    rows = [
+        "2024-03-01 09:00:00,500,,虚构乙,转账,已冲正",
+        "2024-03-02 09:00:00,700,,虚构乙,转账,已冲正",
+        "2024-03-02 09:05:00,,700,虚构乙,冲正,交易成功",
+        "2024-03-03 09:00:00,30,,虚构乙,转账,交易成功",
+    ]
+    imported(case, "交易时间,支出,收入,对方户名,摘要,交易状态", *rows, owner=CARD)
+    assert payments(case) == [30]
+
+
+@pytest.mark.parametrize("title", ["Target", "Partner", "往来单位"])
+def test_an_other_side_under_an_unknown_title_is_asked_about(case, title):
+    receipt = case.upload(content(f"Date,Debit,Credit,{title}", "2024-03-01,500,,Ann Lee"), owner=CARD)
+    assert (receipt["needs"], title in receipt["message"]) == ("mapping", True)
+
+
+def test_payments_from_and_to_names_are_no_calls_and_a_request_is_no_income(case):
+    file = content(
+        "Datetime,Type,Note,From,To,Amount",
+        "2024-03-01T09:00:00,Payment,Rent,Bob Wu,Ann Lee,+ $500.00",
+        "2024-03-02T09:00:00,Charge,Power,Bob Wu,Ann Lee,- $30.00",
+    )
+    assert case.upload(file)["kind"] == "transfers"
+    receipt = done(case, file, owner="Ann Lee", mapping={"payerName": "From", "payeeName": "To"})
+    assert ([entry[2] for entry in entries(case)], receipt["problems"][0]["row"]) == ([500], 3)

@@ -66,3 +66,31 @@ def test_a_payers_remark_cannot_take_a_transfer_out_of_the_totals(case):
 def test_a_payment_that_its_holder_marked_as_neither_way_is_not_guessed(case):
     rows = [f"2024-03-01 10:00:00,转账红包,虚构乙,转账,{way},9,余额,交易成功" for way in ("收入", "不计收支")]
     assert counts(done(case, content(*ALIPAY, *rows), kind="transfers")) == (1, 0, 1)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_shops_bill_its_wallet_and_their_card_count_a_payment_once(case, order):
+    shop = [
+        "美团用户名：[qinghe]",
+        "交易创建时间,交易类型,订单标题,收/支,支付方式,实付金额,商家单号",
+        "2024-03-12 12:00:00,支付,虚构面馆,支出,微信支付,26,1",
+        "2024-03-12 12:03:00,支付,虚构茶铺,支出,微信支付,26,2",
+        "2024-03-13 12:00:00,支付,虚构茶铺,支出,微信支付,40,3",
+    ]
+    wallet = [
+        *WECHAT,
+        "2024-03-12 12:00:20,商户消费,美团平台商户,订单,支出,26,虚构银行(1222),支付成功,1,/",
+        "2024-03-13 12:00:20,转账,远山,/,支出,40,零钱,对方已收钱,/,/",
+    ]
+    files = [(shop, {}), (wallet, {}), ([BANK, "2024-03-12 12:00:21,消费,-26,财付通"], {"owner": CARD})]
+    receipts = [imported(case, *lines, **options) for lines, options in files[::order]]
+    assert payments(case) == [26, 26, 40, 40]
+    assert case.scope.values("select count(*) from transfer where echo_in is not null") == [2]
+
+    case.post(f"/imports/{receipts[1]['id']}/undo")
+    assert case.scope.values("select count(*) from transfer where card = 'wallet' and echo_in is null") == [3]
+
+
+def test_a_red_packet_for_a_group_goes_to_nobody_in_particular(case):
+    imported(case, *WECHAT, "2024-03-12 12:00:20,微信红包（群红包）,发出群红包,/,支出,88,零钱,支付成功,/,/")
+    assert entries(case) == [("青禾", "", -88)]

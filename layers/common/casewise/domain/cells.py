@@ -12,7 +12,7 @@ V = TypeVar("V")
 INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 WRAPPED = re.compile(r'=?"(.*)"|[\'`](.*?)\'?', re.DOTALL)
 NOTHING = re.compile(
-    r"[\W_]*|n/a|(?-i:NA|NaN|nan)|#n/a|null|\\n|none|nil|unknown|anonymous|private|restricted|withheld|unavailable|\(null\)"
+    r"[\W_]*|n/a|(?-i:NA|NaN|nan)|#n/a|null|\\n|none|nil|unknown|anonymous|private|restricted|withheld|unavailable"
     r"|无|空|暂无|不详|匿名|未登记|未实名|未提供|无名|查无此人|(?:未知|隐藏|私人)(?:号码|姓名|对手|用户|联系人|户名)?",
     re.IGNORECASE,
 )
@@ -45,7 +45,7 @@ def clean(cell: str) -> str:
 def value(cell: str) -> str:
     """A clean cell in ordinary characters. Empty where it only says that there is nothing."""
     text = clean(unicodedata.normalize("NFKC", cell))
-    return "" if NOTHING.fullmatch(text) else text
+    return "" if NOTHING.fullmatch(text.strip("()[]")) else text
 
 
 def ungrouped(text: str) -> str:
@@ -56,7 +56,7 @@ def ungrouped(text: str) -> str:
 
 def name_in(cell: str) -> str | None:
     """Phones fill the name of an unsaved contact with its number, and lists pad short Chinese names."""
-    if not any(map(str.isalpha, value(value(cell).strip("()")))) or SHEET_ERROR.fullmatch(clean(cell)):
+    if not any(map(str.isalpha, value(cell))) or SHEET_ERROR.fullmatch(clean(cell)):
         return None
     name = HAN_GAP.sub("", clean(cell))
     if len(name) > LONGEST_NAME:

@@ -55,11 +55,28 @@ def _dated(head: list[list[str]]) -> list[list[str]]:
     return [cells for cells in head if sum(map(bool, cells)) > 1 and any(map(DATED.match, cells))]
 
 
-def _fit(kind: Kind, rows: list[list[str]], mapping: dict[str, str]) -> Fit:
+def _belied(kind: Kind, field: str, at: int, records: list[list[str]]) -> bool:
+    """“From” and “To” over people's names do not speak for calls."""
+    declared = file_kinds()[kind]
+    guess = declared.fields[field].guess
+    is_required = any(field in fields for group in declared.required for fields in group)
+    if not (guess and is_required and kind in record_kinds() and field not in WHEN):
+        return False
+    values = [cells[at] for cells in records if at < len(cells) and cells[at]]
+    return bool(values) and not any(re.search(guess.shape, text, re.IGNORECASE) for text in values)
+
+
+def _fit(kind: Kind, rows: list[list[str]], mapping: dict[str, str], records: list[list[str]]) -> Fit:
     fits = [
         Fit(
             kind,
-            frozenset(at for lists in found.values() for columns in lists for at in columns),
+            frozenset(
+                at
+                for field, lists in found.items()
+                for columns in lists
+                for at in columns
+                if field in mapping or not _belied(kind, field, at, records)
+            ),
             not missing(kind, cells, mapping),
             sum(map(bool, cells)),
         )
@@ -80,9 +97,9 @@ def _best(numbered: list[Row], mapping: dict[str, str]) -> Fit | None:
     for kind in file_kinds():
         if kind not in kinds_with(mapping):
             continue
-        fit = _fit(kind, rows, mapping)
+        fit = _fit(kind, rows, mapping, dated)
         if len(rows) > 1 and (in_two_rows := likely_titles(kind, numbered, lambda _: mapping)):
-            fit = _fit(kind, [*rows, in_two_rows.cells], mapping)
+            fit = _fit(kind, [*rows, in_two_rows.cells], mapping, dated)
         if _is_timed(kind):
             fits += [fit] if fit.is_whole or (fit.columns and dated) else []
         # A call log has names and numbers too, but is no list of people.
@@ -160,7 +177,9 @@ def _by_values(file: File, sheet: Sheet, head: list[Row]) -> Kind | None:
             section = Section(sheet, row, titles.cells, [], file.name, options, {}, file.region, "UTC", lambda _: None)
             with suppress(Unreadable):
                 section.propose(propose(section))
-                found += [] if section.missing() else [(len(section.candidates), kind)]
+                firsts = ((field, lists[0][0]) for field, lists in section.candidates.items())
+                is_belied = any(_belied(kind, field, at, section.sample) for field, at in firsts)
+                found += [] if section.missing() or is_belied else [(len(section.candidates), kind)]
     found.sort(reverse=True)
     return found[0][1] if len(found) == 1 or (found and found[0][0] > found[1][0]) else None
 

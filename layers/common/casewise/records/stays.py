@@ -6,7 +6,8 @@ from casewise.domain.free_text import text_column
 from casewise.domain.party_types import PERSON, PLACE
 from casewise.domain.precision import time_text
 from casewise.domain.types import words
-from casewise.records.kind import Detail, Measure, RecordKind, Role, titled
+from casewise.records import shapes
+from casewise.records.kind import Detail, Guess, Measure, RecordKind, Role, titled
 
 FIELDS = {
     "name": titled(
@@ -15,6 +16,7 @@ FIELDS = {
         "旅客姓名|住客姓名|客人姓名|入住人|乘客姓名|乘车人|乘机人"
         "|guest|guest name|passenger|passenger name|traveller|traveler",
         "姓名|name|who",
+        guess=Guess("姓名|中文名|旅客名", shapes.NAME, never="英文|拼音|联系|[订购]票|预[订定]|操作|经办|同[住行]"),
     ),
     "idNumber": titled(
         "证件号",
@@ -26,6 +28,7 @@ FIELDS = {
         "地点",
         "Hotel or destination",
         "酒店名称|酒店|旅馆名称|旅馆|宾馆名称|宾馆|入住酒店|入住旅馆|住宿地点|hotel|hotel name|property",
+        "下车站",
         "到达站|到站|到达机场|目的地|到达地|到达城市|destination|arrival station|arrival airport",
         "地点|place|location|where",
     ),
@@ -33,17 +36,28 @@ FIELDS = {
     "origin": titled(
         "出发地",
         "Origin",
-        "出发站|发站|始发站|出发机场|起飞机场|出发地|出发城市|origin|departure station|departure airport",
+        "上车站|乘车站",
+        "出发站|发站|出发机场|起飞机场|出发地|出发城市|origin|departure station|departure airport",
+        # Beside one of the others, this is where the train began and not where the passenger got on.
+        "始发站",
     ),
     "service": titled(
         "车次或航班", "Train or flight", "车次|航班号|航班|车次/航班|班次|flight|flight number|train|train number"
+    ),
+    "carrier": titled("航空公司", "Airline", "承运航空公司|承运人", "航空公司|航空公司代码|航司|airline|carrier"),
+    "status": titled(
+        "状态",
+        "Status",
+        "客票状态|车票状态|售票状态|票状态|订单状态|预订状态|订座状态|入住状态|状态|操作类型|是否退票|退票标志|是否取消"
+        "|status|ticket status|booking status|reservation status",
+        meanings={"done": words("已入住或已出行", "Stayed or travelled")},
     ),
     "start": titled(
         "入住或出发时间",
         "From",
         "入住时间|check in|check-in time|checked in",
         "出发时间|发车时间|开车时间|起飞时间|departure time",
-        "开始时间|起始时间|start|from",
+        "出发日期时间|开始时间|起始时间|start|from",
     ),
     "date": titled(
         "入住或出发日期",

@@ -23,7 +23,7 @@ FIELDS = {
         "查询账号|查询账户",
         "客户账号|客户账户|主记账账号|用户ID|用户信息",
         "卡号|账号/卡号|卡号/账号|银行卡号",
-        "账号|account|account number",
+        "账号|account|account number|kontonummer",
     ),
     "ownName": titled(
         "本方姓名",
@@ -38,7 +38,7 @@ FIELDS = {
         "Other account",
         "交易对手账卡号|交易对方账卡号|交易对方账户|对方账号|对方账户|交易对方账号|交易对手账号|对手账号|对手方账号|对方卡号/账号|"
         "对方账号/卡号|对方账卡号|对方客户账号|通用对方客户账号|对方银行账号|收(付)方账号|收/付方账号|对手方ID|"
-        "other account|counterparty account|counterparty account number|counterparty iban",
+        "other account|counterparty account|counterparty account number|counterparty iban|partner iban",
         "对方卡号|交易对方卡号|交易对手卡号|对手卡号|对手方银行卡号",
         guess=Guess(
             rf"(?:{OTHER_SIDE}).*(?:[账卡]号|账户$|account|iban)", r"[A-Z]{0,4}[0-9][0-9A-Z* -]{5,40}", never=NOT_WHO
@@ -50,7 +50,7 @@ FIELDS = {
         "对手户名|对方户名|交易对方姓名|交易对方名称|交易对方户名|对方姓名|对方名称|对方账户名|对方账户名称|对方账户户名|"
         "对方账号名称|对方客户名称|对方单位|对方单位名称|对手名称|对手姓名|对手方名称|对手方户名|对手账号名称|对手侧账户名称|"
         "交易对手名称|交易对手姓名|交易对手户名|交易对手姓名或名称|收(付)方名称|收/付方名称|"
-        "other name|counterparty name",
+        "other name|counterparty name|partner name|auftraggeber/empfänger",
         # These may hold the account too.
         "对方账号与户名|对方账号/户名|对方户名/账号|对方户名与账号|对手信息|对方信息|交易对手信息|交易对方信息|交易对方|"
         "交易对手|对手方|counterparty",
@@ -97,7 +97,7 @@ FIELDS = {
         "日期",
         "Date",
         "交易日期|交易日|交易发生日期|transaction date",
-        "记账日期|记账日|入账日期|会计日期|booking date|posting date|post date|date posted",
+        "记账日期|记账日|入账日期|会计日期|booking date|posting date|post date|date posted|buchungstag",
         "日期|date",
     ),
     "time": titled("时刻", "Time of day", "时间|time"),
@@ -114,7 +114,7 @@ FIELDS = {
         "Amount",
         "记账金额|入账金额|结算金额|人民币金额|实付金额|billing amount",
         "交易金额|发生额|金额|交易额|交易发生额|发生金额|原币交易金额|转账金额|收入/支出金额|收支金额|"
-        "amount|transaction amount",
+        "amount|transaction amount|betrag",
     ),
     "debit": titled(
         "支出金额",
@@ -136,14 +136,14 @@ FIELDS = {
         "Currency",
         "记账币种|入账币种|入账货币|结算币种|billing currency",
         "交易币种|交易货币|currency",
-        "币种|币别|货币|币种名称|币种中文|货币码|货币代号",
+        "币种|币别|货币|币种名称|币种中文|货币码|货币代号|währung",
         meanings=CURRENCIES,
     ),
     "balance": titled(
         "余额",
         "Balance",
         "交易余额|交易后余额|本次余额|联机余额|更新后余额|running balance",
-        "账户余额|当前余额|合约账户余额|余额|balance",
+        "账户余额|当前余额|合约账户余额|余额|balance|kontostand",
         guess=Guess("余额|balance", NUMBER, never=rf"{OTHER_SIDE}|可用|[期上前初]|available|opening|previous"),
     ),
     "cash": titled("现金标志", "Cash flag", "现金标志|现金标识|现转标志|现转标识|现/转|是否现金|cash flag"),
@@ -163,8 +163,9 @@ FIELDS = {
         "商品|商品说明|商品名称|消费名称|订单标题|交易说明|交易描述|交易详情",
         "附言|交易附言|交易地点/附言|客户附言|客户摘要|文字摘要|扩展摘要|其它摘要|用途|交易用途|资金用途|资金来源和用途|留言",
         "memo",
-        "description|transaction description|details|narrative|reference",
-        "备注|备注1|备注2|交易备注|摘要备注|notes|remarks",
+        "description|transaction description|details|narrative|reference|payment reference",
+        "buchungstext|verwendungszweck",
+        "备注|备注1|备注2|交易备注|摘要备注|note|notes|remarks",
     ),
     "serial": titled("流水号", "Serial", "交易流水号|交易单号|交易订单号|serial", "流水号|交易号"),
     "method": titled("支付方式", "Paid by", "支付方式|收/付款方式|付款方式|用户银行卡号", "交易方式"),

@@ -185,7 +185,8 @@ KIND = RecordKind(
     # Entries that are in no total are listed when their nature is asked for.
     counted="(uncounted_in is null or uncounted_in > %(through)s::int or %(nature)s::text is not null)"
     " and currency = coalesce(%(currency)s::text, currency)",
-    other_words=rf"{OTHER_SIDE}|[收付]款?[人方]|交易对象|往来|商户|payee|payer|beneficiar|recipient|sender|^name$",
+    other_words=rf"{OTHER_SIDE}|[收付汇]款?(?:[人方]|单位)|交易对象|往来|商户|payee|payer|beneficiar|recipient|sender"
+    "|partner|remitter|receiver|^(?:name|from|to|target)$",
     taken_back_in="reversed_in",
     both_ends="transfer_end",
     check=receipt_notes,

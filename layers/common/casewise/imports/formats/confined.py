@@ -19,6 +19,7 @@ NO_TABLE = Phrase("formats.row_too_long", n=parsers.LONGEST_ROW)
 NO_DOCUMENT = Phrase("formats.damaged_document")
 DAMAGED: dict[parsers.Format, Phrase] = {
     "workbook": Phrase("formats.damaged_workbook"),
+    "xls": Phrase("formats.damaged_workbook"),
     "docx": NO_DOCUMENT,
     "pdf": NO_DOCUMENT,
     "pdf_tables": NO_DOCUMENT,

@@ -20,7 +20,7 @@ from io import BufferedReader
 from itertools import islice
 from typing import Any, BinaryIO, Literal, cast
 
-Format = Literal["workbook", "docx", "pdf", "pdf_tables", "web_page", "spreadsheet_xml"]
+Format = Literal["workbook", "xls", "docx", "pdf", "pdf_tables", "web_page", "spreadsheet_xml"]
 Range = tuple[tuple[int, int], tuple[int, int]]
 DAMAGED, TOO_HEAVY, TOO_MANY_PAGES, ROW_TOO_LONG, UNREADABLE_SHEET, DISK_FULL, SCANNED_PAGE = range(10, 17)
 """Exit codes. An end by a signal also means too heavy."""
@@ -30,6 +30,7 @@ MAX_CHARACTERS, MAX_PAGES, LONGEST_ROW = 10_000_000, 5_000, 250_000
 ZIP = b"PK\x03\x04"
 DATED = re.compile(r"^[0-9]{4}[-/.年][0-9]{1,2}[-/.月][0-9]")
 XML_NO_MEMORY = 2
+LAST_SHEET_DAY = 2_950_000
 PAGES_TO_A_TABLE, PROSE_BELOW = 3, 0.2
 """A PDF is prose if less than this share of the rows on so many first pages is in a table."""
 WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -77,6 +78,34 @@ def _workbook(file: BinaryIO) -> Iterator[object]:
                 yield {"name": about.name, "length": sheet.total_height + 1}
                 yield from _batches(_unmerged(sheet.iter_rows(preserve_errors=True), merged, sheet.start[1]))
             del sheet
+
+
+def _xls(file: BinaryIO) -> Iterator[object]:
+    """Calamine refuses the files of JExcelApi, a Java library for exports, for the order of their directory."""
+    import xlrd
+
+    def typed(cell: Any) -> object:
+        if cell.ctype == xlrd.XL_CELL_DATE and 0 <= cell.value < LAST_SHEET_DAY:
+            # No record is from 1900, so a small number is a time of day or a duration.
+            if cell.value < 366:
+                return timedelta(days=cell.value)
+            moment = xlrd.xldate_as_datetime(cell.value, book.datemode)
+            return moment if cell.value % 1 else moment.date()
+        return None if cell.ctype == xlrd.XL_CELL_ERROR else cell.value
+
+    with xlrd.open_workbook(
+        file_contents=file.read(), logfile=sys.stderr, formatting_info=True, on_demand=True, ragged_rows=True
+    ) as book:
+        for sheet in book:
+            merged = [((top, left), (bottom - 1, right - 1)) for top, bottom, left, right in sheet.merged_cells]
+            rows = [[typed(cell) for cell in row] for row in sheet.get_rows()]
+            filled = [at for row in rows for at, cell in enumerate(row) if cell != ""]
+            if filled:
+                left, right = min(filled), max(filled) + 1
+                whole = ((row + [""] * (right - len(row)))[left:right] for row in rows)
+                yield {"name": sheet.name, "length": sheet.nrows}
+                yield from _batches(_unmerged(whole, merged, left))
+            book.unload_sheet(sheet.name)
 
 
 def begins_a_record(own: Sequence[object], spanning: int) -> bool:
@@ -226,6 +255,7 @@ def _pdf_tables(file: BinaryIO) -> Iterator[object]:
 
 PARSERS: dict[str, Callable[..., Iterator[object]]] = {
     "workbook": _workbook,
+    "xls": _xls,
     "docx": _docx,
     "pdf": _pdf,
     "pdf_tables": _pdf_tables,

@@ -59,7 +59,7 @@ def _parser_of(path: Path, encoding: str | None, region: str) -> tuple[Format, l
     with path.open("rb") as file:
         start = file.read(SAMPLE)
     if start.startswith((ZIP, OLE)):
-        return "workbook", []
+        return "workbook" if start.startswith(ZIP) else "xls", []
     if start.startswith(PDF):
         return "pdf_tables", []
     if not MARKUP.match(text := start.replace(b"\0", b"")):
@@ -74,7 +74,7 @@ def unpacked_sheets(path: Path, encoding: str | None, region: str) -> Iterator[l
         yield None
         return
     with unpacked(path, parser[0], *parser[1]) as lines:
-        typed = parser[0] in ("workbook", "spreadsheet_xml")
+        typed = parser[0] in ("workbook", "xls", "spreadsheet_xml")
         starts = [(lines.tell(), json.loads(line)) for line in lines if line.startswith(b"{")]
         yield [Sheet(its["name"], partial(_cells, lines), its["length"], typed, [(0, at, 0)]) for at, its in starts]
 

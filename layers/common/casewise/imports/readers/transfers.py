@@ -23,6 +23,7 @@ from casewise.records.kind import RecordKind
 FAILED = re.compile(
     r"失败|不成功|未成功|关闭|拒绝|已撤销|已取消|fail|declined|denied|rejected|reverted|cancel|^(?:否|n|no|false)$"
 )
+TAKEN_BACK = re.compile(r"[已被]冲[正账销]|reversed", re.IGNORECASE)
 NO_RECORD = re.compile(
     r"查无|(?:无|没有|未查询?到)(?:相关|符合条件的?)?(?:交易|记录|数据|明细|流水|结果)|no (?:record|transaction)"
 )
@@ -57,25 +58,28 @@ def _of_a_bank(section: Section) -> Entries:
     varies = status_at >= 0 and len(set(section.values(status_at))) > 1
     answered = coded(section, status_at, "status", lambda c: not (varies and value(c).isdigit()) or value(c) in plain)
 
-    def check(cell: str) -> None:
+    def check(cell: str) -> bool:
+        """Whether the entry was booked and then taken back. It has moved the balance, unlike one that failed."""
         status = value(cell).casefold()
         if not answered(cell) and (FAILED.search(status) or status in refusals):
             raise ValueError(Phrase("imports.transaction_failed"))
+        return bool(TAKEN_BACK.search(status))
 
     checked = section.reader(status_at, check)
     said = Memo[tuple[str, str, bool], tuple[bool, bool]](
         lambda known: (remarks.is_cash(*known), bool(remarks.REFUND.search(value(known[1]))))
     )
 
-    def complete(entry: Entry, flag: str) -> Entry:
+    def complete(entry: Entry, flag: str, is_taken_back: bool) -> Entry:
+        if is_taken_back:
+            return entry._replace(nature="closed")
         cash, refund = said[flag, entry.memo or "", any(entry.other)]
         if not (cash or refund):
             return entry
         return entry._replace(cash=cash, nature="refund" if refund and entry.amount > 0 else None)
 
     def read(batch: Batch, entries: list[Entry], ways: list[int]) -> list[Entry]:
-        batch.read(checked, status_at)
-        return batch.each(complete, entries, batch.columns[cash_at])
+        return batch.each(complete, entries, batch.columns[cash_at], batch.read(checked, status_at))
 
     return read
 
@@ -128,6 +132,9 @@ def column_reader(kind: RecordKind, section: Section, times: Times) -> ColumnRea
 
     def entry(ends: Ends, written: tuple[Decimal, int], said: tuple[str | None, bool]) -> Entry:
         amount, reversal = sums.signed(written, said[1])
+        # A wallet may list a request for money from the one who asked, to the holder who paid.
+        if sums.by_sign and amount < 0 < ends[2] and not (ownerless or reversal):
+            raise ValueError(Phrase("statements.sign_against_ends"))
         return Entry(ends[0], ends[1], abs(amount) * ends[2] + 0 if ends[2] else amount, said[0], reversal)
 
     def read(batch: Batch) -> list[Records]:

@@ -18,8 +18,8 @@ from casewise.imports.statements import wallets
 from casewise.imports.statements.sides import is_two_ended
 from casewise.imports.values.quantities import Amounts
 
-OUT = re.compile(r"出|借方?(?: ?dr?)?|付|支|支出|支取|转出|付款|出账|往账|借记|d|dr|debit|out")
-IN = re.compile(r"进|贷方?(?: ?cr?)?|收|入|收入|存入|转入|收款|入账|进账|来账|贷记|c|cr|credit|in")
+OUT = re.compile(r"出|借方?(?: ?dr?)?|付|支|支出|支取|转出|付款|出账|往账|借记|d|dr|debit|out|expense")
+IN = re.compile(r"进|贷方?(?: ?cr?)?|收|入|收入|存入|转入|收款|入账|进账|来账|贷记|c|cr|credit|in|income")
 CREDIT_CARD = re.compile(r"信用卡|贷记卡|本期账单|卡号?[末后]四位|credit card|card ?(?:#|member)", re.IGNORECASE)
 SPENDING = re.compile(r"消费|取款|取现|手续费|purchase|withdrawal", re.IGNORECASE)
 NOT_SPENDING = re.compile(r"退|冲|撤|返|refund|revers", re.IGNORECASE)

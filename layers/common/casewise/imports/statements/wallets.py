@@ -28,7 +28,8 @@ CARD_MOVE = re.compile(r"(?:^|; )(?:(?:零钱|余额)?提现|(?:零钱|余额)�
 TO_CARD = re.compile(r"提现|到[^;]*银行")
 INTO_BALANCE = re.compile(r"充值|转出|卖出|赎回|收益|解冻|放款")
 CARD_END = re.compile(r"(?:银行|卡)[^(;]*\(([0-9]{4})\)|^[0-9*]{8,}([0-9]{4})$")
-SOME_CARD = "*"
+OTHER_WALLET = re.compile(r"(?:微信|支付宝)(?:支付)?")
+SOME_CARD, SOME_WALLET = "*", "wallet"
 
 
 class Meaning(NamedTuple):
@@ -44,6 +45,8 @@ def is_bill(section: Section) -> bool:
 def nickname_in(cell: str) -> str | None:
     """One without a letter is put in brackets, so that hiding it from a model leaves other text alone."""
     text = clean(cell).removeprefix("发给")  # As WeChat names who got a red packet.
+    if text == "发出群红包":  # The bill does not say who took it.
+        return None
     return name_in(text) or (f"「{text[: LONGEST_NAME - 2]}」" if text.strip("/-") else None)
 
 
@@ -64,6 +67,8 @@ def is_neither(direction: str) -> bool:
 
 
 def _card(*texts: str) -> str:
+    if OTHER_WALLET.fullmatch(texts[0]):
+        return SOME_WALLET
     if found := next(filter(None, map(CARD_END.search, texts)), None):
         return found[1] or found[2]
     return SOME_CARD if any(re.search(r"银行|[储蓄信用]{2}卡", text) for text in texts) else ""
