@@ -106,6 +106,21 @@ def test_an_approval_survives_a_reload_and_covers_one_call(app, admin, filled, m
     assert "rejected" in model.requests[-1]["messages"][-1]["content"]
 
 
+def test_the_card_of_a_change_says_it_in_words(app, admin, filled, model):
+    chat = Chat(filled, admin.agent(toolGroups=["write"]))
+    model.script(call("join_parties", parties=["[P1]", "[N2]"]), say("Joined."))
+    app.visit(f"{filled.path}/chat?session={chat.id}")
+    ask(app, "They are one person")
+
+    card = region(app, "Approval")
+    expect(card).to_contain_text(filled.get("/parties/[P1]")["name"])
+    expect(card).not_to_contain_text(re.compile(r"\[[PN]\d|join_parties"))
+    app.button("Approve", card).click()
+
+    expect(app.main.locator("article[data-seq='2']")).to_contain_text("Joined.")
+    assert [one["action"] for one in filled.get("/party-decisions")["records"]] == ["join"]
+
+
 def test_an_analysis_asks_for_approval_in_the_drawer(app, admin, filled, model):
     admin.policy("get_*", "APPROVAL")
     model.script(call(RECORDS, others=["[N2]"]), say(REPORT))
