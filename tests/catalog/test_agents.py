@@ -16,7 +16,7 @@ def test_built_ins_are_seen_by_all_and_changed_by_none(admin, mine):
 
     assert [pack["id"] for pack in mine.get("/packs")] == default["packIds"] == list("123456")
     assert default["name"] == "数刃"
-    assert mine.offered(1) == {tool["code"] for tool in mine.get("/tools")}
+    assert mine.offered(1) == {tool["code"] for tool in mine.get("/tools") if tool["group"] != "write"}
     assert mine.offered(2) == BASE | group(mine, "call")
     for path in ("/packs/1", "/agents/1", "/agents/2"):
         assert {user.refusal(method, path)[0] for user in (admin, mine) for method in ("PATCH", "DELETE")} == {403}

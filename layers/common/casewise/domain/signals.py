@@ -7,6 +7,7 @@ from pydantic import Field
 
 from casewise.domain.facts import Column, Row, Source, Value
 from casewise.domain.handles import number_in, phone_handle
+from casewise.domain.party_types import PHONE
 from casewise.domain.types import Level, Model
 
 Cells = dict[str, tuple[Value, Source | None]]
@@ -68,4 +69,4 @@ def phones_among(handles: Iterable[str]) -> list[int]:
 def pair_text(sides: Sides) -> str:
     """Such as `1,2>40` or `A3>A7`. A phone has no letter."""
     ordered = (sorted(side, key=lambda handle: (len(handle), handle)) for side in sides)
-    return ">".join(",".join(handle[1:-1].removeprefix("N") for handle in side) for side in ordered)
+    return ">".join(",".join(handle[1:-1].removeprefix(PHONE.letter) for handle in side) for side in ordered)
