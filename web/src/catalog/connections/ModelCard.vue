@@ -67,7 +67,11 @@ const test = () =>
         <dt>{{ t('models.text') }}</dt>
         <dd>{{ t(card.readsText ? 'models.textSent' : 'models.textKept') }}</dd>
       </dl>
-      <NAlert v-if="tested" :type="tested.code === 'OK' ? 'success' : tested.ok ? 'warning' : 'error'" :bordered="false">
+      <NAlert
+        v-if="tested"
+        :type="tested.code === 'OK' ? 'success' : tested.ok ? 'warning' : 'error'"
+        :bordered="false"
+      >
         {{ t(tested.ok ? 'models.answered' : 'models.failed', { n: count(tested.millis), why: tested.message }) }}
       </NAlert>
     </div>
