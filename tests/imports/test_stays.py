@@ -82,3 +82,8 @@ def test_a_journey_begins_where_the_passenger_got_on(case):
     titles = ["姓名", "发车日期", "始发站", "上车站", "到达站", "终到站"]
     done(case, text([titles, ["张三", "2024-03-01", "甲站", "乙站", "丙站", "丁站"]]))
     assert (case.scope.values("select origin from stay"), stays(case)[0][1]) == (["乙站"], "丙站")
+
+
+def test_a_room_that_a_spreadsheet_gave_a_decimal_point_is_the_same_room(case):
+    done(case, text(HOTEL[:2]))
+    assert counts(done(case, text([HOTEL[0], [*HOTEL[1][:7], "801.0"]]))) == (0, 1, 0)

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from casewise.domain.cells import Memo, clean, name_in, value
-from casewise.domain.numbers import id_number_in
+from casewise.domain.numbers import EXCEL_ZEROS, id_number_in
 from casewise.domain.party_types import PERSON, PHONE
 from casewise.domain.phrases import Phrase
 from casewise.domain.precision import WHOLE_DAY
@@ -55,7 +55,8 @@ def party_column(section: Section, role: Role, *, default: Mention | None = None
 def _text(cell: str) -> str | None:
     if len(cell) > LONGEST_TEXT:
         raise ValueError(Phrase("cells.name_too_long", n=LONGEST_TEXT))
-    return clean(cell) if value(cell) else None
+    # A spreadsheet may write the room 801 as 801.0.
+    return EXCEL_ZEROS.sub("", clean(cell)) if value(cell) else None
 
 
 def _later_times(section: Section, times: Times, field: str) -> Column:
