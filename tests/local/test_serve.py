@@ -17,7 +17,7 @@ from tests.support.process import casewise, served
 
 def test_the_demo_opens_signed_in_on_a_fictional_case_and_passes_the_check(tmp_path):
     with served(tmp_path, "--demo") as server, server.client() as client:
-        case = Case(client, re.search(r"/#/cases/(\d+)/continuous\?token=", server.link)[1])
+        case = Case(client, re.search(r"/#/cases/(\d+)/overview\?token=", server.link)[1])
         report = Session(case).run().report
         token = casewise("token", "--data", tmp_path, "--user", "bob").stdout.strip()
         checked = casewise("check", server.url, "--token", token)

@@ -42,7 +42,9 @@ def test_from_upload_to_report_to_evidence_to_follow_up(model, app):
     app.button("Import 2 previewed files").click()
     expect(app.rows.filter(has_text="Imported")).to_have_count(2)
 
-    app.button("See the contacts").click()
+    app.button("See the overview").click()
+    expect(app.main.get_by_role("link", name="张三").first).to_be_visible()
+    app.go("Continuous contact")
     months = app.rows.filter(has_text="李四").locator(".month")
     states = ["kept", "kept", "kept", "silent", "silent", "missing", "short"]
     expect(months).to_have_class([f"month {state}" for state in states])

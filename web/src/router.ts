@@ -73,7 +73,7 @@ export function makeRouter() {
       {
         path: '/cases/:caseId',
         component: CaseRoute,
-        children: [{ path: '', name: 'case', redirect: { name: 'continuous' } }, ...caseRoutes],
+        children: [{ path: '', name: 'case', redirect: { name: 'overview' } }, ...caseRoutes],
       },
       ...added.flatMap((file) => file.routes ?? []),
       { path: '/:rest(.*)', component: NotFound },

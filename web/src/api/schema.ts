@@ -809,6 +809,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/cases/{case_id}/calls/handsets-used": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read calls handsets-used
+         * @description The handsets that each number was used in, and when.
+         */
+        get: operations["getCasesCaseIdCallsHandsetsUsed"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/cases/{case_id}/calls/matrix": {
         parameters: {
             query?: never;
@@ -1430,6 +1450,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/cases/{case_id}/overview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read overview
+         * @description The storylines, the people and what to request next.
+         */
+        get: operations["getCasesCaseIdOverview"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/cases/{case_id}/parties": {
         parameters: {
             query?: never;
@@ -1484,6 +1524,26 @@ export interface paths {
         head?: never;
         /** Change party */
         patch: operations["patchCasesCaseIdPartiesHandle"];
+        trace?: never;
+    };
+    "/cases/{case_id}/parties/{handle}/findings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read findings
+         * @description The signals and leads that name the party, its holder or anything else of its holder's, in any role.
+         */
+        get: operations["getCasesCaseIdPartiesHandleFindings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/cases/{case_id}/parties/{handle}/full-number": {
@@ -3105,6 +3165,41 @@ export interface components {
              */
             sort?: string | null;
         };
+        /** CallsHandsets-UsedQuery */
+        "CallsHandsets-UsedQuery": {
+            /**
+             * Startdate
+             * @default null
+             */
+            startDate?: string | null;
+            /**
+             * Enddate
+             * @default null
+             */
+            endDate?: string | null;
+            /**
+             * Subjects
+             * @default []
+             */
+            subjects?: string[];
+            /**
+             * Page
+             * @default 1
+             */
+            page?: number;
+            /**
+             * Limit
+             * @description 100 by default, cut to 1,500
+             * @default null
+             */
+            limit?: number | null;
+            /**
+             * Sort
+             * @description A column's name, after a minus for descending order
+             * @default null
+             */
+            sort?: string | null;
+        };
         /** CallsHandsetsQuery */
         CallsHandsetsQuery: {
             /**
@@ -3497,6 +3592,48 @@ export interface components {
              * @description Above the number of the edges' rows when the graph was cut
              */
             total: number;
+        };
+        /** CasePerson */
+        CasePerson: {
+            /** Handle */
+            handle: string;
+            /**
+             * Name
+             * @default null
+             */
+            name: string | null;
+            /**
+             * Number
+             * @description Null for a person, and empty where a file gave only a name
+             * @default null
+             */
+            number: string | null;
+            /**
+             * Person
+             * @description Who holds it. For a person, whom they have become by joins
+             * @default null
+             */
+            person: string | null;
+            /**
+             * Tag
+             * @default null
+             */
+            tag: ("family" | "colleague" | "service") | null;
+            /**
+             * Organisation
+             * @default false
+             */
+            organisation: boolean;
+            /**
+             * Records
+             * @description The kinds of record that the case holds of their own
+             */
+            records: string[];
+            /**
+             * Storyline
+             * @description The first of `storylines` above low that they have a part in, from 1
+             */
+            storyline: number | null;
         };
         /** CatalogTool */
         CatalogTool: {
@@ -4381,6 +4518,18 @@ export interface components {
              */
             byPerson: boolean;
         };
+        /** Findings */
+        Findings: {
+            /**
+             * Signals
+             * @description The strongest 100
+             */
+            signals: components["schemas"]["SignalView"][];
+            /** Signalcount */
+            signalCount: number;
+            /** Leads */
+            leads: components["schemas"]["LeadOfParty"][];
+        };
         /** ForAgent */
         ForAgent: {
             /**
@@ -4758,6 +4907,20 @@ export interface components {
              * @enum {string}
              */
             status: "pursue" | "explained" | "dismissed";
+        };
+        /** LeadOfParty */
+        LeadOfParty: {
+            /** Id */
+            id: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "pursue" | "explained" | "dismissed";
+            /** Title */
+            title: string;
+            /** Level */
+            level: ("high" | "medium" | "low") | null;
         };
         /** LeadQuery */
         LeadQuery: {
@@ -6009,6 +6172,30 @@ export interface components {
             row: number;
             /** Cells */
             cells: components["schemas"]["OriginalCell"][];
+        };
+        /**
+         * Overview
+         * @description Each list is the beginning of a longer one, whose length is given beside it.
+         */
+        Overview: {
+            /** Storylines */
+            storylines: components["schemas"]["StorylineView"][];
+            /** Storylinecount */
+            storylineCount: number;
+            /** Signalcounts */
+            signalCounts: {
+                [key: string]: number;
+            };
+            /** Pursuedleads */
+            pursuedLeads: number;
+            /**
+             * People
+             * @description Those in the storylines above low, then the other subjects
+             */
+            people: components["schemas"]["CasePerson"][];
+            /** Peoplecount */
+            peopleCount: number;
+            requests: components["schemas"]["TableView"];
         };
         /** Owner */
         Owner: {
@@ -7703,6 +7890,8 @@ export interface components {
              * @enum {string}
              */
             kind: "around_event" | "call_chain" | "cash_handover" | "co_location" | "fund_chain" | "gift" | "money_link" | "night" | "number_swap" | "one_way" | "sensitive_date" | "shared_handset" | "sparse" | "split_cash" | "star" | "sudden_stop" | "trip_together" | "unknown_party";
+            /** @description The kind's */
+            label: components["schemas"]["Words"];
             /**
              * Level
              * @enum {string}
@@ -8560,7 +8749,7 @@ export interface components {
              * @description The table's route, after /cases/{id}/
              * @enum {string}
              */
-            table: "calls/around-events" | "calls/changes" | "calls/common" | "calls/handsets" | "calls/matrix" | "calls/months" | "calls/profile" | "calls/records" | "calls/relays" | "calls/top" | "continuous" | "coverage/requests" | "documents/search" | "graph/neighbours" | "graph/paths" | "meetings" | "meetings/times" | "people/profile" | "people/relations" | "places/away" | "places/compared" | "places/movement" | "places/trips-together" | "places/usual" | "places/visited" | "stays/records" | "subjects/coverage" | "timeline" | "transfers/calls-around" | "transfers/chains" | "transfers/gifts" | "transfers/handovers" | "transfers/records" | "transfers/split-cash" | "transfers/totals" | "transfers/trace" | "evidence" | "signals";
+            table: "calls/around-events" | "calls/changes" | "calls/common" | "calls/handsets" | "calls/handsets-used" | "calls/matrix" | "calls/months" | "calls/profile" | "calls/records" | "calls/relays" | "calls/top" | "continuous" | "coverage/requests" | "documents/search" | "graph/neighbours" | "graph/paths" | "meetings" | "meetings/times" | "people/profile" | "people/relations" | "places/away" | "places/compared" | "places/movement" | "places/trips-together" | "places/usual" | "places/visited" | "stays/records" | "subjects/coverage" | "timeline" | "transfers/calls-around" | "transfers/chains" | "transfers/gifts" | "transfers/handovers" | "transfers/records" | "transfers/split-cash" | "transfers/totals" | "transfers/trace" | "evidence" | "signals";
             /**
              * Query
              * @description That route's arguments; `page` and `limit` are ignored
@@ -12213,6 +12402,51 @@ export interface operations {
             };
         };
     };
+    getCasesCaseIdCallsHandsetsUsed: {
+        parameters: {
+            query?: {
+                startDate?: string | null;
+                endDate?: string | null;
+                subjects?: string[];
+                page?: number;
+                limit?: number | null;
+                sort?: string | null;
+            };
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TableView"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     getCasesCaseIdCallsMatrix: {
         parameters: {
             query?: {
@@ -13879,6 +14113,44 @@ export interface operations {
             };
         };
     };
+    getCasesCaseIdOverview: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Overview"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     getCasesCaseIdParties: {
         parameters: {
             query?: {
@@ -14069,6 +14341,45 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PartyDetail"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getCasesCaseIdPartiesHandleFindings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+                handle: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Findings"];
                 };
             };
             /** @description Done. The answer is over 6 MB, and is at `Location` */

@@ -57,7 +57,7 @@ const create = () =>
           ]"
         >
           <template #cell-name="{ row: one }">
-            <RouterLink :to="{ name: 'continuous', params: { caseId: one.id } }" class="row name">
+            <RouterLink :to="{ name: 'overview', params: { caseId: one.id } }" class="row name">
               <FolderOpen :size="16" />
               {{ one.name }}
             </RouterLink>

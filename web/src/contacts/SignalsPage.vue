@@ -10,7 +10,6 @@ import { nameAndNumber } from '@/components/format'
 import FilterSelect from '@/components/FilterSelect.vue'
 import FormField from '@/components/FormField.vue'
 import LoadState from '@/components/LoadState.vue'
-import MarkedText from '@/components/MarkedText.vue'
 import PageFrame from '@/components/PageFrame.vue'
 import PageTurner from '@/components/PageTurner.vue'
 import PartyLink from '@/components/PartyLink.vue'
@@ -83,7 +82,7 @@ function sideOf(signal: Signal, wanted: 'own' | 'other') {
             <span class="chip" :class="signal.level">● {{ t(`level.${signal.level}`) }}</span>
           </template>
           <template #cell-kind="{ row: signal }">
-            {{ kinds.find(({ value }) => value === signal.kind)?.label }}
+            {{ signal.label[language()] }}
           </template>
           <template #cell-subject="{ row: signal }">
             <div v-for="party in sideOf(signal, 'own')" :key="party.handle">
@@ -96,8 +95,8 @@ function sideOf(signal: Signal, wanted: 'own' | 'other') {
             </div>
           </template>
           <template #cell-title="{ row: signal }">
-            <MarkedText :text="signal.title" />
-            <div v-if="signal.tie" class="muted small"><MarkedText :text="signal.tie" /></div>
+            {{ signal.title }}
+            <div v-if="signal.tie" class="muted small">{{ signal.tie }}</div>
           </template>
           <template #details="{ row: signal }">
             <div>

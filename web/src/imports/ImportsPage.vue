@@ -8,14 +8,13 @@ import LoadState from '@/components/LoadState.vue'
 import PageFrame from '@/components/PageFrame.vue'
 import PageTurner from '@/components/PageTurner.vue'
 import { t } from '@/i18n'
-import { useCase } from '@/shell/state'
 import DropZone from './DropZone.vue'
 import { type Receipt, useImports } from './imports'
 import ImportTable from './ImportTable.vue'
 import OpenQuestions from './OpenQuestions.vue'
 import ReceiptDialog from './ReceiptDialog.vue'
 
-const [current, imports, action] = [useCase(), useImports(), useAction()]
+const [imports, action] = [useImports(), useAction()]
 const shownId = ref<string>()
 const shown = computed(() => imports.find(shownId.value))
 // A preview that was left from an earlier visit may have been left on purpose.
@@ -33,8 +32,8 @@ const confirm = (receipts: Receipt[]) =>
 <template>
   <PageFrame :hint="t('imports.hint')">
     <template #actions>
-      <NButton v-if="current.subjects.length" @click="$router.push({ name: 'continuous' })">
-        {{ t('imports.toPairs') }}
+      <NButton @click="$router.push({ name: 'overview' })">
+        {{ t('overview.open') }}
       </NButton>
     </template>
     <section class="card pad stack">

@@ -41,7 +41,6 @@ export default {
     files: ['文件', 'Files'],
     file: ['文件', 'File'],
     none: ['还没有导入任何文件', 'No file has been imported yet'],
-    toPairs: ['查看持续联系', 'See the contacts'],
     uploading: ['上传中', 'Uploading'],
     WAITING: ['等待中', 'Waiting'],
     RUNNING: ['读取中', 'Reading'],

@@ -80,7 +80,7 @@ async function decide(decision: Schemas['LeadChange']) {
     <LoadState :load="leads" :empty="!leads.data?.total">
       <template #empty>
         <EmptyState class="card" :icon="Bookmark" :title="t('lead.none')" :hint="t('lead.noneHint')">
-          <RouterLink :to="{ name: 'continuous' }">{{ t('page.continuous') }}</RouterLink>
+          <RouterLink :to="{ name: 'overview' }">{{ t('overview.title') }}</RouterLink>
         </EmptyState>
       </template>
       <template #default="{ data }">

@@ -2,7 +2,7 @@ import type { Messages } from '@/i18n'
 
 export default {
   drawer: {
-    title: ['AI 研判 · 持续联系', 'AI analysis · Continuous contact'],
+    title: ['AI 研判', 'AI analysis'],
     again: ['重新分析', 'Analyse again'],
     history: ['历史', 'History'],
     full: ['全屏', 'Full screen'],

@@ -10,6 +10,7 @@ import ModalDialog from '@/components/ModalDialog.vue'
 import PartyPicker from '@/components/PartyPicker.vue'
 import { t } from '@/i18n'
 import { useAnalysis } from '@/insight/analysis'
+import PersonLink from '@/person/PersonLink.vue'
 import { useCase } from '@/shell/state'
 import { useEditing } from './editing'
 import EditList from './EditList.vue'
@@ -91,6 +92,7 @@ function leave() {
           <RouterLink :to="{ name: 'graph', query: { parties: handle } }" @click="leave">
             {{ t('page.graph') }}
           </RouterLink>
+          <PersonLink :party="data" class="profile" @click="leave">{{ t('person.open') }}</PersonLink>
         </div>
         <PartyWhere :party="data" />
         <p v-if="!type.personal" class="muted">{{ t('parties.nobodys') }}</p>
@@ -136,3 +138,12 @@ function leave() {
     </LoadState>
   </ModalDialog>
 </template>
+
+<style scoped>
+.profile {
+  padding: 3px 12px;
+  border-radius: 6px;
+  background: var(--accent);
+  color: #fff;
+}
+</style>

@@ -7,6 +7,7 @@ import { auth, signOut } from '@/api/auth'
 import IconButton from '@/components/IconButton.vue'
 import { chooseLanguage, language, t } from '@/i18n'
 import { menuOpen } from '@/menu/entries'
+import SearchBox from '@/search/SearchBox.vue'
 import { me, openCase } from './state'
 
 const [route, router, message] = [useRoute(), useRouter(), useMessage()]
@@ -45,6 +46,7 @@ const menu = computed<{ key: string; label: string }[]>(() =>
       <span v-if="openCase.fictional" class="chip medium nowrap wide-only">{{ t('cases.fictional') }}</span>
     </template>
     <span class="grow" />
+    <SearchBox v-if="auth.signedIn && openCase" />
     <NDropdown v-if="auth.signedIn && menu.length" trigger="click" :options="menu" @select="go">
       <NButton quaternary size="small" :aria-label="t('common.manage')">
         <template #icon><SlidersHorizontal :size="15" /></template>

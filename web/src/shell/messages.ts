@@ -54,7 +54,6 @@ export default {
     to: ['结束日期', 'To'],
     anyDay: ['不限', 'Any day'],
   },
-  menu: { analyse: ['研判', 'Analyse'], explore: ['核查', 'Explore'], case: ['案件', 'Case'] },
   page: {
     cases: ['案件', 'Cases'],
     continuous: ['持续联系', 'Continuous contact'],

@@ -63,7 +63,7 @@ def serve_until_stopped(data: Path, host: str, port: int, processes: int, user: 
         workers.replenish()
         if processes == 1:
             stack.enter_context(listening(port, host=host, shared=True))
-        page = f"/cases/{_demo_case(user, demo)}/continuous" if demo else "/"
+        page = f"/cases/{_demo_case(user, demo)}/overview" if demo else "/"
         # After the #, the token is never sent to a server or written to its log.
         print(f"ready {url}/#{page}" + ("" if config.oidc_issuer else f"?token={local_token(user)}"), flush=True)
         chores = [(clean, 3600), (clear_drafts, 60), (finish_deletions, 60), (redeliver, config.lease_seconds)]

@@ -1,5 +1,7 @@
 """The records to request next, the most pressing first. Signals are the first reason for a request."""
 
+from dataclasses import replace
+
 from casewise.analysis.declaration import analysis
 from casewise.analysis.lacking import HELD, Logs, Request
 from casewise.analysis.missing_pages import idle_months, missing_pages
@@ -12,6 +14,7 @@ from casewise.domain.facts import Row, Table, column
 from casewise.domain.handles import number_in
 from casewise.domain.months import stretches_text
 from casewise.domain.party_types import type_of
+from casewise.domain.signals import Signal
 from casewise.domain.types import Words, words
 from casewise.records.kinds import record_kinds
 from casewise.signals.find import find
@@ -36,10 +39,10 @@ NOTHING = words("现有记录没有显示出缺漏。", "The records show nothin
 Wanted = dict[tuple[Logs, int], list[Words]]
 
 
-def _in_signals(case: CaseScope, logs: list[Logs]) -> Wanted:
+def _in_signals(signals: list[Signal], logs: list[Logs]) -> Wanted:
     """Low signals and those that a declared tie explains are no ground for asking for somebody's records."""
     wanted: Wanted = {}
-    for signal in find(case, Filters()):
+    for signal in signals:
         if signal.level == "low" or signal.tie:
             continue
         label = KINDS[signal.kind].label
@@ -50,9 +53,9 @@ def _in_signals(case: CaseScope, logs: list[Logs]) -> Wanted:
     return wanted
 
 
-def _requests(case: CaseScope) -> list[Request]:
+def _requests(case: CaseScope, signals: list[Signal]) -> list[Request]:
     logs = [Logs(case, kind) for kind in record_kinds().values() if kind.own.type.held]
-    wanted = _in_signals(case, logs)
+    wanted = _in_signals(signals, logs)
     subjects = {number_in(holder) for log in logs for holder in log.holders.values() if not type_of(holder).held}
     for log in logs:
         for no in log.held_by(subjects):
@@ -83,7 +86,16 @@ def _requests(case: CaseScope) -> list[Request]:
     own_page=True,
 )
 def requests(case: CaseScope, question: Everything, part: slice) -> Table:
-    found, language = _requests(case), case.language
+    return _table(case, find(case, Filters()), part)
+
+
+def requests_after(case: CaseScope, signals: list[Signal], part: slice) -> Table:
+    """The same analysis, for a caller that already has all the case's signals."""
+    return replace(requests, compute=lambda tx, _, rows: _table(tx, signals, rows))(case, Everything(), part)
+
+
+def _table(case: CaseScope, signals: list[Signal], part: slice) -> Table:
+    found, language = _requests(case, signals), case.language
     handles = [request.handle for request in found[part]]
     parties = describe(case, handles)
     rows = [

@@ -1,5 +1,7 @@
 """The signals of a case, in words."""
 
+import re
+from collections import Counter
 from collections.abc import Callable
 from operator import attrgetter
 from typing import Annotated, Any
@@ -14,16 +16,20 @@ from casewise.db.scope import CaseScope
 from casewise.domain.contacts import Filters
 from casewise.domain.facts import Source
 from casewise.domain.handles import HANDLE, Party, handles_in, phone_handle
+from casewise.domain.masking import mask_name
+from casewise.domain.party_types import type_of
 from casewise.domain.phrases import Phrase
 from casewise.domain.placeholders import UNKNOWN_NUMBER_WORDS
 from casewise.domain.signals import Route, Signal, SignalParty
-from casewise.domain.types import LEVELS, Language, Level, Model, Words
+from casewise.domain.types import LEVELS, Language, Level, Model, Words, words
 from casewise.facts.values import currency_of, render
 from casewise.infra.paging import Page, PageRequest
+from casewise.signals.declaration import Shape
 from casewise.signals.find import find, in_order
 from casewise.signals.registry import KINDS
 
 router = Router()
+WITH_NUMBER = words("{name}（{number}）", "{name} ({number})")
 
 
 def _declared(name: str) -> str:
@@ -70,6 +76,7 @@ class SignalsQuery(Filters, PageRequest):
 
 class SignalView(Model):
     kind: KindName
+    label: Words = Field(description="The kind's")
     level: Level
     parties: list[PartyView] = Field(description="Of any type, in the order of a chain")
     person_phones: list[str]
@@ -91,23 +98,46 @@ class SignalView(Model):
 
 
 def _parties(signal: Signal) -> set[str]:
-    return handles_in(" ".join(str(signal.row.cells[c.name]) for c in signal.columns if c.unit == "party"))
+    cells = [str(signal.row.cells[c.name]) for c in signal.columns if c.unit == "party"]
+    return handles_in(" ".join([*cells, signal.title, signal.reason, signal.tie or ""]))
+
+
+def called(party: Party, *, exactly: bool = False) -> str:
+    """A name where one is known, else a masked number. `exactly` says which of a person's numbers it is."""
+    shown = party.shown().removesuffix(f" {party.handle}")
+    if not (party.name and party.number):
+        return shown
+    name = mask_name(party.name)
+    return WITH_NUMBER.say(party.language).format(name=name, number=shown) if exactly else name
 
 
 def _view(signal: Signal, parties: dict[str, Party], case: CaseScope, through: int, unknown: str) -> SignalView:
     language = case.language
     colon, comma = ("：", "、") if language == "zh" else (": ", ", ")
     cells = {
-        c.name: comma.join(parties[found[0]].shown() for found in HANDLE.finditer(str(signal.row.cells[c.name])))
+        c.name: comma.join(found[0] for found in HANDLE.finditer(str(signal.row.cells[c.name])))
         if c.unit == "party"
         else render(signal.row.cells[c.name], c.unit, language, currency_of(case))
         for c in signal.columns
     }
+    # A name alone would not tell apart one person's two numbers, or namesakes.
+    names = Counter((parties[handle].name, type_of(handle)) for handle in _parties(signal) & parties.keys())
+    about_numbers = KINDS[signal.kind].shape is Shape.SUCCESSION
+
+    def named(text: str, exactly: bool = about_numbers) -> str:
+        def one(handle: re.Match[str]) -> str:
+            if party := parties.get(handle[0]):
+                return called(party, exactly=exactly or names[party.name, type_of(party.handle)] > 1)
+            return handle[0]
+
+        return HANDLE.sub(one, text)
+
     labels = {column.name: column.label.say(language) for column in signal.columns}
     owns, others = ([parties[phone_handle(no)] for no in side] for side in (signal.owns, signal.others))
     sources = [signal.row.source_of(name) for name in signal.evidence]
     return SignalView(
         kind=signal.kind,
+        label=KINDS[signal.kind].label,
         level=signal.level,
         parties=[
             PartyView(**vars(one), name=parties[one.handle].name, number=parties[one.handle].number)
@@ -122,13 +152,13 @@ def _view(signal: Signal, parties: dict[str, Party], case: CaseScope, through: i
         other_parties=[party.handle for party in others],
         pair=signal.pair,
         type=signal.type,
-        title=signal.title.format_map(cells),
-        reason=signal.reason.format_map(cells),
-        evidence=[labels[name] + colon + cells[name] for name in signal.evidence],
+        title=named(signal.title.format_map(cells)),
+        reason=named(signal.reason.format_map(cells)),
+        evidence=[labels[name] + colon + named(cells[name]) for name in signal.evidence],
         sources=[source and source.model_copy(update={"through": through}) for source in sources],
-        innocent=signal.innocent.format_map(cells),
-        checks=[check.format_map(cells) for check in signal.checks],
-        tie=signal.tie,
+        innocent=named(signal.innocent.format_map(cells)),
+        checks=[named(check.format_map(cells), exactly=True) for check in signal.checks],
+        tie=signal.tie and named(signal.tie),
     )
 
 

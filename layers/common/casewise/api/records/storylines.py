@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from casewise.api.records.signals import KindName, PartyView, SignalView, signal_views
+from casewise.api.records.signals import KindName, PartyView, SignalView, called, signal_views
 from casewise.api.routing import Router
 from casewise.db.parties import describe
 from casewise.db.scope import CaseScope
@@ -32,7 +32,7 @@ class StorylineView(Model):
     leads: list[Id]
 
 
-def _view(case: CaseScope, story: Story, asked_language: Language | None) -> StorylineView:
+def storyline_view(case: CaseScope, story: Story, asked_language: Language | None) -> StorylineView:
     line = story.line
     signals = [line.opening, *(signal for signal in line.signals if signal is not line.opening)]
     roles: dict[str, SignalParty] = {}
@@ -42,7 +42,7 @@ def _view(case: CaseScope, story: Story, asked_language: Language | None) -> Sto
     known = describe(case, [*roles, *story.people])
     return StorylineView(
         level=line.level,
-        title=HANDLE.sub(lambda handle: known[handle[0]].shown(), story.title(case.language)),
+        title=HANDLE.sub(lambda handle: called(known[handle[0]]), story.title(case.language)),
         parties=[PartyView(**vars(one), name=known[h].name, number=known[h].number) for h, one in roles.items()],
         kinds=line.kinds,
         things=[thing.value.say(case.language) for thing in line.things],
@@ -60,5 +60,5 @@ def list_storylines(
     case.audit("signals.read")
     with case.transaction(snapshot=True) as tx:
         found = stories(tx, query)
-        shown = [_view(tx, story, asked_language) for story in found[query.offset : query.offset + query.size]]
+        shown = [storyline_view(tx, story, asked_language) for story in found[query.offset : query.offset + query.size]]
     return Page.of(shown, len(found), query)

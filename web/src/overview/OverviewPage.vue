@@ -1,0 +1,163 @@
+<script setup lang="ts">
+import { Sparkles } from 'lucide-vue-next'
+import { NButton } from 'naive-ui'
+import { computed, ref } from 'vue'
+import { api, ask, type Schemas } from '@/api/client'
+import { useLoad } from '@/api/requests'
+import EmptyState from '@/components/EmptyState.vue'
+import FactTable from '@/components/FactTable.vue'
+import { count } from '@/components/format'
+import LoadState from '@/components/LoadState.vue'
+import PageFrame from '@/components/PageFrame.vue'
+import MonthsHeld from '@/coverage/MonthsHeld.vue'
+import { t } from '@/i18n'
+import { useAnalysis } from '@/insight/analysis'
+import { useCase } from '@/shell/state'
+import CasePeople from './CasePeople.vue'
+import FirstSteps from './FirstSteps.vue'
+import StorylineCard from './StorylineCard.vue'
+
+const [current, analysis, faintToo] = [useCase(), useAnalysis(), ref(false)]
+const overview = useLoad(() => {
+  void current.version
+  return ask(api.GET('/cases/{case_id}/overview', { params: { path: current.path } }))
+})
+const held = useLoad(() => {
+  void current.version
+  return ask(api.GET('/cases/{case_id}/subjects/coverage', { params: { path: current.path, query: { limit: 8 } } }))
+})
+const empty = computed(() => held.data?.total === 0)
+const faint = computed(() => overview.data?.storylines.filter(({ level }) => level === 'low') ?? [])
+
+const counts = ({ signalCounts, pursuedLeads }: Schemas['Overview']) => [
+  ...['high', 'medium', 'low'].map((level) => ({
+    name: level,
+    n: signalCounts[level],
+    to: { name: 'signals', query: { level } },
+  })),
+  { name: 'leads', n: pursuedLeads, to: { name: 'leads', query: { status: 'pursue' } } },
+]
+
+function analyse() {
+  // The whole case is analysed, whatever the table of pairs was last filtered by.
+  analysis.filters = undefined
+  void analysis.start({})
+}
+</script>
+
+<template>
+  <PageFrame :hint="t('overview.hint')">
+    <template v-if="!empty" #actions>
+      <NButton type="primary" :disabled="!held.data" @click="analyse">
+        <template #icon><Sparkles :size="15" /></template>
+        {{ t('pairs.analyse') }}
+      </NButton>
+    </template>
+    <FirstSteps v-if="empty" />
+    <template v-else>
+      <LoadState v-slot="{ data }" :load="overview">
+        <div class="stack">
+          <div class="counts">
+            <RouterLink v-for="{ name, n, to } in counts(data)" :key="name" :to class="card">
+              <strong :class="n ? name : 'low'">{{ count(n) }}</strong>
+              <span class="muted">{{ t(`overview.count.${name}`) }}</span>
+            </RouterLink>
+          </div>
+          <div class="columns">
+            <section class="stack">
+              <div>
+                <h2>{{ t('overview.storylines') }}</h2>
+                <p class="muted small">{{ t('overview.storylinesHint') }}</p>
+              </div>
+              <EmptyState
+                v-if="faint.length === data.storylines.length && !faintToo"
+                class="card"
+                :title="t('overview.none')"
+                :hint="t(faint.length ? 'overview.onlyFaint' : 'overview.noneHint')"
+              />
+              <template v-for="(line, at) in data.storylines" :key="line.title + at">
+                <StorylineCard v-if="faintToo || line.level !== 'low'" :line :place="at + 1" />
+              </template>
+              <NButton v-if="faint.length && !faintToo" dashed @click="faintToo = true">
+                {{ t('overview.faint', { n: faint.length }) }}
+              </NButton>
+              <RouterLink v-else-if="data.storylineCount > data.storylines.length" :to="{ name: 'signals' }">
+                {{ t('overview.rest', { n: data.storylineCount - data.storylines.length }) }}
+              </RouterLink>
+            </section>
+            <CasePeople :people="data.people" :total="data.peopleCount" />
+          </div>
+          <section class="card">
+            <div class="card-head">
+              <h2>{{ t('coverage.requests') }}</h2>
+              <span class="grow muted small">{{ data.requests.note }}</span>
+              <RouterLink v-if="data.requests.total" :to="{ name: 'coverage' }">
+                {{ t('overview.seeAll', { n: data.requests.total }) }}
+              </RouterLink>
+            </div>
+            <FactTable
+              v-if="data.requests.total"
+              :columns="data.requests.columns"
+              :rows="data.requests.rows"
+              :parties="data.requests.parties"
+            />
+          </section>
+        </div>
+      </LoadState>
+      <section v-if="!overview.loading || overview.data" class="card">
+        <div class="card-head">
+          <h2>{{ t('coverage.held') }}</h2>
+          <span class="grow muted small">{{ t('coverage.legend') }}</span>
+          <RouterLink v-if="held.data" :to="{ name: 'coverage' }">
+            {{ t('overview.seeAll', { n: held.data.total }) }}
+          </RouterLink>
+        </div>
+        <LoadState v-slot="{ data }" :load="held"><MonthsHeld :table="data" /></LoadState>
+      </section>
+    </template>
+  </PageFrame>
+</template>
+
+<style scoped>
+.counts {
+  display: grid;
+  grid-template-columns: repeat(4, 1fr);
+  gap: 12px;
+}
+.counts a {
+  display: flex;
+  align-items: baseline;
+  gap: 10px;
+  padding: 8px 14px;
+}
+.counts a:hover {
+  border-color: var(--accent);
+}
+strong {
+  font-size: 22px;
+  font-weight: 600;
+}
+strong.high {
+  color: var(--high);
+}
+strong.medium {
+  color: var(--medium);
+}
+strong.low {
+  color: var(--low);
+}
+.columns {
+  display: grid;
+  grid-template-columns: minmax(0, 1fr) 300px;
+  align-items: start;
+  gap: 12px;
+}
+@container (max-width: 860px) {
+  .counts {
+    grid-template-columns: repeat(2, 1fr);
+  }
+  .columns {
+    grid-template-columns: minmax(0, 1fr);
+  }
+}
+</style>
