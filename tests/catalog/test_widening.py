@@ -20,9 +20,10 @@ def test_sql_reads_only_the_records_of_the_agents_groups(admin, mine, case):
         assert tables == {"calls", "phones", "people"}
     mine.patch(f"/agents/{agent}", toolGroups=["trans"])
     assert (reading("calls"), reading("transfers")) == ("ungranted", "ok")
-    policy = admin.policy("*transfer*", "DENY", agent)
+    policies = [admin.policy(tool["code"], "DENY", agent) for tool in mine.get("/tools") if tool["group"] == "trans"]
     assert reading("transfers") == "ungranted"
-    admin.patch(f"/policies/{policy}", effect="APPROVAL")
+    for policy in policies:
+        admin.patch(f"/policies/{policy}", effect="APPROVAL")
     assert reading("transfers") == "ungranted"
 
 
