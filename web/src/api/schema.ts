@@ -2518,6 +2518,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/insight/leads/{lead_id}/position": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Move lead
+         * @description The list and the case report follow this order. Leads kept afterwards come last.
+         */
+        post: operations["postInsightLeadsLeadIdPosition"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/insight/pulse/stream": {
         parameters: {
             query?: never;
@@ -4907,6 +4927,20 @@ export interface components {
              * @enum {string}
              */
             status: "pursue" | "explained" | "dismissed";
+        };
+        /** LeadMove */
+        LeadMove: {
+            /**
+             * Position
+             * @description Where it stands afterwards. A position past the end is the last
+             */
+            position: number;
+            /**
+             * Status
+             * @description Counts positions among the leads of this status
+             * @default null
+             */
+            status?: ("pursue" | "explained" | "dismissed") | null;
         };
         /** LeadOfParty */
         LeadOfParty: {
@@ -17201,6 +17235,61 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Lead"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    postInsightLeadsLeadIdPosition: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                lead_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    caseId: string;
+                    /**
+                     * Position
+                     * @description Where it stands afterwards. A position past the end is the last
+                     */
+                    position: number;
+                    /**
+                     * Status
+                     * @description Counts positions among the leads of this status
+                     * @default null
+                     */
+                    status?: ("pursue" | "explained" | "dismissed") | null;
+                };
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": Record<string, never>;
                 };
             };
             /** @description Done. The answer is over 6 MB, and is at `Location` */

@@ -1,5 +1,6 @@
 <script setup lang="ts" generic="T">
 import { ArrowDown, ArrowUp, ChevronDown, ChevronRight } from 'lucide-vue-next'
+import { NCheckbox } from 'naive-ui'
 import { ref, watch } from 'vue'
 import { t } from '@/i18n'
 import IconButton from './IconButton.vue'
@@ -48,6 +49,15 @@ function sortBy({ name, class: style }: TableColumn<T>) {
   sort.value = orders[orders.indexOf(sort.value ?? '') + 1] ?? null
 }
 
+/** Bind it to let rows be ticked. With a `rowKey`, ticks outlast a turn of the page. */
+const selected = defineModel<T[]>('selected')
+const same = (a: T, b: T) => (props.rowKey ? props.rowKey(a) === props.rowKey(b) : a === b)
+const isTicked = (row: T) => selected.value!.some((one) => same(one, row))
+function tick(rows: T[], ticked: boolean) {
+  const others = selected.value!.filter((one) => !rows.some((row) => same(one, row)))
+  selected.value = ticked ? [...others, ...rows] : others
+}
+
 const keyOf = (row: T, position: number) => props.rowKey?.(row) ?? position
 const textOf = (row: T, { name, text }: TableColumn<T>) => (text ? text(row) : row[name as keyof T])
 
@@ -75,6 +85,15 @@ watch(
     <table class="grid">
       <thead v-if="columns.some(({ label }) => label !== undefined)">
         <tr>
+          <th v-if="selected" scope="col" class="ticks">
+            <NCheckbox
+              :checked="rows.every(isTicked)"
+              :indeterminate="rows.some(isTicked) && !rows.every(isTicked)"
+              :aria-label="t('keep.tickPage')"
+              data-repeatable
+              @update:checked="tick(rows, $event)"
+            />
+          </th>
           <th v-if="$slots.details" scope="col" class="opener" :aria-label="t('signals.details')" />
           <th v-for="(column, at) in columns" :key="at" scope="col" :class="column.class" :aria-sort="orderOf(column)">
             <button v-if="column.sortable" type="button" class="sorter" data-repeatable @click="sortBy(column)">
@@ -93,6 +112,14 @@ watch(
       <tbody>
         <template v-for="(row, position) in rows" :key="keyOf(row, position)">
           <tr>
+            <td v-if="selected">
+              <NCheckbox
+                :checked="isTicked(row)"
+                :aria-label="t('keep.tickRow')"
+                data-repeatable
+                @update:checked="tick([row], $event)"
+              />
+            </td>
             <td v-if="$slots.details">
               <IconButton
                 :icon="opened.has(keyOf(row, position)) ? ChevronDown : ChevronRight"
@@ -114,7 +141,7 @@ watch(
             <td v-if="$slots.actions" class="figure actions"><slot name="actions" :row /></td>
           </tr>
           <tr v-if="opened.has(keyOf(row, position))" class="detail">
-            <td />
+            <td :colspan="selected ? 2 : 1" />
             <td :colspan="columns.length + ($slots.actions ? 1 : 0)"><slot name="details" :row /></td>
           </tr>
         </template>
@@ -181,6 +208,9 @@ watch(
 }
 .grid .sorter svg {
   vertical-align: -2px;
+}
+.grid .ticks {
+  width: 30px;
 }
 .grid .opener {
   width: 40px;

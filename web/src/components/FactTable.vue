@@ -19,6 +19,7 @@ const props = defineProps<{
   sortable?: boolean
 }>()
 const sort = defineModel<string | null>('sort')
+const selected = defineModel<Row[]>('selected')
 const current = useCaseIfAny()
 
 function layout(column: Column) {
@@ -61,6 +62,8 @@ function traceOf(row: Row) {
 const evidence = (row: Row, { name, figure }: { name: string; figure: boolean }) =>
   opens.value && figure && Number(row.cells[name]) ? sourceOf(row, name) : undefined
 
+const keyOf = (row: Row) => JSON.stringify([row.cells, row.source])
+
 // A tool's free text holds handles too.
 const restored = (text: string) => text.replace(/\[[A-Z]\d+\]/g, (handle) => props.shown?.[handle] ?? handle)
 
@@ -71,7 +74,14 @@ function named(handle: string) {
 </script>
 
 <template>
-  <DataTable v-model:sort="sort" class="fact-table" :rows :columns="filled">
+  <DataTable
+    v-model:sort="sort"
+    v-model:selected="selected"
+    class="fact-table"
+    :rows
+    :row-key="selected && keyOf"
+    :columns="filled"
+  >
     <template #cell="{ row, at }">
       <template v-if="filled[at].unit === 'party'">
         <div

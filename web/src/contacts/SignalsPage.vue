@@ -18,6 +18,7 @@ import TableExport from '@/components/TableExport.vue'
 import { choices, language, t } from '@/i18n'
 import ClueFacts from '@/insight/ClueFacts.vue'
 import EvidenceLines from '@/insight/EvidenceLines.vue'
+import KeepAsLead from '@/leads/KeepAsLead.vue'
 import { useCase } from '@/shell/state'
 import { loadSignalKinds } from './signalKinds'
 
@@ -97,6 +98,14 @@ function sideOf(signal: Signal, wanted: 'own' | 'other') {
           <template #cell-title="{ row: signal }">
             {{ signal.title }}
             <div v-if="signal.tie" class="muted small">{{ signal.tie }}</div>
+          </template>
+          <template #actions="{ row: signal }">
+            <KeepAsLead
+              size="tiny"
+              :sources="signal.sources"
+              :title="signal.title"
+              :note="signal.evidence.join('\n')"
+            />
           </template>
           <template #details="{ row: signal }">
             <div>

@@ -7,6 +7,7 @@ import { moment } from '@/components/format'
 import IconButton from '@/components/IconButton.vue'
 import MarkdownText from '@/components/MarkdownText.vue'
 import { t } from '@/i18n'
+import KeepAsLead from '@/leads/KeepAsLead.vue'
 import { toolName } from '@/shell/declared'
 import type { Conversation, Live, Message } from './conversation'
 import DecidedCalls from './DecidedCalls.vue'
@@ -109,6 +110,13 @@ onBeforeUnmount(() => sizes.disconnect())
         <template v-else>
           <slot name="answer" :message><MarkdownText :text="message.content" /></slot>
           <MessageCitations :citations="message.citations" />
+          <div v-if="message.citations.some(({ source }) => source)">
+            <KeepAsLead
+              size="tiny"
+              :sources="message.citations.map(({ source }) => source)"
+              :note="message.citations.map(({ text }) => text).join('\n')"
+            />
+          </div>
           <NAlert v-if="message.status === 'INTERRUPTED'" type="warning" :bordered="false">
             <div class="row">
               <span class="grow">{{ t(message.content ? 'run.interrupted' : 'run.interruptedEmpty') }}</span>

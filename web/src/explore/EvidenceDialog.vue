@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { NAlert } from 'naive-ui'
-import { computed, ref } from 'vue'
-import { api, ask, type Source } from '@/api/client'
+import { computed, ref, shallowRef } from 'vue'
+import { api, ask, type Schemas, type Source } from '@/api/client'
 import { useLoad } from '@/api/requests'
 import EmptyState from '@/components/EmptyState.vue'
 import FactTable from '@/components/FactTable.vue'
@@ -10,6 +10,8 @@ import ModalDialog from '@/components/ModalDialog.vue'
 import PageTurner from '@/components/PageTurner.vue'
 import TableExport from '@/components/TableExport.vue'
 import { t, tOr } from '@/i18n'
+import KeepAsLead from '@/leads/KeepAsLead.vue'
+import KeepRows from '@/leads/KeepRows.vue'
 import { kindName } from '@/shell/declared'
 import { useCase } from '@/shell/state'
 
@@ -17,6 +19,7 @@ const props = defineProps<{ source: Source; title?: string }>()
 const current = useCase()
 const kind = computed(() => props.source.records ?? 'calls')
 const page = ref(1)
+const selected = shallowRef<Schemas['Row'][]>([])
 const evidence = useLoad(() => {
   void current.version
   return ask(
@@ -33,6 +36,8 @@ const evidence = useLoad(() => {
     <div class="stack">
       <div class="row">
         <p class="grow" style="overflow-wrap: anywhere">{{ title }}</p>
+        <KeepRows v-if="selected.length" v-model="selected" :title />
+        <KeepAsLead v-else-if="evidence.data?.total" :sources="[source]" :title />
         <TableExport table="evidence" :query="{ source }" :disabled="!evidence.data?.total" />
       </div>
       <NAlert v-if="evidence.data?.withdrawn" type="warning" :bordered="false">{{ t('evidence.withdrawn') }}</NAlert>
@@ -40,7 +45,13 @@ const evidence = useLoad(() => {
       <LoadState class="card" :load="evidence" :empty="!evidence.data?.total">
         <template #empty><EmptyState :title="t('evidence.none')" /></template>
         <template #default="{ data }">
-          <FactTable :columns="data.columns" :rows="data.records" :parties="data.parties" single />
+          <FactTable
+            v-model:selected="selected"
+            :columns="data.columns"
+            :rows="data.records"
+            :parties="data.parties"
+            single
+          />
           <PageTurner v-model="page" :of="data">{{ t('common.zone', { zone: current.info.timezone }) }}</PageTurner>
         </template>
       </LoadState>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, watch } from 'vue'
+import { computed, shallowRef, watch } from 'vue'
 import { api, ask, type Schemas } from '@/api/client'
 import { useLoad } from '@/api/requests'
 import EmptyState from '@/components/EmptyState.vue'
@@ -9,6 +9,7 @@ import MarkedText from '@/components/MarkedText.vue'
 import PageTurner from '@/components/PageTurner.vue'
 import TableExport from '@/components/TableExport.vue'
 import { t } from '@/i18n'
+import KeepRows from '@/leads/KeepRows.vue'
 import { useCase } from '@/shell/state'
 
 const props = defineProps<{ table: string; query: Record<string, unknown>; title?: string }>()
@@ -23,6 +24,12 @@ watch(
 const asked = computed(() => ({ ...props.query, sort: sort.value }))
 const size = 20
 const current = useCase()
+const selected = shallowRef<Schemas['Row'][]>([])
+// Rows that other filters hide must not go into a lead unseen.
+watch(
+  () => JSON.stringify([props.table, { ...props.query, page: 0, sort: 0 }, current.version]),
+  () => (selected.value = []),
+)
 const view = useLoad<Schemas['TableView']>(
   () => {
     void current.version
@@ -41,6 +48,7 @@ const view = useLoad<Schemas['TableView']>(
         <h2>{{ title }}</h2>
       </slot>
       <span class="grow" />
+      <KeepRows v-model="selected" />
       <TableExport :table="table as Schemas['TableExport']['table']" :query="asked" :disabled="!view.data?.total" />
     </div>
     <LoadState :load="view" :empty="!view.data?.total">
@@ -53,7 +61,9 @@ const view = useLoad<Schemas['TableView']>(
           :rows="data.rows"
           :parties="data.parties"
           :single="data.columns.some(({ name }) => name === 'row')"
+          :selected="data.rows.some((row) => row.source) ? selected : undefined"
           sortable
+          @update:selected="selected = $event ?? []"
           :sort
           @update:sort="((sort = $event ?? null), (page = 1))"
         />

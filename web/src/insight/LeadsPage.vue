@@ -12,6 +12,7 @@ import PageFrame from '@/components/PageFrame.vue'
 import PageTurner from '@/components/PageTurner.vue'
 import { useQuery } from '@/components/query'
 import { choices, t } from '@/i18n'
+import LeadMover from '@/leads/LeadMover.vue'
 import { useCase } from '@/shell/state'
 import { userName } from '@/shell/users'
 import ClueCard from './ClueCard.vue'
@@ -85,9 +86,15 @@ async function decide(decision: Schemas['LeadChange']) {
       </template>
       <template #default="{ data }">
         <div class="stack">
-          <div v-for="lead in data.records" :key="lead.id" class="card lead">
+          <div v-for="(lead, index) in data.records" :key="lead.id" class="card lead">
             <ClueCard :clue="lead.clue" :status="lead.status" :stale="lead.clue.staleReasons">
               <template #action>
+                <LeadMover
+                  :id="lead.id"
+                  :position="(data.current - 1) * data.size + index + 1"
+                  :total="data.total"
+                  :status="query.status === 'all' ? null : query.status"
+                />
                 <NCheckbox
                   :checked="ticked.has(lead.id)"
                   @update:checked="ticked.delete(lead.id) || ticked.set(lead.id, data.current)"

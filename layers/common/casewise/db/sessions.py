@@ -104,10 +104,10 @@ def create(case: CaseScope, store: Store, facts: list[str], **columns: Any) -> i
 
 
 def with_hash(case: CaseScope, store: Store, context_hash: str) -> int | None:
-    """The newest session with this context, preferring one that has been run."""
+    """The newest session with this context that is not archived, preferring one that has been run."""
     found: int | None = case.value(
         f"""
-        select id from {store.session} where case_id = %(case_id)s and context_hash = %(hash)s
+        select id from {store.session} where case_id = %(case_id)s and context_hash = %(hash)s and status <> 'ARCHIVED'
         order by message_count > 0 desc, create_at desc limit 1
         """,
         hash=context_hash,

@@ -13,7 +13,7 @@ from casewise.domain.edits import Edit
 from casewise.domain.errors import NotFound
 from casewise.domain.facts import Source
 from casewise.domain.phrases import Phrase
-from casewise.domain.types import Id, Model, Name, new_id
+from casewise.domain.types import Id, Input, Model, Name, new_id
 from casewise.infra.paging import Page, PageRequest
 from casewise.insight import own_clue, stale
 from casewise.insight.context import Context
@@ -33,7 +33,7 @@ class NewLead(LeadChange):
     clue_id: str | None = None
     anew: bool = Field(default=False, description="Makes a new lead even where one was kept from another report")
     title: Name | None = None
-    sources: list[Source] | None = Field(default=None, min_length=1, max_length=20)
+    sources: list[Source] | None = Field(default=None, min_length=1, max_length=100)
 
     @model_validator(mode="after")
     def _one_origin(self) -> Self:
@@ -41,6 +41,11 @@ class NewLead(LeadChange):
         if given not in ([True, True, False, False], [False, False, True, True]):
             raise ValueError(Phrase("leads.one_origin"))
         return self
+
+
+class LeadMove(Input):
+    position: int = Field(ge=1, description="Where it stands afterwards. A position past the end is the last")
+    status: LeadStatus | None = Field(default=None, description="Counts positions among the leads of this status")
 
 
 class LeadEntry(Model):
@@ -81,7 +86,8 @@ SELECT = """
            (select json_agg(e order by no) from lead_entry e where case_id = %(case_id)s and lead_id = l.id) as history
     from lead l where case_id = %(case_id)s
 """
-LISTED = f"{SELECT} and status = coalesce(%(status)s, status) order by update_at desc, id"
+IN_ORDER = "order by place nulls last, update_at desc, id"
+LISTED = f"{SELECT} and status = coalesce(%(status)s, status) {IN_ORDER}"
 TAKE_TURNS = "select from cases where case_id = %(case_id)s for no key update"
 """Two analysts who keep the same clue at once get one lead, and the second sees the first's decision."""
 
@@ -126,6 +132,20 @@ def decide(case: CaseScope, lead_id: int, change: LeadChange) -> Lead:
     return one(case, lead_id)
 
 
+def move(case: CaseScope, lead_id: int, to: LeadMove) -> None:
+    with case.transaction() as tx:
+        tx.rows(TAKE_TURNS)
+        _stored(tx, lead_id)
+        rest = tx.rows(
+            f"select id, status from lead where case_id = %(case_id)s and id <> %(id)s {IN_ORDER}", id=lead_id
+        )
+        counted = [at for at, lead in enumerate(rest) if to.status in (None, lead["status"])]
+        ids = [lead["id"] for lead in rest]
+        ids.insert(counted[to.position - 1] if to.position <= len(counted) else len(ids), lead_id)
+        tx.rows("update lead set place = array_position(%(ids)s::bigint[], id) where case_id = %(case_id)s", ids=ids)
+        tx.audit("lead.move", lead=str(lead_id), position=to.position)
+
+
 def _create(tx: CaseScope, clue: Clue, change: LeadChange, message_id: int | None, basis: Any) -> int:
     lead_id = new_id()
     tx.rows(
@@ -161,7 +181,7 @@ def _add(tx: CaseScope, lead_id: int, before: LeadStatus | None, change: LeadCha
         note=change.note,
         author=tx.user.id,
     )
-    tx.audit("lead.decide", lead=str(lead_id), status=status)
+    tx.audit("lead.decide", lead=str(lead_id), status=status, before=before)
 
 
 def _stored(case: CaseScope, lead_id: int) -> Lead:
@@ -188,7 +208,7 @@ def basis(case: CaseScope, lead_id: int) -> Context | None:
 
 
 def stored(case: CaseScope, status: LeadStatus | None) -> list[Lead]:
-    """Whether they are stale is not worked out."""
+    """In the analysts' order. Whether they are stale is not worked out."""
     return case.models(Lead, LISTED, status=status)
 
 

@@ -20,14 +20,18 @@ def write(case: CaseScope, title: str, sources: list[Source]) -> Clue:
     """No signal grades it, so it is `low`. It rests on the parties of each source's first page of records."""
     last = case.last_import()
     pinned = [s.model_copy(update={"through": last if s.through is None else min(s.through, last)}) for s in sources]
-    lines, parties = [], set[str]()
-    for number, source in enumerate(pinned, 1):
+    lines, origins, parties = [], [], set[str]()
+    for source in pinned:
         found = evidence.records(case, source, PageRequest(limit=100))
+        # A finding may rest on an absence too, such as no calls before some day.
         if not found.total:
-            raise CallerError(Phrase("leads.empty_source", number=number))
+            continue
+        origins.append(Origin(fact="", source=source))
         lines.append(RECORDS.say(case.language).format(count=found.total))
         names = [column.name for column in found.columns if column.unit == "party"]
         parties |= handles_in(" ".join(str(row.cells.get(name)) for row in found.records for name in names))
+    if not origins:
+        raise CallerError(Phrase("leads.empty_source"))
     handles = pins.without_holders(parties)
     clue = Clue(
         id="C1",
@@ -36,7 +40,7 @@ def write(case: CaseScope, title: str, sources: list[Source]) -> Clue:
         title=title,
         subjects=Subjects(own="", other_name="", other_phone=""),
         evidence=lines,
-        sources=[Origin(fact="", source=source) for source in pinned],
+        sources=origins,
         reason="",
         innocent="",
         next_actions=[],

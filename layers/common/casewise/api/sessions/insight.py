@@ -6,7 +6,7 @@ from casewise.domain.types import Id, Level
 from casewise.infra.paging import Page, PageRequest
 from casewise.insight import archive, leads
 from casewise.insight.archive import StoredClue
-from casewise.insight.leads import Lead, LeadChange, NewLead
+from casewise.insight.leads import Lead, LeadChange, LeadMove, NewLead
 from casewise.insight.report import LeadStatus
 from casewise.insight.start import NewAnalysis, Started, start
 
@@ -52,3 +52,9 @@ def read_lead(case: CaseScope, lead_id: Id) -> Lead:
 def add_to_lead(case: CaseScope, lead_id: Id, body: LeadChange) -> Lead:
     """Adds a note, a new status or both. Nothing in a history is ever changed."""
     return leads.decide(case, lead_id, body)
+
+
+@router.post("/insight/leads/{lead_id}/position")
+def move_lead(case: CaseScope, lead_id: Id, body: LeadMove) -> None:
+    """The list and the case report follow this order. Leads kept afterwards come last."""
+    leads.move(case, lead_id, body)
