@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from casewise.domain.cities import city_in
+from casewise.domain.allocation import city_or_code_in
 from tests.imports.files import ANN, BOB, CAT, DAN, calls, counts, done, text
 
 CELL = "(select number from place where no = place) as cell"
@@ -136,7 +136,7 @@ def test_a_long_cell_id_alone_is_the_same_in_either_base(case):
     ],
 )
 def test_a_city_has_one_name(city, spellings):
-    assert {city_in(spelling, "CN") for spelling in spellings} == {city}
+    assert {city_or_code_in(spelling, "CN") for spelling in spellings} == {city}
 
 
 def test_a_party_shows_where_its_number_was_allocated_or_where_it_is(ann):

@@ -82,6 +82,12 @@ def test_what_could_be_read_the_wrong_way_round_is_asked(case):
     assert [str(row[2]) for row in entries(case)] == ["-5.90", "3.00"]
 
 
+def test_a_firm_that_pays_wages_is_read_by_its_balance(case):
+    rows = ["2024-01-02,工程款,900,1000", "2024-01-03,代发工资,-300,700", "2024-01-04,代发工资,-200,500"]
+    done(case, content("交易日期,摘要,金额,余额", *rows), kind="transfers", owner=CARD)
+    assert [float(row[2]) for row in entries(case)] == [900, -300, -200]
+
+
 def test_a_shops_refund_is_told_apart_but_a_transfer_that_calls_itself_one_is_not(case):
     rows = [
         "2024-01-02,网上快捷支付,,-50,虚构店",

@@ -33,12 +33,15 @@ BY_UNIT = {
     "money": "sum(abs(amount))",
 }
 BY_NAME = {
+    "relays": "count(*) / 2",
+    "secondFrom": f"min({DAY})::text",
     "starSubjects": "count(distinct own)",
     "meetingCells": "count(distinct place)",
     "usualReceipt": "percentile_disc(0.5) within group (order by abs(amount))",
     "usualOtherReceipt": "percentile_disc(0.5) within group (order by abs(amount))",
     "usualMonthlyCalls": f"round(count(*)::numeric / count(distinct (other, {MONTH})), 1)",
 }
+NO_AGGREGATE = ("longestWait", "cashWait", "shiftedRelays", "windowDays", "ordinaryDays", "circleDay")
 WHOLE = {
     "nightShare": "pairCalls",
     "festivalShare": "pairCalls",
@@ -57,7 +60,7 @@ def ask(case, source, expression):
 def recomputed(case, signal, name, unit):
     """The cell by plain SQL over its source, or None for a figure that is no aggregate of it."""
     source = signal.row.source_of(name)
-    if source is None or name in ("longestWait", "cashWait"):
+    if source is None or name in NO_AGGREGATE:
         return None
     if name in WHOLE:
         return 100 * ask(case, source, "count(*)") / signal.row.cells[WHOLE[name]]

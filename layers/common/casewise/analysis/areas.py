@@ -34,7 +34,7 @@ class Areas:
     """Areas are numbered as they are first asked for."""
 
     def __init__(self, case: CaseScope, cities: list[str]) -> None:
-        self._region, self.listed, self._numbers = case.region, list[Area](), dict[str, int]()
+        self.listed, self._numbers = list[Area](), dict[str, int]()
         self.of_city = np.array([self.city(name) for name in cities], int)
         places = case.rows(
             """
@@ -64,7 +64,7 @@ class Areas:
     def _city_of_address(self, address: str) -> str | None:
         # 超市 and 市场 are shops, and 市政府 has no city before it.
         named = re.match(r"(?:.{2,7}?(?:省|自治区))?.{2,4}?(?<![超城都夜门])市(?![场民政])", address)
-        return city_in(named[0], self._region) if named else None
+        return city_in(named[0]) if named else None
 
     def _group(self, squares: dict[tuple[int, int], list[int]]) -> None:
         """The fullest squares become centres, those with a city first. A place without one joins the nearest."""
@@ -96,7 +96,7 @@ class Areas:
         return next((self._numbers[text[:end]] for end in range(len(text), 1, -1) if text[:end] in self._numbers), None)
 
     def of_station(self, text: str) -> int:
-        name = city_in(STATION.sub("", text), self._region) or text
+        name = city_in(STATION.sub("", text)) or text
         return self.city(name) if (known := self._named_in(name)) is None else known
 
     def of_hotel(self, place: int, name: str) -> int:

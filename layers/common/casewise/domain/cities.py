@@ -1,4 +1,4 @@
-"""One name for a city, whether a file gives it with its province, with 市, or as an area code."""
+"""One name for a city, whether a file gives it with its province or with 市."""
 
 import re
 
@@ -10,20 +10,14 @@ PROVINCES = (
 )
 PROVINCE = re.compile(rf"(?:{PROVINCES})(?:省|(?:壮族|回族|维吾尔)?自治区)?(?!市|州|藏族)")
 MUNICIPALITY = re.compile(r"北京|上海|天津|重庆")
-AREA_CODE = re.compile(r"0?(10|2[0-9]|[3-9][0-9]{2})(?:\.0)?")
 NO_CITY = re.compile(
     r"(?:内地|大陆|境[内外]|港澳台|本地|异地|国内|国际|省内|省外|省际|非?漫游|长途|市话|通话|其[他它]|中国|全国|是|否)+"
 )
 
 
-def city_in(cell: str, region: str) -> str | None:
-    """None for what names no city: a province alone, a tariff, or a code that no area has."""
+def city_in(cell: str) -> str | None:
+    """None for what names no city: a province alone, a tariff or a number."""
     text = value(cell)[:100]
-    if region == "CN" and (code := AREA_CODE.fullmatch(text)):
-        from casewise.domain.allocation import area_of_code
-
-        # Where cities share a code, the first is the one that it is known by.
-        text = area_of_code(code[1]).partition("、")[0]
     if not any(map(str.isalpha, text)) or NO_CITY.fullmatch(text):
         return None
     if not re.search(r"[\u3400-\u9fff]", text):

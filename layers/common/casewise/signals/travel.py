@@ -135,7 +135,7 @@ class Travel:
         for stay in stays:
             person = subject_of.get(stay.person, stay.person)
             self._travellers.setdefault((person, 0), Traveller(person)).stays.append(stay)
-            if city := city_in(stay.city or "", case.region):
+            if city := city_in(stay.city or ""):
                 self._stay_areas[stay] = self.areas.city(city)
         places = describe(case, {PLACE.handle(stay.place) for stay in stays if stay.place})
         hotels = {stay.place: area for stay, area in self._stay_areas.items()}

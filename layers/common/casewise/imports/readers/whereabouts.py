@@ -5,8 +5,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from itertools import islice
 
+from casewise.domain.allocation import city_or_code_in
 from casewise.domain.cells import Memo, clean, value
-from casewise.domain.cities import city_in
 from casewise.domain.coordinates import System, to_wgs84
 from casewise.domain.numbers import LONGEST_PLACE, bare
 from casewise.domain.phrases import Phrase
@@ -122,7 +122,7 @@ class Whereabouts:
             cell_reader(section, area_at, cell_at),
             _position_reader(section, self.columns[4:]),
         )
-        self.cities = Memo[str, str | None](lambda cell: city_in(cell, section.region))
+        self.cities = Memo[str, str | None](lambda cell: city_or_code_in(cell, section.region))
 
     def cell(self, cells: tuple[str, ...]) -> str | None:
         return self._cell(*cells[:2])

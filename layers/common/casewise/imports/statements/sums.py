@@ -154,7 +154,9 @@ class Sums:
                 text.startswith("+") or text.upper().endswith("CR") for text in section.values(self.places[0])
             )
             shown = has_plus or agreeing > 4 * opposed or 4 * sum(amount > 0 for amount, _, _ in rows) <= 3 * len(rows)
-            if is_card or spent > max(earned, 0) or earned < min(spent, 0) or opposed > agreeing or not shown:
+            # A firm pays wages out, so where the balance bears the signs out, such memos say nothing against them.
+            wages_out = earned < min(spent, 0) and agreeing <= 4 * opposed
+            if is_card or spent > max(earned, 0) or wages_out or opposed > agreeing or not shown:
                 raise Unreadable(Phrase("statements.which_sign", option=named("positive")), "positive")
             section.note(Phrase("imports.direction_from_sign"))
 
