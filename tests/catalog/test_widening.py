@@ -2,6 +2,8 @@
 
 import pytest
 
+from casewise.catalog.install import install
+from casewise.tools.registry import implemented
 from tests.catalog.desk import BASE, one_pair
 
 ADD = "calc__math_add"
@@ -25,6 +27,21 @@ def test_sql_reads_only_the_records_of_the_agents_groups(admin, mine, case):
     for policy in policies:
         admin.patch(f"/policies/{policy}", effect="APPROVAL")
     assert reading("transfers") == "ungranted"
+
+
+def test_a_tool_that_an_upgrade_adds_to_a_closed_group_is_closed_too(admin, mine, case, database, owner):
+    one_pair(case)
+    earlier = ["stat_transfer_totals", "get_transfer_records", "get_person_profile"]
+    owner.execute("delete from agent_tool where tool_group in ('trans', 'person') and code <> all(%s)", [earlier])
+    denied, free = mine.agent("denied"), mine.agent("free")
+    admin.policy("*transfer*", "DENY", denied)
+    admin.patch("/tools/get_person_profile", enabled=False)
+
+    install(database, implemented())
+
+    assert [mine.outcome(case, "find_split_cash", agent) for agent in (denied, free)] == ["denied", "ok"]
+    assert mine.outcome(case, "execute_sql", denied, sql="select count(*) from transfers") == "ungranted"
+    assert mine.outcome(case, "list_subjects", free) == "disabled"
 
 
 def test_the_default_card_cannot_be_deleted_and_the_refusal_names_who_relies_on_it(admin, mine, model):
