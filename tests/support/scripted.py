@@ -162,6 +162,10 @@ class ScriptedModel:
     def script(self, *steps):
         self._steps.extend(steps)
 
+    def forget(self):
+        """Drops the steps that were not asked for."""
+        self._steps.clear()
+
     @property
     def unused(self):
         return list(self._steps)
