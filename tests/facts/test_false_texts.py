@@ -16,7 +16,7 @@ from tests.support.scripted import calls, say
 LOOK_UP = [
     ("stat_call_top_contacts", {"sort": "-seconds"}),
     ("get_transfer_records", {"subjects": ["[P5]"]}),
-    ("get_transfer_records", {"subjects": ["[P3]"]}),
+    ("get_transfer_records", {"subjects": ["[P3]"], "startDate": "2024-09-01"}),
 ]
 MARKED = None
 # Each text, with the true sentence that must stand beneath it unless it is marked.
