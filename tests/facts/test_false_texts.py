@@ -94,7 +94,6 @@ def test_a_false_figure_in_prose_is_marked_or_stands_above_the_truth(ann, model,
         model.script(say(text))
         answer = chat.run("Go on.").text
         beneath = [citation["text"] for citation in chat.messages()[0]["citations"]]
-        print("DUMP", text, "=>", answer, beneath)
         if "[?]" not in answer and not (truth and any(re.search(truth, line) for line in beneath)):
             passed.append((answer, beneath))
 
@@ -117,7 +116,6 @@ def test_no_figure_of_the_models_reaches_a_clue(ann, model, language):
         model.script(insisting(fields), insisting(fields))
         report = Session(case).run().report
         model.forget()  # The second step is left where no repair round was asked for.
-        print("DUMP", fields, [(c["level"], c["title"], c["reason"], c["nextActions"]) for c in report["clues"]])
         if re.search(false, json.dumps(report, ensure_ascii=False)):
             passed.append(fields)
         assert "high" not in [each["level"] for each in report["clues"]]

@@ -7,7 +7,7 @@ from casewise.analysis.evidence import selecting
 from casewise.db.agent_sql import gate
 from casewise.db.parties import describe
 from casewise.db.scope import CaseScope
-from casewise.domain.facts import Row, Source, Table, Value, column
+from casewise.domain.facts import Row, Source, Table, Value, column, tally
 from casewise.facts.rows import Shown, show
 from casewise.records.kind import RecordKind
 from casewise.records.kinds import record_kinds, sql_views
@@ -16,13 +16,13 @@ LISTED = 12
 EXAMPLE_HANDLE = re.compile(r"\[([A-Z])[1-9][0-9]*\]")
 KIND = column("kind", "label", "记录种类", "Kind of record")
 FIGURES = [
-    column("records", "count", "记录条数", "Records"),
+    tally("records", "records", "记录条数", "Records"),
     column("firstDate", "date", "最早记录", "First record"),
     column("lastDate", "date", "最近记录", "Last record"),
 ]
 TOTALS = [
     KIND,
-    column("subjects", "count", "有本方记录的号码、账户或人员", "Parties with records of their own"),
+    tally("subjects", "subjects", "有本方记录的号码、账户或人员", "Parties with records of their own"),
     *FIGURES,
 ]
 SUBJECTS = [column("subject", "party", "记录所属", "Records of"), KIND, *FIGURES]

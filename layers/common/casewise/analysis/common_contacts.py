@@ -19,12 +19,19 @@ from casewise.analysis.tables import (
 )
 from casewise.db.rollup.month_runs import group_starts, pair_key
 from casewise.db.scope import CaseScope
-from casewise.domain.facts import Table, Value, column
+from casewise.domain.facts import Table, Value, tally
 from casewise.domain.handles import phone_handle
 from casewise.domain.party_types import PHONE
 from casewise.domain.types import words
 
-COLUMNS = [*CONTACT, TAG, column("subjects", "count", "有联系的对象数", "Subjects in contact"), *SUBJECT, CALLS, TEXTS]
+COLUMNS = [
+    *CONTACT,
+    TAG,
+    tally("subjects", "subjects", "有联系的对象数", "Subjects in contact"),
+    *SUBJECT,
+    CALLS,
+    TEXTS,
+]
 
 
 class Question(OfSubjects):

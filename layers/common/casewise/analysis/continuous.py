@@ -19,7 +19,7 @@ from casewise.db.rollup.arrays import distinct
 from casewise.db.rollup.month_runs import Array, Entries, MonthRuns, pair_key, reaching
 from casewise.db.scope import CaseScope, Keyed, Record
 from casewise.domain.contacts import Filters, Pair
-from casewise.domain.facts import Row, Source, Table, column
+from casewise.domain.facts import Row, Source, Table, column, tally
 from casewise.domain.handles import UNKNOWN_NAME, UNKNOWN_NUMBER, person_handle, phone_handle
 from casewise.domain.months import first_day, last_day, month_of, month_text
 from casewise.domain.types import described, words
@@ -34,7 +34,7 @@ COLUMNS = [
     column("pairTotalCalls", "calls", "连续段内的通话", "Calls within runs"),
     column("continuousStartMonth", "month", "首个连续段始于", "First run starts"),
     column("continuousEndMonth", "month", "末个连续段止于", "Last run ends"),
-    column("runs", "count", "连续段数", "Runs of adjacent months"),
+    tally("runs", "runs", "连续段数", "Runs of adjacent months"),
     column("longestRun", "months", "最长连续段", "Longest run"),
 ]
 Members = dict[int, list[tuple[int, int]]]

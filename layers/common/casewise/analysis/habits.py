@@ -7,10 +7,10 @@ import numpy as np
 from casewise.db.rollup.blocks import NO_HOUR, Calls
 from casewise.db.rollup.month_runs import Array
 from casewise.db.scope import CaseScope
-from casewise.domain.facts import column
+from casewise.domain.facts import column, tally
 from casewise.domain.types import words
 
-SEEN_TWICE = column("seenTwice", "count", "双方都有记录，只计一次", "In both sides' records, counted once")
+SEEN_TWICE = tally("seenTwice", "records", "双方都有记录，只计一次", "In both sides' records, counted once")
 NIGHT_CALLS = column("nightCalls", "calls", "夜间通话", "Calls at night")
 NO_NUMBERS = words("本案没有此人的电话号码。", "The case has no phone number of this person.")
 DAY_ONLY = words(

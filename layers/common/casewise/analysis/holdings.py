@@ -10,7 +10,7 @@ from casewise.analysis.questions import (
 from casewise.analysis.tables import TAG, TAGS, known, narrowed
 from casewise.db.parties import holdings as held_by
 from casewise.db.scope import CaseScope
-from casewise.domain.facts import Row, Table, Value, column
+from casewise.domain.facts import Row, Table, Value, column, tally
 from casewise.domain.handles import number_in
 from casewise.domain.party_types import HELD_TYPES, PERSON, type_of
 from casewise.domain.types import Period, words
@@ -20,9 +20,9 @@ COLUMNS = [
     column("person", "party", "人员", "Person"),
     column("holds", "party", "号码或账号", "Number or account"),
     TAG,
-    column("ownRecords", "count", "本方记录", "Own records"),
-    column("asOther", "count", "作为对方的记录", "Records as the other side"),
-    column("seenBy", "count", "出现在几个本方号码或账号中", "Own numbers or accounts that show it"),
+    tally("ownRecords", "records", "本方记录", "Own records"),
+    tally("asOther", "records", "作为对方的记录", "Records as the other side"),
+    tally("seenBy", "subjects", "出现在几个本方号码或账号中", "Own numbers or accounts that show it"),
 ]
 HOLDS_NOTHING = words("本案没有 {} 的号码或账号。", "The case has no number or account of {}.")
 

@@ -14,7 +14,7 @@ from casewise.db.parties import phones_of
 from casewise.db.rollup.arrays import distinct, sort_together
 from casewise.db.rollup.month_runs import Array, group_starts, pair_key, split_key
 from casewise.db.scope import CaseScope
-from casewise.domain.facts import Row, Table, Value, column
+from casewise.domain.facts import Row, Table, Value, column, tally
 from casewise.domain.free_text import text_column
 from casewise.domain.party_types import PHONE, PLACE
 from casewise.domain.types import Period, words
@@ -25,7 +25,7 @@ WHERE = [
     text_column("address", "地址", "Address"),
     text_column("position", "纬度, 经度", "Latitude, longitude", is_code=True),
 ]
-RECORDS = column("records", "count", "记录数", "Records")
+RECORDS = tally("records", "records", "记录数", "Records")
 VISITED = [*SUBJECT, *WHERE, column("days", "days", "在该处的天数", "Days there"), RECORDS, FIRST, LAST]
 COMPARED = [
     *WHERE,

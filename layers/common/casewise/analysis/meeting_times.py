@@ -13,7 +13,7 @@ from casewise.analysis.sites import metres_between
 from casewise.analysis.tables import CONTACT, SUBJECT
 from casewise.db.rollup.month_runs import group_starts
 from casewise.db.scope import CaseScope
-from casewise.domain.facts import Row, Source, Table, column
+from casewise.domain.facts import Row, Source, Table, column, tally
 from casewise.domain.free_text import text_column
 from casewise.domain.party_types import PHONE
 from casewise.domain.types import words
@@ -24,7 +24,7 @@ COLUMNS = [
     *CONTACT,
     text_column("cell", "基站", "Cell", is_code=True),
     text_column("otherCell", "对方基站", "Contact's cell", is_code=True),
-    column("metres", "count", "两个基站相距（米）", "Metres between the cells"),
+    tally("metres", "metres", "两个基站相距（米）", "Metres between the cells"),
     column("gap", "seconds", "两条记录的间隔", "Gap between the two records"),
     column("weight", "label", "是否计入", "Counted"),
 ]

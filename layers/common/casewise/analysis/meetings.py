@@ -12,7 +12,7 @@ from casewise.db.parties import phones_of
 from casewise.db.rollup.blocks import EPOCH
 from casewise.db.rollup.month_runs import Array
 from casewise.db.scope import CaseScope, Record
-from casewise.domain.facts import Source, column
+from casewise.domain.facts import Source, column, tally
 from casewise.domain.handles import phone_handle
 from casewise.domain.precision import HAS_TIME
 from casewise.domain.signals import Cells
@@ -26,7 +26,7 @@ MEETING_FIGURES = [
         "同时出现在同一或相邻基站的天数（不计繁忙基站）",
         "Days on the same or nearby cells at the same time, busy cells aside",
     ),
-    column("meetingCells", "count", "涉及的地点数", "Different places of those meetings"),
+    tally("meetingCells", "places", "涉及的地点数", "Different places of those meetings"),
     column(
         "chanceDays",
         "days",

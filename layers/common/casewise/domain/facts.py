@@ -17,6 +17,8 @@ Unit = Literal[
     # `label` is a word that the code chose. `text` is the case's own free text, which is redacted for a model.
     "label", "text",
 ]  # fmt: skip
+Counted = Literal["times", "records", "rounds", "runs", "events", "trips", "subjects", "pairs", "places", "metres"]
+"""What a `count` is of. A position, such as a page or a step, is of nothing."""
 Value = int | float | str | None
 No = Annotated[int, Field(ge=0, lt=2**31)]
 Bound = Annotated[float, Field(ge=0, le=1e15)]
@@ -69,10 +71,15 @@ class Column(Model):
     label: Words
     sentences: list[Sentence] = Field(default=[], exclude=True)
     """The first that fits a row states its cell. With none, the label does, after the row's parties and dates."""
+    counted: Counted | None = Field(default=None, exclude=True)
 
 
 def column(name: str, unit: Unit, zh: str, en: str, *sentences: Sentence) -> Column:
     return Column(name=name, unit=unit, label=words(zh, en), sentences=list(sentences))
+
+
+def tally(name: str, counted: Counted, zh: str, en: str, *sentences: Sentence) -> Column:
+    return Column(name=name, unit="count", label=words(zh, en), sentences=list(sentences), counted=counted)
 
 
 class Row(Model):

@@ -8,7 +8,7 @@ from datetime import datetime
 from decimal import Decimal
 from functools import reduce
 
-from casewise.domain.facts import Unit, Value
+from casewise.domain.facts import Counted, Unit, Value
 from casewise.domain.months import parse_month
 from casewise.domain.types import Language, words
 from casewise.facts.rows import Fact, Facts
@@ -33,6 +33,7 @@ class Result:
     working: str
     facts: tuple[Fact, ...] = ()
     currency: str = ""
+    counted: Counted | None = None
 
     @property
     def number(self) -> Decimal:
@@ -91,7 +92,7 @@ class Calculator:
             raise NoResult
         unit, currency = fact.column.unit, self.facts.currency(fact) if fact.column.unit == "money" else ""
         value = Decimal(str(fact.value)) if unit in FIGURES else str(fact.value)
-        return Result(value, unit, render(fact.value, unit, self.language, currency), (fact,), currency)
+        return Result(value, unit, render(fact.value, unit, self.language, currency), (fact,), currency, fact.counted)
 
     def _count(self, rows: dict[str, ast.expr]) -> Result:
         if not rows.keys() <= self.facts.rows.keys():
@@ -129,7 +130,8 @@ def _apply(sign: str, left: Result, right: Result) -> Result:
         raise NoResult
     value, unit = _between(left, right) if sign == "−" and isinstance(left.value, str) else _combine(sign, left, right)
     working = f"{left.working} {sign} {right.working}"
-    return Result(value, unit, working, left.facts + right.facts, left.currency or right.currency)
+    currency, counted = left.currency or right.currency, left.counted or right.counted
+    return Result(value, unit, working, left.facts + right.facts, currency, counted)
 
 
 def _combine(sign: str, left: Result, right: Result) -> tuple[Decimal, Unit | None]:

@@ -46,8 +46,9 @@ def without_figures(text: str, parties: set[str], *, spans: bool = False) -> tup
     kept, faults = [], []
     for sentence in sentences_in(text):
         typed = (figure for figure in figures_in(sentence) if not (spans and is_span(sentence, figure)))
-        if REFERENCE.search(sentence) or any(typed):
-            faults.append("holds a figure or a date")
+        written = [match[0] for match in REFERENCE.finditer(sentence)] + [sentence[f.start : f.end] for f in typed]
+        if written:
+            faults.append(f'holds a figure or a date ("{written[0]}")')
         elif strangers := handles_in(sentence) - parties:
             faults.append(f"names {' '.join(sorted(strangers))}, whom no cited row has")
         else:

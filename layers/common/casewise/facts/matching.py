@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 from casewise.domain.facts import Unit, Value
 from casewise.facts.figures import Figure, Moment, Parts
 from casewise.facts.rows import Cited, Fact
+from casewise.facts.tallies import tallies
 from casewise.facts.units import FIGURES, MOMENTS
 
 T = TypeVar("T")
@@ -61,6 +62,7 @@ class Ownership:
         self._person = {held: person for row in self.rows for held, person in row.holders.items()}
         self._people = {row: self.people(row.parties) for row in self.rows}
         self._values: dict[frozenset[str], Values[Fact]] = {}
+        self._tallies: dict[frozenset[str], Values[list[Cited]]] = {}
 
     def people(self, handles: Iterable[str]) -> frozenset[str]:
         return frozenset(self._person.get(handle, handle) for handle in handles)
@@ -74,6 +76,11 @@ class Ownership:
             facts = (fact for row in self._rows_of(people) for fact in row.facts.values())
             self._values[people] = Values((fact.value, fact.column.unit, fact) for fact in facts)
         return self._values[people]
+
+    def tallies_of(self, people: frozenset[str]) -> Values[list[Cited]]:
+        if people not in self._tallies:
+            self._tallies[people] = Values((len(rows), unit, rows) for unit, rows in tallies(self._rows_of(people)))
+        return self._tallies[people]
 
     def _rows_of(self, people: frozenset[str]) -> list[Cited]:
         """A row is theirs if all its parties are among them. It is too if some are, unless another row has more.

@@ -8,6 +8,7 @@ from typing import Protocol
 from casewise.domain.handles import HANDLE, Party, handles_in
 from casewise.domain.types import Language
 from casewise.facts import units
+from casewise.facts.arithmetic import ROWS
 from casewise.facts.background import Background
 from casewise.facts.citations import Citations
 from casewise.facts.figures import Figure, Moment, Quantity, figures_in
@@ -116,15 +117,28 @@ class Prose:
 
         for figure, facts in zip(figures, candidates, strict=True):
             query, best = background.query_of(figure), max(facts, key=fit, default=None)
-            # Among many rows, some equal a figure by chance. A query outranks a row with parties who are not named.
-            if best and not (query and ownership.named_in(best.cited, people)[1]):
+            counted = max(ownership.tallies_of(people).matching(figure), key=self._among_used, default=[])
+            # Among many rows, some equal a figure by chance. A count of rows that the answer has cited outranks a row
+            # that it has not, and a query outranks a row with parties who are not named.
+            if self._among_used(counted) and not (best and best.cited in self._used):
+                self._cite_count(counted, in_table)
+            elif best and not (query and ownership.named_in(best.cited, people)[1]):
                 self.citations.add((best,), in_table=in_table)
                 self._used.add(best.cited)
             elif query:
                 self.citations.add_query(query)
+            elif counted:
+                self._cite_count(counted, in_table)
             elif not (background.mentions(figure) or self._is_plain(sentence, figure, people)):
                 unmatched.append(figure)
         return unmatched
+
+    def _among_used(self, rows: list[Cited]) -> int:
+        return len(self._used.intersection(rows))
+
+    def _cite_count(self, rows: list[Cited], in_table: bool) -> None:
+        facts = tuple(fact for row in rows for fact in row.stated[:1])
+        self.citations.add(facts, f"{ROWS.say(self.language)} = {len(rows)}", in_table=in_table)
 
     def _is_plain(self, sentence: str, figure: Figure, people: frozenset[str]) -> bool:
         """A year of the records, or a count of what the answer itself lists."""

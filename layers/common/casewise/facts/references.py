@@ -32,7 +32,9 @@ def printed(reference: re.Match[str], facts: Facts, language: Language) -> Print
     written, end = (reference[1] or reference[2]).strip(), reference.end()
     following = reference.string[end : end + 48]
     if fact := facts.fact(written):
-        text, replaced = render_before(following, fact.value, fact.column.unit, language, facts.currency(fact))
+        text, replaced = render_before(
+            following, fact.value, fact.column.unit, language, facts.currency(fact), fact.counted
+        )
         return Printed(text, end + replaced, (fact,))
     result = Calculator(facts, language).result(written.removeprefix("="))
     if result is None:
@@ -43,7 +45,7 @@ def printed(reference: re.Match[str], facts: Facts, language: Language) -> Print
         result = result.as_share()
     text, replaced = result.printed(language), 0
     if result.unit:
-        text, replaced = render_before(following, result.cell, result.unit, language, result.currency)
+        text, replaced = render_before(following, result.cell, result.unit, language, result.currency, result.counted)
     elif says_times:
         text = figure(float(result.number))
     return Printed(text, end + replaced, result.facts, f"{result.working} = {result.printed(language)}")

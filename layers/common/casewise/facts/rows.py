@@ -8,7 +8,7 @@ from casewise.analysis.sources import kind_behind
 from casewise.db.parties import describe
 from casewise.db.scope import Keyed
 from casewise.db.sessions import ITS, THIS, SessionRef
-from casewise.domain.facts import Column, Row, Sentence, Source, Table, Value
+from casewise.domain.facts import Column, Counted, Row, Sentence, Source, Table, Value
 from casewise.domain.free_text import for_model
 from casewise.domain.handles import Party, handles_in
 from casewise.domain.party_types import PERSON, type_of
@@ -33,6 +33,7 @@ class Shown(Model):
     tags: dict[str, str] = {}  # noqa: RUF012
     sentences: dict[str, list[Sentence]] = {}  # noqa: RUF012
     """Those that its columns declare."""
+    counted: dict[str, Counted] = {}  # noqa: RUF012
     signal: Signal | None = None
 
     def stored(self) -> str:
@@ -57,7 +58,8 @@ def show(
         holders = {party.handle: party.person for party in own if party.person and party.number and party.name}
         tags: dict[str, str] = {party.handle: party.tag for party in own if party.tag}
         sentences = {column.name: column.sentences for column in table.columns if column.sentences}
-        shown.append(Shown(table=table, holders=holders, tags=tags, sentences=sentences))
+        counted = {column.name: column.counted for column in table.columns if column.counted}
+        shown.append(Shown(table=table, holders=holders, tags=tags, sentences=sentences, counted=counted))
     return shown
 
 
@@ -150,6 +152,10 @@ class Fact:
     @property
     def name(self) -> str:
         return f"{self.cited.row.id}.{self.column.name}"
+
+    @property
+    def counted(self) -> Counted | None:
+        return self.cited.shown.counted.get(self.column.name)
 
     @property
     def source(self) -> Source | None:

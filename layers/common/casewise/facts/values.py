@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 
 from casewise.db.scope import CaseScope
-from casewise.domain.facts import Unit, Value
+from casewise.domain.facts import Counted, Unit, Value
 from casewise.domain.types import Language
 from casewise.facts.units import FIGURES, THINGS, measure_at
 
@@ -17,6 +17,18 @@ COUNTERS: dict[Unit, tuple[str, str, str]] = {
     "days": ("天", "day", "days"),
     "hours": ("小时", "hour", "hours"),
     "contacts": ("个号码", "number", "numbers"),
+}
+TALLIES: dict[Counted, tuple[str, str, str]] = {
+    "times": ("次", "time", "times"),
+    "records": ("条", "record", "records"),
+    "rounds": ("轮", "round", "rounds"),
+    "runs": ("段", "run", "runs"),
+    "events": ("个", "event", "events"),
+    "trips": ("次", "trip", "trips"),
+    "subjects": ("个", "subject", "subjects"),
+    "pairs": ("个", "pair", "pairs"),
+    "places": ("处", "place", "places"),
+    "metres": ("米", "metre", "metres"),
 }
 DURATIONS = {3600: COUNTERS["hours"], 60: ("分钟", "minute", "minutes"), 1: ("秒", "second", "seconds")}
 DOUBT = "[?]"
@@ -79,7 +91,9 @@ def _money(amount: Decimal, language: Language, currency: str) -> str:
     return " ".join(filter(None, [digits, scale, currency]))
 
 
-def render_before(following: str, value: Value, unit: Unit, language: Language, currency: str) -> tuple[str, int]:
+def render_before(
+    following: str, value: Value, unit: Unit, language: Language, currency: str, counted: Counted | None
+) -> tuple[str, int]:
     """For a model's sentence, which may give the unit too. Also gives how much of `following` the value replaces."""
     printed = render(value, unit, language, currency)
     if unit in _REPEATS and (repeated := re.match(_REPEATS[unit], following)):
@@ -98,6 +112,10 @@ def render_before(following: str, value: Value, unit: Unit, language: Language, 
             return figure(float(value)), 0
         if measure and adjacent and not measure.keys().isdisjoint(COUNTERS.keys() - {"contacts"}):
             return printed + DOUBT, 0
+        if counted and unit == "count":
+            chinese, one, _ = counter = TALLIES[counted]
+            is_said = re.match(f"[*_` ]*(?:{chinese}|(?:[a-z-]+ )?{one}s?\\b)", following)
+            return figure(float(value)) if is_said else _counted(float(value), counter, language), 0
         if language == "zh" and (unit == "count" or (unit == "contacts" and _COUNTED_NOUN.match(following.lstrip()))):
             return f"{figure(float(value))} 个", 0
     elif measure and adjacent and unit in measure:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import takewhile
 
 from casewise.domain.party_types import PERSON, type_of
 from casewise.domain.placeholders import UNKNOWN_NAME_WORDS
@@ -111,10 +112,10 @@ class Writer:
         language, filled = self.language, self.sentences.filled
         main_row, graded = proposal.main_row, list(proposal.graded_on.values())
         signals = (proposal.graded_on | proposal.signal_rows).items()
-        # A signal's sentences may leave its parties to its title.
+        # A signal's sentences may leave its parties to its title. The clue's title serves until other parties come up.
+        titled = set(takewhile(lambda row: row.sides == main_row.sides, proposal.graded_on))
         observed = self.joined(
-            filled(s.reason if row in proposal.graded_on else s.title + COLON.say(language) + s.reason, row)
-            for row, s in signals
+            filled(s.reason if row in titled else s.title + COLON.say(language) + s.reason, row) for row, s in signals
         )
         reason = self.joined(proposal.reasons)
         reason = reason and (INTERPRETATION if graded else SUGGESTION).say(language) + reason

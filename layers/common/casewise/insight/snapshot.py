@@ -15,7 +15,7 @@ from casewise.db.rollup.blocks import load_coverage
 from casewise.db.scope import CaseScope
 from casewise.domain.contacts import Filters
 from casewise.domain.errors import CallerError
-from casewise.domain.facts import Row, Source, Table, Value, column
+from casewise.domain.facts import Row, Source, Table, Value, column, tally
 from casewise.domain.handles import Party, handles_in, number_in, phone_handle
 from casewise.domain.months import month_text, stretches, stretches_text
 from casewise.domain.phrases import Phrase
@@ -35,10 +35,10 @@ SIGNAL_PAIRS = 12
 """The pairs whose signals a model is shown: twice what a report holds."""
 COVERED_SUBJECTS = 100
 OVERVIEW = [
-    column("totalPairs", "count", "符合条件的号码对", "Pairs that match the filters"),
-    column("providedPairs", "count", "参与研判的号码对", "Pairs given to the analysis"),
+    tally("totalPairs", "pairs", "符合条件的号码对", "Pairs that match the filters"),
+    tally("providedPairs", "pairs", "参与研判的号码对", "Pairs given to the analysis"),
     column("subjects", "contacts", "有话单的本方号码", "Own numbers with records"),
-    column("signalPairs", "count", "有信号的号码对", "Pairs with a signal"),
+    tally("signalPairs", "pairs", "有信号的号码对", "Pairs with a signal"),
     column("shortestMonths", "months", "最短的持续联系", "Shortest relationship"),
     column("fewestMonthly", "calls", "参与研判的号码对中最低的月均通话", "Fewest monthly calls among the pairs given"),
     column("medianMonthly", "calls", "参与研判的号码对月均通话的中位数", "Median monthly calls of the pairs given"),

@@ -1,7 +1,7 @@
 """Hotel and travel records: who was where, from when to when, in which room or seat."""
 
 from casewise.db.agent_sql.views import SQL_DAY, SQL_TIME, View
-from casewise.domain.facts import column
+from casewise.domain.facts import column, tally
 from casewise.domain.free_text import text_column
 from casewise.domain.party_types import PERSON, PLACE
 from casewise.domain.precision import time_text
@@ -142,5 +142,5 @@ KIND = RecordKind(
         },
     ),
     via=words("住宿与出行", "stays"),
-    measures=[Measure(column("stays", "count", "住宿与出行次数", "Stays"), "count(*)")],
+    measures=[Measure(tally("stays", "records", "住宿与出行次数", "Stays"), "count(*)")],
 )

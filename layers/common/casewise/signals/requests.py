@@ -10,7 +10,7 @@ from casewise.db import events
 from casewise.db.parties import describe
 from casewise.db.scope import CaseScope
 from casewise.domain.contacts import Filters
-from casewise.domain.facts import Row, Table, column
+from casewise.domain.facts import Row, Table, column, tally
 from casewise.domain.handles import number_in
 from casewise.domain.months import stretches_text
 from casewise.domain.party_types import type_of
@@ -28,7 +28,7 @@ COLUMNS = [
     column("reason", "label", "理由", "Why"),
     column("missingMonths", "months", "缺少的月数", "Months missing"),
     column("unexplained", "money", "余额差额", "Balance unexplained"),
-    column("asOther", "count", "作为对方的记录", "Records as the other side"),
+    tally("asOther", "records", "作为对方的记录", "Records as the other side"),
     column("amount", "money", "往来合计", "Sum, both ways"),
 ]
 WHY = words(

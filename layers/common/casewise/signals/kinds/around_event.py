@@ -9,7 +9,7 @@ import numpy as np
 
 from casewise.analysis.chance import needed_surprise
 from casewise.analysis.thresholds import COMMON, Threshold
-from casewise.domain.facts import column
+from casewise.domain.facts import column, tally
 from casewise.domain.types import words
 from casewise.signals.declaration import Finding, SignalKind, Thing, Wording, graded
 from casewise.signals.event_windows import EventWindows, Gathering
@@ -26,7 +26,7 @@ limit = COMMON.plus(
 )
 COLUMNS = (
     column("eventCalls", "calls", "双方在事件前后的通话", "Calls of the pair in the days around events"),
-    column("occasions", "count", "前后有通话的事件（时段重叠的算一个）", "Events with a call around them, counting overlapping ones once"),
+    tally("occasions", "events", "前后有通话的事件（时段重叠的算一个）", "Events with a call around them, counting overlapping ones once"),
     column("windowDays", "days", "事件前后的天数", "Days around events"),
     column("ordinaryCalls", "calls", "双方在其他日子的通话", "Calls of the pair on other days"),
     column("ordinaryDays", "days", "其他日子的天数", "Other days"),

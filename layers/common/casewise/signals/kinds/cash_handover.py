@@ -8,7 +8,7 @@ from casewise.analysis.chance import needed_surprise
 from casewise.analysis.funds.handovers import DEPOSITOR, FIGURES, GIVER, TAKER, WITHDRAWER, Handovers
 from casewise.analysis.funds.passes import LIMITS, MORE_THAN_EVEN
 from casewise.analysis.thresholds import Threshold
-from casewise.domain.facts import column
+from casewise.domain.facts import tally
 from casewise.domain.types import words
 from casewise.signals.declaration import Finding, Role, Shape, SignalKind, Thing, Wording, graded
 from casewise.signals.records import CaseRecords
@@ -54,7 +54,7 @@ SIGNAL = SignalKind(
     detect=cash_handover,
     thresholds=limit,
     roles=(Role("withdrawer", WITHDRAWER, "other"), Role("depositor", DEPOSITOR, "own")),
-    columns=(GIVER, TAKER, *FIGURES, column("handovers", "count", "取现与存现对得上的次数", "Times that a withdrawal and a deposit match")),
+    columns=(GIVER, TAKER, *FIGURES, tally("handovers", "times", "取现与存现对得上的次数", "Times that a withdrawal and a deposit match")),
     wordings={
         "": Wording(
             type=words("现金交接（推断）", "Cash handover (inferred)"),

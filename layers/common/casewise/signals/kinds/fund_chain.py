@@ -14,7 +14,7 @@ from casewise.analysis.funds.ledger import BUSINESS, Ledger
 from casewise.analysis.funds.passes import LIMITS, Passes, Way
 from casewise.analysis.tables import MOST_IN_SOURCE
 from casewise.analysis.thresholds import Threshold
-from casewise.domain.facts import column, states
+from casewise.domain.facts import column, states, tally
 from casewise.domain.signals import Cells
 from casewise.domain.types import Words, words
 from casewise.signals.declaration import Finding, Role, Shape, SignalKind, Thing, Wording, graded
@@ -208,7 +208,7 @@ SIGNAL = SignalKind(
         column("receiverName", "party", "收款方", "Receiver"),
         column("chainReceived", "money", "链条终点收到的总额", "Total received at the end of the chain", states("{chainReceiver} 在链条终点收到 {chainReceived}", "{chainReceiver} received {chainReceived} at the end of the chain")),
         column("chainSent", "money", "链条起点付出的总额", "Total paid at the start of the chain", states("{chainSource} 在链条起点付出 {chainSent}", "{chainSource} paid {chainSent} at the start of the chain")),
-        column("chainRounds", "count", "资金走完链条的轮数", "Times that a sum went the whole way"),
+        tally("chainRounds", "rounds", "资金走完链条的轮数", "Times that a sum went the whole way"),
         column("longestWait", "days", "单个环节的最长停留", "Longest wait at one hop"),
         column("keptShare", "percent", "每个环节平均留存的比例", "Share kept at a hop, on average"),
         column("otherLargePayments", "transfers", "中间账户在链条之外的大额转出", "Other large payments by the accounts between"),

@@ -14,7 +14,7 @@ from casewise.analysis.funds.gifts import LIMITS, NAMED, NO_OCCASION, USUAL, Gif
 from casewise.analysis.funds.ledger import BUSINESS, Index
 from casewise.analysis.thresholds import Threshold
 from casewise.db.rollup.month_runs import Array, pair_key
-from casewise.domain.facts import column, states
+from casewise.domain.facts import column, states, tally
 from casewise.domain.handles import person_handle
 from casewise.domain.signals import Cells
 from casewise.domain.types import words
@@ -175,7 +175,7 @@ SIGNAL = SignalKind(
         column("payeeName", "party", "收款方", "Receiver"),
         column("giftAmount", "money", "这些款项的总额", "Total of those payments", states("{giver} 付给 {giftReceiver} {giftAmount}", "{giver} paid {giftReceiver} {giftAmount}"), states("{giver} 付给 {memoPayee} {giftAmount}", "{giver} paid {memoPayee} {giftAmount}")),
         column("giftPayments", "transfers", "这些款项的笔数", "Number of those payments"),
-        column("giftOccasions", "count", "有付款的节日或事件数", "Festivals or events with a payment"),
+        tally("giftOccasions", "events", "有付款的节日或事件数", "Festivals or events with a payment"),
         column("giverOtherPayments", "transfers", "同一付款人在其他日子的大额转入", "The same payer's large payments on other days"),
         USUAL,
     ),

@@ -7,7 +7,7 @@ from dataclasses import replace
 from math import log
 
 from casewise.analysis.thresholds import Threshold, Thresholds
-from casewise.domain.facts import column, states
+from casewise.domain.facts import column, states, tally
 from casewise.domain.party_types import HANDSET, PHONE
 from casewise.domain.signals import Cells
 from casewise.domain.types import words
@@ -27,9 +27,9 @@ ROLES = (
     Role("second", OTHER_PHONE, "other"),
 )
 COLUMNS = (
-    column("turns", "count", "两个号码交替的次数", "Turns between the two numbers", states("{handset} 在 {personPhone} 与 {otherPhone} 之间交替 {turns} 次", "{handset} changes between {personPhone} and {otherPhone} {turns} times")),
-    column("firstRecords", "count", "先用号码在该终端上的记录", "Records of the earlier number in the handset"),
-    column("secondRecords", "count", "后用号码在该终端上的记录", "Records of the later number in the handset"),
+    tally("turns", "times", "两个号码交替的次数", "Turns between the two numbers", states("{handset} 在 {personPhone} 与 {otherPhone} 之间交替 {turns} 次", "{handset} changes between {personPhone} and {otherPhone} {turns} times")),
+    tally("firstRecords", "records", "先用号码在该终端上的记录", "Records of the earlier number in the handset"),
+    tally("secondRecords", "records", "后用号码在该终端上的记录", "Records of the later number in the handset"),
     column("secondFrom", "date", "后用号码首次使用该终端", "The later number's first day in the handset"),
     column("firstUntil", "date", "先用号码最后使用该终端", "The earlier number's last day in the handset"),
 )

@@ -14,7 +14,7 @@ from casewise.analysis.chance import count_surprise, needed_surprise
 from casewise.analysis.thresholds import BUSINESS_HOURS, COMMON, Threshold
 from casewise.db.rollup.arrays import sort_together
 from casewise.db.rollup.month_runs import Array, group_starts
-from casewise.domain.facts import column
+from casewise.domain.facts import column, tally
 from casewise.domain.signals import Cells
 from casewise.domain.types import words
 from casewise.signals.call_tallies import CallTallies
@@ -141,7 +141,7 @@ SIGNAL = SignalKind(
     roles=(SUBJECT, CONTACT),
     columns=(
         TIMED_CALLS,
-        column("starSubjects", "count", "与其经常联系的对象人数", "Subjects in regular contact with this party"),
+        tally("starSubjects", "subjects", "与其经常联系的对象人数", "Subjects in regular contact with this party"),
         column("starCalls", "calls", "这些对象与其通话合计", "Calls of those subjects with this party"),
         column("starOutCalls", "calls", "其中由对象呼出", "Of those, made by the subjects"),
         column("starInCalls", "calls", "其中由对方呼入", "Of those, made by this party"),

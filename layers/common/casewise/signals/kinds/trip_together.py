@@ -13,7 +13,7 @@ from casewise.analysis.sightings import date_of, day_of
 from casewise.analysis.sites import load_positions, metres_between
 from casewise.analysis.thresholds import COMMON, Threshold
 from casewise.analysis.usual_places import PARTS, usual_places
-from casewise.domain.facts import Source, column, states
+from casewise.domain.facts import Source, column, states, tally
 from casewise.domain.signals import Cells
 from casewise.domain.types import Words, words
 from casewise.signals.companions import Companions, Company, SharedTrip
@@ -34,12 +34,12 @@ ROLES = (
     Role("companion", column("companion", "party", "同期外出者", "Also away there"), "other"),
 )
 COLUMNS = (
-    column("sharedTrips", "count", "同期到同一外地的次数", "Times away in the same city on the same days", states("{traveller} 与 {companion} 有 {sharedTrips} 次同期在同一外地", "Times that {traveller} and {companion} were away in the same city on the same days: {sharedTrips}")),
+    tally("sharedTrips", "trips", "同期到同一外地的次数", "Times away in the same city on the same days", states("{traveller} 与 {companion} 有 {sharedTrips} 次同期在同一外地", "Times that {traveller} and {companion} were away in the same city on the same days: {sharedTrips}")),
     column("tripCallDays", "days", "其间有话单显示在该地的天数", "Days of those trips on which calls show the city"),
-    column("tripStays", "count", "其间的住宿与出行记录", "Stays and journeys of those trips"),
-    column("sameHotel", "count", "其中同住一家酒店的次数", "Of those times, in the same hotel"),
-    column("separateTrips", "count", "双方各自单独外出的次数", "Trips that either made without the other"),
-    column("chanceTrips", "count", "按各自出行规律偶然重合的预期次数", "Times expected by chance from each one's travel"),
+    tally("tripStays", "records", "其间的住宿与出行记录", "Stays and journeys of those trips"),
+    tally("sameHotel", "times", "其中同住一家酒店的次数", "Of those times, in the same hotel"),
+    tally("separateTrips", "trips", "双方各自单独外出的次数", "Trips that either made without the other"),
+    tally("chanceTrips", "trips", "按各自出行规律偶然重合的预期次数", "Times expected by chance from each one's travel"),
     column("firstTrip", "date", "首次同期外出", "First shared trip"),
     column("lastTrip", "date", "末次同期外出", "Last shared trip"),
 )

@@ -6,7 +6,7 @@ from casewise.analysis.sightings import date_of
 from casewise.analysis.tables import known
 from casewise.db.parties import describe
 from casewise.db.scope import CaseScope
-from casewise.domain.facts import Row, Table, column
+from casewise.domain.facts import Row, Table, column, tally
 from casewise.domain.free_text import text_column
 from casewise.domain.party_types import PERSON, PHONE, PLACE
 from casewise.domain.signals import Cells
@@ -25,7 +25,7 @@ AWAY = [
     column("firstDay", "date", "起", "From"),
     column("lastDay", "date", "止", "To"),
     column("callDays", "days", "话单显示在该地的天数", "Days on which calls show the city"),
-    column("stays", "count", "住宿与出行记录", "Stays and journeys"),
+    tally("stays", "records", "住宿与出行记录", "Stays and journeys"),
     column("hotels", "party", "酒店", "Hotels"),
     text_column("home", "常住城市", "Home city"),
     BASIS,
