@@ -2,7 +2,7 @@ import pytest
 
 from casewise.imports.statements.remarks import is_cash
 from casewise.imports.statements.sides import split
-from tests.imports.files import done
+from tests.imports.files import counts, done, transfers
 from tests.money.statements import CARD, OTHER, content, entries, imported, payments
 
 HEADING = f"账　　号：,{CARD},户名：,虚构甲"
@@ -33,6 +33,15 @@ LAYOUTS = [
     (f"兹证明：虚构甲（证件号码：略）在其支付宝账号{CARD}中明细信息如下：",
      "收/支,交易对方,对方账号,收/付款方式,金额,交易时间",
      f"支出,虚构乙,{OTHER},余额,500,2024-01-02 09:00:00", f"收入,虚构乙,{OTHER},,30,2024-01-03 09:00:00"),
+    (HEADING, "交易时间,借方发生额（支取）,贷方发生额（收入）,对方户名,对方账号",
+     f"20240102 09:00:00,500,0,虚构乙,{OTHER}", f"20240103 09:00:00,0,30,虚构乙,{OTHER}"),
+    (f"# 账    号: [一卡通:{CARD}   虚构银行]", "户名：虚构甲",
+     "交易日期,借方发生额/元(支出),贷方发生额/元(收入),对方户名,对方账号",
+     f"20240102,500,,虚构乙,{OTHER}", f"20240103,,30,虚构乙,{OTHER}", "#------明细列表结束------"),
+    ("序号,时间,账号卡号,币种,户名,支出,收入,交易对手名称,交易对手账号",
+     f"1,20240102 09:00:00,{CARD},人民币,虚构甲,500,,虚构乙,{OTHER}",
+     f"2,20240103 09:00:00,{CARD},人民币,虚构甲,,30,虚构乙,{OTHER}",
+     "支出笔数,1,支出累计金额,500.00,,,,,", "收入笔数,1,收入累计金额,30.00,,,,,"),
 ]  # fmt: skip
 
 
@@ -146,3 +155,29 @@ def test_payments_from_and_to_names_are_no_calls_and_a_request_is_no_income(case
     assert case.upload(file)["kind"] == "transfers"
     receipt = done(case, file, owner="Ann Lee", mapping={"payerName": "From", "payeeName": "To"})
     assert ([entry[2] for entry in entries(case)], receipt["problems"][0]["row"]) == ([500], 3)
+
+
+@pytest.mark.parametrize(
+    "times",
+    [
+        ("20101112", "140509001"),
+        ("02.01.01.112000", "14.05.09.000001"),
+        ("2024-01-02-02.01.01.112000", "2024-01-02-14.05.09.000001"),
+    ],
+)
+def test_a_time_with_parts_of_a_second_keeps_its_day_and_hour(ann, times):
+    imported(case := ann.new_case(), HEADING, "交易日期,交易时间,支出,收入", *(f"20240102,{at},5," for at in times))
+    assert [row[2] for row in transfers(case)] == ["2024-01-02 02:01:01", "2024-01-02 14:05:09"]
+
+
+def test_a_masked_card_is_the_owner_after_the_name_of_its_product(ann):
+    heading = "# 账    号: [一卡通:9990********1222   虚构银行]"
+    imported(case := ann.new_case(), heading, "交易日期,支出,收入", "20240102,5,")
+    assert entries(case) == [("9990********1222", "", -5)]
+
+
+def test_a_pending_payment_is_rejected(ann):
+    rows = "2024-01-02,-5,COMPLETED,95", "2024-01-03,-9,PENDING,", "2024-01-04,-8,处理中,", "2024-01-05,-7,COMPLETED,88"
+    receipt = done(case := ann.new_case(), content(HEADING, "Started Date,Amount,State,Balance", *rows))
+    assert (counts(receipt), payments(case)) == ((2, 0, 2), [5, 7])
+    assert [problem["row"] for problem in receipt["problems"]] == [4, 5]

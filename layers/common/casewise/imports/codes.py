@@ -7,6 +7,7 @@ from casewise.domain.cells import Memo, quoted, value
 from casewise.domain.phrases import Phrase
 from casewise.imports.file_kinds import file_kinds
 from casewise.imports.layout import Section
+from casewise.imports.lines import is_total
 from casewise.imports.options import LEAVE_OUT, Unreadable, named
 from casewise.imports.receipts import CodeQuestion, Meaning
 
@@ -43,7 +44,8 @@ def coded(section: Section, at: int, field: str, is_known: Callable[[str], bool]
 
     def asks(cells: list[str]) -> bool:
         is_record = len(cells) == len(section.titles) + 1 and unknown[cells[at]] and sum(map(bool, cells)) > 2
-        return is_record and any(re.search(r"[0-9][-/.:月][0-9]|[0-9]{8}", cell) for cell in cells)
+        is_dated = is_record and any(re.search(r"[0-9][-/.:月][0-9]|[0-9]{8}", cell) for cell in cells)
+        return is_dated and not is_total(cells)
 
     unanswered: dict[str, str] = {}
     if at >= 0 and any(map(asks, section.sample)):

@@ -22,7 +22,7 @@ FIELDS = {
         "查询卡号",
         "查询账号|查询账户",
         "客户账号|客户账户|主记账账号|用户ID|用户信息",
-        "卡号|账号/卡号|卡号/账号|银行卡号",
+        "卡号|账号/卡号|卡号/账号|账号卡号|银行卡号",
         "账号|account|account number|kontonummer",
     ),
     "ownName": titled(
@@ -88,7 +88,7 @@ FIELDS = {
         "Date and time",
         "交易时间|交易日期时间|datetime|transaction time",
         "记账时间|timestamp",
-        "交易创建时间|发生时间|入账时间|到账时间",
+        "交易创建时间|发生时间|入账时间|到账时间|started date",
         guess=Guess(
             "时间|time", shapes.MOMENT, never="修改|更新|打印|查询|导出|开户|modif|updat|print", unless=("date",)
         ),
@@ -143,7 +143,7 @@ FIELDS = {
         "余额",
         "Balance",
         "交易余额|交易后余额|本次余额|联机余额|更新后余额|running balance",
-        "账户余额|当前余额|合约账户余额|余额|balance|kontostand",
+        "账户余额|当前余额|合约账户余额|账户结余|余额|balance|kontostand",
         guess=Guess("余额|balance", NUMBER, never=rf"{OTHER_SIDE}|可用|[期上前初]|available|opening|previous"),
     ),
     "cash": titled("现金标志", "Cash flag", "现金标志|现金标识|现转标志|现转标识|现/转|是否现金|cash flag"),

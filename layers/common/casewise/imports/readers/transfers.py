@@ -23,6 +23,7 @@ from casewise.records.kind import RecordKind
 FAILED = re.compile(
     r"失败|不成功|未成功|关闭|拒绝|已撤销|已取消|fail|declined|denied|rejected|reverted|cancel|^(?:否|n|no|false)$"
 )
+PENDING = re.compile(r"pending|处理中|待处理|[待未](?:支付|付款)")
 TAKEN_BACK = re.compile(r"[已被]冲[正账销]|reversed", re.IGNORECASE)
 NO_RECORD = re.compile(
     r"查无|(?:无|没有|未查询?到)(?:相关|符合条件的?)?(?:交易|记录|数据|明细|流水|结果)|no (?:record|transaction)"
@@ -63,6 +64,8 @@ def _of_a_bank(section: Section) -> Entries:
         status = value(cell).casefold()
         if not answered(cell) and (FAILED.search(status) or status in refusals):
             raise ValueError(Phrase("imports.transaction_failed"))
+        if not answered(cell) and PENDING.search(status):
+            raise ValueError(Phrase("imports.transaction_pending"))
         return bool(TAKEN_BACK.search(status))
 
     checked = section.reader(status_at, check)

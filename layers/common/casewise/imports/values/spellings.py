@@ -20,7 +20,12 @@ CLOCK = re.compile(
     rf" ?(?P<zone>(?:z|utc|gmt)? ?(?:{OFFSET})?)$",
     re.IGNORECASE,
 )
-DOTTED_CLOCK = re.compile(r"(?<=[0-9] )([0-9]{1,2})[.-]([0-9]{2})[.-]([0-9]{2})$")
+# Banks' DB2 databases write 2024-01-31-09.30.15.123456.
+DOTTED_CLOCK = re.compile(
+    r"(?:(?<=[0-9]) |(?<=[0-9]{4}-[0-9]{2}-[0-9]{2})-)([0-9]{1,2})[.-]([0-9]{2})[.-]([0-9]{2})(?:\.[0-9]+)?$"
+)
+WITH_MILLISECONDS = 9
+"""The digits of hhmmssSSS."""
 # 20240131 in a column that a program took for numbers.
 AS_NUMBER = re.compile(r"(19|20)[,. ]?([0-9]{3})[,. ]?([0-9]{3})(?:[.,]0+)?")
 COMPACT = re.compile(r"((?:19|20)[0-9]{6})[T _-]?([0-9]{2})([0-9]{2})([0-9]{2})?(?:[0-9]{3})?(Z|[+-][0-9:]+)?")
@@ -45,12 +50,14 @@ def _clock(match: re.Match[str]) -> Clock:
 def clock_in(cell: str, digits: int = 6) -> Clock:
     """A time of day in a column of its own, where a spreadsheet may have made it a number."""
     text = value(cell)
+    if digits == WITH_MILLISECONDS and text.isdigit():
+        text = text.zfill(digits)[:-3]
     if digits < 6 and text.isdigit():
         text = f"{text}:00" if digits == 2 else f"{text[:-2] or 0}:{text[-2:]}"
     if re.fullmatch(r"0[.,][0-9]+", text):
         return round(float(text.replace(",", ".")) * DAY), SECOND, None
-    if re.fullmatch(r"[0-9]{1,6}|[0-9]{2}\.[0-9]{2}\.[0-9]{2}", text):
-        text = ":".join(re.findall("..", text.replace(".", "").zfill(6)))
+    if re.fullmatch(r"[0-9]{1,6}|[0-9]{2}\.[0-9]{2}\.[0-9]{2}(?:\.[0-9]+)?", text):
+        text = ":".join(re.findall("..", text.replace(".", "").zfill(6)[:6]))
     if match := CLOCK.fullmatch(text):
         return _clock(match)
     raise ValueError(Phrase("cells.not_a_time_of_day"))
@@ -62,7 +69,7 @@ def day_and_clock(text: str) -> tuple[str, Clock | None]:
         text = "".join(as_number.groups())
     if compact := COMPACT.fullmatch(text):
         text = f"{compact[1]} {':'.join(filter(None, compact.groups()[1:4]))}{compact[5] or ''}"
-    text = YEAR_LAST.sub(r"\1 \3 \2", DOTTED_CLOCK.sub(r"\1:\2:\3", text))
+    text = YEAR_LAST.sub(r"\1 \3 \2", DOTTED_CLOCK.sub(r" \1:\2:\3", text))
     match = CLOCK.search(text)
     return (text[: match.start()], _clock(match)) if match else (text, None)
 

@@ -18,6 +18,7 @@ from casewise.imports.values.spellings import (
     DATE_PART,
     DAY,
     SHORT_ZONE,
+    WITH_MILLISECONDS,
     Clock,
     clock_in,
     day_and_clock,
@@ -34,6 +35,11 @@ MINUTES = {f"{at // 60:0{digits}}:{at % 60:02}": at * 60 for at in range(24 * 60
 SECONDS = {f":{at:02}": at for at in range(60)}
 NUMERIC = re.compile(r"(?:([1-9][0-9]{8}|1[0-9]{9})(?:[0-9]{3}|(?<=[0-9]{10})[0-9]{6})?|([2-6][0-9]{4}))([.,][0-9]+)?")
 NOT_A_TIME = Phrase("cells.not_a_time")
+
+
+def _has_milliseconds(texts: list[str]) -> bool:
+    """Beside a date, 140509001 is a time of day, though alone it would be a second of 1974."""
+    return max((len(text) for text in texts if text.isdigit()), default=0) == WITH_MILLISECONDS
 
 
 class Times:
@@ -63,13 +69,16 @@ class Times:
         section = self.section
         present = sorted(filter(section.has, self.fields), key=lambda name: name not in section.mapping)
         first = {name: section.values(section.candidates[name][0][0]) for name in present}
-        dated = next((name for name in present if any(map(has_date, first[name]))), None)
+        fine = [name for name in present if _has_milliseconds(first[name])]
+        dated = next((name for name in present if name not in fine and any(map(has_date, first[name]))), None)
         whole, day = self.fields[:2]
         dated = dated or (day if day in present and whole not in section.mapping else present[0])
         at = section.at(dated)
         if not any(re.search(r"[1-9]", (CLOCK.search(text) or [""])[0]) or (len(text) > 8 and text.isdigit())
                    for text in first[dated]):  # fmt: skip
             for name in present:
+                if name != dated and name in fine:
+                    return at, section.at(name)
                 if name != dated and any(is_clock(text) or CLOCK.search(text) for text in first[name]):
                     return (at, section.at(name)) if any(map(is_clock, first[name])) else (section.at(name), -1)
         return at, -1
@@ -138,6 +147,8 @@ class Times:
 
     def _clock_digits(self) -> int:
         """1430 is half past two, unless longer numbers show that the column has seconds and has lost its zeros."""
+        if _has_milliseconds(self.section.values(self.clock_at)):
+            return WITH_MILLISECONDS
         digits = 2
         for cells in self.section.rows():
             if re.search(r"[0-9]{5}|[0-9]:", cells[self.clock_at]):
