@@ -216,11 +216,13 @@ def test_every_link_and_next_step_of_the_demo_leads_to_records(app, ann):
         "graph": "全部联系",
         "meetings": "同一?基站",
         "matrix": "共同联系人",
+        "map": "西山茶庄",
         "signals": "资金|换号",
     }
 
     steps = app.drawer.locator(".steps button", has_not_text="[").all()
-    links = [app.button(name, app.drawer).first for name in ("查看话单", "时段热力图", "关系图", "同基站记录")]
+    links = [app.button(name, app.drawer).first for name in ("时段热力图", "关系图", "同基站记录")]
+    links += app.button("查看话单", app.drawer).all()
     visited = set()
     for button in [*steps, *links]:
         app.go("持续联系")
