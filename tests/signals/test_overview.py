@@ -1,9 +1,10 @@
 """What the first page and a person's page are given."""
 
+from casewise.local.demo import create_demo
 from casewise.signals import find
 from tests.parties.state import listed, people
 from tests.support.analysis import ZHANG, night_calls, two_contacts
-from tests.support.client import record
+from tests.support.client import Case, record
 
 
 def handle_of(case, name):
@@ -66,3 +67,13 @@ def test_findings_follow_a_person_to_either_side_and_to_all_their_numbers(case):
     assert all("night" in kinds(handle) for handle in (handle_of(case, "张三"), handle_of(case, "赵六"), second))
     assert "night" not in kinds(handle_of(case, "李四"))
     assert case.client.get(f"{case.path}/parties/[P999]/findings").status_code == 404
+
+
+def test_a_persons_handsets_open_their_records(ann):
+    demo = Case(ann, str(create_demo(ann.user).id))
+    official = handle_of(demo, "高明远")
+
+    (row,) = demo.get("/calls/handsets-used", subjects=official)["rows"]
+
+    assert row["cells"]["personName"] == official
+    assert row["cells"]["records"] == demo.post("/evidence", source=row["source"])["total"] > 0

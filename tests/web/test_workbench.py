@@ -2,8 +2,10 @@
 
 from playwright.sync_api import expect
 
+from casewise.api.records import overview
 from tests.imports.files import done
 from tests.parties.state import listed, people
+from tests.support.analysis import night_calls
 
 
 def test_an_empty_case_says_what_to_do(app, ann):
@@ -37,6 +39,17 @@ def test_from_the_overview_to_a_figures_rows_to_a_lead_on_a_persons_page(app, fi
     app.button("张三", app.main.get_by_label("Calls with the subjects")).click()
     app.dialog.get_by_role("link", name="Open profile").click()
     expect(app.main.get_by_label("Top contacts")).to_contain_text("李四")
+
+
+def test_every_storyline_is_in_reach(app, filled, monkeypatch):
+    monkeypatch.setattr(overview, "STORYLINES", 1)
+    night_calls(filled, "13600000010", "钱七")
+    second = filled.get("/storylines")["records"][1]["title"]
+    app.visit(filled.path)
+    app.main.get_by_role("button", name="more storyline").click()
+    app.button("Next page").click()
+    expect(app.main.get_by_role("article")).to_contain_text(second)
+    expect(app.main.get_by_role("article")).to_contain_text("Storyline 2")
 
 
 def test_one_box_finds_a_party_a_record_and_a_passage(app, filled):

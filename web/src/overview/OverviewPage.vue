@@ -1,10 +1,9 @@
 <script setup lang="ts">
 import { Sparkles } from 'lucide-vue-next'
 import { NButton } from 'naive-ui'
-import { computed, ref } from 'vue'
+import { computed } from 'vue'
 import { api, ask, type Schemas } from '@/api/client'
 import { useLoad } from '@/api/requests'
-import EmptyState from '@/components/EmptyState.vue'
 import FactTable from '@/components/FactTable.vue'
 import { count } from '@/components/format'
 import LoadState from '@/components/LoadState.vue'
@@ -15,9 +14,9 @@ import { useAnalysis } from '@/insight/analysis'
 import { useCase } from '@/shell/state'
 import CasePeople from './CasePeople.vue'
 import FirstSteps from './FirstSteps.vue'
-import StorylineCard from './StorylineCard.vue'
+import StorylineList from './StorylineList.vue'
 
-const [current, analysis, faintToo] = [useCase(), useAnalysis(), ref(false)]
+const [current, analysis] = [useCase(), useAnalysis()]
 const overview = useLoad(() => {
   void current.version
   return ask(api.GET('/cases/{case_id}/overview', { params: { path: current.path } }))
@@ -27,7 +26,6 @@ const held = useLoad(() => {
   return ask(api.GET('/cases/{case_id}/subjects/coverage', { params: { path: current.path, query: { limit: 8 } } }))
 })
 const empty = computed(() => held.data?.total === 0)
-const faint = computed(() => overview.data?.storylines.filter(({ level }) => level === 'low') ?? [])
 
 const counts = ({ signalCounts, pursuedLeads }: Schemas['Overview']) => [
   ...['high', 'medium', 'low'].map((level) => ({
@@ -64,27 +62,7 @@ function analyse() {
             </RouterLink>
           </div>
           <div class="columns">
-            <section class="stack">
-              <div>
-                <h2>{{ t('overview.storylines') }}</h2>
-                <p class="muted small">{{ t('overview.storylinesHint') }}</p>
-              </div>
-              <EmptyState
-                v-if="faint.length === data.storylines.length && !faintToo"
-                class="card"
-                :title="t('overview.none')"
-                :hint="t(faint.length ? 'overview.onlyFaint' : 'overview.noneHint')"
-              />
-              <template v-for="(line, at) in data.storylines" :key="line.title + at">
-                <StorylineCard v-if="faintToo || line.level !== 'low'" :line :place="at + 1" />
-              </template>
-              <NButton v-if="faint.length && !faintToo" dashed @click="faintToo = true">
-                {{ t('overview.faint', { n: faint.length }) }}
-              </NButton>
-              <RouterLink v-else-if="data.storylineCount > data.storylines.length" :to="{ name: 'signals' }">
-                {{ t('overview.rest', { n: data.storylineCount - data.storylines.length }) }}
-              </RouterLink>
-            </section>
+            <StorylineList :first="data.storylines" :total="data.storylineCount" />
             <CasePeople :people="data.people" :total="data.peopleCount" />
           </div>
           <section class="card">

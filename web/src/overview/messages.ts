@@ -15,12 +15,8 @@ export default {
       '现有记录中没有偏离各人自身习惯的情形。这不排除未导入的记录中有问题。',
       'Nothing in these records departs from anybody’s own habits. That says nothing of records not imported.',
     ],
-    onlyFaint: [
-      '只有较弱的迹象，多半有平常的解释。',
-      'There are only faint signs, which most often have an ordinary cause.',
-    ],
-    faint: ['显示较弱或已排除的 {n} 条', 'Show {n} faint or dismissed'],
-    rest: ['另有 {n} 条更弱的主线，见全部信号', '{n} weaker storylines are among all the signals'],
+    onlyFaint: ['只有较弱或已排除的迹象。', 'There are only faint signs, or ones that were dismissed.'],
+    rest: ['显示其余 {n} 条主线', 'Show {n} more storyline | Show {n} more storylines'],
     signalCount: ['{n} 个信号', '{n} signal | {n} signals'],
     moreSignals: ['显示其余 {n} 个信号', 'Show {n} more'],
     count: {

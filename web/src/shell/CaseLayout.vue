@@ -70,4 +70,18 @@ const sections = computed(() => caseMenu(caseRoutes, route, { continuous: analys
 .skip:not(:focus) {
   clip-path: inset(50%);
 }
+/* A phone has no room for the drawer beside the page, so it goes below. */
+@media (max-width: 820px) {
+  .case {
+    flex-direction: column;
+  }
+  .content {
+    min-height: 0;
+  }
+  .case > aside:not(.full) {
+    width: auto;
+    height: 65%;
+    border-top: 1px solid var(--line);
+  }
+}
 </style>

@@ -102,13 +102,13 @@ def _parties(signal: Signal) -> set[str]:
     return handles_in(" ".join([*cells, signal.title, signal.reason, signal.tie or ""]))
 
 
-def called(party: Party, *, exactly: bool = False) -> str:
+def called(party: Party, language: Language, *, exactly: bool = False) -> str:
     """A name where one is known, else a masked number. `exactly` says which of a person's numbers it is."""
     shown = party.shown().removesuffix(f" {party.handle}")
     if not (party.name and party.number):
         return shown
     name = mask_name(party.name)
-    return WITH_NUMBER.say(party.language).format(name=name, number=shown) if exactly else name
+    return WITH_NUMBER.say(language).format(name=name, number=shown) if exactly else name
 
 
 def _view(signal: Signal, parties: dict[str, Party], case: CaseScope, through: int, unknown: str) -> SignalView:
@@ -127,7 +127,7 @@ def _view(signal: Signal, parties: dict[str, Party], case: CaseScope, through: i
     def named(text: str, exactly: bool = about_numbers) -> str:
         def one(handle: re.Match[str]) -> str:
             if party := parties.get(handle[0]):
-                return called(party, exactly=exactly or names[party.name, type_of(party.handle)] > 1)
+                return called(party, language, exactly=exactly or names[party.name, type_of(party.handle)] > 1)
             return handle[0]
 
         return HANDLE.sub(one, text)

@@ -42,7 +42,7 @@ def storyline_view(case: CaseScope, story: Story, asked_language: Language | Non
     known = describe(case, [*roles, *story.people])
     return StorylineView(
         level=line.level,
-        title=HANDLE.sub(lambda handle: called(known[handle[0]]), story.title(case.language)),
+        title=HANDLE.sub(lambda handle: called(known[handle[0]], case.language), story.title(case.language)),
         parties=[PartyView(**vars(one), name=known[h].name, number=known[h].number) for h, one in roles.items()],
         kinds=line.kinds,
         things=[thing.value.say(case.language) for thing in line.things],
