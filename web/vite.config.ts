@@ -17,7 +17,6 @@ export default defineConfig({
         codeSplitting: {
           groups: [
             { name: 'app', tags: ['$initial'] },
-            { name: 'charts', test: /(NetworkChart|ToolDrawing)\.vue/ },
             { name: 'markdown', test: /MarkdownText\.vue/ },
             { name: 'shared', test: /lucide|catalog\/lists|ToolResult\.vue/ },
             { name: 'conversation', test: /(InsightDrawer|ChatPage)\.vue/ },

@@ -146,7 +146,7 @@ def test_markup_in_names_and_answers_stays_text(model, app, ann):
         expect(prose).to_contain_text(text)
     expect(prose.locator("strong")).to_have_text("139****5678 [N2]")
     expect(prose.locator(".doubt").last).to_have_attribute("title", re.compile("matches no record"))
-    app.drawer.get_by_role("img", name="Contact graph").get_by_text(name).hover(force=True)
+    expect(app.button(name, app.drawer.get_by_role("group", name="Contact graph"))).to_be_attached()
     app.button("[N2]", prose).click()
     expect(app.dialog.get_by_label("Name", exact=True)).to_have_value(name)
     expect(app.page.locator("img:not(header img), .markdown :is(a, script)")).to_have_count(0)

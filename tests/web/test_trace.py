@@ -13,3 +13,9 @@ def test_any_transfer_can_be_traced_from_its_row(app, ann):
     expect(app.main).to_contain_text("Allocation rule: like sums first")
     expect(app.rows.filter(has_text="the transfer traced")).to_contain_text("Ada")
     expect(app.rows.first).to_contain_text("Sol")
+
+    arrow = app.main.get_by_role("group", name="Flow of money").get_by_role("button", name="Mia → Ada")
+    expect(arrow).to_contain_text("180,500")
+    arrow.press("Enter")
+    expect(app.dialog.locator("tbody tr")).to_have_count(1)
+    expect(app.dialog).to_contain_text("180,500")

@@ -5,7 +5,6 @@ import AuditPage from './cases/AuditPage.vue'
 import CasesPage from './cases/CasesPage.vue'
 import ContinuousPage from './contacts/ContinuousPage.vue'
 import SignalsPage from './contacts/SignalsPage.vue'
-import GraphPage from './explore/GraphPage.vue'
 import HeatmapPage from './explore/HeatmapPage.vue'
 import MatrixPage from './explore/MatrixPage.vue'
 import MeetingsPage from './explore/MeetingsPage.vue'
@@ -56,7 +55,6 @@ export const caseRoutes: RouteRecordRaw[] = [
   page('heatmap', 'calls', HeatmapPage),
   page('matrix', 'calls', MatrixPage),
   page('transfers', 'money', TransfersPage),
-  page('graph', 'explore', GraphPage),
   page('meetings', 'explore', MeetingsPage),
   page('imports', 'case', ImportsPage),
   page('parties', 'case', PartiesPage),

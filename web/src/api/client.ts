@@ -60,6 +60,6 @@ export function explain(error: unknown): string {
 }
 
 /** The server's links answer with an attachment, so the page stays. */
-export function download(url: string) {
-  Object.assign(document.createElement('a'), { href: url, download: '' }).click()
+export function download(url: string, name = '') {
+  Object.assign(document.createElement('a'), { href: url, download: name }).click()
 }

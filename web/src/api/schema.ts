@@ -949,6 +949,43 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/cases/{case_id}/charts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List charts */
+        get: operations["getCasesCaseIdCharts"];
+        put?: never;
+        /** Add chart */
+        post: operations["postCasesCaseIdCharts"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/cases/{case_id}/charts/{chart_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read chart */
+        get: operations["getCasesCaseIdChartsChartId"];
+        /** Replace chart */
+        put: operations["putCasesCaseIdChartsChartId"];
+        post?: never;
+        /** Remove chart */
+        delete: operations["deleteCasesCaseIdChartsChartId"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/cases/{case_id}/continuous": {
         parameters: {
             query?: never;
@@ -1139,6 +1176,23 @@ export interface paths {
         get: operations["getCasesCaseIdGraph"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/cases/{case_id}/graph/chart": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Draw chart */
+        post: operations["postCasesCaseIdGraphChart"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1956,6 +2010,23 @@ export interface paths {
          * @description The records of every kind and the events, oldest first.
          */
         get: operations["getCasesCaseIdTimeline"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/cases/{case_id}/timeline/lanes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read lanes */
+        get: operations["getCasesCaseIdTimelineLanes"];
         put?: never;
         post?: never;
         delete?: never;
@@ -3697,6 +3768,260 @@ export interface components {
              */
             obstacle: string | null;
         };
+        /** ChartChange */
+        ChartChange: {
+            /**
+             * Version
+             * @description As the caller read it. If it was saved since, the answer is 409 EDIT_CONFLICT
+             */
+            version: number;
+            /** Name */
+            name: string;
+            content: components["schemas"]["ChartContent-Input"];
+        };
+        /** ChartContent */
+        "ChartContent-Input": {
+            filters: components["schemas"]["ChartFilters-Input"];
+            work: components["schemas"]["ChartWork"];
+        };
+        /** ChartContent */
+        "ChartContent-Output": {
+            filters: components["schemas"]["ChartFilters-Output"];
+            work: components["schemas"]["ChartWork"];
+        };
+        /** ChartEdge */
+        ChartEdge: {
+            /** Source */
+            source: string;
+            /** Target */
+            target: string;
+            /** Via */
+            via: string;
+            /**
+             * Money
+             * @description Its figures are sums paid by the source to the target. Otherwise, records
+             */
+            money: boolean;
+            /**
+             * Figures
+             * @description For each period. A relation's is its name
+             */
+            figures: (components["schemas"]["ChartFigure"] | null)[];
+        };
+        /** ChartFigure */
+        ChartFigure: {
+            /** Value */
+            value: string;
+            source: components["schemas"]["Source-Output"] | null;
+        };
+        /** ChartFilters */
+        "ChartFilters-Input": {
+            /**
+             * Startdate
+             * @default null
+             */
+            startDate?: string | null;
+            /**
+             * Enddate
+             * @default null
+             */
+            endDate?: string | null;
+            /**
+             * Via
+             * @description Default: all
+             * @default []
+             */
+            via?: ("calls" | "stays" | "transfers" | "relations")[];
+            /**
+             * Parties
+             * @description The centre; every subject by default
+             * @default []
+             */
+            parties?: string[];
+            /**
+             * Limit
+             * @description How many parties to draw around the centre
+             * @default 25
+             */
+            limit?: number;
+            /**
+             * @description A second period
+             * @default null
+             */
+            compared?: components["schemas"]["Period-Input"] | null;
+            /**
+             * Foldmerchants
+             * @default true
+             */
+            foldMerchants?: boolean;
+        };
+        /** ChartFilters */
+        "ChartFilters-Output": {
+            /**
+             * Startdate
+             * @default null
+             */
+            startDate: string | null;
+            /**
+             * Enddate
+             * @default null
+             */
+            endDate: string | null;
+            /**
+             * Via
+             * @description Default: all
+             * @default []
+             */
+            via: ("calls" | "stays" | "transfers" | "relations")[];
+            /**
+             * Parties
+             * @description The centre; every subject by default
+             * @default []
+             */
+            parties: string[];
+            /**
+             * Limit
+             * @description How many parties to draw around the centre
+             * @default 25
+             */
+            limit: number;
+            /**
+             * @description A second period
+             * @default null
+             */
+            compared: components["schemas"]["Period-Output"] | null;
+            /**
+             * Foldmerchants
+             * @default true
+             */
+            foldMerchants: boolean;
+        };
+        /** ChartNode */
+        ChartNode: {
+            /**
+             * Id
+             * @description A handle. For folded merchants, a plus and their customer's handle
+             */
+            id: string;
+            /**
+             * Subject
+             * @default false
+             */
+            subject: boolean;
+            /**
+             * Merchants
+             * @description How many are folded into it
+             * @default 0
+             */
+            merchants: number;
+            /**
+             * Undrawn
+             * @description Neighbours that expanding would add
+             * @default 0
+             */
+            undrawn: number;
+        };
+        /** ChartPosition */
+        ChartPosition: {
+            /** X */
+            x: number;
+            /** Y */
+            y: number;
+        };
+        /**
+         * ChartQuestion
+         * @description A handle stands for whoever holds it now. One that the case no longer has is passed over.
+         */
+        ChartQuestion: {
+            /**
+             * Startdate
+             * @default null
+             */
+            startDate?: string | null;
+            /**
+             * Enddate
+             * @default null
+             */
+            endDate?: string | null;
+            /**
+             * Via
+             * @description Default: all
+             * @default []
+             */
+            via?: ("calls" | "stays" | "transfers" | "relations")[];
+            /**
+             * Parties
+             * @description The centre; every subject by default
+             * @default []
+             */
+            parties?: string[];
+            /**
+             * Limit
+             * @description How many parties to draw around the centre
+             * @default 25
+             */
+            limit?: number;
+            /**
+             * @description A second period
+             * @default null
+             */
+            compared?: components["schemas"]["Period-Input"] | null;
+            /**
+             * Foldmerchants
+             * @default true
+             */
+            foldMerchants?: boolean;
+            /**
+             * Added
+             * @description Drawn even if nothing links them
+             * @default []
+             */
+            added?: string[];
+            /**
+             * Hidden
+             * @default []
+             */
+            hidden?: string[];
+            /**
+             * Expanded
+             * @description How many of each one's neighbours
+             * @default {}
+             */
+            expanded?: {
+                [key: string]: number;
+            };
+            /**
+             * Placed
+             * @description Only looked up, for `holders`
+             * @default []
+             */
+            placed?: string[];
+        };
+        /** ChartVersion */
+        ChartVersion: {
+            /**
+             * Version
+             * @description As the caller read it. If it was saved since, the answer is 409 EDIT_CONFLICT
+             */
+            version: number;
+        };
+        /** ChartWork */
+        ChartWork: {
+            /** Added */
+            added: string[];
+            /** Hidden */
+            hidden: string[];
+            /** Expanded */
+            expanded: {
+                [key: string]: number;
+            };
+            /** Byhand */
+            byHand: components["schemas"]["HandLink"][];
+            /** Positions */
+            positions: {
+                [key: string]: components["schemas"]["ChartPosition"];
+            };
+        };
         /** ChatStarted */
         ChatStarted: {
             /** Sessionid */
@@ -4694,6 +5019,20 @@ export interface components {
             limit?: number | null;
         };
         /**
+         * HandLink
+         * @description An analyst's own statement. It is part of its chart only, and no signal or report reads it.
+         */
+        HandLink: {
+            /** Source */
+            source: string;
+            /** Target */
+            target: string;
+            /** Label */
+            label: string;
+            /** Arrow */
+            arrow: boolean;
+        };
+        /**
          * Input
          * @description What a caller sends. A misspelt filter is an error, because ignoring it would widen the answer.
          */
@@ -4801,6 +5140,67 @@ export interface components {
              * @default 5
              */
             limit?: number;
+        };
+        /** Lane */
+        Lane: {
+            /** Party */
+            party: string;
+            /** Tracks */
+            tracks: components["schemas"]["Track"][];
+        };
+        /** LaneQuery */
+        LaneQuery: {
+            /**
+             * Page
+             * @default 1
+             */
+            page?: number;
+            /**
+             * Limit
+             * @default null
+             */
+            limit?: number | null;
+            /**
+             * Parties
+             * @description By default, everybody who has records of their own
+             * @default []
+             */
+            parties?: string[];
+            /**
+             * Kinds
+             * @default []
+             */
+            kinds?: string[];
+            /**
+             * Start
+             * @default null
+             */
+            start?: string | null;
+            /**
+             * End
+             * @default null
+             */
+            end?: string | null;
+        };
+        /** Lanes */
+        Lanes: {
+            /** @description All the months of the case's records and events */
+            whole: components["schemas"]["Stretch"] | null;
+            /**
+             * Step
+             * @enum {string}
+             */
+            step: "minute" | "hour" | "day" | "week" | "month" | "year";
+            /** Lanes */
+            lanes: components["schemas"]["Lane"][];
+            /** Total */
+            total: number;
+            /** Events */
+            events: components["schemas"]["Event"][];
+            /** Parties */
+            parties: {
+                [key: string]: components["schemas"]["Party"];
+            };
         };
         /**
          * Layout
@@ -4985,6 +5385,45 @@ export interface components {
             action: "openCallRecord" | "openHeatmap" | "openGraph" | "openShared" | "openTransfers" | "openMeetings" | "openDocument" | "openRecords" | "openMap";
             params: components["schemas"]["Source-Output"];
         };
+        /** LinkChart */
+        LinkChart: {
+            /** Nodes */
+            nodes: components["schemas"]["ChartNode"][];
+            /** Edges */
+            edges: components["schemas"]["ChartEdge"][];
+            /** Parties */
+            parties: {
+                [key: string]: components["schemas"]["Party"];
+            };
+            /**
+             * Holders
+             * @description The node that each handle of the question stands for
+             */
+            holders: {
+                [key: string]: string;
+            };
+            /**
+             * Total
+             * @description The parties that there are around the centre
+             */
+            total: number;
+        };
+        /** ListedChart */
+        ListedChart: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Version */
+            version: number;
+            /** Author */
+            author: string;
+            /**
+             * Updateat
+             * Format: date-time
+             */
+            updateAt: string;
+        };
         /** ListedParty */
         ListedParty: {
             /** Handle */
@@ -5130,6 +5569,46 @@ export interface components {
              */
             shown: {
                 [key: string]: string;
+            };
+        };
+        /** Mark */
+        Mark: {
+            /**
+             * Start
+             * Format: date-time
+             */
+            start: string;
+            /**
+             * End
+             * Format: date-time
+             * @description The first moment after it
+             */
+            end: string;
+            /** Count */
+            count: number;
+            /**
+             * Dayonly
+             * @description It is drawn over whole days because its file gave no time
+             */
+            dayOnly: boolean;
+            /**
+             * Amounts
+             * @description By direction, `in` or `out`, in the case's currency
+             */
+            amounts: {
+                [key: string]: string;
+            };
+            /**
+             * Other
+             * @description The far side, if all its records have the same
+             */
+            other: string | null;
+            /**
+             * Narrowing
+             * @description Laid over the track's source, it selects exactly these records
+             */
+            narrowing: {
+                [key: string]: unknown;
             };
         };
         /** MatchedPolicy */
@@ -5761,6 +6240,12 @@ export interface components {
              * @enum {string}
              */
             language?: "zh" | "en";
+        };
+        /** NewChart */
+        NewChart: {
+            /** Name */
+            name: string;
+            content: components["schemas"]["ChartContent-Input"];
         };
         /** NewChat */
         NewChat: {
@@ -6770,6 +7255,38 @@ export interface components {
              */
             sort?: string | null;
         };
+        /**
+         * Period
+         * @description Both ends count.
+         */
+        "Period-Input": {
+            /**
+             * Startdate
+             * @default null
+             */
+            startDate?: string | null;
+            /**
+             * Enddate
+             * @default null
+             */
+            endDate?: string | null;
+        };
+        /**
+         * Period
+         * @description Both ends count.
+         */
+        "Period-Output": {
+            /**
+             * Startdate
+             * @default null
+             */
+            startDate: string | null;
+            /**
+             * Enddate
+             * @default null
+             */
+            endDate: string | null;
+        };
         /** Persona */
         Persona: {
             /**
@@ -7723,6 +8240,23 @@ export interface components {
              */
             sheet: string;
         };
+        /** SavedChart */
+        SavedChart: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Version */
+            version: number;
+            /** Author */
+            author: string;
+            /**
+             * Updateat
+             * Format: date-time
+             */
+            updateAt: string;
+            content: components["schemas"]["ChartContent-Output"];
+        };
         /** SensitiveDate */
         SensitiveDate: {
             /**
@@ -8670,6 +9204,20 @@ export interface components {
              */
             byPerson?: boolean;
         };
+        /** Stretch */
+        Stretch: {
+            /**
+             * Start
+             * Format: date-time
+             */
+            start: string;
+            /**
+             * End
+             * Format: date-time
+             * @description The first moment after it
+             */
+            end: string;
+        };
         /** Subject */
         Subject: {
             /** Handle */
@@ -9087,6 +9635,29 @@ export interface components {
             original: {
                 [key: string]: unknown;
             }[];
+        };
+        /** Track */
+        Track: {
+            /** Kind */
+            kind: string;
+            source: components["schemas"]["Source-Output"];
+            /**
+             * Seenbyothers
+             * @description The party has no file of this kind, so these come from other people's
+             */
+            seenByOthers: boolean;
+            /**
+             * Lasting
+             * @description Each mark is one record, from its start to its end
+             */
+            lasting: boolean;
+            /**
+             * Missing
+             * @description Before the party's own records, after them, and the months without any
+             */
+            missing: components["schemas"]["Stretch"][];
+            /** Marks */
+            marks: components["schemas"]["Mark"][];
         };
         /** TransfersCalls-AroundQuery */
         "TransfersCalls-AroundQuery": {
@@ -12767,6 +13338,209 @@ export interface operations {
             };
         };
     };
+    getCasesCaseIdCharts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListedChart"][];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    postCasesCaseIdCharts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewChart"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedChart"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getCasesCaseIdChartsChartId: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+                chart_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedChart"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    putCasesCaseIdChartsChartId: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+                chart_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChartChange"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedChart"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    deleteCasesCaseIdChartsChartId: {
+        parameters: {
+            query: {
+                version: number;
+            };
+            header?: never;
+            path: {
+                case_id: string;
+                chart_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": Record<string, never>;
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     getCasesCaseIdContinuous: {
         parameters: {
             query?: {
@@ -13332,6 +14106,48 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CaseNetwork"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    postCasesCaseIdGraphChart: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChartQuestion"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LinkChart"];
                 };
             };
             /** @description Done. The answer is over 6 MB, and is at `Location` */
@@ -15474,6 +16290,51 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["TableView"];
+                };
+            };
+            /** @description Done. The answer is over 6 MB, and is at `Location` */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getCasesCaseIdTimelineLanes: {
+        parameters: {
+            query?: {
+                page?: number;
+                limit?: number | null;
+                parties?: string[];
+                kinds?: string[];
+                start?: string | null;
+                end?: string | null;
+            };
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Lanes"];
                 };
             };
             /** @description Done. The answer is over 6 MB, and is at `Location` */

@@ -1,26 +1,14 @@
 <script setup lang="ts">
-import { BarChart, GraphChart, LineChart, PieChart } from 'echarts/charts'
+import { BarChart, LineChart, PieChart } from 'echarts/charts'
 import { GridComponent, LegendComponent, TooltipComponent } from 'echarts/components'
-import { type ECElementEvent, type ECharts, type EChartsCoreOption, init, use } from 'echarts/core'
-import { LabelLayout } from 'echarts/features'
+import { type ECharts, type EChartsCoreOption, init, use } from 'echarts/core'
 import { SVGRenderer } from 'echarts/renderers'
 import { onBeforeUnmount, onMounted, ref, watch } from 'vue'
 import { FONT, PALETTE } from '@/theme'
 
-use([
-  BarChart,
-  GraphChart,
-  LineChart,
-  PieChart,
-  GridComponent,
-  LegendComponent,
-  TooltipComponent,
-  LabelLayout,
-  SVGRenderer,
-])
+use([BarChart, LineChart, PieChart, GridComponent, LegendComponent, TooltipComponent, SVGRenderer])
 
 const props = defineProps<{ option: EChartsCoreOption; label: string; height: number }>()
-const emit = defineEmits<{ pick: [ECElementEvent] }>()
 const root = ref<HTMLElement>()
 const sizes = new ResizeObserver(() => chart.resize())
 let chart: ECharts
@@ -36,7 +24,6 @@ const draw = () => chart.setOption({ ...common, ...props.option }, true)
 
 onMounted(() => {
   chart = init(root.value!, null, { renderer: 'svg' })
-  chart.on('click', (event) => emit('pick', event))
   sizes.observe(root.value!)
   draw()
 })

@@ -56,7 +56,7 @@ const placeOf = ({ source, cells }: Row) =>
 function traceOf(row: Row) {
   const table = `${row.source?.records}/trace`
   return current && placeOf(row) && declared.value?.analyses.some(({ name }) => name === table)
-    ? { name: 'table', params: { table }, query: { record: placeOf(row)!.join('.') } }
+    ? { name: 'trace', query: { record: placeOf(row)!.join('.') } }
     : undefined
 }
 const evidence = (row: Row, { name, figure }: { name: string; figure: boolean }) =>

@@ -54,3 +54,6 @@ export const nameAndNumber = (party: Party) =>
   party.handle === '[N0]'
     ? t('common.unknownNumber')
     : [party.name, party.number].filter(Boolean).join(' ') || `${t('parties.unnamed')} ${party.handle}`
+
+/** For a chart, where there is room for one of the two. */
+export const shortName = (party: Party) => party.name || party.number || nameAndNumber(party)

@@ -1,9 +1,12 @@
 <script setup lang="ts">
-import { computed } from 'vue'
+import { computed, defineAsyncComponent } from 'vue'
 import ChartCanvas from '@/components/ChartCanvas.vue'
 import { type Column, formatted, handlesIn, labelOf, type Value } from '@/components/format'
-import NetworkChart from '@/components/NetworkChart.vue'
+import { iconOf } from '@/components/network'
 import { t } from '@/i18n'
+import { useCaseIfAny } from '@/shell/state'
+
+const NetworkChart = defineAsyncComponent(() => import('@/components/NetworkChart.vue'))
 
 // As in domain/drawings.py. They travel inside a tool's result, which the API leaves untyped.
 interface Chart {
@@ -19,6 +22,7 @@ interface Graph {
 }
 
 const props = defineProps<{ result: { chart?: Chart; graph?: Graph }; shown?: Record<string, string> }>()
+const current = useCaseIfAny()
 const named = (handle: string) => props.shown?.[handle] ?? handle
 
 const chart = computed(() => {
@@ -46,16 +50,19 @@ const chart = computed(() => {
 const graph = computed(() => {
   if (!props.result.graph) return null
   const { nodes, edges, weight } = props.result.graph
+  const heaviest = Math.max(1, ...edges.map((edge) => Math.abs(Number(edge.weight))))
   return {
     nodes: nodes.map((handle) => ({
-      handle,
+      id: handle,
       label: named(handle),
-      main: edges.some((edge) => edge.source === handle),
+      icon: iconOf({ handle }),
+      look: edges.some((edge) => edge.source === handle) ? ('main' as const) : undefined,
     })),
-    edges: edges.map((edge) => ({
+    edges: edges.map((edge, at) => ({
       ...edge,
-      weight: Number(edge.weight ?? 0),
-      label: `${named(edge.source)} – ${named(edge.target)}${weight ? `\n${labelOf(weight)}: ${formatted(edge.weight, weight.unit)}` : ''}`,
+      id: `edge${at}`,
+      weight: Math.sqrt(Math.abs(Number(edge.weight)) / heaviest),
+      label: weight ? `${labelOf(weight)}: ${formatted(edge.weight, weight.unit)}` : '',
     })),
   }
 })
@@ -65,6 +72,6 @@ const graph = computed(() => {
   <div v-if="chart || graph" class="card pad">
     <h4>{{ chart?.title ?? t('page.graph') }}</h4>
     <ChartCanvas v-if="chart" :option="chart.option" :label="chart.title" :height="240" />
-    <NetworkChart v-else-if="graph" v-bind="graph" :label="t('page.graph')" :height="320" />
+    <NetworkChart v-else-if="graph" v-bind="graph" :label="t('page.graph')" height="320px" @node="current?.showParty" />
   </div>
 </template>

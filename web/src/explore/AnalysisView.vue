@@ -37,6 +37,7 @@ const missing = computed(() => analysis.filters.filter(({ name, required }) => r
         />
       </template>
     </FilterBar>
+    <slot v-if="!missing.length" :query />
     <EmptyState
       v-if="missing.length"
       class="card"

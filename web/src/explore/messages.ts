@@ -60,15 +60,6 @@ export default {
     contacts: ['共同联系人', 'The contacts'],
     none: ['至少需要两名对象的话单', 'This needs the records of two subjects or more'],
   },
-  graph: {
-    hint: ['点击节点查看此人，点击连线查看记录。', 'A node opens its party, and a line its records.'],
-    centre: ['中心', 'Around'],
-    via: ['途径', 'Via'],
-    limit: ['联系数', 'Links'],
-    links: ['全部联系', 'All links'],
-    subject: ['有本人记录', 'Has own records'],
-    relations: ['已知关系', 'Declared relations'],
-  },
   tables: {
     title: ['更多分析', 'More analyses'],
     hint: ['每项分析都可以筛选、排序和导出。', 'Each can be filtered, sorted and exported.'],

@@ -86,7 +86,7 @@ function leave() {
           >
             {{ t('page.records') }}
           </RouterLink>
-          <RouterLink :to="{ name: 'table', params: { table: 'timeline' }, query: { parties: handle } }" @click="leave">
+          <RouterLink :to="{ name: 'timeline', query: { parties: handle } }" @click="leave">
             {{ t('tables.timeline') }}
           </RouterLink>
           <RouterLink :to="{ name: 'graph', query: { parties: handle } }" @click="leave">

@@ -45,13 +45,12 @@ const excerpts = computed(() => {
 
 const links = computed(() => {
   const parties = handle.value
-  const timeline = router.hasRoute('timeline') ? { name: 'timeline' } : { name: 'table', params: { table: 'timeline' } }
   const calls = { name: 'records', query: { [hasCalls.value ? 'subjects' : 'others']: parties } }
   return [
     ...(takes('calls/records') && (props.party.phones.length || props.party.number)
       ? [{ label: t('page.records'), to: calls }]
       : []),
-    { label: t('tables.timeline'), to: { ...timeline, query: { parties } } },
+    { label: t('tables.timeline'), to: { name: 'timeline', query: { parties } } },
     { label: t('page.graph'), to: { name: 'graph', query: { parties } } },
     ...(hasCalls.value ? [{ label: t('map.title'), to: { name: 'map', query: { subjects: parties } } }] : []),
   ]

@@ -4,7 +4,6 @@ export {
   Bookmark as leads,
   Phone as records,
   Clock as heatmap,
-  Waypoints as graph,
   Grid3x3 as matrix,
   ArrowLeftRight as transfers,
   MapPin as meetings,

@@ -112,8 +112,15 @@ class Links:
     def via(self, link: int) -> str:
         return list(VIA)[int(self.means[link])]
 
+    def _behind(self, link: int) -> Array:
+        return self._index[self._starts[link] : self._starts[link + 1]]
+
+    def together(self, links: list[int]) -> Row:
+        """The figures of several links of one node, all by one kind of record."""
+        return self.sums[int(self.means[links[0]])].row(np.concatenate(list(map(self._behind, links))))
+
     def row(self, link: int) -> Row:
-        behind, means = self._index[self._starts[link] : self._starts[link + 1]], int(self.means[link])
+        behind, means = self._behind(link), int(self.means[link])
         if means == BY_RELATIONS:
             row = Row(cells={"relation": SEPARATOR.join(self.relations[i]["label"] for i in behind)})
         else:

@@ -221,6 +221,7 @@ def _transfer(ledger: Ledger, payment: int, traced: Decimal, step: int, link: st
     columns=COLUMNS,
     tool=AsTool("trace_funds", rows=40),
     party_types=[ACCOUNT],
+    own_page=True,
 )
 def trace(case: CaseScope, question: Question, part: slice) -> Table:
     """The dates choose the transfer. Its way is read from all the records."""
