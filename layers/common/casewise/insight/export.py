@@ -1,29 +1,29 @@
-"""A report or chosen leads, as a document to edit and a workbook of the records that they cite."""
+"""A whole case, one report or chosen leads, as a document to edit and a workbook of the records that they cite."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Self
 
 from pydantic import Field, model_validator
 
 from casewise.analysis import evidence, workbook
 from casewise.db import messages, sessions
-from casewise.db.masking import masked
-from casewise.db.parties import describe
 from casewise.db.scope import CaseScope
 from casewise.db.sessions import INSIGHT, SessionRef
 from casewise.domain.errors import CallerError, TooLarge
-from casewise.domain.facts import Column, Source
+from casewise.domain.facts import Column, Source, Value
 from casewise.domain.phrases import Phrase
-from casewise.domain.redaction import SHOWN_NUMBER
 from casewise.domain.types import Id, Input, Model, words
 from casewise.infra.storage import offer_download
-from casewise.insight import archive, leads, stale
+from casewise.insight import archive, leads, rules, stale
 from casewise.insight.context import Context
-from casewise.insight.document import DOCX, Document
-from casewise.insight.provenance import undone
-from casewise.insight.report import Clue, LeadMark, Report, without_fence
-from casewise.insight.sections import STATUSES, why_stale
+from casewise.insight.document import answer, appendix, case_report
+from casewise.insight.document.clues import Document, Item
+from casewise.insight.document.exhibits import exhibits
+from casewise.insight.document.names import AFTER_ITS_PARTY, Names
+from casewise.insight.document.word import DOCX
+from casewise.insight.report import Clue, LeadMark, Report
+from casewise.insight.sections import HEADINGS, STATUSES, why_stale
 
 MOST_RECORDS = 200_000
 INDEX = [words("线索", "Clue"), words("证据", "Evidence"), words("记录数", "Records"), words("工作表", "Sheet")]
@@ -34,11 +34,12 @@ TOO_MANY = words("记录过多，请在证据页单独导出", "Too many to incl
 class ExportRequest(Input):
     message_id: Id | None = None
     lead_ids: list[Id] = Field(default=[], max_length=100)
+    whole: bool = Field(default=False, description="The case report: conclusions, people, a chronology and every lead")
     full_numbers: bool = Field(default=False, description="Numbers are masked unless this is set. It is audited")
 
     @model_validator(mode="after")
     def _one_thing(self) -> Self:
-        if (self.message_id is None) == (not self.lead_ids):
+        if [self.message_id is not None, bool(self.lead_ids), self.whole].count(True) != 1:
             raise ValueError(Phrase("sessions.message_or_leads"))
         return self
 
@@ -57,14 +58,19 @@ class _Cited:
 
 
 def export(case: CaseScope, request: ExportRequest) -> Exported:
-    numbers = _numbers(case, request.full_numbers)
-    typed: Callable[[str], str] = str if request.full_numbers else lambda text: masked(case, [text])[0]
-    document = Document(case, numbers, typed, undone(case))
-    if request.message_id is not None:
-        name, clues = "report", _write_report(case, document, request.message_id)
-    else:
-        name, clues = "leads", _write_leads(case, document, request.lead_ids)
-    sheets = _sheets(case, clues, numbers, request.full_numbers)
+    with case.transaction(snapshot=True) as tx:
+        names = Names(tx, full=request.full_numbers)
+        if request.whole:
+            name, document = "case", Document(names, case_report.TITLE)
+            items = case_report.write(document, _kept(names, [lead.id for lead in leads.stored(tx, None)]))
+            for item in items:
+                item.clue.id = str(item.number)
+        elif request.message_id is not None:
+            name, (document, items) = "report", _write_report(names, request.message_id)
+        else:
+            name, document = "leads", Document(names, HEADINGS["clues"])
+            items = _write_leads(document, request.lead_ids)
+    sheets = _sheets(Names(case, full=request.full_numbers), [item.clue for item in items])
     case.audit(f"export.{name}", **request.model_dump(mode="json"))
     return Exported(
         xlsx_url=workbook.offer(case, f"{name}-records.xlsx", sheets),
@@ -72,48 +78,49 @@ def export(case: CaseScope, request: ExportRequest) -> Exported:
     )
 
 
-def _write_report(case: CaseScope, document: Document, message_id: int) -> list[Clue]:
+def _write_report(names: Names, message_id: int) -> tuple[Document, list[Item]]:
+    case = names.case
     message = messages.whole(case, INSIGHT, message_id)
     if message["role"] != "assistant":
         raise CallerError(Phrase("sessions.question_exported"))
     session = sessions.read(SessionRef(case, INSIGHT, message["session_id"]))
     report = Report.model_validate(message["output_json"]) if message["output_json"] else None
-    context = Context.model_validate(session["context"])
-    if report:
-        archive.bring_up_to_date(case, [(clue, message_id) for clue in report.clues])
-    prose, finished = without_fence(message["content"]), message["status"] == "DONE"
-    document.report(session["title"], report, prose, finished, stale.of_analysis(case, context))
-    document.citations([citation["text"] for citation in message["citations"]])
-    document.method(context, [])
-    return report.clues if report else []
+    context, clues = Context.model_validate(session["context"]), report.clues if report else []
+    archive.bring_up_to_date(case, [(clue, message_id) for clue in clues])
+    items = [Item(number, clue, exhibits(names, clue), context) for number, clue in enumerate(clues, 1)]
+    document = Document(names, session["title"])
+    document.add(document.notice())
+    document.warn(stale.of_analysis(case, context))
+    answer.write(document, message, report, items)
+    appendix.write(document, items, context, [] if report else rules.basis(context, case.language))
+    return document, items
 
 
-def _write_leads(case: CaseScope, document: Document, lead_ids: list[int]) -> list[Clue]:
-    chosen = leads.chosen(case, lead_ids)
-    bases: dict[str, tuple[Context, list[str]]] = {}
-    for number, lead in enumerate(chosen, 1):
+def _kept(names: Names, lead_ids: list[int]) -> list[Item]:
+    items = []
+    for number, lead in enumerate(leads.chosen(names.case, lead_ids), 1):
         lead.clue.id, lead.clue.lead = f"L{number}", LeadMark(id=lead.id, status=lead.status)
-        if context := leads.basis(case, lead.id):
-            bases.setdefault(context.model_dump_json(), (context, []))[1].append(lead.clue.id)
-        else:
-            lead.clue.title = document.typed(lead.clue.title)
-    document.leads(chosen)
-    for context, names in bases.values():
-        document.method(context, names if len(bases) > 1 else [])
-    return [lead.clue for lead in chosen]
+        items.append(
+            Item(number, lead.clue, exhibits(names, lead.clue), leads.basis(names.case, lead.id), lead.history)
+        )
+    return items
 
 
-def _numbers(case: CaseScope, full: bool) -> Callable[[str], str]:
-    def unmasked(text: str) -> str:
-        for party in describe(case, [match[2] for match in SHOWN_NUMBER.finditer(text)]).values():
-            text = text.replace(party.shown(), f"{party.number} {party.handle}")
-        return text
+def _write_leads(document: Document, lead_ids: list[int]) -> list[Item]:
+    items = _kept(document.names, lead_ids)
+    document.add(document.notice())
+    document.section(case_report.LEADS)
+    for item in items:
+        document.clue(item)
+    document.to_check(items, [])
+    notes = (note for item in items if item.basis for note in rules.basis(item.basis, document.language))
+    appendix.write(document, items, None, notes)
+    return items
 
-    return unmasked if full else str
 
-
-def _sheets(case: CaseScope, clues: list[Clue], numbers: Callable[[str], str], full: bool) -> Iterator[workbook.Sheet]:
+def _sheets(names: Names, clues: list[Clue]) -> Iterator[workbook.Sheet]:
     """An index of the evidence lines, then each set of records once."""
+    case = names.case
     cited: dict[str, _Cited] = {}
     lines = []
     for clue in clues:
@@ -123,7 +130,7 @@ def _sheets(case: CaseScope, clues: list[Clue], numbers: Callable[[str], str], f
                 source = evidence.plain(case, origin.source)
                 outline = evidence.outline(case, source)
                 cited[key] = _Cited(f"{clue.id}-{number}", source, outline.columns, outline.total)
-            lines.append((clue, numbers(line), cited.get(key)))
+            lines.append((clue, names.of_report(line), cited.get(key)))
     written = list(cited.values())
     # The largest sets are baselines, which are a subject's whole file again. A clue's first line always stays.
     spare = sorted((one for one in written if not one.name.endswith("-1")), key=lambda one: one.count)
@@ -147,4 +154,12 @@ def _sheets(case: CaseScope, clues: list[Clue], numbers: Callable[[str], str], f
     )
     for one in written:
         pieces = evidence.every_record(case, one.source)
-        yield workbook.table_sheet(case, one.name, one.columns, one.count, pieces, full_numbers=full)
+        sheet = workbook.table_sheet(case, one.name, one.columns, one.count, pieces, full_numbers=names.full)
+        yield replace(sheet, rows=_without_handles(sheet.rows, one.columns))
+
+
+def _without_handles(rows: Iterable[Sequence[Value]], columns: list[Column]) -> Iterator[list[Value]]:
+    of_parties = [column.unit == "party" for column in columns]
+    for row in rows:
+        cells = zip(row, of_parties, strict=True)
+        yield [AFTER_ITS_PARTY.sub("", str(cell)) if cell and is_party else cell for cell, is_party in cells]
