@@ -3,7 +3,7 @@ import pytest
 from casewise.insight import export
 from tests.support.analysis import ZHANG, Session, night_calls, two_contacts
 from tests.support.client import as_csv, ok, record
-from tests.support.leads import exported
+from tests.support.leads import exported, plain
 from tests.support.scripted import say
 
 NAME = '=HYPERLINK("x") <w:b/>'
@@ -35,10 +35,10 @@ def test_a_report_is_exported_with_its_method_and_records(case):
         case.night["sha256"],
         "Times are in Asia/Shanghai.",
     ]
-    expected += ["personNames: 138****0001", "138****0001.csv|Asia/Shanghai|2|1|0|1|", "Fewest night calls: 6 calls"]
-    assert [line for line in expected if line not in text] == []
+    expected += ["Subjects: 138****0001", "138****0001.csv|1 / 0 / 1|", "Fewest night calls: 6 calls"]
+    assert [line for line in expected if plain(line) not in text] == []
     assert NAME in found["title"]
-    assert sheets["Index"][1] == ["C1", found["evidence"][0], 30, "C1-1", "not yet judged", ""]
+    assert sheets["Index"][1] == ["C1", plain(found["evidence"][0]), 30, "C1-1", "not yet judged", ""]
     assert len(sheets["C1-1"]) == 31
     assert ZHANG not in text + str(sheets)
 

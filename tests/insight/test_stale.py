@@ -57,7 +57,7 @@ def test_parting_an_account_marks_the_clue_the_lead_and_every_export_until_it_is
 
     assert reasons(paid) == paid.session.get()["staleReasons"] == ["identity"]
     for text, sheets in (exported(paid, **request) for request in requests):
-        assert "1 [high] [pursue] [stale]" in text
+        assert "Level: high; Status: pursue; stale." in text
         assert all(row[5].startswith("Stale: this may no longer hold. The names") for row in sheets["Index"][1:])
 
     paid.post("/parties/join", handles=[handle(paid, X), handle(paid, GLOVE[0])])

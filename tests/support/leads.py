@@ -1,6 +1,7 @@
 """Clues, leads and their exports, as a page drives them."""
 
 import io
+import re
 import zipfile
 
 import docx
@@ -28,10 +29,22 @@ def leads(case):
     return ok(case.client.get("/insight/leads", params={"caseId": case.id}))["records"]
 
 
-def exported(case, **request):
+def plain(text):
+    """A report's text as an export has it."""
+    return re.sub(r" \[[A-Z]\d+\]", "", text)
+
+
+def export_files(case, **request):
     urls = ok(case.client.post("/insight/exports", json={"caseId": case.id, **request}))
     word, excel = (httpx2.get(urls[name], trust_env=False, verify=NO_TLS).content for name in ("docxUrl", "xlsxUrl"))
-    document = docx.Document(io.BytesIO(word))
+    return docx.Document(io.BytesIO(word)), excel
+
+
+def exported(case, **request):
+    return text_and_sheets(*export_files(case, **request))
+
+
+def text_and_sheets(document, excel):
     rows = ["|".join(cell.text for cell in row.cells) for table in document.tables for row in table.rows]
     book = CalamineWorkbook.from_filelike(io.BytesIO(excel))
     with zipfile.ZipFile(io.BytesIO(excel)) as parts:

@@ -4694,6 +4694,12 @@ export interface components {
              */
             leadIds?: string[];
             /**
+             * Whole
+             * @description The case report: conclusions, people, a chronology and every lead
+             * @default false
+             */
+            whole?: boolean;
+            /**
              * Fullnumbers
              * @description Numbers are masked unless this is set. It is audited
              * @default false
@@ -17848,6 +17854,12 @@ export interface operations {
                      * @default []
                      */
                     leadIds?: string[];
+                    /**
+                     * Whole
+                     * @description The case report: conclusions, people, a chronology and every lead
+                     * @default false
+                     */
+                    whole?: boolean;
                     /**
                      * Fullnumbers
                      * @description Numbers are masked unless this is set. It is audited

@@ -10,6 +10,7 @@ const props = defineProps<{
   formats: string[]
   /** Makes the file and gives its URL. */
   make: (format: string, fullNumbers: boolean) => Promise<string>
+  label?: string
   size?: 'small'
   disabled?: boolean
 }>()
@@ -30,7 +31,7 @@ function pick(key: string) {
   <NDropdown trigger="click" :options :disabled @select="pick">
     <NButton :size :disabled :loading="action.busy">
       <template #icon><Download :size="15" /></template>
-      {{ t('common.export') }}
+      {{ label ?? t('common.export') }}
     </NButton>
   </NDropdown>
 </template>

@@ -77,6 +77,7 @@ async function decide(decision: Schemas['LeadChange']) {
           :lead-ids="ticked.size ? [...ticked.keys()] : leads.data.records.map(({ id }) => id)"
         />
       </template>
+      <ReportExport whole />
     </div>
     <LoadState :load="leads" :empty="!leads.data?.total">
       <template #empty>

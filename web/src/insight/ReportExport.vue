@@ -1,9 +1,10 @@
 <script setup lang="ts">
 import { api, ask } from '@/api/client'
 import ExportMenu from '@/components/ExportMenu.vue'
+import { t } from '@/i18n'
 import { useCase } from '@/shell/state'
 
-const props = defineProps<{ messageId?: string; leadIds?: string[] }>()
+const props = defineProps<{ messageId?: string; leadIds?: string[]; whole?: boolean }>()
 const { id: caseId } = useCase()
 
 async function make(format: string, fullNumbers: boolean) {
@@ -13,5 +14,5 @@ async function make(format: string, fullNumbers: boolean) {
 </script>
 
 <template>
-  <ExportMenu :formats="['Word', 'Excel']" :make />
+  <ExportMenu :formats="['Word', 'Excel']" :make :label="whole ? t('lead.caseReport') : undefined" />
 </template>

@@ -81,6 +81,7 @@ export default {
   },
   lead: {
     hint: ['从报告中记入的线索，以及每一次处理记录。', 'Clues kept from reports, with every decision on them.'],
+    caseReport: ['案件报告', 'Case report'],
     keep: ['记入线索', 'Keep as lead'],
     update: ['更新线索', 'Update lead'],
     anew: [

@@ -61,7 +61,7 @@ def export(case: CaseScope, request: ExportRequest) -> Exported:
     with case.transaction(snapshot=True) as tx:
         names = Names(tx, full=request.full_numbers)
         if request.whole:
-            name, document = "case", Document(names, case_report.TITLE)
+            name, document = "report", Document(names, case_report.TITLE)
             items = case_report.write(document, _kept(names, [lead.id for lead in leads.stored(tx, None)]))
             for item in items:
                 item.clue.id = str(item.number)

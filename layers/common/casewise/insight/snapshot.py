@@ -76,7 +76,16 @@ def context_hash(case: CaseScope, scope: str, snapshot: Snapshot, stored: list[s
     return hashlib.sha256("\n".join(parts).encode()).hexdigest()
 
 
-def take(case: CaseScope, filters: Filters, top_n: int, rows: list[SuppliedRow] | None, *, one_pair: bool) -> Snapshot:
+def take(
+    case: CaseScope,
+    filters: Filters,
+    top_n: int,
+    rows: list[SuppliedRow] | None,
+    *,
+    one_pair: bool,
+    signals: list[Signal] | None = None,
+) -> Snapshot:
+    """`signals` are those that the filters find, for a caller that has them already."""
     filters = filters.model_copy(update={"person_names": sorted(set(filters.person_names))})
     with case.transaction(snapshot=True) as tx:
         guests: list[Party] = []
@@ -86,8 +95,9 @@ def take(case: CaseScope, filters: Filters, top_n: int, rows: list[SuppliedRow] 
             pairs, guests = supplied.as_table(tx, rows, top_n)
         if one_pair and pairs.total != 1:
             raise CallerError(Phrase("sessions.not_one_pair", n=pairs.total))
-        concerning = [signal for signal in find(tx, filters) if _concerns(signal, pairs.rows[0])] if one_pair else None
-        told = stories(tx, filters, concerning)
+        if one_pair:
+            signals = [signal for signal in find(tx, filters) if _concerns(signal, pairs.rows[0])]
+        told = stories(tx, filters, signals)
         matters = [matter for story in told for matter in story.matters]
         raised = [matter for matter in matters if matter.status != "dismissed"]
         kept = [signal for matter in raised[:SIGNAL_PAIRS] for signal in matter.signals]

@@ -4,8 +4,8 @@ import re
 
 from casewise.db.scope import Record
 from casewise.domain.types import words
-from casewise.facts.sentences import COLON
-from casewise.insight.document.clues import SEMICOLON, Document, Item
+from casewise.facts.sentences import COLON, SEMICOLON
+from casewise.insight.document.clues import Document, Item
 from casewise.insight.report import Report, without_fence
 from casewise.insight.sections import HEADINGS, byline
 

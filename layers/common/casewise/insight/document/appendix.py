@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from casewise.analysis.tables import TAGS
 from casewise.domain.contacts import Filters
 from casewise.domain.types import words
-from casewise.facts.sentences import COLON
+from casewise.facts.sentences import COLON, SEMICOLON
 from casewise.facts.values import currency_of, render
 from casewise.insight.context import Context
-from casewise.insight.document.clues import SEMICOLON, Document, Item
+from casewise.insight.document.clues import Document, Item
+from casewise.insight.document.word import Text
 from casewise.insight.storylines import COMMA
 from casewise.signals.registry import KINDS, thresholds_of
 
@@ -37,7 +38,7 @@ THRESHOLDS = words("用到的阈值", "Thresholds that were used")
 THRESHOLD_TITLES = [words("信号", "Signal"), words("阈值", "Thresholds")]
 SHARED = words("多个信号共用", "Shared by several")
 FILES = words("来源文件", "Source files")
-FILE_TITLES = [words("文件", "File"), words("入库／重复／拒收", "Stored / duplicate / rejected"), "SHA-256"]
+FILE_TITLES: list[Text] = [words("文件", "File"), words("入库／重复／拒收", "Stored / duplicate / rejected"), "SHA-256"]
 UNDONE = words("（已撤销）", " (undone)")
 
 

@@ -5,11 +5,12 @@ from collections import Counter
 from casewise.domain.contacts import Filters
 from casewise.domain.signals import Signal
 from casewise.domain.types import words
-from casewise.facts.rows import Cited
+from casewise.facts.rows import MOST_ON_A_SIDE, Cited, sides_of
+from casewise.facts.sentences import SEMICOLON
 from casewise.insight import rules, snapshot
 from casewise.insight.clues import Proposal, Writer
 from casewise.insight.document import appendix, people
-from casewise.insight.document.clues import SEMICOLON, Document, Item
+from casewise.insight.document.clues import Document, Item
 from casewise.insight.document.exhibits import cell, exhibits
 from casewise.insight.document.word import chinese_number
 from casewise.insight.sections import LEVEL_NAMES, STATUSES
@@ -19,16 +20,16 @@ from casewise.signals.levels import joint_level
 from casewise.signals.requests import requests_after
 
 TITLE = words("分析报告", "Case report")
-MOST_STORYLINES, MOST_UNJUDGED, MOST_FAINT, MOST_REQUESTS = 8, 10, 3, 12
+MOST_STORYLINES, MOST_UNJUDGED, MOST_FAINT, MOST_REQUESTS = 8, 10, 3, 8
 CONCLUSIONS = words("主要结论", "Conclusions")
 NO_RECORDS = words("本案尚未导入任何记录。", "No records have been imported into this case.")
 FOUND = words(
     "根据本案导入的 {files} 份文件，有 {n} 组情况值得核实，其中高等级 {high} 组。",
-    "From the files of this case ({files}), the storylines worth checking number {n}, of which high: {high}.",
+    "Files analysed: {files}. Storylines worth checking: {n}, with {high} graded high.",
 )
 NOTHING = words(
     "根据本案导入的 {files} 份文件，目前没有中、高等级的情况。",
-    "From the files of this case ({files}), no storyline is now medium or high.",
+    "Files analysed: {files}. No storyline is now graded medium or high.",
 )
 SOME = words("以下列出最突出的 {n} 组。", "The strongest {n} follow.")
 STORY_HEADING = words("（{zh}）{title}", "1.{en} {title}")
@@ -59,7 +60,7 @@ def write(document: Document, kept: list[Item]) -> list[Item]:
     """Gives the leads that were `kept`, and after them the strongest that nobody has judged."""
     case, names = document.case, document.names
     signals = find(case, Filters())
-    context = snapshot.take(case, Filters(), 1, None, one_pair=False).context
+    context = snapshot.take(case, Filters(), 1, None, one_pair=False, signals=signals).context
     # The report rests on every pair, and not on the few that a model would be given.
     context.provided = context.total
     writer = Writer(names.facts, context, case.language)
@@ -116,7 +117,14 @@ def _involved(found: list[Story], items: list[Item], item_of: dict[int, Item]) -
         for matter in story.matters
         if id(matter) in item_of and any(party.handle == handle for one in matter.signals for party in one.parties)
     ]
-    return in_stories + [(handle, item) for item in items for handle in item.clue.parties]
+    return in_stories + [(handle, item) for item in items for handle in _parties(item)]
+
+
+def _parties(item: Item) -> list[str]:
+    """An analyst's own lead may cite a whole file, which does not make a party of everybody in it."""
+    if item.basis or len(item.clue.parties) <= MOST_ON_A_SIDE:
+        return item.clue.parties
+    return [handle for side in sides_of(item.clue.sources[0].source) for handle in side]
 
 
 def _cited(writer: Writer, signals: list[Signal]) -> list[Cited]:
@@ -175,7 +183,8 @@ def _chronology(document: Document, items: list[Item]) -> None:
             if one.days and not (one.amounts and len(one.rows) == one.total):
                 first, last = one.days[0][0], one.days[-1][0]
                 when = str(first) if first == last else document.fill(SPAN, first, last)
-                entries.setdefault((when, one.about), document.name_of(item))
+                about = one.about if item.basis else f"{document.title_of(item)} · {one.about}"
+                entries.setdefault((when, about), document.name_of(item))
     if entries:
         document.section(CHRONOLOGY)
         document.table(IN_ORDER, CHRONOLOGY_TITLES, [[*entry, origin] for entry, origin in sorted(entries.items())])

@@ -12,7 +12,8 @@ import numpy as np
 
 from casewise.domain.types import words
 
-WIDTH, PANEL, GAP, LEFT, RIGHT, FOOT = 1500, 110, 40, 170, 1430, 50
+WIDTH, LOWEST_PANEL, TALLEST_PANEL = 1500, 110, 260
+GAP, LEFT, RIGHT, FOOT = 40, 170, 1430, 50
 COLOURS = ["1F4E79", "B5451B", "2E7D4F", "6A4C93", "14808C", "8C5A2B", "B03A78", "555555"]
 INK, GRID, EVENT = "333333", "DDDDDD", "D9A400"
 MOST_BARS, MOST_LABELS = 110, 7
@@ -56,7 +57,7 @@ class _Canvas:
 
     def text(self, text: str, left: float, top: int) -> None:
         for at, letter in enumerate(text):
-            x = max(round(left) + at * ADVANCE, 0)
+            x = max(round(left), 0) + at * ADVANCE
             patch = self.pixels[top : top + 24, x : x + ADVANCE]
             grid = np.arange(patch.shape[1]) + 1j * np.arange(patch.shape[0])[:, None]
             points = [complex(*map(int, point)) * UNIT + 2 + 2j for point in STROKES[letter].split()]
@@ -88,6 +89,7 @@ class Chart:
         self.step = next((step for step in STEPS if (last - first).days <= step * MOST_BARS), max(STEPS))
         self.first = first - timedelta(first.weekday() if self.step > 1 else 0)
         self.days = ((last - self.first).days // self.step + 1) * self.step
+        self.height = max(TALLEST_PANEL // len(panels), LOWEST_PANEL)
         self.panels, self.events = panels, [day for day in events if first <= day <= last]
 
     def bars(self, panel: Panel) -> list[tuple[float, float]]:
@@ -109,7 +111,7 @@ class Chart:
         return list(found[:: math.ceil(len(found) / MOST_LABELS)])
 
     def png(self) -> bytes:
-        foot = len(self.panels) * (PANEL + GAP) - GAP // 2
+        foot = len(self.panels) * (self.height + GAP) - GAP // 2
         canvas, labels = _Canvas(foot + FOOT), self._labels()
         for at, label in labels:
             canvas.box(self._x(at) - 1, GAP / 2, self._x(at) + 1, foot + 10, GRID)
@@ -119,18 +121,18 @@ class Chart:
             for y in range(4, foot, 16):
                 canvas.box(x - 1.5, y, x + 1.5, y + 10, EVENT)
         for number, (panel, colour) in enumerate(zip(self.panels, COLOURS, strict=False)):
-            self._draw(canvas, panel, GAP // 2 + number * (PANEL + GAP), colour)
+            self._draw(canvas, panel, GAP // 2 + number * (self.height + GAP), colour)
         return canvas.png()
 
     def _draw(self, canvas: _Canvas, panel: Panel, top: int, colour: str) -> None:
-        bars, bottom = self.bars(panel), top + PANEL
+        bars, bottom = self.bars(panel), top + self.height
         most = _round_above(max(value for _, value in bars))
-        for y, value, line in ((top, most, GRID), (bottom, 0, INK)):
-            canvas.box(LEFT, y, RIGHT, y + 2, line)
-            canvas.text(f"{value:,}", LEFT - 12 - len(f"{value:,}") * ADVANCE, y - 10)
+        for level, label, line in ((top, f"{most:,}", GRID), (bottom, "0", INK)):
+            canvas.box(LEFT, level, RIGHT, level + 2, line)
+            canvas.text(label, LEFT - 12 - len(label) * ADVANCE, level - 10)
         half = min(max(0.4 * (self._x(self.step) - LEFT), 1), 24) if panel.summed else 2
         for at, value in bars:
-            x, y = self._x(at), bottom - max(PANEL * value / most, 3)
+            x, y = self._x(at), bottom - max(self.height * value / most, 3)
             canvas.box(x - half, y, x + half, bottom, colour)
             if not panel.summed:
                 canvas.box(x - 7, y - 3, x + 7, y + 3, colour)

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from casewise.db import events, users
 from casewise.domain.types import Words, words
-from casewise.facts.sentences import COLON
+from casewise.facts.sentences import COLON, SEMICOLON
 from casewise.insight.context import Context
 from casewise.insight.document.chart import COLOURS, EVENT, STEPS, Chart
 from casewise.insight.document.exhibits import Exhibit, by_finding
@@ -23,7 +23,6 @@ LEAD, LEADS = words("线索（{zh}）", "Lead {en}"), words("线索（{zh}）", 
 LEAD_HEADING = words("（{zh}）{title}", "Lead {en}. {title}")
 STANDING = words("{marks}。", "{marks}.")
 LEVEL, STATUS = words("等级：{}", "Level: {}"), words("状态：{}", "Status: {}")
-SEMICOLON = words("；", "; ")
 CHART = words("{lead}所引记录的时间分布", "{lead}: its records over time")
 COUNTS = words("第{at}栏：每{step}的{kind}条数。{line}", "Panel {at}: {kind} per {step}. {line}")
 AMOUNTS = words(
@@ -35,6 +34,7 @@ ALL_ROWS = words("{line}（全部 {total:,} 条记录）", "{line} (records: {to
 FIRST_ROWS = words("{line}（{total:,} 条记录中最早的 {n} 条）", "{line} (the first {n} of {total:,} records)")
 LARGEST_ROWS = words("{line}（{total:,} 条记录中金额最大的 {n} 条）", "{line} (the largest {n} of {total:,} records)")
 NO_ROWS = words("本案中没有这条线索所引的记录。", "The case does not hold the records that this lead cites.")
+EVIDENCE_TITLES = [words("序号", "No."), words("内容", "What the records show")]
 HISTORY = words("处理记录", "History")
 HISTORY_TITLES = [words("时间", "Time"), words("人员", "Author"), words("状态", "Status"), words("备注", "Note")]
 TO_CHECK = words("待核实事项", "What remains to check")
@@ -116,7 +116,8 @@ class Document(WordFile):
         evidence, semicolon = parts.get("evidence", []), self.say(SEMICOLON)
         findings = (semicolon.join(evidence[at] for at in places) for places in by_finding(item.clue))
         lines = [[str(number), finding] for number, finding in enumerate(findings, 1)]
-        self.table(HEADINGS["evidence"], [words("序号", "No."), words("内容", "What the records show")], lines)
+        # The lines of an analyst's own lead only count its records, as the tables below do too.
+        self.table(HEADINGS["evidence"], EVIDENCE_TITLES, lines if item.basis else [])
         for one in item.exhibits:
             caption = ALL_ROWS if len(one.rows) == one.total else LARGEST_ROWS if one.amounts else FIRST_ROWS
             self.table(self.fill(caption, line=one.about, total=one.total, n=len(one.rows)), one.titles, one.rows)

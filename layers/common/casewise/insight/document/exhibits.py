@@ -9,8 +9,7 @@ from casewise.analysis.sources import kind_behind
 from casewise.domain.facts import Column, Row, Source, Table
 from casewise.domain.free_text import may_identify
 from casewise.domain.handles import handles_in
-from casewise.facts.rows import Cited, Shown
-from casewise.facts.sentences import Sentences
+from casewise.facts.sentences import COLON, COMMA, SEMICOLON
 from casewise.facts.values import currency_of, render
 from casewise.insight.document.chart import COLOURS, Panel
 from casewise.insight.document.names import Names
@@ -96,16 +95,24 @@ def _exhibit(names: Names, line: str, source: Source) -> Exhibit:
         total=table.total,
         titles=[title.label.say(case.language) for title, _ in columns],
         rows=[[cell(names, row, shown) for _, shown in columns] for row in table.rows],
-        payments=[_sentence(names, table, row, money) for row in table.rows] if money else [],
+        payments=[_sentence(names, row, columns) for row in table.rows] if money else [],
         days=days,
         amounts=amounts,
         currency=currency,
     )
 
 
-def _sentence(names: Names, table: Table, row: Row, money: Column) -> str:
-    fact = Cited(Shown(table=table, sentences={money.name: money.sentences}), row).facts[money.name]
-    return names.of_handles(Sentences(names.facts, names.case.language).state([fact]))
+def _sentence(names: Names, row: Row, columns: list[tuple[Column, Column]]) -> str:
+    """Whose record it is and its sum, then the rest under their titles."""
+    language = names.case.language
+    cells = [(title, text.replace("\n", " ")) for title, shown in columns[1:] if (text := cell(names, row, shown))]
+    opening = [text for at, (title, text) in enumerate(cells) if not at or title.unit in ("label", "money")]
+    rest = [
+        title.label.say(language) + COLON.say(language) + text
+        for title, text in cells[1:]
+        if title.unit not in ("label", "money")
+    ]
+    return SEMICOLON.say(language).join([COMMA.say(language).join(opening), *rest])
 
 
 def _telling(kind: RecordKind | None, table: Table, money: Column | None) -> list[tuple[Column, Column]]:
@@ -138,5 +145,5 @@ def cell(names: Names, row: Row, column: Column) -> str:
         return "\n".join(names.label(p).replace(f" {names.shown(p)}", f"\n{names.shown(p)}") for p in parties)
     text = render(value, column.unit, names.case.language, _currency(names, row))
     # Masked before it is cut, as half a number is no longer recognised.
-    text = names.of_typed(text) if may_identify(column) else text
+    text = " ".join((names.of_typed(text) if may_identify(column) else text).split())
     return text if len(text) <= LONGEST_CELL else f"{text[:LONGEST_CELL]}…"
