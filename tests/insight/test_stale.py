@@ -24,8 +24,8 @@ def change(case, number, **fields):
 
 
 def reasons(case):
-    """Of the case's one clue and one lead, which must agree."""
-    (found,), (lead,) = clues(case), leads(case)
+    """Of the case's one lead and the clue that it was kept from, which must agree."""
+    (found,), (lead,) = [clue for clue in clues(case) if clue["kept"]], leads(case)
     assert found["stale"] == lead["stale"] == lead["clue"]["stale"] == bool(found["staleReasons"])
     assert found["staleReasons"] == lead["clue"]["staleReasons"]
     return found["staleReasons"]
@@ -58,7 +58,8 @@ def test_parting_an_account_marks_the_clue_the_lead_and_every_export_until_it_is
     assert reasons(paid) == paid.session.get()["staleReasons"] == ["identity"]
     for text, sheets in (exported(paid, **request) for request in requests):
         assert "Level: high; Status: pursue; stale." in text
-        assert all(row[5].startswith("Stale: this may no longer hold. The names") for row in sheets["Index"][1:])
+        warnings = {row[5].partition(" names")[0] for row in sheets["Index"][1:] if row[4] == "pursue"}
+        assert warnings == {"Stale: this may no longer hold. The"}
 
     paid.post("/parties/join", handles=[handle(paid, X), handle(paid, GLOVE[0])])
 
