@@ -205,6 +205,8 @@ def test_others_read_in_chinese_what_only_administrators_change(app, admin, mode
         app.go(page)
         expect(app.main).to_contain_text(text)
         expect(app.main.get_by_text("只读")).to_be_visible()
-        expect(app.main.get_by_role("button", name=re.compile("^(编辑|删除|新建|添加|测试|登记)"))).to_have_count(0)
+        # 添加事件 is the name of a tool.
+        changing = re.compile("^(编辑|删除|新建|添加(?!事件)|测试|登记)")
+        expect(app.main.get_by_role("button", name=changing)).to_have_count(0)
         expect(app.main.locator("[role=switch]:not([aria-disabled=true])")).to_have_count(0)
     expect(app.page.get_by_role("link", name="研判人设")).to_have_count(0)

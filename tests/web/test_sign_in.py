@@ -54,5 +54,11 @@ def test_each_request_goes_to_its_own_function(app, filled):
     app.analyse(filled)
     expect(app.button("Keep as lead")).to_be_enabled()
 
-    assert seen == {("records", "me"), ("records", "cases"), ("sessions", "insight"), ("stream", "stream")}
+    assert seen == {
+        ("records", "me"),
+        ("records", "cases"),
+        ("sessions", "insight"),
+        ("stream", "stream"),
+        ("catalog", "api"),
+    }
     app.page.unroute_all(behavior="wait")
