@@ -79,3 +79,14 @@ def test_a_stale_page_neither_overwrites_nor_deletes_a_chart(ann):
     assert ok(ann.get(path))["content"]["work"] == moved["content"]["work"]
     assert ann.delete(path, params={"version": 2}).is_success
     assert case.get("/charts") == []
+
+
+def test_a_saved_handle_follows_its_number_to_a_person_named_later(desk):
+    number = desk.handle(X)
+    assert number in {node["id"] for node in desk.case.post("/graph/chart")["nodes"]}
+
+    desk.add_people([["王五", X, "", "", ""]])
+
+    chart = desk.case.post("/graph/chart", hidden=[number])
+    assert chart["holders"] == {number: desk.handle("王五")}
+    assert not {number, desk.handle("王五")} & {node["id"] for node in chart["nodes"]}

@@ -1,15 +1,13 @@
 <script setup lang="ts">
-import cytoscape, { type Core, type LayoutOptions } from 'cytoscape'
-import fcose from 'cytoscape-fcose'
+import cytoscape, { type Core } from 'cytoscape'
 import { ImageDown, Maximize, ZoomIn, ZoomOut } from 'lucide-vue-next'
 import { onBeforeUnmount, onMounted, ref, watch } from 'vue'
 import { download } from '@/api/client'
 import { t } from '@/i18n'
 import { PALETTE } from '@/theme'
+import { type Arrangement, layOut, positionsIn } from './arrangements'
 import IconButton from './IconButton.vue'
 import { type Edge, type Node, pictureOf, type Positions, STYLE } from './network'
-
-cytoscape.use(fcose)
 
 /** A node with no position stays where it is, or is laid out if it is new. */
 const props = defineProps<{ nodes: Node[]; edges: Edge[]; positions?: Positions; label: string; height: string }>()
@@ -18,29 +16,10 @@ const selected = defineModel<string[]>('selected', { default: () => [] })
 const root = ref<HTMLElement>()
 /** Among more lines than this, only the heaviest and those of the selection are labelled. */
 const LABELLED = 70
-const ARRANGEMENTS = {
-  organic: {
-    name: 'fcose',
-    quality: 'proof',
-    idealEdgeLength: 130,
-    nodeRepulsion: 30_000,
-    edgeElasticity: 0.1,
-    nodeSeparation: 140,
-    packComponents: false,
-  },
-  circle: {
-    name: 'concentric',
-    minNodeSpacing: 40,
-    levelWidth: () => 1,
-    concentric: (node: cytoscape.NodeSingular) => Number(node.data('look') === 'main'),
-  },
-  tree: { name: 'breadthfirst', spacingFactor: 1.1 },
-}
-export type Arrangement = keyof typeof ARRANGEMENTS
 let chart: Core
 let grabbed: Positions = {}
 
-const placed = (): Positions => Object.fromEntries(chart.nodes().map((node) => [node.id(), { ...node.position() }]))
+const placed = () => positionsIn(chart)
 const zoom = (level: number) => chart.zoom({ level, renderedPosition: { x: chart.width() / 2, y: chart.height() / 2 } })
 
 function fit() {
@@ -48,26 +27,8 @@ function fit() {
   if (chart.zoom() > 1) zoom(1)
 }
 
-function lay(how: Arrangement, more = {}) {
-  const common = { animate: false, fit: false, nodeDimensionsIncludeLabels: true }
-  chart.layout({ ...ARRANGEMENTS[how], ...common, ...more } as LayoutOptions).run()
-}
-
 function arrange(how: Arrangement) {
-  lay(how)
-  // A screen is wider than it is high.
-  const box = chart.nodes().boundingBox()
-  if (how === 'organic') {
-    const turned = box.h > box.w
-    const stretch = Math.min(
-      1.9,
-      Math.max(1, chart.width() / chart.height() / (Math.max(box.w, box.h) / Math.min(box.w, box.h))),
-    )
-    chart.nodes().positions((node) => {
-      const { x, y } = node.position()
-      return turned ? { x: y * stretch, y: x } : { x: x * stretch, y }
-    })
-  }
+  layOut(chart, how)
   fit()
 }
 
@@ -89,7 +50,7 @@ function draw() {
   chart.elements().remove()
   chart.add([
     ...props.nodes.map((node) => ({
-      data: { id: node.id, label: node.label, look: node.look, picture: pictureOf(node) },
+      data: { id: node.id, label: node.label, look: node.look, above: node.above, picture: pictureOf(node) },
       position: { ...(known[node.id] ?? { x: 0, y: 0 }) },
     })),
     ...props.edges.map((edge) => ({
@@ -98,9 +59,8 @@ function draw() {
       selectable: false,
     })),
   ])
-  const fixed = props.nodes.filter(({ id }) => known[id]).map(({ id }) => ({ nodeId: id, position: known[id] }))
-  if (props.nodes.length && !fixed.length) arrange('organic')
-  else if (fixed.length < props.nodes.length) lay('organic', { fixedNodeConstraint: fixed })
+  const fixed = props.nodes.filter(({ id }) => known[id]).map(({ id }) => [id, known[id]])
+  if (fixed.length < props.nodes.length) layOut(chart, 'organic', Object.fromEntries(fixed))
   if (props.nodes.some(({ id }) => !before[id])) fit()
   highlight()
 }
@@ -162,6 +122,7 @@ defineExpose({ placed, arrange, fit, image })
   overflow: hidden;
 }
 .canvas {
+  margin-right: 30px;
   height: 100%;
 }
 .tools {

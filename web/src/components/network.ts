@@ -13,6 +13,8 @@ export interface Node {
   icon: Component
   /** `main` is filled, and `quiet` stands for no one party. */
   look?: 'main' | 'quiet'
+  /** Where its label goes. */
+  above?: boolean
 }
 export interface Edge {
   id: string
@@ -112,6 +114,7 @@ export const STYLE = [
       'target-arrow-color': 'data(colour)',
     },
   },
+  { selector: 'node[?above]', style: { 'text-valign': 'top', 'text-margin-y': -5 } },
   { selector: 'edge[?arrow]', style: { 'target-arrow-shape': 'triangle', 'arrow-scale': 1.1 } },
   { selector: 'edge[?dashed]', style: { 'line-style': 'dashed' } },
   { selector: 'edge.crowded', style: { 'text-opacity': 0, 'text-events': 'no', 'line-opacity': 0.55 } },

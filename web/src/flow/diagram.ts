@@ -26,7 +26,7 @@ export function diagram({ rows, parties }: Schemas['TableView']) {
     const shown = party
       ? { label: shortName(party), icon: iconOf({ ...party, handle: partyOf[id] }), look }
       : { label: t('flow.nobody'), icon: Banknote, look: 'quiet' }
-    nodes.set(id, { ...(shown as Node), id, column })
+    nodes.set(id, { ...(shown as Node), id, column, above: true })
     return id
   }
   function edge(row: Row, source: string, target: string, lines: unknown[], colour: string) {

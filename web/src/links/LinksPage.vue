@@ -64,8 +64,11 @@ const chart = useLoad(
   () => sheet.value,
 )
 
-const unsaved = computed(() => work.edited)
-useUnsavedWarning(() => unsaved.value)
+const asText = (chosen: object) => JSON.stringify(chosen, Object.keys(filters.value))
+const unsaved = computed(
+  () => work.edited || (saved.value !== undefined && asText(saved.value.content.filters) !== asText(filters.value)),
+)
+useUnsavedWarning(() => work.edited)
 
 function show(opened?: Saved) {
   saved.value = opened
@@ -131,13 +134,16 @@ const listed = computed(() => ({
         </NCheckbox>
         <NCheckbox v-model:checked="query.compare">{{ t('graph.compare') }}</NCheckbox>
       </div>
-      <PeriodFields
+      <div
         v-if="query.compare"
-        v-model:start="query.thenStart"
-        v-model:end="query.thenEnd"
+        class="row"
+        style="align-items: flex-end"
         role="group"
         :aria-label="t('graph.period.second')"
-      />
+      >
+        <span class="chip medium" style="margin-bottom: 5px">{{ t('graph.period.second') }}</span>
+        <PeriodFields v-model:start="query.thenStart" v-model:end="query.thenEnd" />
+      </div>
     </FilterBar>
     <LoadState
       v-slot="{ data }"

@@ -20,7 +20,7 @@ const current = useCase()
 const root = ref<HTMLElement>()
 const arranged = computed(() => arrange(props.lanes))
 const whole = computed(() => spanOf(props.lanes.whole!))
-const [RIGHT, BELOW] = [16, 58]
+const [RIGHT, BELOW] = [28, 58]
 const DATES = { year: '{yyyy}', month: '{yyyy}-{MM}', day: '{MM}-{dd}', hour: '{HH}:{mm}', minute: '{HH}:{mm}' }
 const left = () => Math.min(210, root.value!.clientWidth * 0.4)
 const sizes = new ResizeObserver(() => (chart.resize(), draw()))
@@ -54,7 +54,7 @@ function heading({ dataIndex }: { dataIndex: number }) {
 }
 
 function mark({ dataIndex }: { dataIndex: number }, api: Api) {
-  const { span, y, height, look, colour, text, tip, opens, zoomsTo } = arranged.value.shapes[dataIndex]
+  const { span, y, height, look, colour, text, roomUntil, tip, opens, zoomsTo } = arranged.value.shapes[dataIndex]
   const [from, to] = span.map((at) => api.coord([at, 0])[0])
   const [least, most] = [left(), chart.getWidth() - RIGHT]
   if (to <= least || from >= most) return
@@ -69,12 +69,11 @@ function mark({ dataIndex }: { dataIndex: number }, api: Api) {
   const cursor = opens || zoomsTo ? 'pointer' : 'grab'
   const box = { type: 'rect', shape: { x, y, width, height }, style, silent: !tip, cursor, emphasisDisabled: !opens }
   if (!text) return box
-  const inside = width > 60
-  // An event is named beside its mark, as far as the next one.
-  const next = zoomsTo && arranged.value.shapes.slice(dataIndex + 1).find((other) => other.zoomsTo)
-  const room = inside ? width : zoomsTo ? Math.min(next ? api.coord([next.span[0], 0])[0] : most, most) - x - width : 0
+  const inside = width > 60 && height > 12
+  const free = roomUntil ? Math.min(api.coord([Math.min(roomUntil, whole.value[1]), 0])[0], most) - x - width : 0
+  const room = inside ? width : free
   const fill = inside && look === 'solid' ? '#fff' : '#1b2733'
-  const label = written(room > 30 ? text : '', x + 4 + (inside ? 0 : width), y + height / 2, room - 8, { fill })
+  const label = written(room > 44 ? text : '', x + 4 + (inside ? 0 : width), y + height / 2, room - 8, { fill })
   return { type: 'group', children: [box, { ...label, cursor }] }
 }
 

@@ -22,6 +22,8 @@ export interface Shape {
   look: 'solid' | 'dashed' | 'hatched' | 'faint'
   colour?: string
   text?: string
+  /** The text may go beside the box, as far as this moment. */
+  roomUntil?: number
   tip?: string
   opens?: { source: Source; title: string }
   zoomsTo?: Span
@@ -34,13 +36,13 @@ export interface Heading {
   rows: string[]
 }
 
-function marksOf(track: Schemas['Track'], y: number, name: string, { parties }: Lanes): Shape[] {
+function marksOf(track: Schemas['Track'], y: number, name: string, { parties, step }: Lanes): Shape[] {
   const timed = track.marks.filter((mark) => !mark.dayOnly)
   const most = timed.reduce((most, mark) => Math.max(most, mark.count), 1)
   const largest = timed.reduce((most, mark) => Math.max(most, ...Object.values(mark.amounts).map(Number)), 0.01)
   const colour = colourOf(track.kind)
   // What is known only to the day lies behind what has a time.
-  return [...track.marks.filter((mark) => mark.dayOnly), ...timed].flatMap((mark): Shape[] => {
+  return [...track.marks.filter((mark) => mark.dayOnly), ...timed].flatMap((mark, at, all): Shape[] => {
     const span = spanOf(mark)
     const other = mark.other ? shortName(parties[mark.other]) : ''
     const amounts = Object.entries(mark.amounts)
@@ -48,9 +50,12 @@ function marksOf(track: Schemas['Track'], y: number, name: string, { parties }: 
     const title = `${name} · ${kindName(track.kind)} · ${spanText(span)}`
     const lines = [title, other, t('timeline.records', { n: count(mark.count) }), ...figures]
     const tip = [...lines, mark.dayOnly && t('timeline.dayOnly')].filter(Boolean).join('\n')
-    const common = { span, tip, opens: { source: { ...track.source, ...mark.narrowing }, title } }
+    const text = [other, ...figures, mark.dayOnly && t('timeline.dayOnly')].filter(Boolean).join(' · ')
+    const named = (step === 'minute' || track.lasting) && !mark.dayOnly
+    const roomUntil = all[at + 1] ? instant(all[at + 1].start) : Infinity
+    const opens = { source: { ...track.source, ...mark.narrowing }, title }
+    const common = { span, tip, opens, ...(named && { text, roomUntil }) }
     if (mark.dayOnly || track.lasting) {
-      const text = [other, ...figures, mark.dayOnly && t('timeline.dayOnly')].filter(Boolean).join(' · ')
       return [{ ...common, y: y + 6, height: ROW - 12, look: mark.dayOnly ? 'dashed' : 'solid', colour, text }]
     }
     if (!amounts.length) {
@@ -84,13 +89,24 @@ export function arrange(lanes: Lanes) {
     })
     y += height
   }
-  for (const { day, label, daysBefore, daysAfter } of lanes.events) {
+  for (const [at, { day, label, daysBefore, daysAfter }] of lanes.events.entries()) {
+    const roomUntil = lanes.events[at + 1] ? instant(lanes.events[at + 1].day) : Infinity
     const span: Span = [instant(day), instant(day) + DAY]
     const zoomsTo: Span = [span[0] - daysBefore * DAY, span[1] + daysAfter * DAY]
     const tip = `${day}\n${label}`
     behind.push({ span, y: TOP, height: y - TOP, look: 'faint', colour: EVENT })
     behind.push({ span: zoomsTo, y: TOP + 6, height: ROW - 12, look: 'faint', colour: EVENT, tip, zoomsTo })
-    marks.push({ span, y: TOP + 6, height: ROW - 12, look: 'solid', colour: EVENT, text: label, tip, zoomsTo })
+    marks.push({
+      span,
+      y: TOP + 6,
+      height: ROW - 12,
+      look: 'solid',
+      colour: EVENT,
+      text: label,
+      roomUntil,
+      tip,
+      zoomsTo,
+    })
   }
   return { headings, shapes: [...behind, ...marks], bottom: y }
 }
