@@ -80,3 +80,4 @@ def test_past_the_limit_baselines_are_left_out_and_then_it_is_refused(case, monk
 
     monkeypatch.setattr(export, "MOST_RECORDS", 10)
     assert case.client.post("/insight/exports", json={"caseId": case.id, **request}).status_code == 413
+    assert "Too many to include" in str(exported(case, whole=True)[1]["Index"][1])

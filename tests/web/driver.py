@@ -94,8 +94,8 @@ class App:
 
         return release
 
-    def export(self, within, option):
-        self.button("Export", within).click()
+    def export(self, within, option, button="Export"):
+        self.button(button, within).click()
         with self.page.expect_download() as download:
             self.pick(option)
         return download.value.path()

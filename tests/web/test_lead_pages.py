@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.support.analysis import Session, night_calls
 from tests.support.client import ok
-from tests.support.leads import keep, leads
+from tests.support.leads import keep, leads, plain
 
 
 def decide(case, status):
@@ -55,7 +55,7 @@ def test_an_export_holds_no_lead_that_the_filter_hides(app, filled):
     expect(app.main.locator(".clue")).to_have_count(1)
 
     text = " ".join(one.text for one in docx.Document(str(app.export(app.main, "Word · Masked"))).paragraphs)
-    assert (shown["clue"]["title"] in text, hidden["clue"]["title"] in text) == (True, False)
+    assert [plain(lead["clue"]["title"]) in text for lead in (shown, hidden)] == [True, False]
 
 
 def test_a_stale_clue_and_its_lead_say_why(app, filled):
@@ -69,3 +69,13 @@ def test_a_stale_clue_and_its_lead_say_why(app, filled):
 
     for place in (app.main, app.drawer):
         expect(place.locator(".clue")).to_contain_text("relations of its people have been changed")
+
+
+def test_the_case_report_downloads_from_the_overview_and_the_leads_before_any_is_kept(app, filled):
+    for page in ("", "/leads"):
+        app.visit(filled.path + page)
+        expect(app.page.get_by_role("heading", level=1)).to_have_text("Leads" if page else "Overview")
+
+        report = docx.Document(str(app.export(app.main, "Word · Masked", "Case report")))
+
+        assert "1. Conclusions" in [line.text for line in report.paragraphs]

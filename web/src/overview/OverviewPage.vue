@@ -11,6 +11,7 @@ import PageFrame from '@/components/PageFrame.vue'
 import MonthsHeld from '@/coverage/MonthsHeld.vue'
 import { t } from '@/i18n'
 import { useAnalysis } from '@/insight/analysis'
+import ReportExport from '@/insight/ReportExport.vue'
 import { useCase } from '@/shell/state'
 import CasePeople from './CasePeople.vue'
 import FirstSteps from './FirstSteps.vue'
@@ -46,6 +47,7 @@ function analyse() {
 <template>
   <PageFrame :hint="t('overview.hint')">
     <template v-if="!empty" #actions>
+      <ReportExport whole />
       <NButton type="primary" :disabled="!held.data" @click="analyse">
         <template #icon><Sparkles :size="15" /></template>
         {{ t('pairs.analyse') }}

@@ -70,7 +70,7 @@ def export(case: CaseScope, request: ExportRequest) -> Exported:
         else:
             name, document = "leads", Document(names, HEADINGS["clues"])
             items = _write_leads(document, request.lead_ids)
-    sheets = _sheets(Names(case, full=request.full_numbers), [item.clue for item in items])
+    sheets = _sheets(Names(case, full=request.full_numbers), [item.clue for item in items], whole=request.whole)
     case.audit(f"export.{name}", **request.model_dump(mode="json"))
     return Exported(
         xlsx_url=workbook.offer(case, f"{name}-records.xlsx", sheets),
@@ -118,7 +118,7 @@ def _write_leads(document: Document, lead_ids: list[int]) -> list[Item]:
     return items
 
 
-def _sheets(names: Names, clues: list[Clue]) -> Iterator[workbook.Sheet]:
+def _sheets(names: Names, clues: list[Clue], *, whole: bool) -> Iterator[workbook.Sheet]:
     """An index of the evidence lines, then each set of records once."""
     case = names.case
     cited: dict[str, _Cited] = {}
@@ -132,8 +132,11 @@ def _sheets(names: Names, clues: list[Clue]) -> Iterator[workbook.Sheet]:
                 cited[key] = _Cited(f"{clue.id}-{number}", source, outline.columns, outline.total)
             lines.append((clue, names.of_report(line), cited.get(key)))
     written = list(cited.values())
-    # The largest sets are baselines, which are a subject's whole file again. A clue's first line always stays.
+    # The largest sets are baselines, which are a subject's whole file again. A clue's first line stays.
     spare = sorted((one for one in written if not one.name.endswith("-1")), key=lambda one: one.count)
+    if whole:
+        # Nobody can choose fewer leads for a case report, so it is never refused, and first lines go last.
+        spare[:0] = sorted((one for one in written if one.name.endswith("-1")), key=lambda one: one.count)
     while spare and sum(one.count for one in written) > MOST_RECORDS:
         written.remove(spare.pop())
     if sum(one.count for one in written) > MOST_RECORDS:

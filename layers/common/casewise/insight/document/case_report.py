@@ -13,7 +13,7 @@ from casewise.insight.document import appendix, people
 from casewise.insight.document.clues import Document, Item
 from casewise.insight.document.exhibits import cell, exhibits
 from casewise.insight.document.word import chinese_number
-from casewise.insight.sections import LEVEL_NAMES, STATUSES
+from casewise.insight.sections import LEVEL_NAMES, STALE, STATUSES
 from casewise.insight.storylines import Matter, Story, stories
 from casewise.signals.find import find
 from casewise.signals.levels import joint_level
@@ -177,14 +177,15 @@ def _decisions(document: Document, kept: list[Item], number: int) -> None:
 def _chronology(document: Document, items: list[Item]) -> None:
     entries = {(str(e.day), document.names.of_typed(e.label)): document.say(EVENT) for e in document.events}
     for item in items:
+        origin = document.name_of(item) + (f"\n{document.say(STALE)}" if item.clue.stale else "")
         for one in item.exhibits if item.is_open else []:
             for row, payment in zip(one.rows, one.payments, strict=False):
-                entries.setdefault((row[0], payment), document.name_of(item))
+                entries.setdefault((row[0], payment), origin)
             if one.days and not (one.amounts and len(one.rows) == one.total):
                 first, last = one.days[0][0], one.days[-1][0]
                 when = str(first) if first == last else document.fill(SPAN, first, last)
                 about = one.about if item.basis else f"{document.title_of(item)} · {one.about}"
-                entries.setdefault((when, about), document.name_of(item))
+                entries.setdefault((when, about), origin)
     if entries:
         document.section(CHRONOLOGY)
         document.table(IN_ORDER, CHRONOLOGY_TITLES, [[*entry, origin] for entry, origin in sorted(entries.items())])
