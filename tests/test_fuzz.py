@@ -89,6 +89,7 @@ class World:
         paused = chat.run("Add")
         self.tools = [tool for tool in admin.get("/tools") if tool["implemented"] and "__" not in tool["code"]]
         self.in_chat = {"sessionid": [chat.id], "messageid": [paused.end["messageId"]]}
+        work = {"added": [], "hidden": [], "expanded": {}, "byHand": [], "positions": {}}
         handles = ["P1", "P2", "N1", "N2", "N3", "A1"]
         known = {
             "caseid": [case.id],
@@ -99,6 +100,7 @@ class World:
             "leadid leadids": [lead["id"]],
             "importid": [receipt["id"] for receipt in receipts],
             "userid": ["bob"],
+            "chartid": [case.post("/charts", name="Chart", content={"filters": {}, "work": work})["id"]],
             "day startdate": ["2024-03-01"],
             "enddate": ["2024-09-15"],
             "timezone": ["Asia/Shanghai", "America/Havana"],
