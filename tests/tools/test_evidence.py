@@ -53,8 +53,7 @@ def test_every_figure_equals_the_records_that_its_source_selects(desk):
             for cell, value in cells.items():
                 source = row["cellSources"].get(cell, row["source"])
                 if cell in COUNTED and value is not None:
-                    twice = cells.get("seenTwice", 0) if cell == "calls" else 0
-                    assert len(behind(source)) == value + twice, (name, cell)
+                    assert len(behind(source)) == value, (name, cell)
                 elif cell in ("paid", "received") and value is not None:
                     assert sum(Decimal(found["amount"]) for found in behind(source)) == Decimal(value)
                 elif cell == "quietDays":

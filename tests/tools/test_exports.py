@@ -6,6 +6,8 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from casewise.analysis import declaration, evidence, workbook
+from casewise.analysis.filter_words import LABELS
+from casewise.analysis.questions import Label
 from casewise.api.records import table_exports
 from casewise.domain.errors import TooLarge
 from tests.support.client import NO_TLS, record
@@ -18,9 +20,48 @@ def sheets_of(content):
     return {name: book.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in book.sheet_names}
 
 
-def export(desk, table, query=None, **body):
+def book(desk, table, query=None, **body):
     url = desk.case.post("/exports/table", table=table, query=query or {}, **body)["url"]
-    return next(iter(sheets_of(httpx2.get(url, trust_env=False, verify=NO_TLS).content).values()))
+    return sheets_of(httpx2.get(url, trust_env=False, verify=NO_TLS).content)
+
+
+def export(desk, table, query=None, **body):
+    return book(desk, table, query, **body)[table.replace("/", "-")]
+
+
+def test_an_export_says_its_filters_and_masks_them(desk):
+    fill(desk)
+    query = {"others": [desk.handle(X)], "minDuration": 200, "hours": [9, 12], "direction": "out", "text": X}
+
+    notes = dict(book(desk, "calls/records", query)["Notes"])
+
+    assert (notes["Shortest (seconds)"], notes["Hours"], notes["Direction"]) == ("200", "09:00, 12:00", "outgoing")
+    assert notes["Contact"].startswith("139****1111")
+    assert X not in str(notes)
+    assert dict(book(desk, "calls/records", query, fullNumbers=True)["Notes"])["Contains text"] == X
+    source = desk.case.get("/calls/profile", by="grid", others=query["others"])["rows"][0]["cellSources"]["h9"]
+    notes = dict(book(desk, "evidence", {"source": source}, fullNumbers=True)["Notes"])
+    assert (notes["Other side"], notes["Weekdays"], notes["Kind"]) == (X, "Monday", "call")
+
+
+def test_every_filter_of_every_export_has_words():
+    for name, (question, _) in table_exports.EXPORTS.items():
+        for key, field in question.model_fields.items():
+            labelled = any(isinstance(note, Label) for note in field.metadata)
+            assert labelled or key in {*LABELS, "sort", "page", "limit", "source", "kind"}, (name, key)
+
+
+def test_a_matrix_exports_as_a_matrix(desk):
+    fill(desk)
+
+    titles, *rows = next(iter(book(desk, "calls/matrix").values()))
+
+    assert [row[0] for row in rows] == titles[1:]
+    assert A not in str(titles)
+    square = [row[1:] for row in rows]
+    assert square == [list(column) for column in zip(*square, strict=True)]
+    shared = sorted(row["cells"]["shared"] for row in desk.case.get("/calls/matrix")["rows"])
+    assert sorted(cell for at, row in enumerate(square) for cell in row[:at]) == shared
 
 
 @pytest.mark.parametrize("language", ["zh", "en"])
@@ -59,9 +100,10 @@ def test_full_numbers_are_given_on_request_and_audited(desk):
 
     hidden, shown = (export(desk, "transfers/records", fullNumbers=full) for full in (False, True))
 
-    assert (hidden[1][2], hidden[1][7]) == (f"622****1111 {desk.handle(CARD_A)}", "给王五 139****1111")
-    assert (shown[1][1], shown[1][2], shown[1][7]) == ("张三", CARD_A, f"给王五 {X}")
-    assert [row[6] for row in shown[1:]] == [0.1, 0.2, "12345678901234567.89", 500]
+    amount, memo = map(hidden[0].index, ("Amount", "Memo"))
+    assert (hidden[1][2], hidden[1][memo]) == (f"622****1111 {desk.handle(CARD_A)}", "给王五 139****1111")
+    assert (shown[1][1], shown[1][2], shown[1][memo]) == ("张三", CARD_A, f"给王五 {X}")
+    assert [row[amount] for row in shown[1:]] == [0.1, 0.2, "12345678901234567.89", 500]
     assert [entry["detail"]["fullNumbers"] for entry in desk.case.get("/audit")["records"][:2]] == [True, False]
 
 

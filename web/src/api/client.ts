@@ -3,6 +3,7 @@ import { language, tOr } from '@/i18n'
 import { fetchSignedIn } from './auth'
 import { urlFor } from './config'
 import type { components, paths } from './schema'
+import { forReaders } from './wording'
 
 /** openapi-fetch types an answer's tuples as arrays. */
 type Widened<T> = T extends (infer E)[] ? Widened<E>[] : T extends object ? { [K in keyof T]: Widened<T[K]> } : T
@@ -55,7 +56,7 @@ api.use({
 export const ask = async <T>(request: Promise<{ data?: T }>): Promise<T> => (await request).data as T
 
 export function explain(error: unknown): string {
-  if (error instanceof ApiError) return tOr(`error.${error.code}`, error.message)
+  if (error instanceof ApiError) return tOr(`error.${error.code}`, forReaders(error.message))
   return error instanceof Error ? error.message : String(error)
 }
 

@@ -719,7 +719,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Read audit log */
+        /**
+         * Read audit log
+         * @description Newest first. Days are the case's own.
+         */
         get: operations["getCasesCaseIdAudit"];
         put?: never;
         post?: never;
@@ -3092,10 +3095,48 @@ export interface components {
              */
             parties: components["schemas"]["Party"][];
             /**
+             * Text
+             * @description What was done, as a sentence
+             */
+            text: string;
+            /**
              * Createat
              * Format: date-time
              */
             createAt: string;
+        };
+        /** AuditQuery */
+        AuditQuery: {
+            /**
+             * Startdate
+             * @default null
+             */
+            startDate?: string | null;
+            /**
+             * Enddate
+             * @default null
+             */
+            endDate?: string | null;
+            /**
+             * Page
+             * @default 1
+             */
+            page?: number;
+            /**
+             * Limit
+             * @default null
+             */
+            limit?: number | null;
+            /**
+             * Userid
+             * @default null
+             */
+            userId?: string | null;
+            /**
+             * Kind
+             * @default []
+             */
+            kind?: ("change" | "import" | "export" | "analysis" | "read")[];
         };
         /** CallQuery */
         CallQuery: {
@@ -4657,6 +4698,12 @@ export interface components {
              */
             limit?: number | null;
             source: components["schemas"]["Source-Input"];
+            /**
+             * Sort
+             * @description A column's name, after a minus for descending order
+             * @default null
+             */
+            sort?: string | null;
         };
         /** EvidenceView */
         EvidenceView: {
@@ -8744,6 +8791,12 @@ export interface components {
              */
             kind?: ("call" | "text") | null;
             /**
+             * Sighting
+             * @description Of a call in both sides' records, only the one that counts, or only its repeat
+             * @default null
+             */
+            sighting?: ("first" | "second") | null;
+            /**
              * Nature
              * @default null
              */
@@ -8876,6 +8929,12 @@ export interface components {
              * @default null
              */
             kind: ("call" | "text") | null;
+            /**
+             * Sighting
+             * @description Of a call in both sides' records, only the one that counts, or only its repeat
+             * @default null
+             */
+            sighting: ("first" | "second") | null;
             /**
              * Nature
              * @default null
@@ -12790,8 +12849,12 @@ export interface operations {
     getCasesCaseIdAudit: {
         parameters: {
             query?: {
+                startDate?: string | null;
+                endDate?: string | null;
                 page?: number;
                 limit?: number | null;
+                userId?: string | null;
+                kind?: ("change" | "import" | "export" | "analysis" | "read")[];
             };
             header?: never;
             path: {

@@ -1,35 +1,41 @@
 <script setup lang="ts">
-import { api, ask, type Schemas } from '@/api/client'
+import { api, ask } from '@/api/client'
 import { useLoad } from '@/api/requests'
 import DataTable from '@/components/DataTable.vue'
-import { moment, nameAndNumber } from '@/components/format'
+import FilterBar from '@/components/FilterBar.vue'
+import FilterSelect from '@/components/FilterSelect.vue'
+import { moment } from '@/components/format'
 import LoadState from '@/components/LoadState.vue'
 import PageFrame from '@/components/PageFrame.vue'
 import PageTurner from '@/components/PageTurner.vue'
-import { useQuery } from '@/components/query'
-import { t, tOr } from '@/i18n'
+import { PERIOD, useQuery } from '@/components/query'
+import { choices, language, t } from '@/i18n'
 import { useCase } from '@/shell/state'
 import { userName } from '@/shell/users'
 
-const [current, query] = [useCase(), useQuery({})]
-const log = useLoad(() =>
-  ask(api.GET('/cases/{case_id}/audit', { params: { path: current.path, query: { page: query.page, limit: 50 } } })),
-)
-const described = (action: string) =>
-  tOr(`audit.${action.replaceAll('.', '_')}`, action.endsWith('.read') ? t('audit.read') : action)
-
-function detail(name: string, value: unknown, parties: Schemas['Party'][]) {
-  if (name === 'handle' || name === 'handles') return parties.map(nameAndNumber).join(t('parties.comma'))
-  if (name === 'fields')
-    return (value as string[]).map((field) => tOr(`parties.${field}`, field)).join(t('parties.comma'))
-  const text = typeof value === 'string' ? value : JSON.stringify(value)
-  return name === 'member' ? userName(text) : `${name}: ${text}`
-}
+const KINDS = ['change', 'import', 'export', 'analysis', 'read'] as const
+const current = useCase()
+const query = useQuery({ ...PERIOD, userId: null as string | null, kind: [] as (typeof KINDS)[number][] })
+const log = useLoad(() => {
+  void language()
+  return ask(api.GET('/cases/{case_id}/audit', { params: { path: current.path, query: { ...query, limit: 50 } } }))
+})
+const members = useLoad(() => ask(api.GET('/cases/{case_id}/members', { params: { path: current.path } })))
+// Former members are offered while the page shows an entry of theirs.
+const users = () =>
+  [...new Set([...(members.data ?? []), ...(log.data?.records ?? [])].map(({ userId }) => userId))].map((value) => ({
+    value,
+    label: userName(value),
+  }))
 </script>
 
 <template>
   <PageFrame :hint="t('audit.hint')">
-    <LoadState v-slot="{ data }" class="card" :load="log">
+    <FilterBar :query>
+      <FilterSelect v-model="query.userId" :label="t('cases.user')" :width="180" :options="users()" />
+      <FilterSelect v-model="query.kind" :label="t('audit.action')" :width="180" :options="choices('audit', KINDS)" />
+    </FilterBar>
+    <LoadState v-slot="{ data }" class="card" :load="log" :empty="!log.data?.total">
       <DataTable
         :rows="data.records"
         :row-key="(entry) => entry.id"
@@ -38,25 +44,19 @@ function detail(name: string, value: unknown, parties: Schemas['Party'][]) {
             name: 'createAt',
             label: t('audit.time'),
             class: 'nowrap',
+            width: '170px',
             text: (entry) => moment(entry.createAt, 'medium'),
           },
-          { name: 'userId', label: t('cases.user'), class: 'text', text: (entry) => userName(entry.userId) },
-          { name: 'action', label: t('audit.action'), class: 'nowrap' },
-          { name: 'detail', label: t('signals.details'), class: 'text muted' },
+          {
+            name: 'userId',
+            label: t('cases.user'),
+            class: 'text',
+            width: '160px',
+            text: (entry) => userName(entry.userId),
+          },
+          { name: 'text', label: t('audit.action'), class: 'text' },
         ]"
-      >
-        <template #cell-action="{ row: entry }">
-          {{ described(entry.action) }}
-          <code class="muted small">{{ entry.action }}</code>
-        </template>
-        <template #cell-detail="{ row: entry }">
-          {{
-            Object.entries(entry.detail)
-              .map(([name, value]) => detail(name, value, entry.parties))
-              .join(' · ')
-          }}
-        </template>
-      </DataTable>
+      />
       <PageTurner v-model="query.page" :of="data">{{ t('common.zone', { zone: current.info.timezone }) }}</PageTurner>
     </LoadState>
   </PageFrame>

@@ -49,6 +49,8 @@ export default {
     skipped: ['已跳过', 'Skipped'],
     server_unavailable: ['服务不可用', 'Server unavailable'],
     tool_error: ['工具报错', 'Tool error'],
+    sql_refused: ['查询未获准', 'Query refused'],
+    timeout: ['超时', 'Timed out'],
     failed: ['执行失败', 'Failed'],
     outcome_unknown: ['结果未知', 'Outcome unknown'],
   },

@@ -1,8 +1,8 @@
 <script setup lang="ts" generic="T">
 import { ArrowDown, ArrowUp, ChevronDown, ChevronRight } from 'lucide-vue-next'
 import { NCheckbox } from 'naive-ui'
-import { ref, watch } from 'vue'
-import { t } from '@/i18n'
+import { computed, ref, watch } from 'vue'
+import { language, t } from '@/i18n'
 import IconButton from './IconButton.vue'
 
 export interface TableColumn<T> {
@@ -26,6 +26,8 @@ const props = defineProps<{
   rows: T[]
   /** Without it, a row is known by its position, which suits only cells that keep no state. */
   rowKey?: (row: T) => PropertyKey
+  /** These are all the rows, so the table sorts them itself, by any column with a label. */
+  whole?: boolean
 }>()
 defineSlots<{
   [name: `cell-${string}`]: (scope: { row: T }) => unknown
@@ -60,6 +62,14 @@ function tick(rows: T[], ticked: boolean) {
 
 const keyOf = (row: T, position: number) => props.rowKey?.(row) ?? position
 const textOf = (row: T, { name, text }: TableColumn<T>) => (text ? text(row) : row[name as keyof T])
+
+const ordered = computed(() => {
+  const column = props.whole && props.columns.find(orderOf)
+  if (!column) return props.rows
+  const { compare } = new Intl.Collator(language(), { numeric: true })
+  const [sign, key] = [orderOf(column) === 'ascending' ? 1 : -1, (row: T) => String(textOf(row, column) ?? '')]
+  return props.rows.toSorted((a, b) => sign * compare(key(a), key(b)))
+})
 
 function cellsOf(row: T) {
   const cells = []
@@ -96,7 +106,13 @@ watch(
           </th>
           <th v-if="$slots.details" scope="col" class="opener" :aria-label="t('signals.details')" />
           <th v-for="(column, at) in columns" :key="at" scope="col" :class="column.class" :aria-sort="orderOf(column)">
-            <button v-if="column.sortable" type="button" class="sorter" data-repeatable @click="sortBy(column)">
+            <button
+              v-if="column.sortable || (whole && column.label)"
+              type="button"
+              class="sorter"
+              data-repeatable
+              @click="sortBy(column)"
+            >
               {{ column.label }}
               <component
                 :is="orderOf(column) === 'ascending' ? ArrowUp : ArrowDown"
@@ -110,7 +126,7 @@ watch(
         </tr>
       </thead>
       <tbody>
-        <template v-for="(row, position) in rows" :key="keyOf(row, position)">
+        <template v-for="(row, position) in ordered" :key="keyOf(row, position)">
           <tr>
             <td v-if="selected">
               <NCheckbox

@@ -1,7 +1,10 @@
 import { computed, reactive } from 'vue'
-import { useRoute, useRouter } from 'vue-router'
+import { type LocationQuery, useRoute, useRouter } from 'vue-router'
 
 type Field = string | number | boolean | null | string[]
+
+/** The address that is on its way. It is shared, as one click may change the filters of two parts of a page. */
+let pending: LocationQuery | null = null
 
 /**
  * Filters that live in the address, so that links, Back and a reload keep them. Each default gives its field's type.
@@ -10,7 +13,6 @@ type Field = string | number | boolean | null | string[]
 export function useQuery<T extends Record<string, Field>>(defaults: T) {
   const [route, router] = [useRoute(), useRouter()]
   const all: Record<string, Field> = { ...defaults, page: 1 }
-  let pending: typeof route.query | null = null
 
   function read(name: string, before?: Field): Field {
     const usual = all[name]

@@ -104,7 +104,7 @@ function sideOf(signal: Signal, wanted: 'own' | 'other') {
               size="tiny"
               :sources="signal.sources"
               :title="signal.title"
-              :note="signal.evidence.join('\n')"
+              :note="[...signal.evidence, `${t('clue.innocent')}: ${signal.innocent}`].join('\n')"
             />
           </template>
           <template #details="{ row: signal }">

@@ -43,6 +43,7 @@ const remove = ({ id, day, label }: Event) =>
         <EmptyState v-if="!data.length" :title="t('events.none')" :hint="t('events.noneHint')" :icon="CalendarClock" />
         <DataTable
           v-else
+          whole
           :rows="data"
           :row-key="({ id }) => id"
           :columns="[

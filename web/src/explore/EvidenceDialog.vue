@@ -19,13 +19,14 @@ const props = defineProps<{ source: Source; title?: string }>()
 const current = useCase()
 const kind = computed(() => props.source.records ?? 'calls')
 const page = ref(1)
+const sort = ref<string | null>(null)
 const selected = shallowRef<Schemas['Row'][]>([])
 const evidence = useLoad(() => {
   void current.version
   return ask(
     api.POST('/cases/{case_id}/evidence', {
       params: { path: current.path },
-      body: { source: props.source, page: page.value, limit: 12 },
+      body: { source: props.source, page: page.value, limit: 12, sort: sort.value },
     }),
   )
 })
@@ -38,7 +39,7 @@ const evidence = useLoad(() => {
         <p class="grow" style="overflow-wrap: anywhere">{{ title }}</p>
         <KeepRows v-if="selected.length" v-model="selected" :title />
         <KeepAsLead v-else-if="evidence.data?.total" :sources="[source]" :title />
-        <TableExport table="evidence" :query="{ source }" :disabled="!evidence.data?.total" />
+        <TableExport table="evidence" :query="{ source, sort }" :disabled="!evidence.data?.total" />
       </div>
       <NAlert v-if="evidence.data?.withdrawn" type="warning" :bordered="false">{{ t('evidence.withdrawn') }}</NAlert>
       <NAlert v-if="evidence.data?.predates" type="info" :bordered="false">{{ t('evidence.predates') }}</NAlert>
@@ -51,6 +52,9 @@ const evidence = useLoad(() => {
             :rows="data.records"
             :parties="data.parties"
             single
+            sortable
+            :sort
+            @update:sort="((sort = $event ?? null), (page = 1))"
           />
           <PageTurner v-model="page" :of="data">{{ t('common.zone', { zone: current.info.timezone }) }}</PageTurner>
         </template>

@@ -28,7 +28,11 @@ const parties = computed({
     :options="optionsOf(filter.choices)"
   />
   <FormField v-else-if="filter.type === 'party'" :label :width="220">
-    <PartyPicker v-model="parties" :among :placeholder="filter.required ? t('filter.type') : undefined" />
+    <PartyPicker
+      v-model="parties"
+      :among="filter.name === 'places' ? 'L' : among"
+      :placeholder="filter.required ? t('filter.type') : undefined"
+    />
   </FormField>
   <NCheckbox
     v-else-if="filter.type === 'boolean'"

@@ -1,19 +1,21 @@
 <script setup lang="ts">
 import FilterBar from '@/components/FilterBar.vue'
-import { formatted } from '@/components/format'
 import FilterSelect from '@/components/FilterSelect.vue'
 import PageFrame from '@/components/PageFrame.vue'
 import { OF_PAIRS, useQuery } from '@/components/query'
 import { choices, t } from '@/i18n'
+import RecordFilters, { DURATIONS, NARROWING, PLACES } from './RecordFilters.vue'
 import TableCard from './TableCard.vue'
 
 const query = useQuery({
   ...OF_PAIRS,
   kind: null as string | null,
   direction: null as string | null,
-  hours: [] as string[],
+  ...DURATIONS,
+  ...PLACES,
+  ...NARROWING,
 })
-const hours = Array.from({ length: 24 }, (_, hour) => ({ value: String(hour), label: formatted(hour, 'hour') }))
+const order = useQuery({ sort: null as string | null })
 </script>
 
 <template>
@@ -31,8 +33,14 @@ const hours = Array.from({ length: 24 }, (_, hour) => ({ value: String(hour), la
         :width="110"
         :options="choices('records', ['out', 'in'])"
       />
-      <FilterSelect v-model="query.hours" :label="t('records.hours')" :width="150" :options="hours" />
+      <RecordFilters :query of="calls/records" />
     </FilterBar>
-    <TableCard v-model:page="query.page" table="calls/records" :query :title="t('records.title')" />
+    <TableCard
+      v-model:page="query.page"
+      v-model:sort="order.sort"
+      table="calls/records"
+      :query
+      :title="t('records.title')"
+    />
   </PageFrame>
 </template>

@@ -24,7 +24,7 @@ export default {
     direction: ['方向', 'Direction'],
     out: ['主叫', 'Outgoing'],
     in: ['被叫', 'Incoming'],
-    hours: ['时段', 'Hours'],
+    narrow: ['筛选下方的列表', 'Narrow the list below'],
     view: ['视图', 'View'],
   },
   transfers: {

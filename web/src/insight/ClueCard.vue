@@ -30,7 +30,12 @@ function follow(link: Schemas['Link']) {
   <section class="clue card pad stack">
     <div class="stack tight">
       <div class="row wrap">
-        <span class="chip" :class="{ [clue.level]: !stale?.length && (status ?? 'pursue') === 'pursue' }">
+        <!-- Nothing grades a lead of the analyst's own. -->
+        <span
+          v-if="clue.reason || clue.kinds.length"
+          class="chip"
+          :class="{ [clue.level]: !stale?.length && (status ?? 'pursue') === 'pursue' }"
+        >
           ● {{ t(`level.${clue.level}`) }}
         </span>
         <span class="chip">{{ clue.type }}</span>

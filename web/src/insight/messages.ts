@@ -80,7 +80,10 @@ export default {
     advice: ['内容可能不再成立，请重新分析。', 'It may no longer hold, so analyse again.'],
   },
   lead: {
-    hint: ['从报告中记入的线索，以及每一次处理记录。', 'Clues kept from reports, with every decision on them.'],
+    hint: [
+      '记入的线索及其处理记录。案件报告按这里的顺序排列。',
+      'What was kept, with every decision on it. The case report follows this order.',
+    ],
     caseReport: ['案件报告', 'Case report'],
     keep: ['记入线索', 'Keep as lead'],
     update: ['更新线索', 'Update lead'],

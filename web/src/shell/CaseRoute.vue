@@ -7,6 +7,7 @@ import LoadState from '@/components/LoadState.vue'
 import { suggestLanguage, t } from '@/i18n'
 import CaseLayout from './CaseLayout.vue'
 import { declared } from './declared'
+import { useMembershipWatch } from './membership'
 import { openCase } from './state'
 
 const route = useRoute()
@@ -40,6 +41,13 @@ watch(
   (info) => {
     openCase.value = info
     if (info) suggestLanguage(info.language)
+  },
+)
+useMembershipWatch(
+  () => load.data?.info.id,
+  () => {
+    load.data = undefined
+    load.reload()
   },
 )
 onUnmounted(() => (openCase.value = undefined))

@@ -15,6 +15,7 @@ import PageTurner from '@/components/PageTurner.vue'
 import PartyPicker from '@/components/PartyPicker.vue'
 import PeriodFields from '@/components/PeriodFields.vue'
 import { useQuery } from '@/components/query'
+import RecordFilters, { AMOUNTS, DURATIONS, NARROWING, PLACES } from '@/explore/RecordFilters.vue'
 import TableCard from '@/explore/TableCard.vue'
 import { t } from '@/i18n'
 import KeepAsLead from '@/leads/KeepAsLead.vue'
@@ -33,6 +34,7 @@ const kinds = computed(() =>
 )
 const current = useCase()
 const query = useQuery({ parties: [] as string[], kinds: [] as string[], start: '', end: '' })
+const narrowing = useQuery({ ...AMOUNTS, ...DURATIONS, ...PLACES, ...NARROWING })
 // Not in the address, where a zoom would return to the first lanes.
 const page = ref(1)
 const chart = ref<InstanceType<typeof LaneChart>>()
@@ -71,6 +73,7 @@ const lastDay = computed({
   set: (day) => (query.end = day ? clock(instant(day) + DAY) : ''),
 })
 const listed = computed(() => ({
+  ...narrowing,
   parties: lanes.data?.lanes.map(({ party }) => party),
   kinds: query.kinds,
   startDate: firstDay.value,
@@ -151,6 +154,10 @@ const legend = computed(() => {
         </PageTurner>
       </template>
     </LoadState>
+    <div v-if="lanes.data?.lanes.length" class="card filters" role="group" :aria-label="t('records.narrow')">
+      <p class="muted small" style="width: 100%">{{ t('records.narrow') }}</p>
+      <RecordFilters :query="narrowing" of="timeline" />
+    </div>
     <TableCard
       v-if="lanes.data?.lanes.length"
       v-model:page="query.page"

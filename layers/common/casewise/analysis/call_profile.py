@@ -87,7 +87,7 @@ def profile(case: CaseScope, question: ProfileQuestion, part: slice) -> Table:
         return Table(columns=TOTAL, rows=[], total=0, note=NO_NUMBERS.say(case.language))
     records = with_others(calls_of(case, question), others)
     repeated = second_sightings(records)
-    source = source_in(question, owns=owns or [], others=others or [], kind="call")
+    source = source_in(question, owns=owns or [], others=others or [], kind="call", sighting="first")
     who: dict[str, Value] = {
         "personPhone": listed(phone_handle, owns or []),
         "otherPhone": listed(phone_handle, others or []),
@@ -132,6 +132,7 @@ def profile(case: CaseScope, question: ProfileQuestion, part: slice) -> Table:
                     "seenTwice": int(twice.sum(axis)[i]),
                 },
                 source=narrowed(source, **{f"{key.name}s": [i]}),
+                cell_sources={"seenTwice": narrowed(source, sighting="second", **{f"{key.name}s": [i]})},
             )
             for i, calls in enumerate(grid.sum(axis).tolist())
         ]
@@ -161,5 +162,6 @@ def _total(records: Calls, repeated: Array, night: list[int], who: dict[str, Val
             "nightCalls": narrowed(source, hours=night),
             "nightShare": narrowed(source, hours=night),
             "initiatedShare": narrowed(source, direction="out"),
+            "seenTwice": narrowed(source, sighting="second"),
         },
     )

@@ -12,14 +12,19 @@ from casewise.analysis.sources import MEETINGS, file_kind, kind_behind
 from casewise.analysis.tables import name_holders
 from casewise.db.parties import describe, members
 from casewise.db.scope import CaseScope, Record
+from casewise.domain.errors import CallerError
 from casewise.domain.facts import Column, Row, Source, Table, Value, column
 from casewise.domain.free_text import text_column
 from casewise.domain.months import first_day, last_day, parse_month, stretches
+from casewise.domain.phrases import Phrase
 from casewise.domain.precision import HAS_TIME, time_text
 from casewise.infra.paging import Page, PageRequest
+from casewise.records import calls
 from casewise.records.kind import RecordKind
 
 BATCH = 5000
+COMPARED = {"owns", "others", "start_date", "end_date", "through"}
+"""A repeat is looked for among all the calls of a question, as its twin may lie in the hour before."""
 FILE = text_column("file", "文件", "File", never_sent=True)
 ORIGIN = [FILE, text_column("sheet", "工作表", "Sheet", never_sent=True), column("row", "count", "行", "Row")]
 PASSAGE = [
@@ -100,6 +105,12 @@ def selecting(case: CaseScope, source: Source, *, for_model: bool = False) -> tu
             conditions[condition], params = True, params | found
         elif source.text:
             conditions[text_condition(kind)] = True
+        if source.sighting and kind is calls.KIND:
+            from casewise.analysis import repeated_calls
+
+            compared = Source(**source.model_dump(by_alias=False, include=COMPARED))
+            condition, found = repeated_calls.condition(case, selecting(case, compared))
+            conditions[condition if source.sighting == "second" else f"not {condition}"], params = True, params | found
         for role in kind.roles:
             among = f"{kind.name}_among_{role.name}"
             params[among] = source.among.get(role.name)
@@ -171,9 +182,16 @@ def some_records(
     return as_table(case, source, found, counted[0]["count"])
 
 
-def records(case: CaseScope, source: Source, page: PageRequest) -> Evidence:
+def sort_of(source: Source, asked: str | None) -> Sort | None:
+    sort, names = Sort.of(asked), [shown.name for shown in _columns(source)]
+    if sort and sort.column not in names:
+        raise CallerError(Phrase("common.about", subject="sort", why=Phrase("validation.not_a_choice", choices=names)))
+    return sort
+
+
+def records(case: CaseScope, source: Source, page: PageRequest, sort: Sort | None = None) -> Evidence:
     with case.transaction(snapshot=True) as tx:
-        table = some_records(tx, plain(tx, source), questions.part_of(page))
+        table = some_records(tx, plain(tx, source), questions.part_of(page), sort)
         predates, withdrawn = standing(tx, source)
     paged = Page.of(table.rows, table.total, page)
     return Evidence.model_construct(**vars(paged), columns=table.columns, predates=predates, withdrawn=withdrawn)
@@ -207,8 +225,8 @@ def plain(case: CaseScope, source: Source) -> Source:
     rows = [row for row in meeting_records(case, source) if not exact or row in exact]
     owns = source.owns + source.others if source.owns and source.others else []
     # The dates chose the meetings already, and one of those may run past midnight.
-    calls = {"records": file_kind(source), "rows": rows, "owns": owns if rows else [NOBODY], "others": [], "dates": []}
-    return source.model_copy(update=calls)
+    fields = {"records": file_kind(source), "rows": rows, "owns": owns if rows else [NOBODY], "others": [], "dates": []}
+    return source.model_copy(update=fields)
 
 
 def standing(case: CaseScope, source: Source) -> tuple[bool, bool]:

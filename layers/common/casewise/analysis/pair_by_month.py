@@ -79,7 +79,9 @@ def pair_by_month(case: CaseScope, question: OnePair, part: slice) -> Table:
         }
         whole = all(month in theirs for theirs in coverage.values())
         status = IN_CONTACT if voice.any() else NO_CALLS if whole else SOME_RECORDS if month in covered else NO_RECORDS
-        source = source_in(question, owns=owns, others=others, months=[month_text(month)], kind="call")
+        source = source_in(
+            question, owns=owns, others=others, months=[month_text(month)], kind="call", sighting="first"
+        )
         rows.append(
             Row(
                 cells={
@@ -93,6 +95,7 @@ def pair_by_month(case: CaseScope, question: OnePair, part: slice) -> Table:
                 cell_sources={
                     "texts": narrowed(source, kind="text"),
                     "nightCalls": narrowed(source, hours=list(NIGHT_HOURS)),
+                    "seenTwice": narrowed(source, sighting="second"),
                 },
             )
         )

@@ -9,6 +9,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from casewise.analysis.tables import HOLDERS
 from casewise.db.masking import masked
 from casewise.db.parties import parties_in
 from casewise.db.scope import CaseScope
@@ -56,6 +57,23 @@ def table_sheet(
 
     units = {"percent": " (%)", "seconds": " (s)"}
     return Sheet(name, [c.label.say(case.language) + units.get(c.unit, "") for c in columns], rows(), total)
+
+
+def matrix_sheet(case: CaseScope, name: str, table: Table, figure: str, *, full_numbers: bool) -> Sheet:
+    """A table with a row for every two sides, as a square."""
+    parties, between = parties_in(case, [table]), {}
+    for row in table.rows:
+        a, b = (str(row.cells[column.name]) for column in table.columns if column.name in HOLDERS)
+        between[a, b] = between[b, a] = row.cells[figure]
+    sides = list(dict.fromkeys(a for a, _ in between))
+    names = []
+    for number, side in enumerate(sides, 1):
+        holder = parties[side.split()[0]].person
+        named = _shown(parties, full_numbers, "party", holder) if holder and holder in parties else ""
+        # Masked numbers can look alike, and titles must differ.
+        names.append(f"{number}. {named} {_shown(parties, full_numbers, 'party', side)}".replace("  ", " "))
+    rows = ([title, *(between.get((a, b)) for b in sides)] for title, a in zip(names, sides, strict=True))
+    return Sheet(name, [next(c for c in table.columns if c.name == figure).label.say(case.language), *names], rows)
 
 
 def _mask(case: CaseScope, table: Table, names: list[str]) -> None:

@@ -1,14 +1,9 @@
-"""Cases and their audit log."""
+"""Cases."""
 
 from datetime import datetime
-from typing import Any
 
-from pydantic import Field
-
-from casewise.db.parties import describe
 from casewise.db.scope import CaseScope, Db, open_case
 from casewise.domain.errors import NotFound
-from casewise.domain.handles import Party, handles_in
 from casewise.domain.phrases import Phrase
 from casewise.domain.types import Id, Language, Model, User, new_id
 from casewise.infra.paging import Page, PageRequest
@@ -24,15 +19,6 @@ class Case(Model):
     language: Language
     fictional: bool
     created_by: str
-    create_at: datetime
-
-
-class AuditEntry(Model):
-    id: Id
-    user_id: str
-    action: str
-    detail: dict[str, Any]
-    parties: list[Party] = Field(default=[], description="Those that `detail` names by handle, as they are now")
     create_at: datetime
 
 
@@ -75,20 +61,13 @@ def locked(tx: CaseScope) -> Case:
 
 
 def change(case: CaseScope, name: str | None, language: Language | None) -> None:
+    old = read(case)
+    changes = {"name": [old.name, name or old.name], "language": [old.language, language or old.language]}
     case.batch(
         (
             "update cases set name = coalesce(%(name)s, name), language = coalesce(%(language)s, language)"
             " where case_id = %(case_id)s",
             {"name": name, "language": language},
         ),
-        case.audit_statement("case.change"),
+        case.audit_statement("case.change", changes=changes),
     )
-
-
-def audit_log(case: CaseScope, page: PageRequest) -> Page[AuditEntry]:
-    log = case.page(AuditEntry, page, "select * from audit_log where case_id = %(case_id)s order by id desc")
-    named = [sorted(handles_in(str(entry.detail))) for entry in log.records]
-    parties = describe(case, (handle for handles in named for handle in handles))
-    for entry, handles in zip(log.records, named, strict=True):
-        entry.parties = [parties[handle] for handle in handles if handle in parties]
-    return log

@@ -74,11 +74,12 @@ def add(tx: CaseScope, event: NewEvent) -> Event:
         id=new_id(),
         given=list(event.model_fields_set),
     )
-    tx.audit("date.add", day=event.day.isoformat())
+    tx.audit("date.add", day=event.day.isoformat(), label=event.label)
     return read(tx, event_id)
 
 
 def change(tx: CaseScope, event: Event) -> Event:
+    old, new = (one.model_dump(mode="json", by_alias=False) for one in (read(tx, event.id), event))
     named = "case_id = %(case_id)s and day = %(day)s and label = %(label)s"
     if tx.rows(f"select 1 from event where {named} and id <> %(id)s", **dict(event)):
         raise Conflict(Phrase("events.exists", day=str(event.day)))
@@ -90,10 +91,11 @@ def change(tx: CaseScope, event: Event) -> Event:
         """,
         **dict(event),
     )
-    tx.audit("date.change", day=event.day.isoformat())
+    changes = {name: [old[name], new[name]] for name in NewEvent.model_fields}
+    tx.audit("date.change", day=event.day.isoformat(), changes=changes)
     return read(tx, event.id)
 
 
 def remove(tx: CaseScope, event_id: int) -> None:
-    for day in tx.values("delete from event where case_id = %(case_id)s and id = %(id)s returning day", id=event_id):
-        tx.audit("date.remove", day=day.isoformat())
+    for row in tx.rows("delete from event where case_id = %(case_id)s and id = %(id)s returning *", id=event_id):
+        tx.audit("date.remove", day=row["day"].isoformat(), label=row["label"])

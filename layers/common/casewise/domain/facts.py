@@ -40,6 +40,9 @@ class Source(Period):
     weekdays: list[Annotated[int, Field(ge=0, le=6)]] = Field(default=[], max_length=7, description="Monday is 0")
     direction: Literal["out", "in"] | None = None
     kind: Literal["call", "text"] | None = None
+    sighting: Literal["first", "second"] | None = Field(
+        default=None, description="Of a call in both sides' records, only the one that counts, or only its repeat"
+    )
     nature: Literal["cash", "refund", "own", "closed", "reversed", "echo"] | None = None
     currency: str | None = Field(default=None, pattern="^[A-Z0-9]{0,3}$", description="Empty for the case's own")
     min_amount: Bound | None = Field(default=None, description="In the record's own currency, whichever way it went")

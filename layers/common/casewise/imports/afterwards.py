@@ -119,12 +119,13 @@ def discard(case: CaseScope, import_id: int) -> None:
         if not gone:
             raise Conflict(Phrase("intake.cannot_discard"))
         delete = "delete from import_file where case_id = %(case_id)s and id = any(%(ids)s::bigint[])"
+        name = tx.value("select filename from import_file where case_id = %(case_id)s and id = %(id)s", id=import_id)
         tx.rows(delete, ids=gone)
         for whole in reversed(family[0]["part_of"]):
             if not has_parts(tx, whole):
                 tx.rows(delete, ids=[whole])
                 gone.append(whole)
-        tx.audit("import.discard", importId=str(import_id))
+        tx.audit("import.discard", importId=str(import_id), name=name)
     for id_ in gone:
         for area in ("originals", "rejected", "uploads"):
             store().delete(key_of(area, case.id, id_))

@@ -94,7 +94,8 @@ def tag_parties(case: CaseScope, args: Tagging, run: RunContext) -> Change:
     def make(approver: CaseScope) -> None:
         with approver.transaction() as whole:
             for party in parties:
-                with deciding(whole, "party.change", handle=party.handle, fields=["tag"]) as tx:
+                changes = {"tag": [party.tag, args.tag]}
+                with deciding(whole, "party.change", handle=party.handle, fields=["tag"], changes=changes) as tx:
                     decisions.tag(tx, party.handle, args.tag)
 
     return Change([*lines, Phrase("tools.tag_effect"), Phrase("tools.party_undo")], make)

@@ -6,7 +6,7 @@ import { useAction } from '@/api/requests'
 import { t } from '@/i18n'
 import JsonText from '../parts/JsonText.vue'
 import TextField from '../parts/TextField.vue'
-import { useUnsavedWarning } from '../parts/unsaved'
+import { useUnsavedWarning } from '@/components/unsaved'
 
 const props = defineProps<{ persona: Schemas['Persona'] }>()
 const [action, stored] = [useAction(), shallowRef(props.persona)]

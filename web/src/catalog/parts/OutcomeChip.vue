@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { tOr } from '@/i18n'
+import { t, tOr } from '@/i18n'
 
 /** How a call ended, or would end. */
 defineProps<{ outcome: string }>()
@@ -14,5 +14,5 @@ const TONES: Record<string, string> = {
 </script>
 
 <template>
-  <span class="chip nowrap" :class="TONES[outcome] ?? 'high'">{{ tOr(`outcome.${outcome}`, outcome) }}</span>
+  <span class="chip nowrap" :class="TONES[outcome] ?? 'high'">{{ tOr(`outcome.${outcome}`, t('run.refused')) }}</span>
 </template>

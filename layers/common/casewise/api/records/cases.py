@@ -1,4 +1,4 @@
-"""Cases and their audit log."""
+"""Cases."""
 
 from typing import Annotated
 
@@ -6,7 +6,7 @@ from pydantic import AfterValidator
 
 from casewise.api.routing import Router
 from casewise.db import cases, deletion
-from casewise.db.cases import AuditEntry, Case
+from casewise.db.cases import Case
 from casewise.db.scope import CaseScope
 from casewise.domain.edits import Edit
 from casewise.domain.phrases import Phrase
@@ -64,8 +64,3 @@ def change_case(case: CaseScope, body: CaseChange) -> Case:
 @router.delete("/cases/{case_id}")
 def delete_case(case: CaseScope) -> None:
     deletion.delete_case(case)
-
-
-@router.get("/cases/{case_id}/audit")
-def read_audit_log(case: CaseScope, query: PageRequest) -> Page[AuditEntry]:
-    return cases.audit_log(case, query)

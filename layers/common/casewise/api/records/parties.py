@@ -202,7 +202,7 @@ def list_parties(case: CaseScope, query: PartyQuery) -> Page[ListedParty]:
 @router.post("/cases/{case_id}/parties")
 def add_party(case: CaseScope, body: NewParty) -> PartyDetail:
     """A person or organisation that no file mentions."""
-    with deciding(case, "party.add") as tx:
+    with deciding(case, "party.add", name=body.name) as tx:
         person = decisions.add(tx, _name(body.name) or "", body.organisation)
     return _detail(case, person)
 
@@ -217,8 +217,10 @@ def read_party(case: CaseScope, handle: Handle) -> PartyDetail:
 @router.patch("/cases/{case_id}/parties/{handle}")
 def change_party(case: CaseScope, handle: Handle, body: PartyChange) -> PartyDetail:
     fields = body.model_fields_set - {"expected"}
-    with deciding(case, "party.change", handle=handle, fields=sorted(fields)) as tx:
-        body.require_current(decisions.find(tx, handle))
+    changes: dict[str, list[object]] = {}
+    with deciding(case, "party.change", handle=handle, fields=sorted(fields), changes=changes) as tx:
+        body.require_current(old := decisions.find(tx, handle))
+        changes |= {name: [getattr(old, name), getattr(body, name)] for name in sorted(fields)}
         if "name" in fields:
             decisions.rename(tx, handle, _name(body.name))
         if "tag" in fields:
@@ -248,14 +250,14 @@ def part_number(case: CaseScope, handle: Handle, query: Parting) -> PartyDetail:
 
 @router.post("/cases/{case_id}/parties/{handle}/relations")
 def relate_party(case: CaseScope, handle: Handle, body: Relating) -> PartyDetail:
-    with deciding(case, "party.relate", handles=[handle, body.other]) as tx:
+    with deciding(case, "party.relate", handles=[handle, body.other], label=body.label) as tx:
         decisions.relate(tx, handle, body.other, body.label, body.replaces)
     return _detail(case, handle)
 
 
 @router.delete("/cases/{case_id}/parties/{handle}/relations")
 def unrelate_party(case: CaseScope, handle: Handle, query: Related) -> PartyDetail:
-    with deciding(case, "party.unrelate", handles=[handle, query.other]) as tx:
+    with deciding(case, "party.unrelate", handles=[handle, query.other], label=query.label) as tx:
         decisions.unrelate(tx, handle, query.other, query.label)
     return _detail(case, handle)
 

@@ -7,8 +7,10 @@ from typing import Annotated, Any, cast
 
 from pydantic import AfterValidator, Field, ValidationError, create_model
 
-from casewise.analysis import evidence, workbook
+from casewise.analysis import evidence, filter_words, workbook
 from casewise.analysis.declaration import Analysis, Pieces
+from casewise.analysis.questions import Label
+from casewise.analysis.shared_matrix import shared_matrix
 from casewise.analysis.sorting import Sort
 from casewise.analysis.tables import CONTACT, SUBJECT, name_holders
 from casewise.api.records.signals import SignalsQuery, list_signals
@@ -18,7 +20,7 @@ from casewise.db.scope import CaseScope
 from casewise.domain.errors import CallerError, TooLarge
 from casewise.domain.facts import Row, Source, Table, Value, column
 from casewise.domain.phrases import Phrase
-from casewise.domain.types import Input, Model
+from casewise.domain.types import Input, Model, words
 from casewise.domain.validation import explain
 from casewise.signals.registry import KINDS
 from casewise.tools.analyses import analyses
@@ -37,11 +39,14 @@ SIGNAL_COLUMNS = [
     column("checks", "label", "待核查", "To check"),
     column("parties", "party", "涉及各方", "All parties"),
 ]
+NOTES, VALUE, ZONE = words("说明", "Notes"), words("内容", "Value"), words("时区", "Time zone")
+MATRIX = words("矩阵", "Matrix")
 router = Router()
 
 
 class EvidenceOf(Input):
     source: Source
+    sort: str | None = None
 
 
 class EverySignal(SignalsQuery):
@@ -75,7 +80,10 @@ def _export_of(table: Analysis) -> tuple[type[Input], Callable[[CaseScope, Any],
 
 EXPORTS: dict[str, tuple[type[Input], Callable[[CaseScope, Any], Pieces]]] = {
     **{name: _export_of(table) for name, table in analyses().items()},
-    "evidence": (EvidenceOf, lambda case, query: evidence.every_record(case, query.source)),
+    "evidence": (
+        EvidenceOf,
+        lambda case, query: evidence.every_record(case, query.source, evidence.sort_of(query.source, query.sort)),
+    ),
     "signals": (EverySignal, _signals),
 }
 
@@ -98,6 +106,13 @@ class TableDownload(Model):
     url: str
 
 
+def _notes(case: CaseScope, question: Input, note: str | None, full_numbers: bool) -> workbook.Sheet:
+    kinds = Label(words("信号", "Signal"), {name: kind.label for name, kind in KINDS.items()})
+    filters = filter_words.said(case, filter_words.filters_of(question, kind=kinds), full_numbers=full_numbers)
+    title, value, zone = (one.say(case.language) for one in (NOTES, VALUE, ZONE))
+    return workbook.Sheet(title, [title, value], [(zone, case.timezone), *filters, (note, None)])
+
+
 @router.post("/cases/{case_id}/exports/table")
 def export_table(case: CaseScope, body: TableExport) -> TableDownload:
     model, read = EXPORTS[body.table]
@@ -112,8 +127,10 @@ def export_table(case: CaseScope, body: TableExport) -> TableDownload:
             raise TooLarge(Phrase("tables.too_many_to_export", n=first.total, most=MOST_ROWS))
         whole = chain([first], pieces)
         sheets = [workbook.table_sheet(tx, name, first.columns, first.total, whole, full_numbers=body.full_numbers)]
-        title, zone = ("说明", "时区") if case.language == "zh" else ("Notes", "Time zone")
-        sheets.append(workbook.Sheet(title, [title], [[f"{zone}: {case.timezone}"], [first.note]]))
+        if body.table == shared_matrix.name and first.rows:
+            square = workbook.matrix_sheet(tx, MATRIX.say(tx.language), first, "shared", full_numbers=body.full_numbers)
+            sheets.insert(0, square)
+        sheets.append(_notes(tx, question, first.note, body.full_numbers))
         url = workbook.offer(tx, f"{name}.xlsx", sheets)
         tx.audit("table.export", table=body.table, rows=first.total, fullNumbers=body.full_numbers)
     return TableDownload(url=url)

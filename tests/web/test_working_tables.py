@@ -1,0 +1,95 @@
+"""Filtering and ticking rows, keeping them as leads, and what a page does when things go wrong."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.tools.conftest import Desk
+from tests.tools.parties import fill
+
+
+def keep(app, title):
+    app.dialog.get_by_label("Title").fill(title)
+    app.button("Save", app.dialog).click()
+    expect(app.page.get_by_role("dialog")).to_have_count(0)
+
+
+def test_filtered_rows_and_a_signal_become_leads_that_are_put_in_order(app, filled):
+    app.visit(f"{filled.path}/records")
+    app.main.get_by_label("Shortest (seconds)").fill("1")
+    app.page.keyboard.press("Enter")
+    expect(app.page).to_have_url(re.compile("minDuration=1"))
+    app.rows.nth(1).get_by_label("Select this row").click()
+    app.rows.nth(2).get_by_label("Select this row").click()
+    app.button("Keep as a lead").click()
+    keep(app, "Two calls")
+    app.go("Signals")
+    app.button("Keep as a lead").first.click()
+    keep(app, "At night")
+
+    app.go("Leads")
+    titles = app.main.locator(".clue h3")
+    expect(titles).to_have_text(["At night", "Two calls"])
+    app.button("Move to the top").last.click()
+    expect(titles).to_have_text(["Two calls", "At night"])
+    expect(app.main.locator(".clue").first).to_contain_text("Chosen records: 2")
+    app.go("Audit log")
+    app.choose(app.field("Action").locator(".n-select"), "Changes")
+    expect(app.rows.first).to_contain_text("Moved the lead “Two calls” to place 1")
+
+
+def test_a_filter_on_amounts_lists_single_transfers_and_its_error_has_the_screens_label(app, ann):
+    app.expected_errors.append("400")
+    desk = Desk(ann.new_case(language="en"))
+    fill(desk)
+    app.visit(f"{desk.case.path}/transfers?minAmount=400")
+    expect(app.rows).to_have_count(2)
+    app.button("Amount").click()
+    expect(app.rows.last).to_contain_text("500.00")
+    app.main.get_by_text("By month").click()
+    expect(app.page).not_to_have_url(re.compile("minAmount"))
+
+    app.visit(f"{desk.case.path}/records?minDuration=9&maxDuration=1")
+    expect(app.main.get_by_role("alert")).to_contain_text("Shortest (seconds)")
+    expect(app.main.get_by_role("alert")).not_to_contain_text("minDuration")
+    app.visit(f"{desk.case.path}/records?others=nobody")
+    expect(app.main.get_by_role("alert")).to_contain_text("not in the right form")
+
+
+def test_the_timelines_list_is_narrowed_by_text(app, ann):
+    desk = Desk(ann.new_case(language="en"))
+    fill(desk)
+    app.visit(f"{desk.case.path}/timeline")
+
+    app.main.get_by_label("Contains text").fill("现金")
+
+    expect(app.rows).to_have_count(1)
+    expect(app.rows).to_contain_text("500.00")
+
+
+def test_back_asks_before_it_takes_a_draft_away(app, filled):
+    app.visit(f"{filled.path}/records")
+    app.go("Signals")
+    app.button("Keep as a lead").first.click()
+    app.dialog.get_by_label("Your words").fill("Half a thought")
+
+    app.page.go_back()
+    app.confirm("Cancel")
+
+    expect(app.page.get_by_label("Your words")).to_have_value("Half a thought")
+    expect(app.page).to_have_url(re.compile("signals"))
+    keep(app, "Kept after all")
+
+
+def test_a_removed_members_tab_clears(app, filled, sign_in):
+    app.expected_errors.append("403")
+    sign_in("bob").get("/me")
+    filled.post("/members", userId="bob")
+    app.visit(f"{filled.path}/records", user="bob")
+    expect(app.rows.first).to_be_visible()
+
+    filled.client.delete(f"{filled.path}/members/bob").raise_for_status()
+    app.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
+    expect(app.page.get_by_role("alert")).to_contain_text("You are not a member of this case.")
+    expect(app.page.locator("body")).not_to_contain_text(re.compile("Test case|caseId|13[89]000"))
