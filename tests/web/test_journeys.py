@@ -228,7 +228,9 @@ def test_every_link_and_next_step_of_the_demo_leads_to_records(app, ann):
         app.go("持续联系")
         button.click()
         # Records that no page's filters can select open as evidence.
-        app.page.wait_for_function("!location.hash.endsWith('/continuous') || document.querySelector('[role=dialog]')")
+        app.page.wait_for_function(
+            "() => !location.hash.endsWith('/continuous') || document.querySelector('[role=dialog]')"
+        )
         if app.page.url.endswith("/continuous"):
             expect(app.dialog.locator("tbody tr").first).to_be_visible()
             app.close_dialog()

@@ -19,7 +19,11 @@ const emit = defineEmits<{ zoom: [Span] }>()
 const current = useCase()
 const root = ref<HTMLElement>()
 const arranged = computed(() => arrange(props.lanes))
-const whole = computed(() => spanOf(props.lanes.whole!))
+// Dates that were typed in may reach beyond the case's.
+const whole = computed(() => {
+  const [start, end] = spanOf(props.lanes.whole!)
+  return [Math.min(start, props.span[0]), Math.max(end, props.span[1])]
+})
 const [RIGHT, BELOW] = [28, 58]
 const DATES = { year: '{yyyy}', month: '{yyyy}-{MM}', day: '{MM}-{dd}', hour: '{HH}:{mm}', minute: '{HH}:{mm}' }
 const left = () => Math.min(210, root.value!.clientWidth * 0.4)
