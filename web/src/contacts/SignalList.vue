@@ -6,6 +6,7 @@ import IconButton from '@/components/IconButton.vue'
 import { t } from '@/i18n'
 import ClueFacts from '@/insight/ClueFacts.vue'
 import EvidenceLines from '@/insight/EvidenceLines.vue'
+import KeepSignal from '@/leads/KeepSignal.vue'
 import { say } from '@/shell/declared'
 import { useCase } from '@/shell/state'
 
@@ -36,6 +37,7 @@ const figures = ({ evidence, sources }: Schemas['SignalView']) =>
         <div v-if="opened.has(at)" class="stack whole">
           <EvidenceLines :lines="signal.evidence" :sources="signal.sources" whole />
           <ClueFacts :reason="signal.reason" :innocent="signal.innocent" :checks="signal.checks" />
+          <div><KeepSignal :signal /></div>
         </div>
         <div v-else class="row wrap figures">
           <button

@@ -18,7 +18,7 @@ import TableExport from '@/components/TableExport.vue'
 import { choices, language, t } from '@/i18n'
 import ClueFacts from '@/insight/ClueFacts.vue'
 import EvidenceLines from '@/insight/EvidenceLines.vue'
-import KeepAsLead from '@/leads/KeepAsLead.vue'
+import KeepSignal from '@/leads/KeepSignal.vue'
 import { useCase } from '@/shell/state'
 import { loadSignalKinds } from './signalKinds'
 
@@ -100,12 +100,7 @@ function sideOf(signal: Signal, wanted: 'own' | 'other') {
             <div v-if="signal.tie" class="muted small">{{ signal.tie }}</div>
           </template>
           <template #actions="{ row: signal }">
-            <KeepAsLead
-              size="tiny"
-              :sources="signal.sources"
-              :title="signal.title"
-              :note="[...signal.evidence, `${t('clue.innocent')}: ${signal.innocent}`].join('\n')"
-            />
+            <KeepSignal :signal />
           </template>
           <template #details="{ row: signal }">
             <div>

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { BookmarkPlus } from 'lucide-vue-next'
-import { NButton, NInput } from 'naive-ui'
+import { NButton, NInput, useMessage } from 'naive-ui'
 import { computed, ref } from 'vue'
 import { api, type Source } from '@/api/client'
 import { useAction } from '@/api/requests'
@@ -21,9 +21,11 @@ const emit = defineEmits<{ kept: [] }>()
 const [current, action] = [useCaseIfAny(), useAction()]
 const sources = computed(() => gathered(props.sources))
 const draft = ref<{ title: string; note: string }>()
-const [TITLE, NOTE] = [128, 4000]
+const [TITLE, NOTE, MOST_SOURCES] = [128, 4000, 100]
+const message = useMessage()
 
 function begin() {
+  if (sources.value.length > MOST_SOURCES) return message.warning(t('keep.tooMany', { n: MOST_SOURCES }))
   draft.value = { title: props.title?.slice(0, TITLE) ?? '', note: props.note?.slice(0, NOTE) ?? '' }
 }
 

@@ -8,6 +8,10 @@ export default {
     note: ['说明', 'Your words'],
     hint: ['相关记录随线索一同保存。', 'The records behind it are kept with the lead.'],
     kept: ['已记入线索', 'Kept as a lead'],
+    tooMany: [
+      '一条线索最多包含 {n} 组记录，请先缩小范围。',
+      'A lead holds up to {n} sets of records. Narrow the view first.',
+    ],
     tickRow: ['选择此行', 'Select this row'],
     tickPage: ['选择本页各行', 'Select this page’s rows'],
     ticked: ['已选 {n} 行', '{n} selected'],

@@ -6,6 +6,7 @@ import EmptyState from '@/components/EmptyState.vue'
 import { count, nameAndNumber } from '@/components/format'
 import LoadState from '@/components/LoadState.vue'
 import { t } from '@/i18n'
+import KeepAsLead from '@/leads/KeepAsLead.vue'
 import { useCase } from '@/shell/state'
 import { drawingOf, type View } from './marks'
 
@@ -53,6 +54,9 @@ watch(
     <template #default="{ data: { table } }">
       <MapCanvas :drawing="drawing!" @open="current.showEvidence($event.source, $event.title)" />
       <div class="key">
+        <div style="float: right">
+          <KeepAsLead size="small" :sources="drawing!.marks.map(({ source }) => source)" />
+        </div>
         <ul>
           <li v-for="{ colour, label } in drawing!.legend" :key="colour">
             <i :style="{ background: colour }" />
