@@ -32,3 +32,10 @@ def test_links_lead_somewhere(page):
         for target, anchor in targets
         if not target.exists() or (anchor and anchor not in anchors(target))
     ] == []
+
+
+@pytest.mark.parametrize("readme", ["README.md", "README.zh.md"])
+def test_a_readme_lists_every_page(readme):
+    listed = set(re.findall(r"\]\(docs/([\w.-]+\.md)\)", (ROOT / readme).read_text(encoding="utf-8")))
+
+    assert listed == {page.name for page in ROOT.glob("docs/*.md")}

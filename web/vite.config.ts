@@ -1,8 +1,9 @@
 import vue from '@vitejs/plugin-vue'
 import { defineConfig } from 'vite'
+import { guide } from './guide/plugin.ts'
 
 export default defineConfig({
-  plugins: [vue()],
+  plugins: [vue(), guide()],
   logLevel: 'warn',
   resolve: { alias: { '@': '/src' } },
   define: { __VUE_I18N_LEGACY_API__: false, __VUE_I18N_FULL_INSTALL__: false, __INTLIFY_PROD_DEVTOOLS__: false },

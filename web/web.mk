@@ -4,7 +4,7 @@ WEB_APP := layers/common/casewise/local/web/index.html
 WEB_PACKAGES := web/node_modules/.package-lock.json
 ISSUER_PACKAGES := tests/web/issuer/node_modules/.package-lock.json
 # Folders are listed too, so that deleting a file rebuilds the app.
-WEB_SOURCES := $(shell find web/src) web/index.html web/vite.config.ts web/tsconfig.json
+WEB_SOURCES := $(shell find web/src web/guide docs/images) docs/guide.zh.md web/index.html web/vite.config.ts web/tsconfig.json
 NPM = node="$$($(BIN)/python -m casewise.local.programs node)" && PATH="$$node:$$PATH" npm --prefix web
 WEB_SCHEMA = $(BIN)/python -m casewise.api.openapi > web/node_modules/openapi.json && \
 	$(NPM) run --silent client -- node_modules/openapi.json --output src/api/schema.ts

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { ChevronDown, ChevronRight, CircleUser, Languages, Menu, SlidersHorizontal } from 'lucide-vue-next'
+import { ChevronDown, ChevronRight, CircleHelp, CircleUser, Languages, Menu, SlidersHorizontal } from 'lucide-vue-next'
 import { NButton, NDropdown, useMessage } from 'naive-ui'
 import { computed } from 'vue'
 import { useRoute, useRouter } from 'vue-router'
@@ -53,6 +53,10 @@ const menu = computed<{ key: string; label: string }[]>(() =>
         <span class="wide-only">{{ t('common.manage') }}</span>
       </NButton>
     </NDropdown>
+    <NButton quaternary size="small" tag="a" href="/guide.html" target="_blank" :aria-label="t('common.guide')">
+      <template #icon><CircleHelp :size="15" /></template>
+      <span class="wide-only">{{ t('common.guide') }}</span>
+    </NButton>
     <NButton
       quaternary
       size="small"

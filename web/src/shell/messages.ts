@@ -21,6 +21,7 @@ export default {
     notFound: ['没有这个页面', 'There is no such page'],
     toCases: ['返回案件列表', 'Back to the cases'],
     manage: ['管理', 'Manage'],
+    guide: ['使用指南', 'Guide (Chinese)'],
     otherLanguage: ['English', '中文'],
     pages: ['案件页面', 'Pages of the case'],
     skip: ['跳到内容', 'Skip to content'],
