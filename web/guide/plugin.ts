@@ -20,7 +20,11 @@ export function guide(): Plugin {
         }
         for (const image of token.children?.filter(({ type }) => type === 'image') ?? []) {
           const name = String(image.attrGet('src'))
-          const asset = this.emitFile({ type: 'asset', name: name.split('/').pop(), source: read(`../../docs/${name}`) })
+          const asset = this.emitFile({
+            type: 'asset',
+            name: name.split('/').pop(),
+            source: read(`../../docs/${name}`),
+          })
           image.attrSet('src', this.getFileName(asset))
         }
       }
