@@ -51,7 +51,7 @@ def test_a_models_report_is_printed_as_plain_text(tmp_path, model):
         "3 rows read = 3 stored",
         "139****5678",
         "[red]Li",
-        "Calls within runs: 3 calls",
+        "Calls within runs: 3",
         "Longest run: 3 months",
         "Times are in UTC",
         "That is all.",

@@ -41,7 +41,7 @@ def test_people_read_the_same_and_later_work_disturbs_nobody(client, name):
     assert seen(case) == restored
 
     first = [receipt for receipt in case.get("/imports")["records"] if receipt["status"] == "DONE"][::-1]
-    again = [upload(case, receipt["filename"].removesuffix(".csv")) for receipt in first]
+    again = [upload(case, receipt["filename"].removesuffix(".csv"), positive="in") for receipt in first]
     # A join or a parting in 0.1.0 erased what the list had said of those numbers.
     new_rows = {"people_joined": 2, "parted": 3, "lists_overlap": 1}.get(name, 0)
     assert sum(receipt["stored"] for receipt in again) == new_rows

@@ -81,7 +81,7 @@ def test_a_star_is_found_whichever_side_calls(case, direction):
     rows = [life(own) + monthly(own, X, range(3, 8), (9, 23), hour=21, direction=direction) for own in (A, B, C)]
     case.add_calls([row for log in rows for row in log])
 
-    assert brief(case) == brief(case, personNames=B) == [("star", "high", [A, B, C], X)]
+    assert brief(case) == brief(case, personNames=B) == [("star", "medium", [A, B, C], X)]
 
 
 def test_an_office_that_colleagues_all_call_is_low(case):

@@ -184,7 +184,7 @@ def test_the_track_tools_give_handles_times_and_cells(case):
 
     def run(code, **arguments):
         tool = implemented()[code]
-        return tool.function(case.scope, tool.arguments(**arguments))
+        return tool.function(case.scope, tool.arguments(**arguments), None)
 
     (pair,) = run("stat_co_location").rows
     times = run("get_meetings", subjects=[pair.cells["otherPhone"]], limit=2)

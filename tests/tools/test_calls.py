@@ -154,7 +154,7 @@ def test_a_person_without_a_number_matches_nothing_and_not_everything(desk):
             desk.run(code, subjects=["N999"])
 
 
-def test_only_searches_and_sql_take_free_text():
+def test_only_searches_sql_and_approved_changes_take_free_text():
     def free(schema):
         schema = schema.get("items", schema)
         return any(map(free, schema.get("anyOf", []))) or (
@@ -171,4 +171,5 @@ def test_only_searches_and_sql_take_free_text():
         )
     }
 
-    assert taking == {"search_documents"}
+    searches = {"search_documents", "get_timeline", "get_transfer_records", "get_stay_records"}
+    assert taking == searches | {"add_event", "keep_lead"}

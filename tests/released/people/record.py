@@ -64,9 +64,9 @@ FILES = {
 }
 
 
-def upload(case, name):
+def upload(case, name, **options):
     kind, titles, rows = FILES[name]
-    receipt = case.upload(as_csv(rows, titles), f"{name}.csv", kind=kind)
+    receipt = case.upload(as_csv(rows, titles), f"{name}.csv", kind=kind, **options)
     assert receipt["status"] == "DONE", receipt
     return receipt
 
