@@ -14,8 +14,8 @@ from casewise.db.migrate import migrate
 from casewise.domain.errors import ToolRefusal
 from casewise.domain.tool_groups import Group
 from casewise.records.kinds import sql_views
-from tests.support.client import record
-from tests.tools.parties import A, B, X, Y, fill
+from tests.support.client import as_csv, record
+from tests.tools.parties import CARD_A, CARD_B, CARD_X, A, B, X, Y, fill
 
 GROUPS = list(get_args(Group))
 AGENT = SimpleNamespace(sql_groups=lambda: GROUPS)
@@ -53,6 +53,8 @@ def test_ordinary_queries_give_what_the_database_alone_gives(desk):
 
 def test_the_views_are_as_described_and_hold_no_name_or_number(desk, owner):
     fill(desk)
+    stay = [["张三", A, "西湖宾馆", "2024-01-05 20:00:00"]]
+    desk.case.upload(as_csv(stay, ["旅客姓名", "手机号码", "旅馆名称", "入住时间"]), kind="stays")
     views = owner.execute("select viewname from pg_views where schemaname = 'model_views'")
     assert {row["viewname"] for row in views} == {
         table["name"] for table in desk.run("list_tables", AGENT).data["tables"]
@@ -67,9 +69,12 @@ def test_the_views_are_as_described_and_hold_no_name_or_number(desk, owner):
     assert [table["name"] for table in desk.run("search_table_schema", AGENT, query="转账金额").data["tables"]] == [
         "transfers"
     ]
-    assert desk.run("execute_sql", AGENT, sql="select sum(amount) from transfers").data["rows"] == [
-        ["12345678901235067.59"]
-    ]
+    sums = desk.run("execute_sql", AGENT, sql="select own, sum(amount) from transfers group by own").data["rows"]
+    assert dict(sums) == {
+        desk.handle(CARD_A): "12345678901234567.59",
+        desk.handle(CARD_B): "-12345678901234067.89",
+        desk.handle(CARD_X): "0.30",
+    }
 
 
 def test_without_the_parser_a_query_reads_only_its_own_case(two_cases):

@@ -140,10 +140,10 @@ KIND = RecordKind(
         "Single transfers with the category of their memos, oldest first. Takes people or accounts.",
     ),
     view=View(
-        "Bank transfers, each from one account's own statement. A transfer between two can appear once for each.",
+        "Bank transfers. One between two accounts is a row for each, so filter on own or on the sign before adding up.",
         "转账 交易 资金 流水 银行 金额 收入 支出 money payment transaction",
         {
-            "own": "text: the statement's account, such as '[A1]'",
+            "own": "text: the account seen from, such as '[A1]'",
             "other": "text: the other account, or null",
             "booked_at": SQL_TIME,
             "amount": "numeric: positive into the own account, negative out of it; null in a foreign currency",

@@ -27,7 +27,12 @@ PARTY_VIEWS = {
     "people": View(
         "People. Their names cannot be read.",
         "人员 对象 姓名 标签 subject",
-        {"person": "text: such as '[P1]'", "named": "boolean: the case knows a name", "tag": TAG},
+        {
+            "person": "text: such as '[P1]'",
+            "named": "boolean: the case knows a name",
+            "tag": TAG,
+            "organisation": "boolean: a firm or an office",
+        },
     ),
     "relations": View(
         "Pairs of people with a declared relation.",
