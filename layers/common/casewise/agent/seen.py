@@ -3,8 +3,8 @@
 from pydantic_core import from_json, to_json
 
 from casewise.agent.turn import Turn
-from casewise.catalog.assembler import MCP_SEPARATOR
 from casewise.domain.handles import handles_in
+from casewise.domain.tool_groups import MCP_SEPARATOR
 from casewise.model.reply import Message, is_json_object
 
 

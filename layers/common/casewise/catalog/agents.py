@@ -7,14 +7,13 @@ from pydantic import Field
 from pydantic.alias_generators import to_camel
 
 from casewise.catalog import rows
-from casewise.catalog.assembler import MCP_SEPARATOR
 from casewise.catalog.rows import VISIBLE, Description, Ids, Prompt
 from casewise.catalog.tool_centre import Codes, require_codes
 from casewise.db.scope import Db
 from casewise.domain.edits import Edit
 from casewise.domain.errors import Forbidden, NotFound
 from casewise.domain.phrases import Phrase
-from casewise.domain.tool_groups import Group
+from casewise.domain.tool_groups import MCP_SEPARATOR, Group
 from casewise.domain.types import Id, Input, Model, Name, User
 
 ReasoningMode = Literal["plan_execute", "react"]

@@ -16,7 +16,6 @@ from casewise.domain.types import Language
 from casewise.model.endpoint import Endpoint
 
 DEFAULT_AGENT, INSIGHT_AGENT = 1, 2
-MCP_SEPARATOR = "__"
 """Between a server's code and a tool's name. No built-in code and no server's code holds it."""
 ALWAYS_EQUIPPED = ("base", "mcp")
 REFUSALS = {

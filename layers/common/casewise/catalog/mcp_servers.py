@@ -10,7 +10,6 @@ from pydantic import Field, StringConstraints
 
 from casewise.catalog import keys, policies, rows
 from casewise.catalog.addresses import Address
-from casewise.catalog.assembler import MCP_SEPARATOR
 from casewise.catalog.keys import Key
 from casewise.catalog.ladder import covers
 from casewise.catalog.rows import Description
@@ -18,6 +17,7 @@ from casewise.db.scope import Db
 from casewise.domain.edits import Edit
 from casewise.domain.errors import CallerError, Conflict, NotFound, ToolRefusal
 from casewise.domain.phrases import Phrase
+from casewise.domain.tool_groups import MCP_SEPARATOR
 from casewise.domain.types import Id, Input, Model, User
 from casewise.model.names import wire_name
 

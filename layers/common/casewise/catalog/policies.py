@@ -6,14 +6,14 @@ from typing import Annotated
 from pydantic import Field, StringConstraints
 
 from casewise.catalog import rows
-from casewise.catalog.assembler import MCP_SEPARATOR, REFUSALS, Standing
+from casewise.catalog.assembler import REFUSALS, Standing
 from casewise.catalog.ladder import Effect, Rule, Rung, covers
 from casewise.catalog.rows import VISIBLE
 from casewise.db.scope import Db
 from casewise.domain.edits import Edit
 from casewise.domain.errors import CallerError, NotFound
 from casewise.domain.phrases import Phrase
-from casewise.domain.tool_groups import WRITE
+from casewise.domain.tool_groups import MCP_SEPARATOR, WRITE
 from casewise.domain.types import Id, Input, Model, User
 
 Pattern = Annotated[str, StringConstraints(strip_whitespace=True, max_length=128, pattern=r"^[A-Za-z0-9_.*-]+$")]

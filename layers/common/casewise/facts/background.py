@@ -8,6 +8,7 @@ from typing import Any
 from pydantic_core import from_json
 
 from casewise.domain.facts import Unit, Value
+from casewise.domain.tool_groups import MCP_SEPARATOR
 from casewise.facts.figures import Figure, Moment, Quantity, figures_in
 from casewise.facts.matching import Values
 from casewise.facts.rows import Cited
@@ -37,7 +38,8 @@ class Background:
             if call["name"] == "execute_sql" and "rows" in result:
                 counts.append(len(result["rows"]))
                 queried += [(*value, arguments["sql"]) for cell in _leaves(result["rows"]) for value in _read(cell)]
-            else:
+            elif MCP_SEPARATOR not in call["name"]:
+                # Another server's answer is no part of the case, so it vouches for no figure.
                 texts += _leaves(result)
         for table in {id(row.shown): row.shown.table for row in rows}.values():
             counts += [table.total, len(table.rows)]
