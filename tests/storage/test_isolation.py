@@ -71,6 +71,7 @@ def test_every_route_refuses_another_cases_ids_even_to_a_member_of_both(ann):
         "sessionId": ids["session_id"],
         "messageId": ids["message_id"],
         "clueId": "C1",
+        "position": 1,
     }
     answers = {}
     for route in ROUTES:

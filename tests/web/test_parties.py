@@ -45,7 +45,7 @@ def test_suggestions_are_joined_or_refused_and_both_can_be_taken_back(app, case)
         expect(app.rows).to_have_count(left)
     expect(app.main).to_contain_text("Suggested joins (2)")
     app.go("Audit log")
-    for action in ("Told two parties apart", "李四, 李四", "Took back an edit of parties"):
+    for action in ("Said that these are different people: 李四, 李四", "Took back an edit of parties"):
         expect(app.main).to_contain_text(action)
 
 
