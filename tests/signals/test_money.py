@@ -77,6 +77,13 @@ def test_a_repaid_loan_raises_nothing(case):
     assert brief(case) == []
 
 
+def test_a_loan_repaid_through_a_contact_is_low_and_says_why(case):
+    prepare(case, paid(SUBJECT, SOURCE, "01-05", "150000") + RELAYED)
+
+    (link,) = (signal for signal in case.get("/signals")["records"] if signal["kind"] == "money_link")
+    assert (link["level"], "还款" in link["tie"]) == ("low", True)
+
+
 def test_dates_restrict_the_payments(case):
     prepare(case, RELAYED)
     assert signals(case, "money_link", endDate="2024-06-12")[0]["evidence"][1] == "该联系人转给对象的笔数：2 笔"

@@ -54,6 +54,20 @@ def test_repeated_trips_are_medium_and_open_their_days(case, by, timed):
     assert case.post("/evidence", source=row["source"])["total"] == 24
 
 
+@pytest.mark.parametrize(("contacts", "kinds"), [(0, {"number_swap"}), (50, {"trip_together"})])
+def test_nobody_travels_with_the_number_that_they_changed_to(case, contacts, kinds):
+    away, rows = XIAMEN | BEIJING, []
+    for day in range(200):
+        own, name, first = (A, "张三", 0) if day < 60 else (B, "", contacts)
+        for at in range(3):
+            other, when = f"137000000{first + (3 * day + at) % 12:02}", datetime(2024, 1, 1, 10 + at) + timedelta(day)
+            rows.append([*record(own, other, when, own_name=name), away.get(day, "杭州")])
+    case.upload(as_csv(rows, [*TITLES, "通话地点"]), kind="calls")
+    case.upload(as_csv([stay("张三", 90, city="厦门市"), stay("张三", 150, city="北京市")], STAY_TITLES), kind="stays")
+
+    assert {kind for kind, *_ in brief(case)} & {"number_swap", "trip_together"} == kinds
+
+
 def test_one_trip_in_ten_days_is_low(case):
     add_logs(case, {A: SANYA, B: SANYA, C: {}}, days=10)
     assert brief(case, "trip_together") == [("trip_together", "low", [A], B)]

@@ -46,11 +46,7 @@ def find(case: CaseScope, filters: Filters) -> list[Signal]:
         found = _detect(CaseRecords(tx, directory, period, filters.by_person))
         ties = Ties(tx, {handle for one in found for side in one.finding.parties.values() for handle in side})
         wanted = SignalFilter(tx, filters, directory, ties.parties)
-        found = [
-            one
-            for one in found
-            if wanted.admits(one.kind.shape, one.sides, one.between) and not _with_oneself(one, ties)
-        ]
+        found = [one for one in _between_people(found, ties) if wanted.admits(one.kind.shape, one.sides, one.between)]
         if found and (period.start_date or period.end_date):
             found = _confirmed(found, _detect(CaseRecords(tx, directory, Period(), filters.by_person)))
     for one in found:
@@ -68,10 +64,27 @@ def _detect(records: CaseRecords) -> list[Found]:
     return [Found(kind, finding) for kind in KINDS.values() for finding in records.findings(kind)]
 
 
-def _with_oneself(one: Found, ties: Ties) -> bool:
-    """One person's two phones or accounts do not call, meet or pay each other in any sense that matters."""
-    owns, others = one.sides
-    return bool(others) and one.kind.shape is not Shape.SUCCESSION and ties.one_person(owns + others)
+def _between_people(found: list[Found], ties: Ties) -> list[Found]:
+    """One person's two phones or accounts do not call, meet or pay each other in any sense that matters.
+
+    Nor does somebody travel with the nameless number that they seem to have changed to.
+    """
+    second_numbers = {
+        ties.people(one.sides[0] + one.sides[1])
+        for one in found
+        if one.kind.shape is Shape.SUCCESSION
+        and one.finding.level != "low"
+        and not all(ties.parties[handle].name for side in one.sides for handle in side)
+    }
+
+    def with_oneself(one: Found) -> bool:
+        owns, others = one.sides
+        if not others or one.kind.shape is Shape.SUCCESSION:
+            return False
+        people = ties.people(owns + others)
+        return len(people) == 1 or (one.kind.shape is Shape.PEERS and people in second_numbers)
+
+    return [one for one in found if not with_oneself(one)]
 
 
 def _confirmed(found: list[Found], whole: list[Found]) -> list[Found]:

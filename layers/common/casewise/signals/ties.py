@@ -16,6 +16,7 @@ TIES = {
     "employer": words("人员资料载明双方在同一单位，等级已相应下调。", "The case records that they belong to one organisation, which lowers the level."),
     "same_person": words("双方号码登记在同一人名下，等级已相应下调。", "The numbers belong to the same person, which lowers the level."),
 }  # fmt: skip
+REPAID = words("终点一方曾向来源一方付出相当的金额，可能是还款，等级已相应下调。", "The receiver's side paid a comparable sum to the source's, so this may be a repayment, which lowers the level.")  # fmt: skip
 
 
 class Ties:
@@ -34,15 +35,12 @@ class Ties:
             if row["of_organisation"]:
                 self._organisations.setdefault(person_handle(row["person_no"]), set()).add(row["other_no"])
 
-    def _people(self, side: Iterable[str]) -> set[str]:
+    def people(self, side: Iterable[str]) -> frozenset[str]:
         """A party with no known holder stands for itself."""
-        return {self.parties[handle].person or handle for handle in side}
-
-    def one_person(self, handles: Iterable[str]) -> bool:
-        return len(self._people(handles)) == 1
+        return frozenset(self.parties[handle].person or handle for handle in side)
 
     def between(self, owns: tuple[str, ...], others: tuple[str, ...]) -> Words | None:
-        ours, theirs = self._people(owns), self._people(others)
+        ours, theirs = self.people(owns), self.people(others)
         if ours & theirs:
             return TIES["same_person"]
         if tag := next((tag for handle in others if (tag := self.parties[handle].tag) in TIES), None):

@@ -19,6 +19,7 @@ from casewise.domain.signals import Cells
 from casewise.domain.types import Words, words
 from casewise.signals.declaration import Finding, Role, Shape, SignalKind, Thing, Wording, graded
 from casewise.signals.records import CaseRecords
+from casewise.signals.ties import REPAID
 
 limit = LIMITS.plus(
     Threshold("chain_total", 10_000, "money", words("资金链终点收到的最低总额", "Lowest total that reaches the end of a chain")),
@@ -26,7 +27,6 @@ limit = LIMITS.plus(
     Threshold("chain_single", 50_000, "money", words("仅一轮的资金链定为中等级所需金额", "Sum that makes a single round medium")),
     Threshold("chain_high_rounds", 3, "count", words("资金链定为高等级所需轮数", "Rounds of a chain for a high level")),
 )  # fmt: skip
-REPAID = words("终点一方曾向来源一方付出相当的金额，可能是还款，等级已相应下调。", "The receiver's side paid a comparable sum to the source's, so this may be a repayment, which lowers the level.")  # fmt: skip
 IN_FAMILY = words("每一手都在已登记的亲属之间，等级已相应下调。", "Every hop is between declared relatives, which lowers the level.")  # fmt: skip
 
 

@@ -23,6 +23,7 @@ from casewise.signals.call_tallies import CallTallies
 from casewise.signals.declaration import Finding, Role, Shape, SignalKind, Thing, Wording, graded
 from casewise.signals.pairs import OTHER_PHONE, PAIR_CALLS, PERSON_PHONE, phone_handles
 from casewise.signals.records import CaseRecords
+from casewise.signals.ties import REPAID
 
 limit = LIMITS.plus(
     Threshold("money_calls", 3, "calls", words("付款人与对象的最少通话", "Fewest calls between payer and subject")),
@@ -140,23 +141,20 @@ def _judge(ledger: Ledger, tallies: CallTallies, route: Route, relayed: list[Mat
 
     large, several = typical >= limit("money_total"), limit("money_high_transfers")
     notable = outsized and not mutual and join != "name" and (bool(relayed) or (large and len(paid) >= several))
-    # Pay, rent, a shop's takings and the instalments of a loan are handed on again and again too.
-    routine = (
-        ledger.is_monthly(funding)
-        or 2 * sum(ledger.deposited[p] or ledger.category(p) in BUSINESS for p in funding) > len(funding)
-        or any(
-            ledger.amount[ledger.between(payee, source)].sum() >= total / 2
-            for source in {*ledger.payer[funding].tolist()} - {NOBODY}
-        )
-    )
-    level = graded(len(relayed) >= several and large and join == "declared" and not routine, notable)
+    # Pay, rent and a shop's takings are handed on again and again too.
+    takings = sum(ledger.deposited[p] or ledger.category(p) in BUSINESS for p in funding)
+    routine = ledger.is_monthly(funding) or 2 * takings > len(funding)
+    sources = {*ledger.payer[funding].tolist()} - {NOBODY}
+    repaid = any(ledger.amount[ledger.between(payee, source)].sum() >= total / 2 for source in sources)
+    level = graded(len(relayed) >= several and large and join == "declared" and not (routine or repaid), notable)
     parties = {
         "payer": phone_handles(tallies, tallies.other[pair]),
         "payer_account": ledger.payers(paid),
         "payee_account": ledger.payees(paid),
         "payee": phone_handles(tallies, tallies.own[pair]),
     }
-    return Finding(level, log(total) + len(relayed), parties, evidence, "relayed" if relayed else "direct")
+    variant = "relayed" if relayed else "direct"
+    return Finding(level, log(total) + len(relayed), parties, evidence, variant, tie=REPAID if repaid else None)
 
 
 # fmt: off
