@@ -148,6 +148,13 @@ def test_cash_just_under_the_threshold(case, runs, sums, level):
     assert table(case, "split-cash", "splitSums", threshold=200_000) == []
 
 
+def test_a_holder_whose_cash_often_reaches_the_threshold_does_not_avoid_it(case):
+    under = [pay(CASH, "Ada", 30 * run + n, 49_000 - 500 * n) for run in range(5) for n in range(4)]
+    add(case, under + [pay(CASH, "Ada", 30 * run + 15, 52_000) for run in range(5)], ["Ada"])
+
+    assert told(case, "split_cash") == [("low", ["Ada"])]
+
+
 def test_large_sums_at_festivals_count_unless_from_family_small_or_returned(case):
     days = (SPRING, DRAGON, AUTUMN)
     payments = [

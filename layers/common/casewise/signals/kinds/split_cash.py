@@ -25,6 +25,7 @@ from casewise.signals.records import CaseRecords
 
 limit = LIMITS.plus(
     Threshold("split_sums", 3, "transfers", words("拆分现金定为中等级所需的连续笔数", "Such sums in a row for a medium level")),
+    Threshold("split_reached", 5, "transfers", words("刚达到标准的现金有这么多笔即不算回避", "Sums at or just over the threshold which show that it is not avoided")),
     Threshold("split_high_runs", 3, "count", words("拆分存现定为高等级所需的段数", "Such runs of deposits for a high level")),
 )  # fmt: skip
 AROUND = (0.5, 1.5)
@@ -52,7 +53,7 @@ def _judge(habit: CashHabit, examined: int) -> Finding | None:
         for low in (limit("split_share"), (1 + limit("split_share")) / 2)
     )
     long = [run for run in runs if len(run) >= limit("split_sums")]
-    avoids = 2 * np.sum(around >= 1) < near and surprise >= needed_surprise(1)
+    avoids = np.sum(around >= 1) < min(near / 2, limit("split_reached")) and surprise >= needed_surprise(1)
     if not avoids and (len(around) >= near or (not long and len(around))):
         return None
     weeks = len(np.unique(ledger.day[split] // 7))
