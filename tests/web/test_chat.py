@@ -126,7 +126,7 @@ def test_an_analysis_asks_for_approval_in_the_drawer(app, admin, filled, model):
     model.script(call(RECORDS, others=["[N2]"]), say(REPORT))
     app.analyse(filled)
 
-    expect(region(app, "Approval")).to_contain_text("[N2]")
+    expect(region(app, "Approval").get_by_title("Open this party")).to_contain_text("****")
     app.button("Approve", app.drawer).click()
 
     expect(app.drawer.locator("article[data-seq]")).to_contain_text("One pair is worth a look.")

@@ -142,15 +142,27 @@ def test_markup_in_names_and_answers_stays_text(model, app, ann):
 
     expect(app.rows).to_contain_text(name)
     prose = app.drawer.locator(".markdown")
-    for text in ["<script>alert(", "[click](javascript:alert(", "![x](http://", name, "138****0001 [N1]"]:
+    for text in ["<script>alert(", "[click](javascript:alert(", "![x](http://", name, "not 138****0001, and"]:
         expect(prose).to_contain_text(text)
-    expect(prose.locator("strong")).to_have_text("139****5678 [N2]")
+    expect(prose.locator("strong")).to_have_text("139****5678")
     expect(prose.locator(".doubt").last).to_have_attribute("title", re.compile("matches no record"))
     expect(app.button(name, app.drawer.get_by_role("group", name="Contact graph"))).to_be_attached()
-    app.button("[N2]", prose).click()
+    app.button("139****5678", prose.locator("strong")).click()
     expect(app.dialog.get_by_label("Name", exact=True)).to_have_value(name)
     expect(app.page.locator("img:not(header img), .markdown :is(a, script)")).to_have_count(0)
     assert not [url for url in app.requests if url.endswith(("/x", ".png"))]
+
+
+def test_a_report_shows_numbers_that_open_their_party_and_no_handle(model, app, filled):
+    model.script(say(REPORT))
+    app.analyse(filled)
+    app.settled()
+
+    card = app.drawer.locator(".clue").first
+    expect(card).to_contain_text("Clue 1")
+    expect(app.drawer).not_to_contain_text(re.compile(r"\[[A-Z]\d+\]|\bC\d"))
+    app.drawer.locator(".report .handle").filter(has_text="138****0001").first.click()
+    expect(app.dialog).to_contain_text("13800000001")
 
 
 def test_a_long_answer_never_redraws_its_finished_paragraphs(model, app, filled):

@@ -19,3 +19,13 @@ def test_any_transfer_can_be_traced_from_its_row(app, ann):
     arrow.press("Enter")
     expect(app.dialog.locator("tbody tr")).to_have_count(1)
     expect(app.dialog).to_contain_text("180,500")
+    app.close_dialog()
+
+    diagram = app.main.get_by_role("group", name="Flow of money")
+    canvas, tools = (diagram.locator(part).bounding_box() for part in (".canvas", ".tools"))
+    assert canvas["x"] + canvas["width"] <= tools["x"]
+
+    expect(app.main.get_by_label("Record", exact=True)).to_have_count(0)
+    app.main.locator(".n-tag", has_text="The chosen transfer").get_by_role("button").click()
+    expect(app.main).not_to_contain_text("The chosen transfer")
+    assert "record=" not in app.page.url

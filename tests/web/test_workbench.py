@@ -15,6 +15,12 @@ def test_an_empty_case_says_what_to_do(app, ann):
     expect(app.page.get_by_role("heading", level=1)).to_have_text("Import")
 
 
+def test_the_whole_menu_fits_a_laptops_screen(app, filled):
+    app.page.set_viewport_size({"width": 1280, "height": 800})
+    app.visit(filled.path)
+    expect(app.page.get_by_role("navigation").get_by_role("link", name="Audit log")).to_be_in_viewport(ratio=1)
+
+
 def test_from_the_overview_to_a_figures_rows_to_a_lead_on_a_persons_page(app, filled):
     people(filled, listed("赵六", "13600000009", related="王五", relation="classmate"))
     app.visit(filled.path)

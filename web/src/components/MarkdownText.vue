@@ -11,7 +11,7 @@ const Block = ({ html }: { html: string }) => h('div', { innerHTML: sanitised(ht
 Block.props = ['html']
 
 function open({ target }: MouseEvent) {
-  if (target instanceof HTMLElement && target.matches('.handle')) current?.showParty(target.textContent!)
+  if (target instanceof HTMLElement && target.matches('.handle')) current?.showParty(target.dataset.handle!)
 }
 </script>
 

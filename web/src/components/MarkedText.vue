@@ -3,16 +3,18 @@ import { computed } from 'vue'
 import { t } from '@/i18n'
 import { HANDLE } from '@/parties/types'
 import { useCaseIfAny } from '@/shell/state'
+import { mention } from './mentions'
 
-/** Plain text in which handles open their party and `[?]` explains itself. */
+/** Plain text in which a party's number opens it and `[?]` explains itself. */
 const props = defineProps<{ text: string }>()
 const current = useCaseIfAny()
 const pieces = computed(() => props.text.split(new RegExp(`(${HANDLE}|\\[\\?\\])`)))
+const isHandle = (at: number) => at < pieces.value.length && pieces.value[at] !== '[?]'
 </script>
 
 <template>
   <template v-for="(piece, at) in pieces" :key="at">
-    <span v-if="at % 2 === 0" v-text="piece" />
+    <span v-if="at % 2 === 0" v-text="isHandle(at + 1) ? mention(piece).text : piece" />
     <abbr v-else-if="piece === '[?]'" class="doubt" tabindex="0" :title="t('common.doubt')" v-text="piece" />
     <button
       v-else
@@ -20,7 +22,7 @@ const pieces = computed(() => props.text.split(new RegExp(`(${HANDLE}|\\[\\?\\])
       class="handle"
       :title="t('common.openParty')"
       @click="current?.showParty(piece)"
-      v-text="piece"
+      v-text="mention(pieces[at - 1]).label"
     />
   </template>
 </template>

@@ -122,7 +122,8 @@ defineExpose({ placed, arrange, fit, image })
   overflow: hidden;
 }
 .canvas {
-  margin-right: 30px;
+  /* Nothing is drawn under the buttons. */
+  margin-right: 48px;
   height: 100%;
 }
 .tools {

@@ -53,7 +53,7 @@ export const known = (text: string) =>
 export const nameAndNumber = (party: Party) =>
   party.handle === '[N0]'
     ? t('common.unknownNumber')
-    : [party.name, party.number].filter(Boolean).join(' ') || `${t('parties.unnamed')} ${party.handle}`
+    : [party.name, party.number].filter(Boolean).join(' ') || t('parties.unnamed')
 
 /** For a chart, where there is room for one of the two. */
 export const shortName = (party: Party) => party.name || party.number || nameAndNumber(party)

@@ -2,6 +2,7 @@ import DOMPurify from 'dompurify'
 import MarkdownIt from 'markdown-it'
 import { t } from '@/i18n'
 import { HANDLE } from '@/parties/types'
+import { mention } from './mentions'
 
 // A model has nowhere to send an analyst, and an address could carry case data out. Links and images stay text.
 const parser = new MarkdownIt({ html: false, breaks: true }).disable(['link', 'image', 'autolink', 'reference'])
@@ -12,15 +13,23 @@ parser.inline.ruler.before('emphasis', 'marks', (state, silent) => {
   MASK.lastIndex = MARK.lastIndex = state.pos
   const [found] = MASK.exec(state.src) ?? MARK.exec(state.src) ?? []
   if (!found) return false
-  if (!silent) state.push(found === '****' ? 'text' : 'mark', '', 0).content = found
   state.pos += found.length
+  if (silent) return true
+  if (found === '****') state.pending += found
+  else if (found === '[?]') state.push('doubt', '', 0)
+  else {
+    const { text, label } = mention(state.pending)
+    state.pending = text
+    Object.assign(state.push('party', '', 0), { info: found, content: label })
+  }
   return true
 })
 
-parser.renderer.rules.mark = (tokens, at) =>
-  tokens[at].content === '[?]'
-    ? `<abbr class="doubt" tabindex="0" title="${t('common.doubt')}">[?]</abbr>`
-    : `<button type="button" class="handle" title="${t('common.openParty')}">${tokens[at].content}</button>`
+parser.renderer.rules.doubt = () => `<abbr class="doubt" tabindex="0" title="${t('common.doubt')}">[?]</abbr>`
+parser.renderer.rules.party = (tokens, at) => {
+  const { info, content } = tokens[at]
+  return `<button type="button" class="handle" data-handle="${info}" title="${t('common.openParty')}">${content}</button>`
+}
 
 export interface Drawn {
   text: string

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { NCheckbox, NInputNumber } from 'naive-ui'
+import { NCheckbox, NInputNumber, NTag } from 'naive-ui'
 import { computed } from 'vue'
 import type { Schemas } from '@/api/client'
 import FilterSelect from '@/components/FilterSelect.vue'
@@ -20,8 +20,14 @@ const parties = computed({
 </script>
 
 <template>
+  <!-- A row's place in its file comes from a link, and is nothing to read or to type. -->
+  <template v-if="filter.name === 'record'">
+    <NTag v-if="text" type="info" size="large" closable :bordered="false" @close="text = null">
+      {{ t('tables.chosenTransfer') }}
+    </NTag>
+  </template>
   <FilterSelect
-    v-if="filter.type === 'choice'"
+    v-else-if="filter.type === 'choice'"
     v-model="value"
     :label
     :width="150"

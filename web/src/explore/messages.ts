@@ -63,6 +63,7 @@ export default {
   tables: {
     title: ['更多分析', 'More analyses'],
     hint: ['每项分析都可以筛选、排序和导出。', 'Each can be filtered, sorted and exported.'],
+    chosenTransfer: ['所选的一笔转账', 'The chosen transfer'],
     needs: ['请先填写：{filters}', 'First fill in: {filters}'],
     and: ['、', ', '],
     timeline: ['时间线', 'Timeline'],

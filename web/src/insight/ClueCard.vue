@@ -13,6 +13,8 @@ import { whyStale } from './stale'
 
 const props = defineProps<{
   clue: Schemas['Clue']
+  /** Its place in a report, by which the summary refers to it. */
+  number?: number
   status?: Schemas['Lead']['status']
   stale?: Schemas['Clue']['staleReasons']
 }>()
@@ -30,6 +32,7 @@ function follow(link: Schemas['Link']) {
   <section class="clue card pad stack">
     <div class="stack tight">
       <div class="row wrap">
+        <span v-if="number" class="muted small">{{ t('clue.numbered', { n: number }) }}</span>
         <!-- Nothing grades a lead of the analyst's own. -->
         <span
           v-if="clue.reason || clue.kinds.length"

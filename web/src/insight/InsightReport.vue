@@ -24,6 +24,12 @@ const today = (clue: Clue) => props.stored?.find(({ id, messageId }) => id === c
 const statusOf = (clue: Clue) => (today(clue) ?? clue).lead?.status
 const keptElsewhere = (clue: Clue) => today(clue)?.lead != null && !today(clue)!.kept
 
+function numbered(ids: string[]) {
+  const numbers = props.report.clues.flatMap(({ id }, at) => (ids.includes(id) ? at + 1 : []))
+  if (numbers.length)
+    return t(numbers.length > 1 ? 'clue.several' : 'clue.numbered', { n: numbers.join(t('clue.comma')) })
+}
+
 async function keep(decision: Schemas['LeadChange'] & { anew?: boolean }) {
   const body = { caseId: current.id, messageId: props.messageId!, clueId: keeping.value!.id, ...decision }
   // After a refusal too, so that the dialog shows what a colleague decided meanwhile.
@@ -53,8 +59,10 @@ function take({ entry, title }: Schemas['NextStep']) {
       <ol v-if="report.storylines?.length" class="storylines" :aria-label="t('report.storylines')">
         <li v-for="line in report.storylines" :key="line.title">
           <span class="chip" :class="line.level">● {{ t(`level.${line.level}`) }}</span>
-          <span class="grow"><MarkedText :text="line.title" /></span>
-          <span class="muted small nowrap">{{ line.clues.join(' ') }}</span>
+          <div class="grow">
+            <MarkedText :text="line.title" />
+            <p class="muted small">{{ numbered(line.clues) }}</p>
+          </div>
         </li>
       </ol>
       <dl class="tiles">
@@ -72,9 +80,10 @@ function take({ entry, title }: Schemas['NextStep']) {
       <span class="muted small">{{ t(report.clues.length ? 'report.notFindings' : 'report.noClues') }}</span>
     </div>
     <ClueCard
-      v-for="clue in report.clues"
+      v-for="(clue, at) in report.clues"
       :key="clue.id"
       :clue
+      :number="at + 1"
       :status="statusOf(clue)"
       :stale="(today(clue) ?? clue).staleReasons"
     >

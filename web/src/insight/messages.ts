@@ -58,6 +58,9 @@ export default {
     ],
   },
   clue: {
+    numbered: ['线索 {n}', 'Clue {n}'],
+    several: ['线索 {n}', 'Clues {n}'],
+    comma: ['、', ', '],
     reason: ['理由', 'Why'],
     innocent: ['正常解释', 'Innocent reading'],
     checks: ['建议核验', 'To check'],

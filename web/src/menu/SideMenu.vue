@@ -87,6 +87,17 @@ a[aria-current] {
     border-top: 1px solid var(--line);
   }
 }
+@media (min-width: 821px) and (max-height: 900px) {
+  section {
+    padding: 1px 0;
+  }
+  h2 {
+    padding-block: 3px 0;
+  }
+  a {
+    height: 24px;
+  }
+}
 @media (max-width: 820px) {
   nav {
     position: fixed;
