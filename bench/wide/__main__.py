@@ -10,7 +10,7 @@ import sys
 from collections.abc import Iterator
 
 from bench import rig
-from bench.wide import catalog, commands, pages, records, sessions
+from bench.wide import catalog, commands, pages, records, sessions, writes
 from bench.wide.case import SIZES, Case, build
 from bench.wide.stopwatch import Stopwatch
 from casewise.api.openapi import document
@@ -22,7 +22,7 @@ from tests.support.scripted import ScriptedModel
 
 def measure(watch: Stopwatch) -> dict[str, float]:
     """Pages are found in the app's own router, so none can be missed."""
-    for script in [*records.scripts(), *catalog.scripts(), *sessions.scripts()]:
+    for script in [*records.scripts(), *catalog.scripts(), *sessions.scripts(), *writes.scripts()]:
         watch.repeat(script)
     pages.visit(watch)
     assert not watch.model.unused, "the model was asked less than scripted"

@@ -89,7 +89,10 @@ def _catalog(api: rig.Api, mcp: Calculator, size: Size) -> dict[str, str]:
     api.post(f"{CATALOG}/knowledge-bases/{base}/documents", **text_file(NOTE * size.subjects))
     bound = {"packIds": [*"123456"], "mcpServerIds": [server], "skillIds": [skill], "knowledgeBaseIds": [base]}
     agent = api.post(f"{CATALOG}/agents", code=name, name=name, **bound)["id"]
-    return {"server_id": server, "skill_id": skill, "name": name, "base_id": base, "agent_id": agent}
+    writer = api.post(
+        f"{CATALOG}/agents", code=f"{name}_writer", name="Writer", allTools=True, toolGroups=["call", "write"]
+    )["id"]
+    return {"writer": writer, "server_id": server, "skill_id": skill, "name": name, "base_id": base, "agent_id": agent}
 
 
 def _sessions(api: rig.Api, owner_url: str, case: CaseScope, agent: str, size: Size) -> dict[str, str]:

@@ -9,6 +9,7 @@ import psycopg
 from bench.wide.case import CATALOG, NOTE, text_file
 from bench.wide.sessions import IN_A_TURN
 from bench.wide.stopwatch import Script, Stopwatch
+from bench.wide.writes import WRITING
 from casewise.tools.registry import Tool, implemented
 from tests.support.scripted import say
 
@@ -25,7 +26,7 @@ PLAIN = {
 def scripts() -> Iterator[Script]:
     yield from (partial(_plain, path, *bodies) for path, bodies in PLAIN.items())
     yield from (_a_copy, _a_document, _a_card, _a_server, _a_persona, _the_tool_centre)
-    yield from (partial(_by_hand, tool) for code, tool in implemented().items() if code not in IN_A_TURN)
+    yield from (partial(_by_hand, tool) for code, tool in implemented().items() if code not in {*IN_A_TURN, *WRITING})
 
 
 def _plain(path: str, new: dict[str, Any], change: dict[str, Any], watch: Stopwatch) -> None:
@@ -76,7 +77,7 @@ def _a_persona(watch: Stopwatch) -> None:
 def _the_tool_centre(watch: Stopwatch) -> None:
     # Only a tool without a row can be registered, and only a row without a tool deleted.
     with psycopg.connect(watch.owner_url) as owner:
-        owner.execute("update agent_tool set code = 'retired' where code = 'list_tables'")
+        owner.execute("update agent_tool set code = 'retired', declared = null where code = 'list_tables'")
     watch.call(f"POST {CATALOG}/tools", code="list_tables")
     watch.call(f"DELETE {CATALOG}/tools/{{code}}", code="retired")
     watch.call(f"PATCH {CATALOG}/tools/{{code}}", enabled=True)

@@ -33,5 +33,6 @@ def run_all(watch: Stopwatch, data: Path, rows: int) -> None:
         folder = Path(name)
         write_call_file(folder / "calls.csv", rows, SEED)
         run("analyse", folder / "calls.csv")
+        run("demo-files", folder / "demo")
         run("backup", folder / "backup.zip", "--data", data)
         run("restore", folder / "backup.zip", "--data", restored)

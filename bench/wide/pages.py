@@ -21,22 +21,27 @@ def _load(page: Page, url: str) -> float:
     ended: list[object] = []
     page.on("request", lambda request: started.append(request))
     page.on("requestfinished", lambda request: ended.append(request))
+    statuses: dict[str, int] = {}
+    page.on("response", lambda response: statuses.update({response.url: response.status}))
     page.goto(url)
     page.wait_for_selector("h1, main")
     for _ in range(400):
         before = len(ended)
         page.wait_for_timeout(300)
         if len(started) == before:
+            assert max(statuses.values()) < 400, statuses
             return float(page.evaluate(LAST_RESPONSE))
     raise AssertionError(f"{url.partition('?')[0]} never settled")
 
 
 def visit(watch: Stopwatch) -> None:
     known = {"caseId": watch.case.ids["caseId"], "agentId": watch.case.ids["agent_id"], "rest": "nowhere"}
+    known |= {"handle": watch.case.ids["handle"].strip("[]"), "table": "calls/top"}
 
     def link(route: str) -> str:
         path = re.sub(r":(\w+)(\(.*\))?", lambda part: known[part[1]], route)
-        return f"{watch.api.url}/#{path}?token={local_token(rig.USER)}"
+        searched = f"&q={watch.case.ids['query']}" if path.endswith("/search") else ""
+        return f"{watch.api.url}/#{path}?token={local_token(rig.USER)}{searched}"
 
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium.executable(), args=chromium.QUIET)

@@ -1,4 +1,4 @@
-"""Every read that needs no more than the case's ids, and the writes to cases, imports and parties."""
+"""Every read that needs no more than the case's ids, and the writes to cases, imports, events, charts and parties."""
 
 import time
 from collections.abc import Iterator
@@ -15,14 +15,14 @@ from casewise.local.fiction.cases import write_call_file
 CASE = "/cases/{case_id}"
 IMPORT, PARTY = f"{CASE}/imports/{{import_id}}", f"{CASE}/parties/{{handle}}"
 IMPORTED_ROWS = 2000
-OF_OTHER_SCRIPTS = ("{session_id}", "{message_id}", "{card_id}")
+OF_OTHER_SCRIPTS = ("{session_id}", "{message_id}", "{card_id}", "{chart_id}", "original-row")
 
 
 def scripts() -> Iterator[Script]:
     for path, operations in paths().items():
         if "get" in operations and not any(part in path for part in OF_OTHER_SCRIPTS):
             yield partial(_read, f"GET {path}")
-    yield from (_a_case, _members_and_dates, _evidence, _summary_export, _parties)
+    yield from (_a_case, _members_and_dates, _evidence, _summary_export, _an_event, _a_chart, _parties, _decisions)
     with TemporaryDirectory() as folder:
         write_call_file(path := Path(folder, "more.csv"), IMPORTED_ROWS, SEED + 1)
         yield partial(_an_import, path.read_bytes())
@@ -53,6 +53,23 @@ def _summary_export(watch: Stopwatch) -> None:
     watch.call(f"POST {CASE}/exports/table, the summary", table="continuous")
 
 
+def _an_event(watch: Stopwatch) -> None:
+    event = watch.call(f"POST {CASE}/events", day="2024-05-06", label="The tender")["id"]
+    watch.call(f"PATCH {CASE}/events/{{event_id}}", event_id=event, daysBefore=14)
+    watch.call(f"DELETE {CASE}/events/{{event_id}}", event_id=event)
+
+
+def _a_chart(watch: Stopwatch) -> None:
+    path = f"{CASE}/charts/{{chart_id}}"
+    nodes = watch.call(f"POST {CASE}/graph/chart")["nodes"]
+    positions = {node["id"]: {"x": at, "y": at} for at, node in enumerate(nodes)}
+    content = {"filters": {}, "work": {"added": [], "hidden": [], "expanded": {}, "byHand": [], "positions": positions}}
+    chart = watch.call(f"POST {CASE}/charts", name="Brief", content=content)["id"]
+    version = watch.call(f"GET {path}", chart_id=chart)["version"]
+    saved = watch.call(f"PUT {path}", chart_id=chart, version=version, name="Briefer", content=content)
+    watch.call(f"DELETE {path}", chart_id=chart, version=saved["version"])
+
+
 def _parties(watch: Stopwatch) -> None:
     short, one, another = (watch.case.ids[name] for name in ("short", "one", "another"))
     watch.call(f"GET {CASE}/parties, a search", search="王")
@@ -64,8 +81,25 @@ def _parties(watch: Stopwatch) -> None:
     watch.call(f"DELETE {PARTY}/full-number", handle=short)
 
 
+def undo_last_decision(watch: Stopwatch) -> None:
+    last = watch.call(f"GET {CASE}/party-decisions")["records"][0]
+    watch.call(f"POST {CASE}/party-decisions/{{no}}/undo", no=last["no"])
+
+
+def _decisions(watch: Stopwatch) -> None:
+    watch.call(f"POST {CASE}/party-suggestions/dismiss", handles=[watch.case.ids["one"], watch.case.ids["other"]])
+    undo_last_decision(watch)
+    added = watch.call(f"POST {CASE}/parties", name="Ann Lee")["handle"]
+    watch.call(f"POST {PARTY}/relations", other=added, label="cousin")
+    watch.call(f"DELETE {PARTY}/relations", other=added, label="cousin")
+    for _ in range(3):
+        undo_last_decision(watch)
+
+
 def _an_import(content: bytes, watch: Stopwatch) -> None:
     started = watch.call(f"POST {CASE}/imports", filename="more.csv", preview=True)
+
+    watch.call(f"POST {IMPORT}/wait", import_id=started["id"], seconds=60)
 
     def settled(receipt: Any = started) -> Any:
         path = IMPORT.format(case_id=watch.case.ids["case_id"], import_id=receipt["id"])

@@ -72,6 +72,7 @@ def _a_report(watch: Stopwatch) -> None:
     report = watch.api.get(f"{SESSIONS}/{session}/messages", caseId=watch.case.ids["caseId"])["records"][0]["id"]
     watch.call("POST /insight/leads", messageId=report, clueId="C1")
     watch.call("POST /insight/leads/{lead_id}/history", note="Seen")
+    watch.call("POST /insight/leads/{lead_id}/position", position=1)
     watch.call(f"DELETE {SESSIONS}/{{session_id}}", session_id=session)
 
 
