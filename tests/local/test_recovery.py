@@ -27,7 +27,7 @@ def can_mount(folder):
 def test_a_full_disk_is_named_and_the_server_recovers_once_there_is_space(tmp_path):
     if not can_mount(tmp_path):
         pytest.skip("needs the right to mount a small filesystem")
-    script = f'mount -t tmpfs -o size=160m none "$0" && exec {CASEWISE} serve --data "$0/data" --port 0'
+    script = f'mount -t tmpfs -o size=160m none "$0" && exec "{CASEWISE}" serve --data "$0/data" --port 0'
     with subprocess.Popen([*OWN_MOUNTS, "sh", "-c", script, tmp_path], stdout=subprocess.PIPE, text=True) as process:
         try:
             with Served(process).client() as client:

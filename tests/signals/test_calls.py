@@ -32,7 +32,7 @@ def test_night_calls_are_measured_against_the_subjects_other_calls(case):
     assert brief(case) == [("night", "medium", [A], X)]
     assert signal["evidence"][0] == "双方夜间通话：48 次"
     assert signal["evidence"][-1] == "本方与其他联系人的夜间占比：0%"
-    assert "137****0001" in signal["title"]
+    assert "138****0001 与 Owl" in signal["title"]
     assert signal["innocent"]
     assert [source["through"] for source in signal["sources"]] == [1] * len(signal["evidence"])
 
