@@ -220,7 +220,7 @@ def test_every_link_and_next_step_of_the_demo_leads_to_records(app, ann):
         "signals": "资金|换号",
     }
 
-    steps = app.drawer.locator(".steps button", has_not_text="[").all()
+    steps = app.drawer.locator(".steps button:not(.handle)").all()
     links = [app.button(name, app.drawer).first for name in ("时段热力图", "关系图", "同基站记录")]
     links += app.button("查看话单", app.drawer).all()
     visited = set()
