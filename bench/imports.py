@@ -49,7 +49,7 @@ def write_files(rows: int, operator: Path, clean: Path) -> None:
 
 
 def plain_copy(url: str, clean: Path) -> float:
-    columns = "case_id, started_at, import_no, row_no, own, other, duration, sheet, direction, is_text, cell"
+    columns = "case_id, started_at, import_no, row_no, own, other, duration, sheet, direction, is_text, place"
     with psycopg.connect(url, autocommit=True) as connection, clean.open("rb") as file:
         connection.execute("create table plain (like call_record including all)")
         started = time.perf_counter()
